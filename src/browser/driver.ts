@@ -1,0 +1,144 @@
+// Runs one typed line against the browser: the command, the wait for the page to come to rest, and the reply.
+
+import type { BrowserContext, Dialog, Page } from "playwright-core";
+import type { Call, Command, Outcome } from "./commands/command.ts";
+import { COMMANDS } from "./commands/table.ts";
+import { saveDownload } from "./downloads.ts";
+import { BrowseError, explain, within } from "./errors.ts";
+import { Journal } from "./journal.ts";
+import { firstWord, takeOptions } from "./line.ts";
+import { Network } from "./network.ts";
+import { askFrames, settle } from "./page/settle.ts";
+import { begin, end } from "./page/watcher.ts";
+import type { Reply } from "./prompt.ts";
+import { Tabs } from "./tabs.ts";
+import { resolve } from "./target.ts";
+import { relativeUrl } from "./text.ts";
+import { View } from "./view.ts";
+
+/** The page was at rest before the command, so an element that isn't ready in this time has a reason to report. */
+const ACTION_MS = 3000;
+/** Ends a command that a hung page would hold for ever. `wait` has its own limit. */
+const COMMAND_MS = 20_000;
+
+export class Driver {
+  readonly journal: Journal;
+  readonly tabs: Tabs;
+  private readonly network: Network;
+  private readonly view: View;
+  /** The options of the line that is running, which hold its answer to dialogs. */
+  private options?: Call["options"];
+
+  constructor(context: BrowserContext, first: Page, downloads: string) {
+    this.journal = new Journal(context);
+    this.network = new Network(context);
+    this.tabs = new Tabs(context, this.journal, first);
+    this.view = new View(this.tabs);
+    const watch = (page: Page) => {
+      this.network.watch(page);
+      page.on("download", async (download) => {
+        const entry = { name: download.suggestedFilename() };
+        this.network.downloads.add(entry);
+        this.journal.note(await saveDownload(download, downloads));
+        this.network.downloads.delete(entry);
+      });
+    };
+    watch(first);
+    context.on("page", watch).on("dialog", (dialog) => this.answer(dialog));
+  }
+
+  async run(line: string, signal: AbortSignal): Promise<Reply> {
+    const [name, rest] = firstWord(line || "wait 0");
+    const command = COMMANDS.get(name);
+    if (!command)
+      return { lines: [`error: no command ${name}; there are: ${[...COMMANDS.keys()].join(" ")}`], status: 2 };
+    const [text, options] = takeOptions(rest, ["accept", "dismiss", ...(command.options ?? [])]);
+
+    const { page } = this.tabs.current;
+    // Only during a command: a person at the window needs the real chooser.
+    const chooser = () => name !== "upload" && this.journal.note("a file chooser opened: use upload TARGET FILE");
+    const finish = () => {
+      if (this.options !== options) return;
+      page.off("filechooser", chooser);
+      this.options = undefined;
+      this.tabs.following = false;
+    };
+    page.on("filechooser", chooser);
+    this.options = options;
+    this.tabs.following = true;
+    signal.addEventListener("abort", finish);
+
+    const errors: string[] = [];
+    const attempt = <T>(step: Promise<T>) => step.catch((error) => void errors.push(`error: ${explain(error)}`));
+    const outcome = await attempt(this.perform(command, text, options, signal));
+    // A command that failed may still have changed the page, and a stale ref is explained by what changed.
+    const hung = errors.some((error) => error.includes("not responding"));
+    const body = outcome?.lines ?? (hung ? [] : await attempt(this.report(command, outcome, signal))) ?? [];
+    finish();
+    const lines = [
+      ...(outcome?.before ?? []),
+      ...body,
+      ...(signal.aborted ? [] : this.journal.take()),
+      ...new Set(errors),
+    ];
+    return { lines: lines.length > 0 ? lines : ["[no change]"], status: errors.length > 0 ? 1 : 0 };
+  }
+
+  private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal) {
+    const { tabs, view, journal } = this;
+    const { page } = tabs.current;
+    if (!command.anytime && this.network.destination(page)) throw new BrowseError("the tab is between pages");
+    if (!command.passive) {
+      this.network.begin();
+      await askFrames(page, begin);
+    }
+    const misuse = () => new BrowseError(`usage: ${command.usage}`);
+    const find = async (target: string) => {
+      if (!target) throw misuse();
+      const locator = await resolve(tabs.current, target);
+      signal.throwIfAborted();
+      return locator;
+    };
+    signal.throwIfAborted();
+    const limits = { timeout: ACTION_MS, signal };
+    const running = command
+      .run({ text, options, page, tabs, view, journal, signal, limits, find, misuse })
+      .catch((error) => {
+        // A button that closes its own window has done its job.
+        if (!page.isClosed() || command.passive) throw error;
+        return undefined;
+      });
+    if (command.anytime) return running;
+    const done = await within(COMMAND_MS, Promise.all([running]));
+    if (!done) throw new BrowseError('the page is not responding; try "wait", or "tabs close"');
+    return done[0];
+  }
+
+  private async report(command: Command, outcome: Outcome | undefined, signal: AbortSignal): Promise<string[]> {
+    const page = () => this.tabs.current.page;
+    const onPause = () => this.view.glimpse().catch(() => {});
+    const unfinished = await settle({ page, network: this.network, signal, patience: outcome?.patience, onPause });
+    const destination = this.network.destination(page());
+    if (destination) return [`[still loading ${relativeUrl(destination, page().url())}: wait]`];
+
+    const sight = await this.view.look();
+    const refused = (await askFrames(page(), end)).flatMap((messages) => messages ?? []);
+    signal.throwIfAborted();
+    for (const message of refused) this.journal.note(`invalid ${message}`);
+    return [...this.view.changes(sight, command.movesFocus), ...(unfinished ? [`[${unfinished}]`] : [])];
+  }
+
+  private answer(dialog: Dialog): void {
+    const kind = dialog.type();
+    const accept = this.options?.has("accept") ?? false;
+    const said = kind === "beforeunload" ? '"Leave this page?"' : JSON.stringify(dialog.message().slice(0, 300));
+    const how = kind === "prompt" ? "--accept=TEXT" : "--accept";
+    const advice = this.options?.has("dismiss") ? "" : `; to accept, end the command with ${how}`;
+    this.journal.note(
+      kind === "alert" ? `alert ${said}` : `${kind} ${said} ${accept ? "accepted" : `dismissed${advice}`}`,
+    );
+    const answered = accept ? dialog.accept(this.options?.get("accept") ?? dialog.defaultValue()) : dialog.dismiss();
+    // It is gone already if its page closed or a person answered first.
+    answered.catch(() => {});
+  }
+}

@@ -1,0 +1,121 @@
+// Lays the accessibility tree out as indented lines: wrappers dropped, a sentence or a table row on one line.
+
+import { count } from "../text.ts";
+import { type AriaNode, contentOf, descendants } from "./aria.ts";
+import { controlLine, FIELDS, heading, isControl, isSelect, type Style, says, statesOf } from "./label.ts";
+
+interface Block {
+  text: string;
+  node: AriaNode;
+  children: Block[];
+}
+
+/** Roles that say nothing which the layout doesn't. */
+const UNNAMED =
+  /^(generic|paragraph|listitem|rowgroup|strong|emphasis|code|time|term|definition|superscript|subscript)$/;
+const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
+const DIALOG = /^(alert)?dialog$/;
+/** Roles that are worth a line even when they hold nothing. */
+const SHOWN_EMPTY = /^(iframe|progressbar|meter|canvas|video|editor)$/;
+/** Text that could be taken for a ref, a line of a diff or one of the program's own notes. */
+const LOOKALIKE = /^(\[|[-+~] |e\d+ |error:)/;
+
+/** A wrapper's parts share a line up to this length; longer lines would make small changes expensive. */
+const JOINED_LENGTH = 120;
+/** A longer line is broken at a space, so that a page can be cut and compared in parts. */
+const LINE_LENGTH = 1000;
+
+const leaf = (node: AriaNode, text: string): Block[] => (text ? [{ text, node, children: [] }] : []);
+
+/** Blocks on one line. A dot keeps two boxes of text from reading as one sentence. */
+function flat(blocks: Block[]): string {
+  const isBox = (block?: Block) => block && /^(generic|paragraph)$/.test(block.node.role) && !isControl(block.node);
+  const parts = blocks.map((block, index) => {
+    const text = block.children.length > 0 ? `${block.text} ${flat(block.children)}` : block.text;
+    return isBox(block) && isBox(blocks[index - 1]) ? `· ${text}` : text;
+  });
+  return parts.join(" ");
+}
+
+/** A label's text is left out beside the control that has it as its name. */
+function withoutLabels(nodes: AriaNode[]): AriaNode[] {
+  const names = (node?: AriaNode) =>
+    node && /box$|^(radio|switch|slider|spinbutton)$/.test(node.role) ? node.name : "";
+  return nodes.filter((node, index) => {
+    if (node.role !== "text" && (node.role !== "generic" || node.children.some(({ role }) => role !== "text")))
+      return true;
+    const text = contentOf(node) || node.name;
+    return !text || (text !== names(nodes[index - 1]) && text !== names(nodes[index + 1]));
+  });
+}
+
+function blocksOf(node: AriaNode, style: Style): Block[] {
+  if (node.role === "text") return leaf(node, LOOKALIKE.test(node.name) ? JSON.stringify(node.name) : node.name);
+  const control = isControl(node);
+  if (control) {
+    if (isSelect(node) || !descendants(node).slice(1).some(isControl)) return leaf(node, controlLine(node, style));
+    style.refOf(node);
+  }
+  const inner = withoutLabels(node.children).map((child) => blocksOf(child, style));
+  const children = inner.flat();
+  const name =
+    children.length > 0 && says(node.name, contentOf(node)) && says(contentOf(node), node.name) ? "" : node.name;
+
+  if (node.role === "row") {
+    const start = control || statesOf(node).length > 0 ? `${heading(node, style, "")}: ` : "";
+    return leaf(node, start + (inner.map(flat).join(" | ") || name));
+  }
+  if (CELL.test(node.role) && !control) return children.length > 0 ? children : leaf(node, name);
+  if (node.role === "heading") return leaf(node, `${heading(node, style, "")} ${flat(children) || name}`);
+
+  const simple = children.every((child) => child.children.length === 0 && !FIELDS.has(child.node.role));
+  if (UNNAMED.test(node.role) && !control && !name) {
+    const apart =
+      node.role === "listitem" ? /^(heading|row|listitem)$/ : /^(heading|row|listitem|paragraph|alert|status)$/;
+    const short = flat(children).length <= JOINED_LENGTH && !children.some((child) => apart.test(child.node.role));
+    if (simple && (short || node.role === "paragraph")) return leaf(node, flat(children));
+    if (node.role !== "listitem" || children.length < 2) return children;
+  }
+  if (children.length === 0 && !name && !SHOWN_EMPTY.test(node.role)) return [];
+  const text = heading(node, style, name);
+  const [only] = children;
+  if (only && children.length === 1 && simple && node.role !== "table") return leaf(node, `${text}: ${only.text}`);
+  // A list alone in a landmark adds a level and nothing else.
+  const merged = only && children.length === 1 && only.text === "list" ? only.children : children;
+  return [{ text, node, children: merged }];
+}
+
+/** Dialogs go first: pages append them at the end, which is the part that a large page loses. */
+function dialogsFirst(root: AriaNode): AriaNode[] {
+  const dialogs: AriaNode[] = [];
+  const without = (node: AriaNode): AriaNode => {
+    const children = node.children.flatMap((child) => {
+      if (!DIALOG.test(child.role)) return without(child);
+      dialogs.push(child);
+      return [];
+    });
+    return { ...node, children };
+  };
+  const rest = without(root);
+  return [...dialogs, rest];
+}
+
+function wrap(text: string): string[] {
+  if (text.length <= LINE_LENGTH) return [text];
+  return text.match(new RegExp(`.{1,${LINE_LENGTH}}(?= |$)|.{1,${LINE_LENGTH}}`, "gsu")) ?? [];
+}
+
+/** Below `depth` levels, a container is one line with a ref and the size of what it holds. */
+export function outline(root: AriaNode, style: Style, depth = Number.POSITIVE_INFINITY): string[] {
+  const lines: string[] = [];
+  const size = (block: Block): number => block.children.reduce((sum, child) => sum + 1 + size(child), 0);
+  const add = (block: Block, level: number) => {
+    const folded = level + 1 >= depth && block.children.length > 0;
+    const ref = folded && !isControl(block.node) && style.refOf(block.node);
+    const text = `${ref ? `${ref} ` : ""}${block.text}${folded ? ` [${count(size(block), "line")}]` : ""}`;
+    for (const part of wrap(text)) lines.push(" ".repeat(level) + part);
+    if (!folded) for (const child of block.children) add(child, level + 1);
+  };
+  for (const node of dialogsFirst(root)) for (const block of blocksOf(node, style)) add(block, 0);
+  return lines;
+}
