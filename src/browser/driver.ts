@@ -4,7 +4,7 @@ import type { BrowserContext, Dialog, Page } from "playwright-core";
 import type { Call, Command, Outcome } from "./commands/command.ts";
 import { COMMANDS } from "./commands/table.ts";
 import { saveDownload } from "./downloads.ts";
-import { BrowseError, explain, within } from "./errors.ts";
+import { BrowseError, explain, NotResponding, within } from "./errors.ts";
 import { Journal } from "./journal.ts";
 import { firstWord, takeOptions } from "./line.ts";
 import { Network } from "./network.ts";
@@ -68,18 +68,18 @@ export class Driver {
     this.tabs.following = true;
     signal.addEventListener("abort", finish);
 
-    const errors: string[] = [];
-    const attempt = <T>(step: Promise<T>) => step.catch((error) => void errors.push(`error: ${explain(error)}`));
+    const errors: unknown[] = [];
+    const attempt = <T>(step: Promise<T>) => step.catch((error) => void errors.push(error));
     const outcome = await attempt(this.perform(command, text, options, signal));
     // A command that failed may still have changed the page, and a stale ref is explained by what changed.
-    const hung = errors.some((error) => error.includes("not responding"));
+    const hung = errors.some((error) => error instanceof NotResponding);
     const body = outcome?.lines ?? (hung ? [] : await attempt(this.report(command, outcome, signal))) ?? [];
     finish();
     const lines = [
       ...(outcome?.before ?? []),
       ...body,
       ...(signal.aborted ? [] : this.journal.take()),
-      ...new Set(errors),
+      ...errors.map((error) => `error: ${explain(error)}`),
     ];
     return { lines: lines.length > 0 ? lines : ["[no change]"], status: errors.length > 0 ? 1 : 0 };
   }
@@ -110,7 +110,7 @@ export class Driver {
       });
     if (command.anytime) return running;
     const done = await within(COMMAND_MS, Promise.all([running]));
-    if (!done) throw new BrowseError('the page is not responding; try "wait", or "tabs close"');
+    if (!done) throw new NotResponding();
     return done[0];
   }
 

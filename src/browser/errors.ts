@@ -6,6 +6,12 @@ import { shorten } from "./text.ts";
 /** A failure whose message is already the line to print. */
 export class BrowseError extends Error {}
 
+export class NotResponding extends BrowseError {
+  constructor() {
+    super('the page is not responding; try "wait", or "tabs close"');
+  }
+}
+
 /** The steps of a call log that say why an action could not be done. */
 const OBSTACLE =
   /element is (?:not \w+|outside of the viewport)|<.*> .*intercepts pointer events|element was detached/g;

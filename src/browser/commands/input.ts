@@ -29,7 +29,9 @@ export const type: Command = {
     const malformed = new BrowseError(
       `${target} takes a ${kind} value${FORMATS[kind] ? ` such as ${FORMATS[kind]}` : ""}`,
     );
-    await field.fill(value, limits).catch((error) => {
+    // Emptying a field presses Delete, which a page that listens for keys would see.
+    const ready = options.has("keys") && (await field.inputValue(limits).catch(() => undefined)) === "";
+    await (ready ? field.focus(limits) : field.fill(value, limits)).catch((error) => {
       if (/Element is not an <input>/.test(String(error))) throw new BrowseError(`${target} is not a text field`);
       throw /Malformed value/.test(String(error)) ? malformed : error;
     });

@@ -31,12 +31,15 @@ export async function launch(request: Launch): Promise<{ context: BrowserContext
         headless,
         chromiumSandbox,
         artifactsDir: folders.scratch,
+        // Writes localStorage after one second instead of five or more.
+        args: ["--enable-aggressive-domstorage-flushing"],
         // A window's page follows the window's size.
         viewport: headless ? { width: 1280, height: 720 } : null,
         handleSIGINT: false,
         handleSIGTERM: false,
         handleSIGHUP: false,
       });
+      folders.adoptSocket();
       return { context, warnings };
     } catch (error) {
       const log = String(error);

@@ -1,17 +1,44 @@
 // The browser's folders: a scratch folder for this run, and the named profile, which one run holds at a time.
 
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { BrowseError } from "../errors.ts";
 
 export interface Folders {
   userData: string;
   scratch: string;
+  /** Call once the browser runs: its socket's folder is then removed with the scratch folder. */
+  adoptSocket(): void;
   release(): void;
 }
 
 /** A browser that is shutting down may still add a file to a folder while it is removed. */
 const REMOVE = { recursive: true, force: true, maxRetries: 5 };
+
+/** Chromium links to a socket in a temporary folder of its own, which it leaves behind when it is signalled. */
+const SOCKET = "SingletonSocket";
+
+function socketIn(folder: string): string | undefined {
+  const link = join(folder, SOCKET);
+  return lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(link) : undefined;
+}
+
+function removeRun(scratch: string): void {
+  const socket = socketIn(scratch);
+  if (socket && /(org\.chromium|com\.google|com\.microsoft)\.[\w.]+$/.test(dirname(socket)))
+    rmSync(dirname(socket), REMOVE);
+  rmSync(scratch, REMOVE);
+}
 
 function isAlive(pid: number): boolean {
   try {
@@ -26,7 +53,7 @@ function isAlive(pid: number): boolean {
 function liveRuns(runs: string): string[] {
   return readdirSync(runs).filter((run) => {
     const alive = isAlive(Number.parseInt(run, 10));
-    if (!alive) rmSync(join(runs, run), REMOVE);
+    if (!alive) removeRun(join(runs, run));
     return alive;
   });
 }
@@ -38,7 +65,7 @@ export function claimFolders(home: string, profile?: string): Folders {
   const runs = join(home, "browser", "runs");
   mkdirSync(runs, { recursive: true, mode: 0o700 });
   const scratch = mkdtempSync(join(runs, `${process.pid}-`));
-  const release = () => rmSync(scratch, REMOVE);
+  const release = () => removeRun(scratch);
 
   // Claiming before looking means that two runs starting at once can't both get the profile.
   const claim = `holds-${profile}`;
@@ -52,5 +79,9 @@ export function claimFolders(home: string, profile?: string): Folders {
   }
   const userData = profile ? join(home, "browser", "profiles", profile) : join(scratch, "profile");
   mkdirSync(userData, { recursive: true, mode: 0o700 });
-  return { userData, scratch, release };
+  const adoptSocket = () => {
+    const socket = socketIn(userData);
+    if (socket) symlinkSync(socket, join(scratch, SOCKET));
+  };
+  return { userData, scratch, adoptSocket, release };
 }

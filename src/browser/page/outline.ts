@@ -13,10 +13,12 @@ interface Block {
 /** Roles that say nothing which the layout doesn't. */
 const UNNAMED =
   /^(generic|paragraph|listitem|rowgroup|strong|emphasis|code|time|term|definition|superscript|subscript)$/;
+/** Roles that may share a line with their neighbours. */
+const INLINE = /^(text|generic|img|strong|emphasis|code|time|term|definition|\w+script|deletion|insertion|mark)$/;
 const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
 const DIALOG = /^(alert)?dialog$/;
 /** Roles that are worth a line even when they hold nothing. */
-const SHOWN_EMPTY = /^(iframe|progressbar|meter|canvas|video|editor)$/;
+const SHOWN_EMPTY = /^(progressbar|meter|canvas|video|editor)$/;
 /** Text that could be taken for a ref, a line of a diff or one of the program's own notes. */
 const LOOKALIKE = /^(\[|[-+~] |e\d+ |error:)/;
 
@@ -70,11 +72,15 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
 
   const simple = children.every((child) => child.children.length === 0 && !FIELDS.has(child.node.role));
   if (UNNAMED.test(node.role) && !control && !name) {
-    const apart =
-      node.role === "listitem" ? /^(heading|row|listitem)$/ : /^(heading|row|listitem|paragraph|alert|status)$/;
-    const short = flat(children).length <= JOINED_LENGTH && !children.some((child) => apart.test(child.node.role));
+    const joins = (child: AriaNode) =>
+      isControl(child) || INLINE.test(child.role) || (node.role === "listitem" && child.role === "paragraph");
+    const short = flat(children).length <= JOINED_LENGTH && children.every((child) => joins(child.node));
     if (simple && (short || node.role === "paragraph")) return leaf(node, flat(children));
     if (node.role !== "listitem" || children.length < 2) return children;
+  }
+  if (node.role === "iframe" && children.length === 0) {
+    const ref = style.refOf(node);
+    return leaf(node, ref ? `${ref} iframe (empty, or not loaded: scroll ${ref})` : "");
   }
   if (children.length === 0 && !name && !SHOWN_EMPTY.test(node.role)) return [];
   const text = heading(node, style, name);

@@ -2,8 +2,8 @@
 // Playwright numbers every element, and in some versions starts again in each document, where an old ref would
 // then name another element. The refs given out here are short, only for what is shown, and never reused.
 
-import type { Locator, Page } from "playwright-core";
-import { BrowseError, within } from "../errors.ts";
+import type { Frame, Locator, Page } from "playwright-core";
+import { BrowseError, NotResponding, within } from "../errors.ts";
 import { type AriaNode, ariaNode, descendants, parseAria } from "./aria.ts";
 import { supplement } from "./supplement.ts";
 
@@ -23,6 +23,17 @@ export interface Reading {
 const loadedAt = () => performance.timeOrigin;
 const frameOf = (ownRef: string) => ownRef.replace(/e\d+$/, "");
 
+/** A snapshot waits for a script context in each frame, which a lazy or slow one gets only once something asks. */
+async function wake(frame: Frame): Promise<void> {
+  if (frame.url() || !frame.parentFrame()) return;
+  const touch = async () => {
+    const element = await frame.frameElement();
+    await element.evaluate((iframe: { contentWindow?: { length: number } }) => iframe.contentWindow?.length);
+    await element.dispose();
+  };
+  await within(FRAME_MS, touch()).catch(() => {});
+}
+
 export class Reader {
   private static lastRef = 0;
   private document = 0;
@@ -32,17 +43,21 @@ export class Reader {
   private readonly keys = new Map<string, string>();
   private present = new Map<string, AriaNode>();
 
-  private requested = "";
+  private address = "";
 
   constructor(private readonly page: Page) {
+    let requested = "";
+    page.on("framenavigated", (frame) => {
+      if (frame === page.mainFrame()) this.address = requested;
+    });
     page.on("request", (request) => {
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.requested = request.url();
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) requested = request.url();
     });
   }
 
   /** What the address bar shows: after a failed load, the URL that failed. */
   get url(): string {
-    return this.failed ? this.requested : this.page.url();
+    return this.failed ? this.address : this.page.url();
   }
 
   private get failed(): boolean {
@@ -52,7 +67,7 @@ export class Reader {
   /** The whole page; or, with `part`, that element's tree as `root`. */
   async read(part?: Locator): Promise<Reading> {
     const reading = await within(READ_MS, this.readSteadily(part));
-    if (!reading) throw new BrowseError('the page is not responding; try "wait", or "tabs close"');
+    if (!reading) throw new NotResponding();
     return reading;
   }
 
@@ -82,10 +97,13 @@ export class Reader {
 
   /** Reads again if the page navigated meanwhile, so that the tree and its document belong together. */
   private async readSteadily(part?: Locator): Promise<Reading> {
-    const snapshot = async (of: Page | Locator) => parseAria(await of.ariaSnapshot({ mode: "ai", timeout: READ_MS }));
+    // A snapshot that times out in a frame still has the rest, so it gets less time than the whole reading.
+    const snapshot = async (of: Page | Locator) =>
+      parseAria(await of.ariaSnapshot({ mode: "ai", timeout: READ_MS - 2 * FRAME_MS }));
     for (let attempt = 1; ; attempt++) {
       try {
         const document = await this.page.evaluate(loadedAt);
+        await Promise.all(this.page.frames().map(wake));
         // Refs resolve against the latest snapshot, so the whole page has to come last.
         const partRoot = part && (await snapshot(part));
         const root = await snapshot(this.page);

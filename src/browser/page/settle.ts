@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame, Page } from "playwright-core";
-import { within } from "../errors.ts";
+import { NotResponding, within } from "../errors.ts";
 import type { Network } from "../network.ts";
 import { activity } from "./watcher.ts";
 
@@ -16,7 +16,7 @@ const NOTED_TIMER_MS = 10_000;
 /** How long timers, animations and changes may hold a reply: a clock never ends. */
 const RESTLESS_MS = 2500;
 /** Leaves time to read the page inside the 10 seconds that a call waits by default. */
-export const SETTLE_MS = 5000;
+const SETTLE_MS = 5000;
 /** A frame that doesn't answer in this time is loading or computing. */
 const ANSWER_MS = 500;
 
@@ -43,6 +43,7 @@ export interface Settling {
 /** Returns undefined once the page is at rest, or what it is still doing. */
 export async function settle({ page, network, signal, patience, onPause }: Settling): Promise<string | undefined> {
   const start = Date.now();
+  let answered = start;
   let restless = 0;
   let paused = false;
   for (let last = start; ; ) {
@@ -53,6 +54,7 @@ export async function settle({ page, network, signal, patience, onPause }: Settl
     const loading = network.pending(page());
     const timer = Math.min(...frames.map((frame) => frame.timer ?? Number.POSITIVE_INFINITY));
     const calm = Math.min(now - start, now - network.lastEvent, ...frames.map((frame) => frame.calm));
+    if (answers[0] !== null || loading) answered = now;
     const silent = answers.includes(null);
     const moving = silent || calm < CALM_MS || frames.some((frame) => frame.busy);
     const awaited = timer <= (patience ? NOTED_TIMER_MS : SHORT_TIMER_MS);
@@ -63,6 +65,7 @@ export async function settle({ page, network, signal, patience, onPause }: Settl
     if (!loading && !silent) restless += now - last;
     last = now;
     if (now - start > (patience ?? SETTLE_MS) || restless > (patience ?? RESTLESS_MS)) {
+      if (now - answered > SETTLE_MS / 2) throw new NotResponding();
       return loading ? `still loading ${loading}: wait` : "the page is still active";
     }
     if (!loading && !moving && !paused) await onPause();

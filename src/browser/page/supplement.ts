@@ -50,7 +50,7 @@ async function inspect(page: Page) {
         visible: element.checkVisibility(),
       })),
     );
-    return within(ASK_MS, found).catch(() => undefined);
+    return frame.parentFrame() ? within(ASK_MS, found).catch(() => undefined) : found;
   });
   return (await Promise.all(frames)).flatMap((found) => found ?? []);
 }
