@@ -81,7 +81,10 @@ export class Driver {
       ...(signal.aborted ? [] : this.journal.take()),
       ...errors.map((error) => `error: ${explain(error)}`),
     ];
-    return { lines: lines.length > 0 ? lines : ["[no change]"], status: errors.length > 0 ? 1 : 0 };
+    return {
+      lines: lines.length > 0 || outcome?.entered !== undefined ? lines : ["[no change]"],
+      status: errors.length > 0 ? 1 : 0,
+    };
   }
 
   private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal) {
@@ -125,7 +128,10 @@ export class Driver {
     const refused = (await askFrames(page(), end)).flatMap((messages) => messages ?? []);
     signal.throwIfAborted();
     for (const message of refused) this.journal.note(`invalid ${message}`);
-    return [...this.view.changes(sight, command.movesFocus), ...(unfinished ? [`[${unfinished}]`] : [])];
+    return [
+      ...this.view.changes(sight, { focus: command.movesFocus, entered: outcome?.entered }),
+      ...(unfinished ? [`[${unfinished}]`] : []),
+    ];
   }
 
   private answer(dialog: Dialog): void {

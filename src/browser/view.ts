@@ -62,7 +62,7 @@ export class View {
   }
 
   /** Empty if nothing changed. `focus` also reports where the focus went. */
-  changes(now: Sight, focus = false): string[] {
+  changes(now: Sight, { focus, entered }: { focus?: boolean; entered?: string }): string[] {
     const before = this.shown.get(now.tab);
     const switched = this.last?.tab !== now.tab;
     const notes = [...this.fleeting(now), ...(focus ? focusMove(before, now) : [])];
@@ -70,7 +70,7 @@ export class View {
     const whole = [title, ...(now.lines.length > 0 ? excerpt(now.lines) : ["[empty page]"]), ...notes];
     if (before?.document !== now.document) return whole;
 
-    const changed = diff(before.lines, now.lines);
+    const changed = diff(entered ? withEntry(before.lines, now.lines, entered) : before.lines, now.lines);
     if (changed.length > 4 && fits(now.lines) && byteSize(whole) < byteSize(changed)) return whole;
     if (switched && changed.length === 0) changed.push("[as last shown]");
     const moved = switched || before.url !== now.url || before.title !== now.title;
@@ -87,6 +87,20 @@ export class View {
     const more = gone.length > FLEETING_SHOWN ? ` | ${gone.length - FLEETING_SHOWN} more` : "";
     return gone.length > 0 ? [`[shown briefly: ${gone.slice(0, FLEETING_SHOWN).join(" | ")}${more}]`] : [];
   }
+}
+
+/** The earlier lines with the text in its field, if just one field took it and changed in no other way. */
+function withEntry(before: string[], after: string[], text: string): string[] {
+  const unchanged = new Set(before);
+  const filled = after.flatMap((line) => {
+    const value = [`: ${text}`, ": ***"].find((end) => line.endsWith(end));
+    return value && !unchanged.has(line) ? { line, field: line.slice(0, -value.length) } : [];
+  });
+  const [only] = filled;
+  if (!only || filled.length > 1 || !/^ *e\d+ /.test(only.field)) return before;
+  // What followed was the old value, or the placeholder.
+  const isField = (line: string) => line.startsWith(only.field) && /^($|: | \()/.test(line.slice(only.field.length));
+  return before.map((line) => (isField(line) ? only.line : line));
 }
 
 function focusMove(before: Sight | undefined, now: Sight): string[] {

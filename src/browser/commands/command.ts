@@ -27,6 +27,8 @@ export interface Outcome {
   lines?: string[];
   /** Lines to print above what changed. */
   before?: string[];
+  /** The text put in a field. That the field now has it is no news, like the echo of a typed line. */
+  entered?: string;
   /** Wait up to this many milliseconds for the page to come to rest, counting what earlier commands started. */
   patience?: number;
 }

@@ -39,7 +39,7 @@ export const type: Command = {
     if (value && FORMATS[kind] && (await field.inputValue(limits).catch(() => value)) === "") throw malformed;
     if (options.has("keys")) await page.keyboard.type(unquote(rest));
     if (options.has("enter")) await page.keyboard.press("Enter");
-    return undefined;
+    return { entered: unquote(rest) };
   },
 };
 

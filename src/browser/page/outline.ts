@@ -79,8 +79,7 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
     if (node.role !== "listitem" || children.length < 2) return children;
   }
   if (node.role === "iframe" && children.length === 0) {
-    const ref = style.refOf(node);
-    return leaf(node, ref ? `${ref} iframe (empty, or not loaded: scroll ${ref})` : "");
+    return leaf(node, node.attributes.has("ref") ? "iframe (empty or not loaded)" : "");
   }
   if (children.length === 0 && !name && !SHOWN_EMPTY.test(node.role)) return [];
   const text = heading(node, style, name);

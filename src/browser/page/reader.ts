@@ -2,7 +2,7 @@
 // Playwright numbers every element, and in some versions starts again in each document, where an old ref would
 // then name another element. The refs given out here are short, only for what is shown, and never reused.
 
-import type { Frame, Locator, Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { BrowseError, NotResponding, within } from "../errors.ts";
 import { type AriaNode, ariaNode, descendants, parseAria } from "./aria.ts";
 import { supplement } from "./supplement.ts";
@@ -22,17 +22,6 @@ export interface Reading {
 
 const loadedAt = () => performance.timeOrigin;
 const frameOf = (ownRef: string) => ownRef.replace(/e\d+$/, "");
-
-/** A snapshot waits for a script context in each frame, which a lazy or slow one gets only once something asks. */
-async function wake(frame: Frame): Promise<void> {
-  if (frame.url() || !frame.parentFrame()) return;
-  const touch = async () => {
-    const element = await frame.frameElement();
-    await element.evaluate((iframe: { contentWindow?: { length: number } }) => iframe.contentWindow?.length);
-    await element.dispose();
-  };
-  await within(FRAME_MS, touch()).catch(() => {});
-}
 
 export class Reader {
   private static lastRef = 0;
@@ -97,16 +86,13 @@ export class Reader {
 
   /** Reads again if the page navigated meanwhile, so that the tree and its document belong together. */
   private async readSteadily(part?: Locator): Promise<Reading> {
-    // A snapshot that times out in a frame still has the rest, so it gets less time than the whole reading.
-    const snapshot = async (of: Page | Locator) =>
-      parseAria(await of.ariaSnapshot({ mode: "ai", timeout: READ_MS - 2 * FRAME_MS }));
     for (let attempt = 1; ; attempt++) {
       try {
         const document = await this.page.evaluate(loadedAt);
-        await Promise.all(this.page.frames().map(wake));
+
         // Refs resolve against the latest snapshot, so the whole page has to come last.
-        const partRoot = part && (await snapshot(part));
-        const root = await snapshot(this.page);
+        const partRoot = part && (await this.snapshot(part));
+        const root = await this.snapshot(this.page);
         const frames = await this.framesIn(root);
         await supplement(this.page, partRoot ?? root, this.locator, !part);
         const title = await this.page.title();
@@ -119,6 +105,14 @@ export class Reader {
         if (attempt === 3 || !/navigat|context/.test(String(error))) throw error;
       }
     }
+  }
+
+  /** Playwright waits for a frame that has no document yet until the timeout, and then returns the rest. */
+  private async snapshot(of: Page | Locator): Promise<AriaNode> {
+    const take = (timeout: number) => of.ariaSnapshot({ mode: "ai", timeout });
+    const unloaded = this.page.frames().some((frame) => !frame.url());
+    const quick = unloaded ? await take(FRAME_MS).catch(() => undefined) : undefined;
+    return parseAria(quick ?? (await take(READ_MS - 3 * FRAME_MS)));
   }
 
   private async framesIn(root: AriaNode): Promise<Map<string, number>> {

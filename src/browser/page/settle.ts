@@ -26,7 +26,7 @@ export function askFrames<T>(page: Page, ask: (frame: Frame) => Promise<T>): Pro
     const boxed = await within(ANSWER_MS, Promise.all([ask(frame)])).catch(() => undefined);
     return boxed ? boxed[0] : null;
   };
-  // A lazy frame below the fold has no document yet.
+  // A frame that has no document yet would not answer.
   return Promise.all(page.frames().flatMap((frame) => (frame.url() || !frame.parentFrame() ? answer(frame) : [])));
 }
 

@@ -41,17 +41,22 @@ function hintFor(element: Element): string {
 }
 
 async function inspect(page: Page) {
-  const frames = page.frames().map((frame) => {
-    const found = frame.locator(`input[type=password], canvas, video, ${EDITORS}`).evaluateAll((elements: Element[]) =>
-      elements.map((element) => ({
-        tag: element.localName,
-        id: element.id,
-        value: String(element.value ?? ""),
-        visible: element.checkVisibility(),
-      })),
-    );
-    return frame.parentFrame() ? within(ASK_MS, found).catch(() => undefined) : found;
-  });
+  const frames = page
+    .frames()
+    .filter((frame) => frame.url())
+    .map((frame) => {
+      const found = frame
+        .locator(`input[type=password], canvas, video, ${EDITORS}`)
+        .evaluateAll((elements: Element[]) =>
+          elements.map((element) => ({
+            tag: element.localName,
+            id: element.id,
+            value: String(element.value ?? ""),
+            visible: element.checkVisibility(),
+          })),
+        );
+      return frame.parentFrame() ? within(ASK_MS, found).catch(() => undefined) : found;
+    });
   return (await Promise.all(frames)).flatMap((found) => found ?? []);
 }
 

@@ -85,6 +85,8 @@ export const WATCHER = `(() => {
       idle = false;
     },
     activity() {
+      // The whole page is read, not only the part in view, so its frames have to load.
+      for (const frame of document.querySelectorAll("iframe[loading=lazy]")) frame.loading = "eager", changed = now();
       const due = [...timers.values()].reduce((first, t) => (t.counts ? Math.min(first, t.due) : first), Infinity);
       const moving = document.getAnimations().some((animation) =>
         animation.playState === "running" && (animation.startTime ?? now()) >= began - 50 &&
