@@ -19,7 +19,7 @@ import { View } from "./view.ts";
 /** The page was at rest before the command, so an element that isn't ready in this time has a reason to report. */
 const ACTION_MS = 3000;
 /** Ends a command that a hung page would hold for ever. `wait` has its own limit. */
-const COMMAND_MS = 20_000;
+const COMMAND_MS = 50_000;
 
 export class Driver {
   readonly journal: Journal;

@@ -5,6 +5,9 @@ import { BrowseError, explain } from "./errors.ts";
 import { askFrames } from "./page/settle.ts";
 import type { Tab } from "./tabs.ts";
 
+/** A search by text in a very large page takes seconds. */
+const SEARCH_MS = 10_000;
+
 export const isRef = (target: string) => /^e\d+$/.test(target);
 
 /** The matches in each frame that has any, the main frame first. */
@@ -15,10 +18,14 @@ export async function matches({ page }: Tab, selector: string, visible: boolean)
     if (/selector|token|engine/i.test(String(error))) throw new BrowseError(`not a ref or a CSS selector: ${selector}`);
     if (!/navigat|context/.test(String(error))) throw new BrowseError(explain(error));
   }
-  const found = await askFrames(page, async (frame) => {
-    const locator = visible ? frame.locator(selector).filter({ visible }) : frame.locator(selector);
-    return { locator, amount: await locator.count() };
-  });
+  const found = await askFrames(
+    page,
+    async (frame) => {
+      const locator = visible ? frame.locator(selector).filter({ visible }) : frame.locator(selector);
+      return { locator, amount: await locator.count() };
+    },
+    SEARCH_MS,
+  );
   return found.flatMap((match) => (match?.amount ? match : []));
 }
 

@@ -3,6 +3,18 @@
 import { unquote, words } from "../line.ts";
 import type { Command } from "./command.ts";
 
+/** A script's text as the function that Playwright sends to the page. The project has no DOM types to check it with. */
+const inPage = <T>(source: string) => new Function(`return ${source}`)() as (element: unknown, argument?: string) => T;
+
+/** Whether a checkbox or radio button lies under its own label, as a styled one does. A click there is a click on it. */
+const UNDER_LABEL = `(input) => {
+  if (!/^(checkbox|radio)$/.test(input.type) || input.disabled || !input.labels?.length) return false;
+  input.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const { x, y, width, height } = input.getBoundingClientRect();
+  const top = input.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  return top !== input && [...input.labels].some((label) => label.contains(top));
+}`;
+
 export const click: Command = {
   usage: "click TARGET [--double] [--right]",
   options: ["double", "right"],
@@ -10,6 +22,7 @@ export const click: Command = {
     const target = await find(unquote(text));
     await target.click({
       ...limits,
+      force: await target.evaluate(inPage<boolean>(UNDER_LABEL), undefined, limits),
       button: options.has("right") ? "right" : "left",
       clickCount: options.has("double") ? 2 : 1,
       // Settling waits for a navigation, and doesn't call a slow one a failed click.
@@ -59,8 +72,8 @@ export const scroll: Command = {
     if (target && !way) await (await find(target)).scrollIntoViewIfNeeded(limits);
     else {
       const start = target ? await find(target) : page.locator(":root");
-      const inPage = new Function(`return ${SCROLL}`)() as (start: unknown, way: string) => string;
-      journal.note(await start.evaluate(inPage, way ?? "down", limits));
+
+      journal.note(await start.evaluate(inPage<string>(SCROLL), way ?? "down", limits));
     }
     return undefined;
   },

@@ -1,12 +1,12 @@
 // Says what one node of the accessibility tree is, in as few words as identify it: `e4 checkbox "Remember" checked`.
 
-import { type AriaNode, contentOf, textOf } from "./aria.ts";
+import { type AriaNode, contentOf, descendants, textOf } from "./aria.ts";
 
 const words = (list: string) => new Set(list.split(" "));
 
 export const FIELDS = words("textbox searchbox combobox spinbutton slider");
 const CONTROLS = words(
-  "button link checkbox radio switch tab option treeitem listbox menuitem menuitemcheckbox menuitemradio",
+  "button summary link checkbox radio switch tab option treeitem listbox menuitem menuitemcheckbox menuitemradio",
 );
 const STATES = ["checked", "pressed", "selected", "expanded", "disabled", "required", "invalid"];
 
@@ -19,16 +19,15 @@ export interface Style {
   allOptions?: boolean;
 }
 
-/** Whether a person could act on the node. A `generic` with a name is, as a rule, a `<summary>`. */
+/** Whether a person could act on the node.  */
 export function isControl(node: AriaNode): boolean {
-  if (FIELDS.has(node.role) || CONTROLS.has(node.role) || node.attributes.has("cursor")) return true;
-  return node.role === "generic" && node.name !== "";
+  return FIELDS.has(node.role) || CONTROLS.has(node.role) || node.attributes.has("cursor");
 }
 
 /** A `<select>`: its options are not on the page until it is opened, so they have no refs. */
 export function isSelect(node: AriaNode): boolean {
   const closed = (child: AriaNode) => child.role === "option" && !child.attributes.has("ref");
-  return node.role === "combobox" && node.children.some(closed);
+  return node.role === "combobox" && descendants(node).some(closed);
 }
 
 export function statesOf(node: AriaNode): string[] {
@@ -44,8 +43,9 @@ export function says(outer: string, inner: string): boolean {
 }
 
 function choices(select: AriaNode, style: Style): string {
-  const options = select.children.map(textOf);
-  const chosen = select.children.filter((option) => option.attributes.has("selected")).map(textOf);
+  const nodes = descendants(select).filter((node) => node.role === "option");
+  const options = nodes.map(textOf);
+  const chosen = nodes.filter((option) => option.attributes.has("selected")).map(textOf);
   const shown = style.allOptions ? options : options.slice(0, OPTIONS_SHOWN);
   const more = options.length - shown.length;
   return `${chosen.join(", ")} (${shown.join(" | ")}${more ? ` | ${more} more: snapshot ${style.refOf(select)}` : ""})`;

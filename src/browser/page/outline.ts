@@ -55,7 +55,8 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
   if (node.role === "text") return leaf(node, LOOKALIKE.test(node.name) ? JSON.stringify(node.name) : node.name);
   const control = isControl(node);
   if (control) {
-    if (isSelect(node) || !descendants(node).slice(1).some(isControl)) return leaf(node, controlLine(node, style));
+    const whole = node.role !== "row" && !descendants(node).slice(1).some(isControl);
+    if (whole || isSelect(node)) return leaf(node, controlLine(node, style));
     style.refOf(node);
   }
   const inner = withoutLabels(node.children).map((child) => blocksOf(child, style));
@@ -64,6 +65,9 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
     children.length > 0 && says(node.name, contentOf(node)) && says(contentOf(node), node.name) ? "" : node.name;
 
   if (node.role === "row") {
+    // A table that holds tables or lists is a page's layout, not data.
+    if (!control && flat(children).length > JOINED_LENGTH && children.some((child) => child.children.length > 0))
+      return children;
     const start = control || statesOf(node).length > 0 ? `${heading(node, style, "")}: ` : "";
     return leaf(node, start + (inner.map(flat).join(" | ") || name));
   }
@@ -73,7 +77,9 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
   const simple = children.every((child) => child.children.length === 0 && !FIELDS.has(child.node.role));
   if (UNNAMED.test(node.role) && !control && !name) {
     const joins = (child: AriaNode) =>
-      isControl(child) || INLINE.test(child.role) || (node.role === "listitem" && child.role === "paragraph");
+      (isControl(child) && child.role !== "row") ||
+      INLINE.test(child.role) ||
+      (node.role === "listitem" && child.role === "paragraph");
     const short = flat(children).length <= JOINED_LENGTH && children.every((child) => joins(child.node));
     if (simple && (short || node.role === "paragraph")) return leaf(node, flat(children));
     if (node.role !== "listitem" || children.length < 2) return children;
@@ -84,6 +90,9 @@ function blocksOf(node: AriaNode, style: Style): Block[] {
   if (children.length === 0 && !name && !SHOWN_EMPTY.test(node.role)) return [];
   const text = heading(node, style, name);
   const [only] = children;
+  // A label around its checkbox.
+  if (node.role === "generic" && children.length === 1 && /^(checkbox|radio|switch)$/.test(only?.node.role ?? ""))
+    return children;
   if (only && children.length === 1 && simple && node.role !== "table") return leaf(node, `${text}: ${only.text}`);
   // A list alone in a landmark adds a level and nothing else.
   const merged = only && children.length === 1 && only.text === "list" ? only.children : children;

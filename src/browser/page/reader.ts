@@ -5,10 +5,13 @@
 import type { Locator, Page } from "playwright-core";
 import { BrowseError, NotResponding, within } from "../errors.ts";
 import { type AriaNode, ariaNode, descendants, parseAria } from "./aria.ts";
+import { askFrames } from "./settle.ts";
 import { supplement } from "./supplement.ts";
 
-/** Reading 10,000 table rows takes a few seconds; a page that takes longer than this is taken to hang. */
-const READ_MS = 8000;
+/** A page that doesn't answer a trivial question in this time hangs. */
+const ANSWER_MS = 4000;
+/** One that answers gets much longer for its tree: 3,000 table rows take a second or two. */
+const SNAPSHOT_MS = 40_000;
 /** A frame that is still loading can't say which document it has. */
 const FRAME_MS = 1000;
 
@@ -55,7 +58,7 @@ export class Reader {
 
   /** The whole page; or, with `part`, that element's tree as `root`. */
   async read(part?: Locator): Promise<Reading> {
-    const reading = await within(READ_MS, this.readSteadily(part));
+    const reading = await within(SNAPSHOT_MS + ANSWER_MS, this.readSteadily(part));
     if (!reading) throw new NotResponding();
     return reading;
   }
@@ -88,7 +91,8 @@ export class Reader {
   private async readSteadily(part?: Locator): Promise<Reading> {
     for (let attempt = 1; ; attempt++) {
       try {
-        const document = await this.page.evaluate(loadedAt);
+        const document = await within(ANSWER_MS, this.page.evaluate(loadedAt));
+        if (document === undefined) throw new NotResponding();
 
         // Refs resolve against the latest snapshot, so the whole page has to come last.
         const partRoot = part && (await this.snapshot(part));
@@ -107,12 +111,14 @@ export class Reader {
     }
   }
 
-  /** Playwright waits for a frame that has no document yet until the timeout, and then returns the rest. */
+  /** Playwright waits for a frame that hangs or has no document yet until the timeout, and then returns the rest. */
   private async snapshot(of: Page | Locator): Promise<AriaNode> {
     const take = (timeout: number) => of.ariaSnapshot({ mode: "ai", timeout });
-    const unloaded = this.page.frames().some((frame) => !frame.url());
+    const frames = this.page.frames();
+    const answers = frames.length > 1 ? await askFrames(this.page, (frame) => frame.evaluate(loadedAt)) : [];
+    const unloaded = frames.some((frame) => !frame.url()) || answers.includes(null);
     const quick = unloaded ? await take(FRAME_MS).catch(() => undefined) : undefined;
-    return parseAria(quick ?? (await take(READ_MS - 3 * FRAME_MS)));
+    return parseAria(quick ?? (await take(SNAPSHOT_MS)));
   }
 
   private async framesIn(root: AriaNode): Promise<Map<string, number>> {

@@ -21,9 +21,13 @@ const SETTLE_MS = 5000;
 const ANSWER_MS = 500;
 
 /** Asks every frame; one that is busy or between documents gives null. */
-export function askFrames<T>(page: Page, ask: (frame: Frame) => Promise<T>): Promise<(T | undefined | null)[]> {
+export function askFrames<T>(
+  page: Page,
+  ask: (frame: Frame) => Promise<T>,
+  ms = ANSWER_MS,
+): Promise<(T | undefined | null)[]> {
   const answer = async (frame: Frame) => {
-    const boxed = await within(ANSWER_MS, Promise.all([ask(frame)])).catch(() => undefined);
+    const boxed = await within(ms, Promise.all([ask(frame)])).catch(() => undefined);
     return boxed ? boxed[0] : null;
   };
   // A frame that has no document yet would not answer.

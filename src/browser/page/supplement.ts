@@ -62,6 +62,13 @@ async function inspect(page: Page) {
 
 export async function supplement(page: Page, root: AriaNode, locate: (node: AriaNode) => Locator, whole: boolean) {
   const nodes = descendants(root);
+  // A `<summary>` has no role, and is the named first child of its `<details>`.
+  for (const {
+    role,
+    children: [first],
+  } of nodes) {
+    if (role === "group" && first?.role === "generic" && first.name) first.role = "summary";
+  }
   const mute = (node: AriaNode) =>
     /^(progressbar|meter)$/.test(node.role) ||
     (isControl(node) && !node.name && node.properties.size === 0 && (node.role === "textbox" || !textOf(node)));
