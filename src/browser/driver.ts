@@ -1,5 +1,6 @@
 // Runs one typed line against the browser: the command, the wait for the page to come to rest, and the reply.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContext, Dialog, Page } from "playwright-core";
 import type { Call, Command, Outcome } from "./commands/command.ts";
 import { COMMANDS } from "./commands/table.ts";
@@ -20,6 +21,9 @@ import { View } from "./view.ts";
 const ACTION_MS = 3000;
 /** Ends a command that a hung page would hold for ever. `wait` has its own limit. */
 const COMMAND_MS = 50_000;
+
+/** How long a command waits for a navigation that is under way to arrive or to be stopped. */
+const ARRIVAL_MS = 1000;
 
 export class Driver {
   readonly journal: Journal;
@@ -90,7 +94,10 @@ export class Driver {
   private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal) {
     const { tabs, view, journal } = this;
     const { page } = tabs.current;
-    if (!command.anytime && this.network.destination(page)) throw new BrowseError("the tab is between pages");
+    for (const deadline = Date.now() + ARRIVAL_MS; !command.anytime && this.network.destination(page); ) {
+      if (Date.now() > deadline) throw new BrowseError("the tab is between pages");
+      await sleep(ARRIVAL_MS / 40, undefined, { signal });
+    }
     if (!command.passive) {
       this.network.begin();
       await askFrames(page, begin);
