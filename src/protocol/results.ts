@@ -1,0 +1,121 @@
+// The facts that actions return. `reply/` turns them into text.
+
+export type State = "ready" | "quiet" | "matched" | "running" | "exit" | "killed" | "stopped";
+
+export interface Status {
+  state: State;
+  exitCode?: number;
+  signal?: string;
+  /** The status of the shell's last command, if it failed. */
+  commandStatus?: number;
+  ports?: number[];
+  hiddenInput?: boolean;
+  noMatch?: boolean;
+  /** Children that outlived the program. */
+  stillRunning?: number;
+  personTyped?: boolean;
+  /** Typed bytes that the program has not taken yet. */
+  unsentBytes?: number;
+}
+
+/** Consecutive log lines. Each line in `text` ends in a newline. */
+export interface Run {
+  first: number;
+  count: number;
+  text: string;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface ScreenRow {
+  text: string;
+  /** It continues the row above. */
+  wrapped: boolean;
+  /** What stands out, as indexes into `text`. */
+  highlights: Span[];
+}
+
+export interface Screen {
+  cols: number;
+  alternate: boolean;
+  rows: ScreenRow[];
+  /** Counted from 1. */
+  cursor: { row: number; col: number; visible: boolean };
+}
+
+export interface Match {
+  /** Only in a search of every session. */
+  id?: string;
+  line: number;
+  text: string;
+  /** Where the match starts in `text`; absent on a line of context. */
+  index?: number;
+}
+
+export interface ScreenMatch {
+  row: number;
+  col: number;
+  text: string;
+}
+
+/** One part of a reply's body. */
+export type Part =
+  /** Lines to show whole, or as a digest when they are too many. */
+  | { kind: "log"; runs: Run[] }
+  /** Lines to show as far as they fit, from their `start` or back from their `end`. */
+  | { kind: "page"; runs: Run[]; keep: "start" | "end"; column?: number }
+  /** `more`: matches that were counted but not collected, on the side opposite `keep`. */
+  | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number }
+  /** Lines that were asked for but are no longer kept. */
+  | { kind: "gone"; first: number; last: number; id?: string }
+  | { kind: "raw"; text: string; goneBytes: number; earlierBytes: number; laterBytes: number }
+  /** `history`: scrollback rows above the screen, and `older` whether more was asked for than is kept. */
+  | { kind: "screen"; screen: Screen; from?: number; last?: number; history?: ScreenRow[]; older?: boolean }
+  /** What a reader has not seen of a painted screen: the changes since `before`, or else the rows from `from` on. */
+  | { kind: "repaint"; screen: Screen; before?: Screen; from: number }
+  | { kind: "screen-matches"; matches: ScreenMatch[] };
+
+export interface SessionInfo extends Status {
+  id: string;
+  pid: number;
+  command: string;
+  cwd: string;
+  cols: number;
+  rows: number;
+}
+
+export interface ProcessInfo {
+  pid: number;
+  name: string;
+}
+
+/** What `stop` left alive: processes that would not die, and servers that others share. */
+export interface Leftovers {
+  survivors: ProcessInfo[];
+  spared: ProcessInfo[];
+}
+
+export type Result =
+  | {
+      kind: "session";
+      session: SessionInfo;
+      parts: Part[];
+      /** The status line names the session, or gives its size. */
+      show?: "id" | "size";
+      leftovers?: Leftovers;
+      /** Of `term-size`: the rows of the screen and its scrollback together. */
+      keptRows?: number;
+      /** Of `wait`: what was asked for did not happen in time. */
+      timedOut?: boolean;
+      notes?: string[];
+    }
+  | { kind: "search"; parts: Part[]; sessions: number; found: number }
+  | { kind: "list"; sessions: SessionInfo[]; callerCwd: string }
+  | { kind: "stopped"; stopped: number; others: number; leftovers: Leftovers; notes?: string[] };
+
+export function hasEnded({ state }: Status): boolean {
+  return state === "exit" || state === "killed" || state === "stopped";
+}
