@@ -1,0 +1,81 @@
+// One row of the log's grid: text only, and tabs kept as tabs.
+
+/** Stands in the cells that a wide character or a tab covers after its first. */
+const WIDE_REST = "";
+const TAB_REST = "\0";
+
+export class Row {
+  cells: string[] = [];
+  /** It continues the row above. */
+  wrapped = false;
+  /** It only holds a place after a resize or a scroll, and is no line unless something is written on it. */
+  filler = false;
+  /** Zero-width text in front of the first cell. */
+  #lead = "";
+
+  get blank(): boolean {
+    return !this.#lead && this.cells.every((cell) => cell === " ");
+  }
+
+  text(upTo?: number): string {
+    const cells = upTo === undefined ? this.cells : this.cells.slice(0, upTo);
+    const text = (this.#lead + cells.join("")).replaceAll(TAB_REST, "");
+    return upTo !== undefined && upTo > cells.length ? text + " ".repeat(upTo - cells.length) : text;
+  }
+
+  put(x: number, char: string, width: number): void {
+    this.filler = false;
+    if (x < this.cells.length) {
+      this.#split(x);
+      this.#split(x + width);
+    } else this.#pad(x);
+    this.cells[x] = char;
+    for (let n = 1; n < width; n++) this.cells[x + n] = char === "\t" ? TAB_REST : WIDE_REST;
+  }
+
+  /** Adds zero-width text to the cell before `x`. */
+  attach(x: number, text: string): void {
+    this.filler = false;
+    this.#pad(x);
+    let at = x - 1;
+    while (at > 0 && this.cells[at] === WIDE_REST) at--;
+    if (at < 0) this.#lead += text;
+    else this.cells[at] += text;
+  }
+
+  erase(from: number, to = Number.POSITIVE_INFINITY): void {
+    if (from === 0) this.#lead = "";
+    this.#split(from);
+    this.#split(to);
+    if (to < this.cells.length) this.cells.fill(" ", from, to);
+    else if (from < this.cells.length) this.cells.length = from;
+  }
+
+  insert(x: number, count: number, cols: number): void {
+    if (x >= this.cells.length) return;
+    this.#split(x);
+    this.cells.splice(x, 0, ...Array<string>(count).fill(" "));
+    this.erase(cols);
+  }
+
+  remove(x: number, count: number): void {
+    this.#split(x);
+    this.#split(x + count);
+    this.cells.splice(x, count);
+  }
+
+  #pad(x: number): void {
+    while (this.cells.length < x) this.cells.push(" ");
+  }
+
+  /** Turns a wide character or tab that straddles the edge before `x` into spaces. */
+  #split(x: number): void {
+    const isRest = (at: number) => this.cells[at] === WIDE_REST || this.cells[at] === TAB_REST;
+    if (!isRest(x)) return;
+    let start = x;
+    let end = x;
+    while (start > 0 && isRest(start)) start--;
+    while (isRest(end)) end++;
+    this.cells.fill(" ", start, end);
+  }
+}
