@@ -1,0 +1,56 @@
+// stdin: types, waits, and returns what is new.
+
+import { CallError, quote } from "../protocol/errors.ts";
+import type { InputPart, RequestOf } from "../protocol/requests.ts";
+import { decodeEscapes } from "../session/escapes.ts";
+import { bookmarkAt } from "../session/reader.ts";
+import type { Since } from "../session/until.ts";
+import type { Context } from "./context.ts";
+import { deliverNews, type Reading, type SessionResult, saying, type Waiting, waitAsAsked } from "./deliver.ts";
+
+/** Echoes are dropped at each prompt; this bounds them where none comes. */
+const MOST_ECHOES = 8;
+
+export function stdin(request: RequestOf<"stdin">, context: Context): Promise<SessionResult> {
+  const parts: InputPart[] = [];
+  if (request.data) parts.push({ text: decodeEscapes(request.data) });
+  if (request.keys) parts.push({ keys: [request.keys].flat() });
+  return type({ ...request, parts }, context);
+}
+
+export async function type(
+  request: Waiting & Reading & { id?: string; parts: InputPart[] },
+  context: Context,
+): Promise<SessionResult> {
+  const session = context.registry.get(request.id);
+  const { reader } = context.client;
+  const { output } = session.terminal;
+  if (session.terminal.exited) {
+    throw new CallError(`session ${quote(session.id)} has ended; stream shows how, and start runs it again`);
+  }
+  if (request.parts.length === 0 && request.until === undefined && request.timeout === undefined) {
+    throw new CallError('nothing to type; give data or keys (Enter alone is data "\\r"), or read with stream');
+  }
+
+  let since: Since = { bookmark: reader.placeIn(session), echoes: [] };
+  let command = 0;
+  const { echo, droppedBytes, release } = await session.typist.type(request.parts, context.signal, () => {
+    const screen =
+      request.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
+    since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
+    command = output.marks.command.serial;
+  });
+  try {
+    if (request.parts.length > 0) session.noteTyping("model");
+    const echoes = [...reader.placeIn(session).echoes, echo].slice(-MOST_ECHOES);
+    reader.move(session, { echoes });
+    const goal = { since: { ...since, echoes }, failsAfter: command };
+    const reply = waitAsAsked(session, request, context, goal).then((outcome) =>
+      deliverNews(session, outcome, request, context),
+    );
+    const result = await saying("the input was sent", reply);
+    return droppedBytes > 0 ? { ...result, notes: [`dropped ${droppedBytes} unread input bytes`] } : result;
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,125 @@
+// Decides how a text has to be sent so that the program at the other end gets it as it was meant.
+
+import { CallError } from "../protocol/errors.ts";
+import { nameOf } from "../pty/shell.ts";
+import { CANONICAL_LINE_BYTES, type TtyMode } from "../pty/tty-mode.ts";
+import type { Modes } from "../screen/emulator.ts";
+
+/** Who is being typed to. */
+export interface Target {
+  mode: TtyMode | undefined;
+  modes: Pick<Modes, "alternate" | "paste">;
+  /** The cursor's row or line, up to the cursor. */
+  prompt: string;
+  /** The reader's command line, as far as it is known. */
+  argv: string[];
+  atMarkedPrompt: boolean;
+  /** The kernel shows it blocked in a plain read. */
+  reading: boolean;
+  /** Bytes of an unfinished line that were typed earlier. */
+  lineBytes: number;
+}
+
+export interface Plan {
+  /** Written one by one, each after the last was read. */
+  chunks: string[];
+  /** How many Enters in it end a command. */
+  submits: number;
+  pasted: boolean;
+}
+
+const SHELLS = /^(bash|zsh|fish|ksh|mksh|tcsh|csh|sh|ash|pwsh|powershell)$/;
+/** Programs known to take Enter for Enter, however soon it comes. */
+const EDITORS =
+  /^(n?vim?(\.\w+)?|view|nano|pico|emacs.*|micro|hx|less|more|man|[hb]?top|fzf|gdb|lldb|sqlite3|psql|mysql|mariadb|redis-cli|irb|ghci|R|lua[\d.]*|bc|whiptail|dialog)$/;
+/** These are line editors when they run no script; a script of theirs can be anything. */
+const INTERPRETERS = /^([Pp]ython[\d.]*|node|deno)$/;
+const PYTHON_PROMPT = /^(>>>|\.\.\.|\(Pdb\+*\)) /;
+const EDITOR_PROMPT = /^(\((gdb|lldb)\)|sqlite>|In \[\d+\]:) /;
+const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
+const CHAT_PROMPT = /^\s*[│┃]?\s*[>›❯]\s/;
+const END_OF_FILE = "\x04";
+const QUOTE_NEXT = "\x16";
+
+/** Chat-style programs take an Enter that comes hard on the heels of text for part of a paste. */
+export function holdsEnter(target: Target): boolean {
+  return !target.mode?.canonical && !isLineEditor(target);
+}
+
+/** `text` has `\r` for each Enter. Throws, before anything is sent, if the kernel would cut a line. */
+export function planText(text: string, target: Target): Plan {
+  const submits = text.split("\r").length - 1;
+  if (target.mode?.canonical) return { chunks: [withinLineLimit(text, target)], submits, pasted: false };
+
+  const enter = text.endsWith("\r") ? ["\r"] : [];
+  const body = enter.length > 0 ? text.slice(0, -1) : text;
+  const multiline = /[^\r]\r+[^\r]/.test(body) && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(body);
+  const pasted = multiline && takesPaste(body, target);
+  if (multiline && !pasted && isLineEditor(target) && !target.modes.alternate) {
+    // While the editor runs one line, the terminal is in canonical mode for those that follow.
+    if (
+      body
+        .split("\r")
+        .slice(1)
+        .some((line) => Buffer.byteLength(line) > CANONICAL_LINE_BYTES)
+    )
+      throw tooLong("send that line in a call of its own");
+  }
+  const quoted = multiline && PYTHON_PROMPT.test(target.prompt) ? body.replaceAll("\t", `${QUOTE_NEXT}\t`) : body;
+  // Without a pause, a program reads Escape and the next key as one Alt key.
+  const chunks = pasted
+    ? [`\x1b[200~${body}\x1b[201~`]
+    : target.modes.alternate
+      ? quoted.split(/(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/)
+      : [quoted];
+  if (holdsEnter(target) || chunks.at(-1)?.endsWith("\x1b")) chunks.push(...enter);
+  else chunks.push(`${chunks.pop()}${enter.join("")}`);
+  return { chunks: chunks.filter(Boolean), submits: pasted ? enter.length : submits, pasted };
+}
+
+function takesPaste(body: string, target: Target): boolean {
+  if (!target.modes.paste) return false;
+  // Elsewhere on the alternate screen, text may be commands to a modal editor.
+  if (target.modes.alternate)
+    return /^(nano|pico|micro)$/.test(nameOf(target.argv[0] ?? "")) || CHAT_PROMPT.test(target.prompt);
+  // Typed, a shell's later lines can be the input of its first; so it gets a paste only where typing would do harm.
+  return !isShell(target) || body.includes("\t") || Buffer.byteLength(body) >= CANONICAL_LINE_BYTES;
+}
+
+function isShell({ atMarkedPrompt, argv, prompt, modes }: Target): boolean {
+  const interactive = SHELLS.test(nameOf(argv[0] ?? "")) && argv.slice(1).every((word) => /^-(?!c)/.test(word));
+  return atMarkedPrompt || interactive || (!modes.alternate && SHELL_PROMPT.test(prompt));
+}
+
+function isLineEditor(target: Target): boolean {
+  const [file = "", ...args] = target.argv;
+  const name = nameOf(file);
+  const repl = INTERPRETERS.test(name) && target.argv.length > 0 && args.every((word) => /^-[iqu]+$/.test(word));
+  return (
+    isShell(target) ||
+    EDITORS.test(name) ||
+    repl ||
+    PYTHON_PROMPT.test(target.prompt) ||
+    EDITOR_PROMPT.test(target.prompt)
+  );
+}
+
+/** In the middle of a line, the end-of-file key only hands over what there is so far, and makes room for more. */
+function withinLineLimit(text: string, { reading, lineBytes }: Target): string {
+  const lines = text.split("\r");
+  const room = (n: number) => CANONICAL_LINE_BYTES - (n === 0 ? lineBytes : 0);
+  const overlong = lines.map((line, n) => Buffer.byteLength(line) > room(n));
+  if (!overlong.includes(true)) return text;
+  if (!reading) throw tooLong("write it to a file, or wait until the program is ready");
+  // A character has at most four bytes.
+  const piece = new RegExp(`[^]{1,${Math.floor(CANONICAL_LINE_BYTES / 4)}}`, "gu");
+  const inPieces = (line: string, n: number) =>
+    (n === 0 && lineBytes > 0 ? END_OF_FILE : "") + line.match(piece)?.join(END_OF_FILE);
+  return lines.map((line, n) => (overlong[n] && line ? inPieces(line, n) : line)).join("\r");
+}
+
+function tooLong(advice: string): CallError {
+  return new CallError(
+    `the terminal would cut a line at its limit of ${CANONICAL_LINE_BYTES.toLocaleString("en-US")} bytes; ${advice}`,
+  );
+}

@@ -1,0 +1,219 @@
+// A session's output on its way from the pty to the log, the screen and the viewers.
+// Bytes go into the ring at once and are worked through in short turns, so that no program can stall the others.
+
+import { StringDecoder } from "node:string_decoder";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { History, type Size } from "../log/history.ts";
+import { plainLength, Scanner, type TokenSink } from "../log/scanner.ts";
+import { Transcript } from "../log/transcript.ts";
+import { Emulator } from "../screen/emulator.ts";
+import { clampCount, ScreenWriter } from "../screen/screen-writer.ts";
+import { Camera } from "../screen/snapshot.ts";
+import { isOurs, Marks } from "./marks.ts";
+import { Prompts } from "./prompts.ts";
+
+export interface OutputEvents {
+  /** What the terminal replies to the program's queries. */
+  answer(text: string): void;
+  /** The output as a viewer's terminal should get it. */
+  shown(text: string): void;
+  /** Whether the pty should go on being read. */
+  flow(open: boolean): void;
+}
+
+/** One turn's work; a round trip to another session waits no longer. */
+const TURN_MS = 4;
+/** Plain text is cheap in large pieces. */
+const PIECE_BYTES = 256 * 1024;
+/** One escape sequence can cost a millisecond on the largest screen, so the rest goes in small ones. */
+const SLICE_CHARS = 512;
+/** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
+const FLOOD_BYTES = 2048;
+const GATHER_MS = 8;
+/** What a shell's prompt undoes of a full-screen program that died, or later output would never reach the log. */
+const LEAVE_FULL_SCREEN = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l";
+
+export class Output {
+  readonly history: History;
+  readonly transcript: Transcript;
+  readonly emulator: Emulator;
+  readonly camera: Camera;
+  readonly marks = new Marks();
+  readonly prompts = new Prompts();
+  /** The ring offset up to which the log and the screen are current. */
+  fed = 0;
+  /** When the last byte came, on `performance.now()`'s clock. */
+  lastAt = performance.now();
+  /** How often bracketed paste has been switched on, as line editors do at each prompt. */
+  pasteStarts = 0;
+  readonly startedAt = this.lastAt;
+  readonly #events: OutputEvents;
+  readonly #screenWriter: ScreenWriter;
+  readonly #scanner = new Scanner(this.#sink());
+  readonly #decoder = new StringDecoder("utf8");
+  #piece = { text: "", end: 0 };
+  #answers = "";
+  #timer: NodeJS.Timeout | undefined;
+  #due = false;
+  #flooding = false;
+  #paused = false;
+
+  constructor(size: Size, capacity: number, events: OutputEvents) {
+    const answer = (text: string) => {
+      this.#answers += text;
+    };
+    this.#events = events;
+    this.history = new History(capacity, size);
+    this.transcript = new Transcript(size.cols, size.rows, capacity);
+    this.emulator = new Emulator(size.cols, size.rows, answer);
+    this.camera = new Camera(this.emulator);
+    this.#screenWriter = new ScreenWriter(this.emulator, answer);
+  }
+
+  get end(): number {
+    return this.history.ring.end;
+  }
+
+  get allocatedBytes(): number {
+    return this.history.allocatedBytes + this.transcript.allocatedBytes + this.emulator.allocatedBytes;
+  }
+
+  /** The program has more to say than has been worked through, and is being held back. */
+  get behind(): boolean {
+    return this.#paused;
+  }
+
+  append(bytes: Buffer): void {
+    const { capacity } = this.history.ring;
+    while (this.end + bytes.length - this.#piece.end > capacity && this.fed < this.end) this.#work();
+    this.lastAt = performance.now();
+    this.history.append(bytes, this.lastAt - this.startedAt);
+    const backlog = this.end - this.fed;
+    if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4) && !this.#paused) {
+      this.#paused = true;
+      this.#events.flow(false);
+    }
+    this.#schedule(this.#flooding && backlog < PIECE_BYTES && !this.#paused);
+  }
+
+  /** Resolves once everything that has come so far is in the log and on the screen. */
+  async settled(): Promise<void> {
+    const target = this.end;
+    for (this.#work(); this.fed < target; this.#work()) await nextTurn();
+  }
+
+  /** No more output is coming from the program, so whatever is half finished is shown as it is. */
+  async finish(): Promise<void> {
+    await this.settled();
+    if (this.fed < this.end) return;
+    this.#scanner.push(this.#decoder.end());
+    this.#scanner.finish();
+    this.#flush();
+  }
+
+  resize(size: Size): void {
+    this.history.resized(size, performance.now() - this.startedAt);
+    this.emulator.resize(size.cols, size.rows);
+    this.transcript.resize(size.cols, size.rows, this.emulator.terminal.buffer.normal.cursorY);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#piece = { text: "", end: this.end };
+    this.fed = this.end;
+    this.emulator.dispose();
+  }
+
+  #schedule(gather: boolean): void {
+    if (this.#due) return;
+    const run = () => {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      this.#due = false;
+      this.#work();
+      if (this.fed < this.end) this.#schedule(false);
+    };
+    if (gather) this.#timer ??= setTimeout(run, GATHER_MS);
+    else {
+      this.#due = true;
+      setImmediate(run);
+    }
+  }
+
+  #work(): void {
+    if (this.fed === this.end) return;
+    this.#flooding = this.end - this.fed > FLOOD_BYTES;
+    const deadline = performance.now() + TURN_MS;
+    do this.#step();
+    while (this.fed < this.end && performance.now() < deadline);
+    if (this.#paused && this.end - this.fed < FLOOD_BYTES) {
+      this.#paused = false;
+      this.#events.flow(true);
+    }
+    const answers = this.#answers;
+    this.#answers = "";
+    if (answers) this.#events.answer(answers);
+  }
+
+  #step(): void {
+    if (!this.#piece.text) {
+      const end = Math.min(this.end, this.fed + PIECE_BYTES);
+      this.#piece = { text: this.#decoder.write(this.history.ring.slice(this.fed, end)), end };
+    }
+    const { text, end } = this.#piece;
+    const plain = this.#scanner.idle && this.emulator.takesPlain ? plainLength(text) : 0;
+    const isPlain = plain >= Math.min(text.length, SLICE_CHARS);
+    const length = isPlain ? plain : SLICE_CHARS + Number(/[\ud800-\udbff]/.test(text.charAt(SLICE_CHARS - 1)));
+    const slice = text.slice(0, length);
+    this.#piece.text = text.slice(length);
+    if (!this.#piece.text) this.fed = end;
+    if (isPlain) {
+      this.transcript.writePlain(slice);
+      this.emulator.writePlain(slice);
+      this.#events.shown(slice);
+    } else {
+      this.#scanner.push(slice);
+      this.#flush();
+    }
+  }
+
+  #flush(): void {
+    const shown = this.#screenWriter.flush();
+    if (shown) this.#events.shown(shown);
+  }
+
+  #sink(): TokenSink {
+    return {
+      text: (text) => {
+        this.transcript.writer.text(text);
+        this.#screenWriter.text(text);
+      },
+      control: (char) => {
+        this.transcript.writer.control(char);
+        this.#screenWriter.control(char);
+      },
+      escape: (name) => {
+        this.transcript.writer.escape(name);
+        this.#screenWriter.escape(name);
+      },
+      csi: (given) => {
+        const csi = clampCount(given, this.emulator.cols, this.emulator.rows);
+        if (csi.final === "h" && csi.params === "2004") this.pasteStarts++;
+        this.transcript.writer.csi(csi);
+        this.#screenWriter.csi(csi);
+      },
+      string: (kind, payload, terminator) => {
+        if (kind === "]" && payload.startsWith("133;")) this.#mark(payload.slice(4));
+        else this.#screenWriter.string(kind, payload, terminator);
+      },
+    };
+  }
+
+  #mark(payload: string): void {
+    if (this.transcript.writer.alternate && isOurs(payload)) new Scanner(this.#sink()).push(LEAVE_FULL_SCREEN);
+    if (this.transcript.writer.alternate) return;
+    const { line, before } = this.transcript.tail().cursor;
+    this.marks.see(payload, line);
+    if (payload.startsWith("B")) this.prompts.learn(before);
+  }
+}

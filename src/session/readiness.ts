@@ -1,0 +1,238 @@
+// Gathers the evidence about a terminal, in the order that makes it safe, and remembers what it teaches.
+
+import type { Cursor } from "../log/transcript.ts";
+import type { Look } from "../pty/probe.ts";
+import { RAW, type TtyMode } from "../pty/tty-mode.ts";
+import { type Evidence, isAlone, judge, LONG_MS, type Verdict } from "./judge.ts";
+import { asksForSecret, squeeze } from "./prompts.ts";
+import type { Terminal } from "./terminal.ts";
+
+export interface Assessment {
+  verdict: Verdict;
+  hiddenInput: boolean;
+  /** A thread of the job is running. */
+  busy: boolean;
+}
+
+/** What was typed last, and the state of things just before. */
+interface Input {
+  at: number;
+  offset: number;
+  line: number;
+  enters: number;
+  entered: boolean;
+  escaped: boolean;
+  untouched: boolean;
+  expectsPrompt: boolean;
+  pasteStarts: number;
+  /** The last line of it, without spaces. */
+  text: string;
+  pids: Set<number>;
+}
+
+/** C-c, C-d and C-z ask for something as Enter does. */
+const ENTERS = /[\r\x03\x04\x1a]$/;
+const SAYS_BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
+/** No guess is made sooner after output, so there is no point in asking for the mode before. */
+const EARLIEST_GUESS_MS = 10;
+
+export class Readiness {
+  readonly #terminal: Terminal;
+  #input: Input;
+  /** The count that `marks.prompts` reaches when every line entered so far has had its prompt. */
+  #promptsDue = 1;
+  #digits = { text: "", at: 0, checkedAt: 0 };
+  #tickingPid: number | undefined;
+  /** The verdict that held when the last input was typed, or since. */
+  #settled = false;
+  /** Keys are still being sent. */
+  typing = 0;
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+    const flags = { entered: true, escaped: false, untouched: true, expectsPrompt: false };
+    this.#input = {
+      ...flags,
+      at: performance.now(),
+      offset: 0,
+      line: 0,
+      enters: 0,
+      pasteStarts: 0,
+      text: "",
+      pids: new Set(),
+    };
+  }
+
+  /** Must come just before `text` is written. `submits`: how many of its Enters end a command. */
+  aboutToType(text: string, submits: number, look: Look | undefined): void {
+    const { marks, prompts, transcript, end, pasteStarts } = this.#terminal.output;
+    const { cursor } = transcript.tail();
+    const before = this.#input;
+    const interrupts = /[\x03\x1a]$/.test(text);
+    const editing = !before.entered && cursor.line === before.line;
+    // Typed ahead of a program at work, text changes nothing about what is being waited for.
+    const ahead = !this.#settled && before.entered && !before.untouched && !transcript.writer.alternate;
+    this.#promptsDue = interrupts ? marks.prompts + 1 : Math.max(this.#promptsDue, marks.prompts) + submits;
+    if (submits > 0 && (text.trim() || editing)) marks.entered();
+    this.#input = {
+      at: performance.now(),
+      offset: end,
+      line: cursor.line,
+      enters: interrupts ? 0 : submits,
+      entered: ENTERS.test(text) || submits > 0 || (ahead && before.expectsPrompt),
+      escaped: text.endsWith("\x1b"),
+      untouched: false,
+      expectsPrompt: editing || ahead ? before.expectsPrompt : prompts.find(cursor.before) !== undefined,
+      pasteStarts,
+      text: squeeze(text.trimEnd().slice(-200).split("\r").at(-1) ?? ""),
+      pids: new Set(look?.bytesRead.keys()),
+    };
+    this.#settled = false;
+  }
+
+  /** A marked shell is at its prompt and has run every line it was given. */
+  get shellDone(): boolean {
+    const { marks } = this.#terminal.output;
+    return marks.prompt !== undefined && marks.prompts >= this.#promptsDue;
+  }
+
+  /** The cursor is on a line that the last input was not typed on. */
+  isFresh(cursor: Cursor): boolean {
+    return this.#input.entered && cursor.line > this.#input.line;
+  }
+
+  async assess(): Promise<Assessment> {
+    const terminal = this.#terminal;
+    const { writes } = terminal.intake;
+    // Output is read after the look: what the program wrote before it blocked is then sure to be in.
+    const look = this.#steadyLook();
+    const taken = terminal.intake.taken(look, terminal.pty.unsentBytes);
+    await terminal.catchUp();
+    const atWork = { verdict: undefined, hiddenInput: false, busy: look?.busy ?? false };
+    const { stamp } = terminal;
+    const moved = () => terminal.exited || terminal.intake.writes !== writes || terminal.stamp !== stamp;
+    if (!taken || this.typing > 0 || moved() || terminal.output.fed < terminal.output.end) return atWork;
+
+    const { cursor } = terminal.output.transcript.tail();
+    const unsure = !look || (!look.listener && look.indirect && !look.busy);
+    const marked = this.#marked(cursor);
+    const asks = unsure && !marked && terminal.calmMs >= EARLIEST_GUESS_MS;
+    const mode = asks ? await terminal.mode() : look?.listener && this.#drawn(cursor) ? RAW : undefined;
+    const verdict = judge(this.#evidence(look, mode, cursor));
+    if (!verdict) return atWork;
+
+    const pid = look?.listener?.pid;
+    const modeNow = asks ? mode : (this.knownMode(cursor, pid) ?? (await terminal.mode()));
+    if (asks || modeNow !== RAW) await terminal.catchUp();
+    if (moved()) return atWork;
+    if (this.isFresh(cursor) && !this.#drawn(cursor))
+      terminal.output.prompts.learn(cursor.before, { mode: modeNow, pid });
+    if (verdict === "quiet" && look?.listener?.on === "epoll" && performance.now() - this.#input.at >= LONG_MS)
+      this.#tickingPid = pid;
+    this.#promptsDue = terminal.output.marks.prompts;
+    this.#settled = true;
+    // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
+    const hiddenInput =
+      !modeNow?.echo &&
+      (modeNow?.canonical || (!terminal.output.transcript.writer.alternate && asksForSecret(cursor.before)));
+    return { verdict, hiddenInput, busy: false };
+  }
+
+  /** The mode, where it is plain without asking `stty`. */
+  knownMode(cursor: Cursor, pid: number | undefined): TtyMode | undefined {
+    const { marks, prompts, transcript } = this.#terminal.output;
+    if (marks.prompt?.ours && marks.prompt.line === cursor.line && this.shellDone) return RAW;
+    if (pid === undefined) return undefined;
+    if (transcript.writer.alternate && !asksForSecret(this.#cursorRow().text.trimEnd())) return RAW;
+    const prompt = prompts.find(cursor.before);
+    return prompt?.pid === pid && prompt.mode?.canonical === false ? RAW : undefined;
+  }
+
+  /** Threads are read one after another; only two equal looks show that all were asleep at once. */
+  #steadyLook(): Look | undefined {
+    const first = this.#terminal.look();
+    if (!first?.composite || !isAlone(first)) return first;
+    const second = this.#terminal.look();
+    return second && second.fingerprint !== first.fingerprint ? { ...second, busy: true } : second;
+  }
+
+  #marked(cursor: Cursor): Evidence["marked"] {
+    const { prompt } = this.#terminal.output.marks;
+    if (!this.shellDone || prompt?.line !== cursor.line) return undefined;
+    return prompt.ours ? "ours" : "theirs";
+  }
+
+  #drawn(cursor: Cursor): boolean {
+    const { alternate, cursorHidden, mouse } = this.#terminal.output.emulator.modes;
+    return alternate || cursorHidden || mouse || cursor.textBelow;
+  }
+
+  #evidence(look: Look | undefined, mode: TtyMode | undefined, cursor: Cursor): Evidence {
+    const { output, calmMs } = this.#terminal;
+    const input = this.#input;
+    const alternate = output.transcript.writer.alternate;
+    const painted = alternate || (this.#drawn(cursor) && !mode?.canonical);
+    const responded = output.end > input.offset;
+    const pastEcho = cursor.line - input.line - input.enters;
+    const row = painted ? this.#cursorRow() : undefined;
+    // vim leaves the command on its last row, with the cursor in front of it, for as long as it runs.
+    const onlyEcho = row !== undefined && row.x === 0 && input.text !== "" && squeeze(row.text).endsWith(input.text);
+    const answered = painted
+      ? responded && !onlyEcho
+      : responded && (pastEcho > 0 || (pastEcho === 0 && cursor.before !== ""));
+    const prompt = !painted && answered && this.isFresh(cursor) ? output.prompts.find(cursor.before) : undefined;
+    return {
+      ...input,
+      look,
+      mode,
+      calmMs,
+      sinceInputMs: performance.now() - input.at,
+      onlyDigitsMs: this.#onlyDigitsMs(),
+      responded,
+      answered,
+      marked: this.#marked(cursor),
+      known: prompt !== undefined && (!mode || !prompt.mode || prompt.mode.canonical === mode.canonical),
+      editorStarted: output.pasteStarts > input.pasteStarts && output.emulator.modes.paste,
+      cursorText: alternate && row ? row.text.slice(0, row.x) : cursor.before,
+      painted,
+      saysBusy:
+        painted &&
+        input.entered &&
+        this.#rows()
+          .filter(Boolean)
+          .slice(-2)
+          .some((text) => SAYS_BUSY.test(text)),
+      newWorkers: look?.working.some((pid) => !input.pids.has(pid) && pid !== look.listener?.pid) ?? false,
+      ticks: this.#tickingPid !== undefined && this.#tickingPid === look?.listener?.pid,
+    };
+  }
+
+  #onlyDigitsMs(): number {
+    const now = performance.now();
+    const digits = this.#digits;
+    if (now - this.#input.at < 250) return 0;
+    if (now - digits.checkedAt >= 100) {
+      const { transcript } = this.#terminal.output;
+      const text =
+        transcript.tail().first +
+        this.#rows()
+          .join("\n")
+          .replace(/[\d ]+/g, "0");
+      if (text !== digits.text || digits.at < this.#input.at) Object.assign(digits, { text, at: now });
+      digits.checkedAt = now;
+    }
+    return digits.checkedAt - digits.at;
+  }
+
+  #rows(): string[] {
+    const { emulator, transcript } = this.#terminal.output;
+    if (!transcript.writer.alternate) return transcript.tail().texts.map((text) => text.slice(-1000));
+    const buffer = emulator.terminal.buffer.active;
+    return Array.from({ length: emulator.rows }, (_, y) => buffer.getLine(y)?.translateToString(true).trimEnd() ?? "");
+  }
+
+  #cursorRow(): { text: string; x: number } {
+    const buffer = this.#terminal.output.emulator.terminal.buffer.active;
+    return { text: buffer.getLine(buffer.baseY + buffer.cursorY)?.translateToString(true) ?? "", x: buffer.cursorX };
+  }
+}

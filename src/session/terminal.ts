@@ -1,0 +1,123 @@
+// A program on its pty, joined to its output and to what the system can tell about it.
+
+import type { Size } from "../log/history.ts";
+import { type Look, look, probeAvailable } from "../pty/probe.ts";
+import type { Exit, Launch, Pty } from "../pty/pty.ts";
+import { spawnPty } from "../pty/spawn.ts";
+import { type TtyMode, ttyModeOf } from "../pty/tty-mode.ts";
+import { Intake } from "./intake.ts";
+import { Output } from "./output.ts";
+
+export interface TerminalOptions {
+  launch: Launch;
+  ringBytes: number;
+  probe: boolean;
+  onShown(text: string): void;
+  onExit(exit: Exit): void;
+}
+
+/** A program that asks and asks without reading gets no more answers than this in its queue. */
+const MOST_UNREAD_ANSWERS = 64 * 1024;
+/** A mode can change without any output, so an answer from `stty` is only reused for a while. */
+const MODE_FRESH_MS = 100;
+
+export class Terminal {
+  readonly pty: Pty;
+  readonly output: Output;
+  readonly intake = new Intake();
+  readonly #probing: boolean;
+  readonly #sleepers = new Set<(urgent: boolean) => void>();
+  #mode: { at: number; stamp: number; value: Promise<TtyMode | undefined> } | undefined;
+  /** The program has exited, though its last output may still be being worked through. */
+  exited = false;
+
+  constructor({ launch, ringBytes, probe, onShown, onExit }: TerminalOptions) {
+    this.#probing = probe && probeAvailable();
+    this.output = new Output(launch, ringBytes, {
+      answer: (text) => {
+        if (this.pty.unsentBytes < MOST_UNREAD_ANSWERS) this.write(text);
+      },
+      shown: onShown,
+      flow: (open) => (open ? this.pty.resume() : this.pty.pause()),
+    });
+    this.pty = spawnPty(launch, {
+      data: (bytes) => {
+        this.output.append(bytes);
+        this.wake(false);
+      },
+      exit: (exit) => {
+        this.exited = true;
+        onExit(exit);
+      },
+    });
+  }
+
+  get size(): Size {
+    return { cols: this.output.emulator.cols, rows: this.output.emulator.rows };
+  }
+
+  /** Changes with every byte in either direction. */
+  get stamp(): number {
+    return this.output.end + this.intake.writes;
+  }
+
+  /** Since the last byte in either direction. */
+  get calmMs(): number {
+    return performance.now() - Math.max(this.output.lastAt, this.intake.lastAt);
+  }
+
+  /** `seen`: a look that the caller has only just taken. */
+  write(text: string, seen?: Look): void {
+    if (this.exited) return;
+    const bytes = Buffer.from(text);
+    this.intake.wrote(bytes, () => seen ?? this.look());
+    this.pty.write(bytes);
+  }
+
+  /** The program is told by a signal, and then needs its time to redraw as it does after input. */
+  resizePty({ cols, rows }: Size): void {
+    if (this.exited) return;
+    this.intake.wrote(Buffer.alloc(0), () => this.look());
+    this.pty.resize(cols, rows);
+  }
+
+  look(): Look | undefined {
+    return this.#probing && !this.exited && this.pty.device ? look(this.pty.pid, this.pty.device) : undefined;
+  }
+
+  /** Brings the log and the screen up to all that the program has written by now. */
+  catchUp(): Promise<void> {
+    if (!this.output.behind) this.pty.drain();
+    return this.output.settled();
+  }
+
+  mode(): Promise<TtyMode | undefined> {
+    if (this.exited) return Promise.resolve(undefined);
+    const now = performance.now();
+    if (this.#mode?.stamp !== this.stamp || now - this.#mode.at > Math.max(MODE_FRESH_MS, this.calmMs / 3)) {
+      this.#mode = { at: now, stamp: this.stamp, value: ttyModeOf(this.pty.device) };
+    }
+    return this.#mode.value;
+  }
+
+  /** Resolves after `ms`, on an urgent event such as the exit, on `signal`, or, if `onOutput`, on any output. */
+  sleep(ms: number, onOutput: boolean, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (urgent: boolean) => {
+        if (!urgent && !onOutput) return;
+        clearTimeout(timer);
+        this.#sleepers.delete(wake);
+        signal?.removeEventListener("abort", end);
+        resolve();
+      };
+      const end = () => wake(true);
+      const timer = setTimeout(end, ms);
+      this.#sleepers.add(wake);
+      signal?.addEventListener("abort", end);
+    });
+  }
+
+  wake(urgent: boolean): void {
+    for (const wake of this.#sleepers) wake(urgent);
+  }
+}

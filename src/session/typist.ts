@@ -1,0 +1,244 @@
+// Types into one terminal: calls in order, each piece after the last was read, and Enter at a person's pace where that matters.
+
+import { CallError } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { InputPart } from "../protocol/requests.ts";
+import type { Look } from "../pty/probe.ts";
+import { argvOf } from "../pty/procfs.ts";
+import { signalForeground } from "../pty/signals.ts";
+import { encodeKey, type Key, parseKeys } from "../screen/keys.ts";
+import type { Echo } from "./echo.ts";
+import { holdsEnter, type Plan, planText, type Target } from "./input-plan.ts";
+import type { Readiness } from "./readiness.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** Text with `\r` for Enter, or a key whose bytes depend on the modes when it is sent. */
+type Stroke = string | Key;
+
+export interface Typed {
+  echo: Echo;
+  /** Earlier input that the program had not taken, and that an interrupt has thrown away. */
+  droppedBytes: number;
+  /** The call is over, so the next need not give it time. */
+  release(): void;
+}
+
+/** Chat-style programs count an Enter within 120 ms of text as part of a paste. */
+const ENTER_HOLD_MS = 150;
+/** Longer than programs wait for the rest of an escape sequence that is already on its way. */
+const ESCAPE_PAUSE_MS = 60;
+/** How long a piece may stay unread before the next follows anyway; Enter waits longer, as too early it is lost. */
+const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
+/** Of calls sent together, each gets this long to have its own answer before the next one types. */
+const HEAD_START_MS = 500;
+const PLAIN_MODES = { applicationCursor: false, applicationKeypad: false };
+
+export class Typist {
+  readonly #terminal: Terminal;
+  readonly #readiness: Readiness;
+  /** What the session was started with, for where the kernel does not say who is reading. */
+  readonly #command: string;
+  #turn: Promise<unknown> = Promise.resolve();
+  /** Interrupts that are waiting; while there is one, nothing pauses. */
+  #urgent = 0;
+  #last = { text: "", offset: 0, readAt: 0 };
+  #lineBytes = 0;
+
+  constructor(terminal: Terminal, readiness: Readiness, command: string) {
+    this.#terminal = terminal;
+    this.#readiness = readiness;
+    this.#command = command;
+  }
+
+  /** Resolves once the first piece is written; the rest follows. `before` runs just ahead of that first write. */
+  type(parts: InputPart[], signal: AbortSignal, before: () => void): Promise<Typed> {
+    const strokes = strokesOf(parts);
+    const interrupt = strokes.length > 0 && strokes.every((stroke) => /^\x03+$/.test(plainly(stroke)));
+    if (interrupt) this.#urgent++;
+    this.#terminal.wake(true);
+    return new Promise((resolve, reject) => {
+      let released = false;
+      const release = () => {
+        released = true;
+        this.#terminal.wake(true);
+      };
+      this.#turn = this.#turn
+        .then(async () => {
+          if (interrupt) this.#urgent--;
+          const target = await this.#target();
+          signal.throwIfAborted();
+          const droppedBytes = interrupt ? await this.#clearWay(target) : 0;
+          await this.#send(strokes, target, (echo) => {
+            before();
+            resolve({ echo, droppedBytes, release });
+          });
+          await this.#pause(HEAD_START_MS, () => released);
+        })
+        .catch(reject);
+    });
+  }
+
+  /** A person's keys, which need no pacing and wait for no call. */
+  typeRaw(text: string): void {
+    if (this.#terminal.pty.unsentBytes > LIMITS.queuedInputBytes) return;
+    const look = this.#terminal.look();
+    this.#readiness.aboutToType(text, text.split("\r").length - 1, look);
+    this.#write(text, look);
+  }
+
+  async #send(strokes: Stroke[], first: Target & { look?: Look }, started: (echo: Echo) => void): Promise<void> {
+    const terminal = this.#terminal;
+    const all = strokes.map(plainly).join("");
+    if (terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+    if (terminal.pty.unsentBytes + all.length > LIMITS.queuedInputBytes) {
+      throw new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it");
+    }
+    // Every text is planned once here, so that a refusal comes before anything is sent.
+    const plans = strokes.map((stroke) => (typeof stroke === "string" ? planText(stroke, first) : undefined));
+    const { line, before, after } = terminal.output.transcript.tail().cursor;
+    const bare =
+      plans.some((plan) => plan?.pasted) || first.mode?.echo === true || first.look?.listener?.relays === true;
+    started({ line, before, after, typed: all.split("\r"), bare });
+    if (strokes.length === 0) return;
+    const submits = strokes.reduce(
+      (sum, stroke, n) => sum + (plans[n]?.submits ?? Number(plainly(stroke) === "\r")),
+      0,
+    );
+    this.#readiness.aboutToType(all, submits, first.look);
+
+    this.#readiness.typing++;
+    try {
+      let target = first;
+      let reads = true;
+      for (const [n, stroke] of strokes.entries()) {
+        if (n > 0 && this.#last.text.endsWith("\r") && reads) {
+          reads = await this.#untilRead(HEAD_START_MS, READ_MS.blindEnter, false);
+          target = await this.#target();
+        }
+        const chunks =
+          typeof stroke === "string"
+            ? (target === first ? (plans[n] as Plan) : planText(stroke, target)).chunks
+            : [stroke];
+        for (const [m, chunk] of chunks.entries()) {
+          if (plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text)) await this.#holdEnter();
+          else if (n + m > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, true);
+          if (n + m > 0 && this.#last.text.endsWith("\x1b")) await this.#pause(ESCAPE_PAUSE_MS);
+          const text = typeof chunk === "string" ? chunk : encodeKey(chunk, terminal.output.emulator.modes);
+          this.#write(text, n + m === 0 && text !== "\r" ? first.look : undefined);
+        }
+      }
+    } finally {
+      this.#readiness.typing--;
+    }
+  }
+
+  #write(text: string, look: Look | undefined): void {
+    const tail = text.slice(Math.max(...[..."\r\x03\x04\x15"].map((end) => text.lastIndexOf(end))) + 1);
+    this.#lineBytes = Buffer.byteLength(tail) + (tail === text ? this.#lineBytes : 0);
+    this.#last = { text: text.slice(-8), offset: this.#terminal.output.end, readAt: 0 };
+    this.#terminal.write(text, look);
+  }
+
+  async #holdEnter(): Promise<void> {
+    const longAgo = performance.now() - this.#terminal.intake.lastAt > READ_MS.enter;
+    if (longAgo) return;
+    await this.#untilRead(READ_MS.enter, READ_MS.blindEnter, true);
+    await this.#pause(ENTER_HOLD_MS - (performance.now() - this.#last.readAt));
+  }
+
+  /** Waits until the last piece was read and dealt with. False if the program is not reading. */
+  async #untilRead(mostMs: number, blindMs: number, echoSuffices: boolean): Promise<boolean> {
+    const terminal = this.#terminal;
+    const since = performance.now();
+    for (;;) {
+      const look = terminal.look();
+      const waited = performance.now() - since;
+      const taken = terminal.intake.taken(look, terminal.pty.unsentBytes);
+      const reacted = terminal.output.end > this.#last.offset && (echoSuffices || terminal.calmMs >= ESCAPE_PAUSE_MS);
+      const read =
+        taken && (look && !look.indirect ? look.listener !== undefined && !look.busy : reacted || waited >= blindMs);
+      if (read || waited >= mostMs || this.#urgent > 0 || terminal.exited) {
+        this.#last.readAt ||= performance.now();
+        await terminal.catchUp();
+        return read;
+      }
+      await terminal.sleep(Math.min(20, 1 + waited / 8), waited < 20);
+    }
+  }
+
+  async #pause(ms: number, over = () => false): Promise<void> {
+    const end = performance.now() + ms;
+    while (performance.now() < end && this.#urgent === 0 && !this.#terminal.exited && !over()) {
+      await this.#terminal.sleep(end - performance.now(), false);
+    }
+  }
+
+  /** An interrupt cannot queue behind input that nobody reads, nor get past a full buffer in the kernel. */
+  async #clearWay({ mode }: Target): Promise<number> {
+    const { pty } = this.#terminal;
+    const dropped = pty.unsentBytes;
+    pty.discardUnsent();
+    if (dropped > 0 && mode?.signals) await signalForeground(pty, "SIGINT");
+    return dropped;
+  }
+
+  async #target(): Promise<Target & { look?: Look }> {
+    const terminal = this.#terminal;
+    const { transcript, emulator, marks } = terminal.output;
+    await terminal.catchUp();
+    let look = terminal.look();
+    let mode = this.#readiness.knownMode(transcript.tail().cursor, look?.listener?.pid);
+    if (!mode) {
+      mode = await terminal.mode();
+      await terminal.catchUp();
+      look = terminal.look();
+    }
+    const { modes } = emulator;
+    const { cursor } = transcript.tail();
+    const buffer = modes.alternate ? emulator.terminal.buffer.active : undefined;
+    return {
+      look,
+      mode,
+      modes,
+      prompt: (buffer?.getLine(buffer.cursorY)?.translateToString(false, 0, buffer.cursorX) ?? cursor.before).slice(
+        0,
+        300,
+      ),
+      argv: look?.listener ? argvOf(look.listener.pid) : this.#guessArgv(),
+      atMarkedPrompt: marks.prompt?.line === cursor.line,
+      reading: look?.listener?.on === "read",
+      lineBytes: this.#lineBytes,
+    };
+  }
+
+  #guessArgv(): string[] {
+    const words = this.#command.trim().split(/\s+/);
+    const name = this.#terminal.pty.foregroundName();
+    if (!name || name.split("/").at(-1) === words[0]?.split("/").at(-1)) return words;
+    // The name alone does not say whether an interpreter is running a script.
+    return [name, "?"];
+  }
+}
+
+/** Parses every key before anything is sent, and lets a plain Enter join the text in front of it. */
+function strokesOf(parts: InputPart[]): Stroke[] {
+  const strokes: Stroke[] = [];
+  for (const stroke of parts.flatMap((part): Stroke[] =>
+    "text" in part ? [part.text.replace(/\r?\n/g, "\r")] : parseKeys(part.keys),
+  )) {
+    const last = strokes.at(-1);
+    const joins = typeof stroke === "string" || (stroke.name === "\r" && plainly(stroke) === "\r");
+    if (typeof last === "string" && !last.endsWith("\r") && joins) strokes[strokes.length - 1] = last + plainly(stroke);
+    else if (stroke !== "") strokes.push(stroke);
+  }
+  return strokes;
+}
+
+function plainly(stroke: Stroke): string {
+  return typeof stroke === "string" ? stroke : encodeKey(stroke, PLAIN_MODES);
+}
+
+/** Text or a paste, as opposed to a key such as an arrow. */
+function isText(last: string): boolean {
+  return last.endsWith("\x1b[201~") || (/[^\x00-\x1f\x7f]$/.test(last) && !/\x1b([[O][\d;]*)?.$/.test(last));
+}

@@ -1,0 +1,76 @@
+// Feeds a person's terminal from a session. One that cannot keep up is left behind and redrawn, never waited for.
+
+import type { Size } from "../log/history.ts";
+import type { Status } from "../protocol/results.ts";
+import type { Session } from "./session.ts";
+
+export type ViewEvent =
+  /** Start afresh: reset the terminal, give it this size, and write `text`. */
+  | ({ type: "screen"; text: string } & Size)
+  | { type: "output"; text: string }
+  | { type: "typed"; by: "model" | "person" };
+
+export interface ViewerLink {
+  send(event: ViewEvent): void;
+  /** Too much is still waiting to be sent. */
+  congested(): boolean;
+  /** Resolves when what was waiting has gone out, or the link has closed. */
+  drained(): Promise<void>;
+}
+
+/** A viewer that has fallen behind gets at most this many fresh screens a second. */
+const REDRAW_MS = 100;
+/** Reports that a terminal sends by itself when it gains or loses the focus. */
+const NOT_TYPED = /^(\x1b\[[IO])+$/;
+
+/** Resolves with the session's end, or with nothing once `signal` aborts. */
+export async function follow(
+  session: Session,
+  link: ViewerLink,
+  scrollback: number,
+  signal: AbortSignal,
+): Promise<Status | undefined> {
+  for (let first = true; !signal.aborted; first = false) {
+    await session.terminal.catchUp();
+    if (signal.aborted) break;
+    const outcome = await followUntilBehind(session, link, first ? scrollback : 0, signal);
+    if (outcome === "ended") return session.endedStatus();
+    if (outcome !== "behind") continue;
+    await Promise.all([link.drained(), session.terminal.sleep(REDRAW_MS, false, signal)]);
+  }
+  return undefined;
+}
+
+function followUntilBehind(session: Session, link: ViewerLink, scrollback: number, signal: AbortSignal) {
+  return new Promise<"ended" | "behind" | "resized" | "aborted">((resolve) => {
+    const leave: typeof resolve = (outcome) => {
+      stop();
+      signal.removeEventListener("abort", abort);
+      resolve(outcome);
+    };
+    const abort = () => leave("aborted");
+    const send = (event: ViewEvent) => (link.congested() ? leave("behind") : link.send(event));
+    const { screen, stop } = session.watch(
+      {
+        output: (text) => send({ type: "output", text }),
+        typed: (by) => send({ type: "typed", by }),
+        resize: () => leave(link.congested() ? "behind" : "resized"),
+        end: () => leave("ended"),
+      },
+      scrollback,
+    );
+    signal.addEventListener("abort", abort);
+    link.send({ type: "screen", text: screen, ...session.terminal.size });
+    if (session.ending) leave("ended");
+  });
+}
+
+/** What a person types goes to the program and nowhere else; readers are told only that it happened. */
+export function typeAsPerson(session: Session, text: string): void {
+  if (session.terminal.exited || !text) return;
+  if (NOT_TYPED.test(text)) session.terminal.write(text);
+  else {
+    session.noteTyping("person");
+    session.typist.typeRaw(text);
+  }
+}
