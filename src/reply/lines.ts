@@ -1,0 +1,61 @@
+// The pieces that every form of log text is made of: folded repeats, cut lines and the marks for what is left out.
+
+import type { Line } from "../protocol/runs.ts";
+
+/** A line that stands for `count` identical ones, the first of which is `line`. */
+export interface Folded extends Line {
+  count: number;
+}
+
+/** Fewer blank lines than this are cheaper than their count. */
+const FOLDED_BLANKS = 6;
+/** Room for the longest mark that follows a cut line. */
+export const CUT_MARK_BYTES = 70;
+
+/** With its newline. */
+export function sizeOf(text: string): number {
+  return Buffer.byteLength(text) + 1;
+}
+
+/** Folds neighbours with the same text; the lines may come in either direction. */
+export function* fold(lines: Iterable<Line>): Generator<Folded> {
+  let run: Folded | undefined;
+  for (const { line, text } of lines) {
+    if (run?.text === text && (line === run.line + run.count || line === run.line - 1)) {
+      run.line = Math.min(run.line, line);
+      run.count++;
+    } else {
+      if (run) yield run;
+      run = { line, text, count: 1 };
+    }
+  }
+  if (run) yield run;
+}
+
+export function withCount(text: string, count: number): string {
+  if (count === 1) return text;
+  if (text) return `${text} [x${count}]`;
+  return count < FOLDED_BLANKS ? "\n".repeat(count - 1) : `[blank x${count}]`;
+}
+
+export function omitted(first: number, last: number, unit = "lines"): string {
+  return `[${unit} ${first}-${last} omitted]`;
+}
+
+/** The longest start of `text` that fits in `bytes`, in whole characters. */
+export function headOf(text: string, bytes: number): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, bytes)));
+  return text.slice(0, read);
+}
+
+/** An index that is not inside a surrogate pair. */
+export function characterAt(text: string, index: number): number {
+  return index > 0 && /[\udc00-\udfff]/.test(text.charAt(index)) ? index - 1 : index;
+}
+
+/** At most `bytes` of a line from index `start`, and where it was cut: `from` and `column` go on from there. */
+export function cutLine({ line, text }: Line, bytes: number, start = 0): string {
+  const head = headOf(text.slice(start), bytes);
+  const end = start + head.length;
+  return end >= text.length ? head : `${head}[line ${line} cut at column ${end + 1} of ${text.length}]`;
+}

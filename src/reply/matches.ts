@@ -1,0 +1,59 @@
+// What a search found, as `N:text` (`N-text` for context), as many as fit.
+
+import type { Match, Part, ScreenMatch } from "../protocol/results.ts";
+import { characterAt, cutLine, headOf, sizeOf } from "./lines.ts";
+
+/** Of a long line, the text around the match. */
+const WINDOW = { bytes: 300, before: 80 };
+const MARK_BYTES = 60;
+
+export function matchLines({ matches, keep, more }: Extract<Part, { kind: "matches" }>, room: number): string[] {
+  const ordered = keep === "start" ? matches : matches.toReversed();
+  const shown = fitting(
+    ordered,
+    (match) => matchLine(match, Number.isFinite(room)),
+    room - sizeOf(matches[0]?.id ?? ""),
+  );
+  const rest = ordered.slice(shown.length).filter(({ index }) => index !== undefined);
+  const count = rest.length + more;
+  const where = matches[0]?.id === undefined ? "" : ` in ${matches[0].id}`;
+  if (keep === "end") return [...(count > 0 ? [`[${count} earlier matches${where}]`] : []), ...shown.reverse()];
+  return count > 0
+    ? [...shown, `[${count} more matches${where} from line ${rest[0]?.line ?? (matches.at(-1)?.line ?? 0) + 1}]`]
+    : shown;
+}
+
+export function screenMatchLines(matches: ScreenMatch[], room: number): string[] {
+  const shown = fitting(
+    matches,
+    ({ row, col, text }) =>
+      `${row}:${col}:${Number.isFinite(room) && sizeOf(text) > 1000 ? `${headOf(text, 1000)}[cut]` : text}`,
+    room,
+  );
+  const next = matches[shown.length];
+  return next ? [...shown, `[${matches.length - shown.length} more matches from row ${next.row}]`] : shown;
+}
+
+function fitting<T>(items: T[], show: (item: T) => string, room: number): string[] {
+  const shown: string[] = [];
+  let left = room - MARK_BYTES;
+  for (const item of items) {
+    const text = show(item);
+    left -= sizeOf(text);
+    if (left < 0) break;
+    shown.push(text);
+  }
+  return shown;
+}
+
+function matchLine(match: Match, cut: boolean): string {
+  const { id, line, text, index } = match;
+  const label = `${id === undefined ? "" : `${id}:`}${line}${index === undefined ? "-" : ":"}`;
+  if (!cut) return label + text;
+  const far = sizeOf(text) > WINDOW.bytes && sizeOf(text.slice(0, index ?? 0)) > WINDOW.bytes / 2;
+  let start = far ? characterAt(text, Math.max(0, (index ?? 0) - WINDOW.before)) : 0;
+  // Wide characters before the match must not use the window up.
+  if (far && sizeOf(text.slice(start, index)) > WINDOW.bytes / 2)
+    start = characterAt(text, (index ?? 0) - WINDOW.before / 2);
+  return `${label}${start > 0 ? `[column ${start + 1}]` : ""}${cutLine(match, WINDOW.bytes, start)}`;
+}

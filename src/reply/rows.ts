@@ -1,0 +1,34 @@
+// One screen row as text: highlights marked, frames and rules shortened. Letters and digits are never touched.
+
+import type { ScreenRow } from "../protocol/results.ts";
+
+const FRAMED = /^ *[│┃║](.*)[│┃║] *$/;
+const ONLY_BOX = /^[ \u2500-\u257f]*$/;
+const HORIZONTAL = /[─━═╌┄]/;
+const BOX_RULE = /([─━═╌┄▀▄])\1{3,}/g;
+/** Shorter runs of these are more likely a file's text than decoration. The ellipsis shows that some were dropped. */
+const TEXT_RULE = /([-=_])\1{23,}/g;
+
+export function marked({ text, highlights }: ScreenRow): string {
+  let result = "";
+  let at = 0;
+  for (const { start, end } of highlights) {
+    result += `${text.slice(at, start)}«${text.slice(start, end)}»`;
+    at = end;
+  }
+  return result + text.slice(at);
+}
+
+export function compact(row: string): string {
+  let text = row;
+  for (let inside = FRAMED.exec(text)?.[1]; inside !== undefined; inside = FRAMED.exec(text)?.[1]) {
+    text = inside.replace(/^ /, "").trimEnd();
+  }
+  if (ONLY_BOX.test(text) && HORIZONTAL.test(text) && text.trim().length > 3) return "───";
+  if (/^ *[┌╭╔┏├╠└╰╚┗].*[┐╮╗┓┤╣┘╯╝┛]$/.test(text)) text = text.trimStart();
+  return text.replace(BOX_RULE, "$1$1").replace(TEXT_RULE, "$1$1$1…");
+}
+
+export function rowText(row: ScreenRow): string {
+  return compact(marked(row).trimEnd());
+}

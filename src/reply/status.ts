@@ -1,0 +1,41 @@
+// The last line of every reply.
+
+import type { Leftovers, ProcessInfo, Status } from "../protocol/results.ts";
+
+const MOST_NAMED = 5;
+
+export function stateText({ state, exitCode, signal }: Status): string {
+  return state === "exit" ? `exit ${exitCode}` : state === "killed" ? `killed ${signal}` : state;
+}
+
+export function statusNotes(status: Status): string[] {
+  const { commandStatus, ports, stillRunning, unsentBytes } = status;
+  return [
+    commandStatus && `status ${commandStatus}`,
+    ports?.length &&
+      `listening ${ports
+        .slice(0, MOST_NAMED)
+        .map((port) => `:${port}`)
+        .join(" ")}`,
+    status.hiddenInput && "hidden input",
+    status.noMatch && "no match",
+    stillRunning && `${stillRunning} still running`,
+    unsentBytes && `${unsentBytes} input bytes unread`,
+    status.personTyped && "a person typed",
+  ].filter((note) => typeof note === "string");
+}
+
+export function leftoverNotes(leftovers: Leftovers | undefined): string[] {
+  const named = (word: string, list: ProcessInfo[] = []) => {
+    const names = list.slice(0, MOST_NAMED).map(({ pid, name }) => `${name.slice(0, 20)} (pid ${pid})`);
+    return list.length > 0
+      ? [[word, ...names, ...(list.length > MOST_NAMED ? [`+${list.length - MOST_NAMED}`] : [])].join(" ")]
+      : [];
+  };
+  return [...named("survived:", leftovers?.survivors), ...named("spared", leftovers?.spared)];
+}
+
+/** A process's name or a caller's text can break neither the line nor its brackets. */
+export function statusLine(items: string[]): string {
+  return `[${items.map((item) => item.replace(/[\p{Cc}\p{Zl}\p{Zp}[\],]/gu, " ")).join(", ")}]`;
+}
