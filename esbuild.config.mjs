@@ -1,0 +1,91 @@
+// Builds dist/terseterm.mjs, the one bundled file, and the library's type declarations.
+
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+const outfile = join(root, "dist/terseterm.mjs");
+
+/** The SDK validates JSON Schema only for features that we do not use, and these would be a third of start-up. */
+const withoutUnusedSdkParts = {
+  name: "without-unused-sdk-parts",
+  setup(bundler) {
+    const stubs = {
+      "ajv-provider.js": "export class AjvJsonSchemaValidator {}",
+      "zod-to-json-schema": "export function zodToJsonSchema() { throw new Error('not bundled'); }",
+    };
+    bundler.onResolve({ filter: /ajv-provider\.js$|^zod-to-json-schema$/ }, ({ path }) => ({
+      path: path.split("/").at(-1),
+      namespace: "stub",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "stub" }, ({ path }) => ({ contents: stubs[path] }));
+  },
+};
+
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: ["src/bundle.ts"],
+  outfile,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  minify: true,
+  lineLimit: 200,
+  metafile: true,
+  legalComments: "none",
+  external: ["node-pty", "playwright-core"],
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: '#!/usr/bin/env node\nimport{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
+  },
+  plugins: [withoutUnusedSdkParts],
+});
+chmodSync(outfile, 0o755);
+writeNotices(Object.keys(metafile.inputs));
+writeTypes();
+
+/** The licences of the bundled packages ask to be passed on with their code. */
+function writeNotices(inputs) {
+  const folders = new Set(
+    inputs.flatMap((input) => /^(?:[\w-]+:)?(.*node_modules\/(@[^/]+\/)?[^/]+)/.exec(input)?.[1] ?? []),
+  );
+  const notices = [...folders].sort().map((relative) => {
+    const folder = resolve(root, relative);
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}`;
+  });
+  writeFileSync(join(root, "dist/NOTICES.txt"), `${notices.join("\n\n----\n\n")}\n`);
+}
+
+/** Only the public declarations, which import nothing from the rest, joined into one file. */
+function writeTypes() {
+  const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+  const scratch = mkdtempSync(join(tmpdir(), "terseterm-types-"));
+  const sources = ["library/types", "library/wait-error", "index"];
+  const flags = [
+    "--ignoreConfig",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--noCheck",
+    "--noResolve",
+    "--outDir",
+    scratch,
+  ];
+  try {
+    execFileSync(process.execPath, [tsc, ...flags, ...sources.map((name) => `src/${name}.ts`)], {
+      cwd: root,
+      stdio: "inherit",
+    });
+    const text = sources.map((name) => readFileSync(join(scratch, `${name}.d.ts`), "utf8")).join("");
+    writeFileSync(join(root, "dist/terseterm.d.ts"), text.replace(/^(import|export) .* from ".*";\r?\n/gm, ""));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

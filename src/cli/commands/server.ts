@@ -1,0 +1,41 @@
+// terseterm version and kill-server
+
+import type { Command } from "commander";
+import { prepareAddress } from "../../daemon/address.ts";
+import { killDaemon } from "../../daemon/connect.ts";
+import type { DaemonHello } from "../../daemon/frames.ts";
+import { Remote } from "../../daemon/remote.ts";
+import { homeOf } from "../../protocol/settings.ts";
+import { VERSION } from "../../protocol/version.ts";
+import { withJson } from "../options.ts";
+
+export function version(program: Command): void {
+  withJson(program.command("version"))
+    .description("print this release, and the daemon's if one is running")
+    .action(async ({ json }) => {
+      const daemon = await daemonHello();
+      if (json)
+        console.log(
+          JSON.stringify({ version: VERSION, daemon: daemon && { version: daemon.version, pid: daemon.pid } }),
+        );
+      else console.log(`terseterm ${VERSION}${daemon ? `\ndaemon ${daemon.version} (pid ${daemon.pid})` : ""}`);
+    });
+}
+
+export function killServer(program: Command): void {
+  program
+    .command("kill-server")
+    .description("end the daemon and every session")
+    .action(async () => {
+      const sessions = await killDaemon(process.env);
+      console.error(sessions === undefined ? "[no daemon]" : `[stopped ${sessions}]`);
+    });
+}
+
+/** Asks without starting a daemon, and whatever protocol it speaks. */
+export async function daemonHello(): Promise<DaemonHello | undefined> {
+  const remote = new Remote(prepareAddress(homeOf(process.env)), { operator: true });
+  const hello = await remote.hello;
+  await remote.close();
+  return hello?.leaving ? undefined : hello;
+}

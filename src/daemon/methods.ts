@@ -1,0 +1,10 @@
+// The table of methods. Clients import only its type.
+
+import { call } from "./methods/call.ts";
+import { press, watch } from "./methods/view.ts";
+
+export const METHODS = {
+  call,
+  watch,
+  press,
+};

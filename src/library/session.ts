@@ -1,0 +1,124 @@
+// A library session: each method is one action, and its answer as facts.
+
+import type { Answer } from "../daemon/methods/call.ts";
+import { CallError } from "../protocol/errors.ts";
+import { literal } from "../protocol/pattern.ts";
+import type { InputPart, Request } from "../protocol/requests.ts";
+import { hasEnded, type Result } from "../protocol/results.ts";
+import { stateText } from "../reply/status.ts";
+import type * as api from "./types.ts";
+import { WaitError } from "./wait-error.ts";
+
+export type SessionAnswer = Answer & { result: Extract<Result, { kind: "session" }> };
+export type Call = (request: Request) => Promise<Answer>;
+
+export class LibrarySession implements api.Session {
+  readonly id: string;
+  readonly pid: number;
+  readonly started: api.Step;
+  readonly #call: (request: Request) => Promise<SessionAnswer>;
+
+  constructor(call: Call, first: SessionAnswer) {
+    this.#call = call as (request: Request) => Promise<SessionAnswer>;
+    this.id = first.result.session.id;
+    this.pid = first.result.session.pid;
+    this.started = stepOf(first);
+  }
+
+  type(text: string, options?: api.WaitOptions): Promise<api.Step> {
+    return this.#input({ text }, options);
+  }
+
+  keys(keys: string | string[], options?: api.WaitOptions): Promise<api.Step> {
+    return this.#input({ keys: [keys].flat() }, options);
+  }
+
+  async wait({ until, timeout, still, exit }: api.WaitForOptions = {}): Promise<api.Status> {
+    const asked = [until !== undefined, still !== undefined, exit === true].filter(Boolean);
+    if (asked.length > 1) throw new CallError("give one of until, still and exit");
+    const answer = await this.#call({ action: "wait", id: this.id, until: sourceOf(until), timeout, still, exit });
+    await this.check(answer, until);
+    if (!answer.result.timedOut) return statusOf(answer);
+    const wanted = exit ? "the exit" : still === undefined ? "the program to want input" : "a still screen";
+    throw new WaitError(`Timed out waiting for ${wanted}`, await this.screen(), this);
+  }
+
+  async screen(): Promise<api.Screen> {
+    const answer = await this.#call({ action: "stdout", id: this.id });
+    const part = answer.result.parts.find((each) => each.kind === "screen");
+    if (!part) throw new Error("the engine gave no screen");
+    const { cols, cursor, rows } = part.screen;
+    const texts = rows.map(({ text }) => text.trimEnd());
+    const highlights = rows.flatMap((row, y) =>
+      row.highlights.map(({ start, end }) => ({ row: y + 1, text: row.text.slice(start, end) })),
+    );
+    return { ...statusOf(answer), text: texts.join("\n").trimEnd(), rows: texts, cols, cursor, highlights };
+  }
+
+  async log({ sinceLast = false, from, lines, grep, ansi }: api.LogOptions = {}): Promise<api.Log> {
+    const answer = await this.#call({
+      action: "stream",
+      id: this.id,
+      since_last: sinceLast,
+      from,
+      lines,
+      grep: sourceOf(grep),
+      strip_ansi: !ansi,
+    });
+    const { parts } = answer.result;
+    const matches = parts
+      .flatMap((part) => (part.kind === "matches" ? part.matches : []))
+      .map(({ line, text }) => ({ line, text }));
+    const gone = parts.find((part) => part.kind === "gone");
+    const output = grep === undefined ? answer.body : matches.map(({ text }) => text).join("\n");
+    return { ...statusOf(answer), output, matches, goneLines: gone ? gone.last - gone.first + 1 : 0 };
+  }
+
+  async resize(cols: number, rows: number): Promise<api.Status> {
+    return statusOf(await this.#call({ action: "resize", id: this.id, cols, rows }));
+  }
+
+  async signal(name: string): Promise<api.Step> {
+    return stepOf(await this.#call({ action: "stop", id: this.id, signal: name }));
+  }
+
+  async stop(): Promise<api.Stopped> {
+    const answer = await this.#call({ action: "stop", id: this.id });
+    return { ...statusOf(answer), survivors: [], spared: [], ...answer.result.leftovers };
+  }
+
+  /** Throws if `until` was asked for and did not match. */
+  async check({ result: { session } }: SessionAnswer, until: string | RegExp | undefined): Promise<void> {
+    if (!session.noMatch) return;
+    const failed = session.commandStatus
+      ? `The command failed with status ${session.commandStatus} while`
+      : "Timed out";
+    const how = hasEnded(session) ? `The program ended (${stateText(session)}) while` : failed;
+    throw new WaitError(
+      `${how} waiting for ${typeof until === "string" ? JSON.stringify(until) : until}`,
+      await this.screen(),
+      this,
+    );
+  }
+
+  async #input(part: InputPart, { until, timeout }: api.WaitOptions = {}): Promise<api.Step> {
+    const answer = await this.#call({ action: "type", id: this.id, parts: [part], until: sourceOf(until), timeout });
+    await this.check(answer, until);
+    return stepOf(answer);
+  }
+}
+
+export function sourceOf(pattern: string | RegExp | undefined): string | undefined {
+  if (pattern instanceof RegExp) return (pattern.ignoreCase ? "(?i)" : "") + pattern.source;
+  return pattern === undefined ? undefined : literal(pattern);
+}
+
+function statusOf({ result }: SessionAnswer): api.Status {
+  const { state, exitCode, signal, commandStatus, ports, hiddenInput, stillRunning, personTyped } = result.session;
+  const facts = Object.entries({ exitCode, signal, commandStatus, ports, hiddenInput, stillRunning, personTyped });
+  return { state, ...Object.fromEntries(facts.filter(([, value]) => value !== undefined)) };
+}
+
+function stepOf(answer: SessionAnswer): api.Step {
+  return { ...statusOf(answer), output: answer.body };
+}

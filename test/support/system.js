@@ -1,0 +1,30 @@
+// What tests need to know of the machine: which programs it has, and which processes are alive.
+
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { which } from "../../src/pty/which.ts";
+
+/** Test options that skip, with the reason, unless all these programs are installed. */
+export function needs(...programs) {
+  const missing = programs.filter((name) => !which(name, process.env));
+  return missing.length > 0 ? { skip: `needs ${missing.join(", ")}` } : {};
+}
+
+/** A zombie is not alive: where nothing reaps orphans, the dead stay listed. */
+export function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+/** Resolves with `check`'s first truthy value. For conditions that give no event, such as another process's death. */
+export async function eventually(what, check, giveUpMs = 30_000) {
+  for (const end = Date.now() + giveUpMs; Date.now() < end; await sleep(10)) {
+    const value = await check();
+    if (value) return value;
+  }
+  throw new Error(`never happened: ${what}`);
+}
