@@ -6,6 +6,7 @@ import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
 import { type Reply, render } from "../../reply/render.ts";
 import { method } from "../method.ts";
+import { runStartHooks } from "../start-hooks.ts";
 
 export interface Answer extends Reply {
   /** The facts behind the text. Of its parts, only an uncut call gets any, and never log text, which is in `body`. */
@@ -22,6 +23,7 @@ const Params = v.object({
 
 export const call = method(Params, async ({ request, caller, uncut, notes }, context): Promise<Answer> => {
   const { host, client, signal, onUndelivered } = context;
+  let hookNotes: string[] = [];
   const result = await dispatch(request, {
     registry: host.registry,
     client,
@@ -29,10 +31,12 @@ export const call = method(Params, async ({ request, caller, uncut, notes }, con
     signal,
     uncut,
     onUndelivered,
-    started: async () => {},
+    started: async (session) => {
+      hookNotes = await runStartHooks({ session, caller, host, client });
+    },
     shutDown: () => host.shutDown(),
   });
-  const reply = render(result, { uncut, notes });
+  const reply = render(result, { uncut, notes: [...notes, ...hookNotes] });
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
   return { ...reply, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
 });
