@@ -3,6 +3,7 @@
 import { callAction, type Engine } from "../daemon/engine.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
 
 export class Tool {
@@ -19,8 +20,10 @@ export class Tool {
   async call(input: unknown, signal: AbortSignal): Promise<string> {
     const { request, notes } = readToolCall(input);
     const { maxWaitSeconds } = readSettings(this.#env);
-    if ("timeout" in request && request.timeout !== undefined)
-      request.timeout = Math.min(request.timeout, maxWaitSeconds);
+    const asked: { timeout?: number; until?: string; action: string } = request;
+    const waits = asked.until !== undefined || asked.action === "start" || asked.action === "stdin";
+    const seconds = asked.timeout ?? (waits ? LIMITS.defaultWaitSeconds : 0);
+    if (seconds > maxWaitSeconds) asked.timeout = maxWaitSeconds;
     const engine = await this.#open();
     const news = this.#news.splice(0);
     try {

@@ -46,7 +46,7 @@ export function expandTilde(path: string, env: Env): string {
 }
 
 function userHome(env: Env): string {
-  return env.USERPROFILE || env.HOME || homedir();
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 function toggle(env: Env, name: string, usual: boolean): boolean {

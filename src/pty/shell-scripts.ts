@@ -82,27 +82,32 @@ end
 `;
 
 export const POWERSHELL = script`
+function global:__terseterm_done($ok) {
+  $last = if ($ok) { 0 } elseif ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
+  "$([char]27)]133;D;$last;aid=terseterm$([char]7)"
+}
 function global:__terseterm_wrap {
-  if ("$function:prompt".Contains('__terseterm_prompt')) { return }
   $global:__terseterm_prompt = $function:prompt
   function global:prompt {
     $ok = $global:?
-    $last = 0
-    if (-not $ok) { $last = if ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 } }
-    $e = [char]27
-    $a = [char]7
+    $done = __terseterm_done $ok
+    # Puts $? back as the user's prompt expects to find it.
     if (-not $ok) { Write-Error '' -ErrorAction Ignore }
     $text = -join (& $global:__terseterm_prompt)
-    "$e]133;D;$last;aid=terseterm$a$e]133;A$a$text$e]133;B;aid=terseterm$a"
+    "$done$([char]27)]133;A$([char]7)$text$([char]27)]133;B;aid=terseterm$([char]7)"
   }
 }
 __terseterm_wrap
 if (Test-Path function:PSConsoleHostReadLine) {
   $global:__terseterm_read = $function:PSConsoleHostReadLine
   function global:PSConsoleHostReadLine {
+    $ok = $global:?
+    if (-not "$function:prompt".Contains('__terseterm_prompt')) {
+      [Console]::Write((__terseterm_done $ok) + "$([char]27)]133;B;aid=terseterm$([char]7)")
+      __terseterm_wrap
+    }
     $line = & $global:__terseterm_read
-    __terseterm_wrap
-    [Console]::Write("$([char]27)]133;C$([char]7)")
+    if ("$line".Trim()) { [Console]::Write("$([char]27)]133;C$([char]7)") }
     $line
   }
 }

@@ -15,7 +15,7 @@ export interface Inspector {
   fdinfo(fd: number): string | undefined;
 }
 
-const CALLS = {
+export const CALLS = {
   // name: [x64, arm64]; arm64 has only the newer form of several calls.
   read: [0, 63],
   readv: [19, 65],

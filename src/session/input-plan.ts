@@ -38,6 +38,8 @@ const PYTHON_PROMPT = /^(>>>|\.\.\.|\(Pdb\+*\)) /;
 const EDITOR_PROMPT = /^(\((gdb|lldb)\)|sqlite>|In \[\d+\]:) /;
 const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
 const CHAT_PROMPT = /^\s*[│┃]?\s*[>›❯]\s/;
+/** Without a pause there, a program reads Escape and the next key as one Alt key. */
+const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
 const END_OF_FILE = "\x04";
 const QUOTE_NEXT = "\x16";
 
@@ -49,32 +51,44 @@ export function holdsEnter(target: Target): boolean {
 /** `text` has `\r` for each Enter. Throws, before anything is sent, if the kernel would cut a line. */
 export function planText(text: string, target: Target): Plan {
   const submits = text.split("\r").length - 1;
-  if (target.mode?.canonical) return { chunks: [withinLineLimit(text, target)], submits, pasted: false };
-
-  const enter = text.endsWith("\r") ? ["\r"] : [];
-  const body = enter.length > 0 ? text.slice(0, -1) : text;
-  const multiline = /[^\r]\r+[^\r]/.test(body) && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(body);
-  const pasted = multiline && takesPaste(body, target);
-  if (multiline && !pasted && isLineEditor(target) && !target.modes.alternate) {
-    // While the editor runs one line, the terminal is in canonical mode for those that follow.
-    if (
-      body
-        .split("\r")
-        .slice(1)
-        .some((line) => Buffer.byteLength(line) > CANONICAL_LINE_BYTES)
-    )
-      throw tooLong("send that line in a call of its own");
+  if (target.mode?.canonical) {
+    const whole = withinLineLimit(text, target);
+    // Line by line, each echo follows its own prompt.
+    return { chunks: target.reading && target.prompt ? whole.split(/(?<=\r)/) : [whole], submits, pasted: false };
   }
-  const quoted = multiline && PYTHON_PROMPT.test(target.prompt) ? body.replaceAll("\t", `${QUOTE_NEXT}\t`) : body;
-  // Without a pause, a program reads Escape and the next key as one Alt key.
+
+  const enter = text.endsWith("\r") ? "\r" : "";
+  const body = enter ? text.slice(0, -1) : text;
+  const multiline = body.replace(/^\r+/, "").includes("\r") && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(body);
+  const pasted = multiline && /[^\r]\r+[^\r]/.test(body) && takesPaste(body, target);
+  if (pasted && PYTHON_PROMPT.test(target.prompt) && /[^\t\r ] *\t/.test(body)) {
+    throw new CallError("Python's prompt takes a tab inside a line for completion, even in a paste; write it as \\t");
+  }
+  if (multiline && !pasted && isLineEditor(target) && !target.modes.alternate) {
+    return { chunks: [typedAhead(text, target)], submits, pasted };
+  }
   const chunks = pasted
     ? [`\x1b[200~${body}\x1b[201~`]
     : target.modes.alternate
-      ? quoted.split(/(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/)
-      : [quoted];
-  if (holdsEnter(target) || chunks.at(-1)?.endsWith("\x1b")) chunks.push(...enter);
-  else chunks.push(`${chunks.pop()}${enter.join("")}`);
+      ? body.split(AFTER_LONE_ESCAPE)
+      : [body];
+  if (holdsEnter(target) || chunks.at(-1)?.endsWith("\x1b")) chunks.push(enter);
+  else chunks.push(chunks.pop() + enter);
   return { chunks: chunks.filter(Boolean), submits: pasted ? enter.length : submits, pasted };
+}
+
+/** Several lines for a line editor, which will run the first while the rest wait in the kernel. */
+function typedAhead(text: string, { prompt, modes, argv }: Target): string {
+  // Meanwhile the terminal is in canonical mode.
+  if (text.split("\r").some((line, n) => n > 0 && Buffer.byteLength(line) > CANONICAL_LINE_BYTES)) {
+    throw tooLong("send that line in a call of its own");
+  }
+  const python = PYTHON_PROMPT.test(prompt);
+  const quoted = python ? text.replaceAll("\t", `${QUOTE_NEXT}\t`) : text;
+  // A CR that was queued in raw mode stays a CR, and ends no line for a command that reads one. Readline takes LF too.
+  // zsh has the kernel swap the two, and editors without bracketed paste, but for Python's, are not known to take LF.
+  const zsh = nameOf(argv[0] ?? "") === "zsh" || prompt.endsWith("% ");
+  return (python ? !modes.paste : modes.paste && !zsh) ? quoted.replaceAll("\r", "\n") : quoted;
 }
 
 function takesPaste(body: string, target: Target): boolean {

@@ -10,6 +10,9 @@ const UNFINISHED_LINE_MS = 50;
 /** Enter or a control key should wake somebody, even on a machine that is badly overloaded. */
 const IGNORED_MS = 500;
 
+/** Enter in both its forms, C-c, C-d and C-z. */
+const WAKING_BYTES = [13, 10, 3, 4, 26];
+
 export class Intake {
   #pending: { bytes: number; before: Look | undefined; wakes: boolean } | undefined;
   /** Counts writes, so that a look from before one can be thrown away. */
@@ -21,7 +24,7 @@ export class Intake {
   wrote(bytes: Buffer, look: () => Look | undefined): void {
     this.#pending ??= { bytes: 0, before: look(), wakes: false };
     this.#pending.bytes += bytes.length;
-    this.#pending.wakes ||= bytes.some((byte) => byte === 13 || byte === 3 || byte === 4 || byte === 26);
+    this.#pending.wakes ||= bytes.some((byte) => WAKING_BYTES.includes(byte));
     this.writes++;
     this.lastAt = performance.now();
   }

@@ -74,7 +74,8 @@ function listening(evidence: Evidence, look: Look, { on, timeoutMs, relays }: Li
 
   const polls = !loop && timeoutMs !== undefined;
   if (polls && evidence.escaped && sinceInputMs < Math.min(timeoutMs, KEY_TIMEOUT_MS) + 20) return undefined;
-  const timer = loop && timeoutMs !== undefined && timeoutMs <= 2 * LONG_MS && entered && !evidence.ticks;
+  // A pending timer may be the work itself. Behind a known prompt it is more likely the runtime's housekeeping.
+  const timer = loop && entered && !evidence.ticks && timeoutMs !== undefined && timeoutMs <= (known ? 100 : LONG_MS);
   const occupied = !known && (look.busy || evidence.newWorkers);
   if (timer || occupied) {
     // Work that goes on and on beside a prompt or a screen is in the background.

@@ -46,7 +46,7 @@ export class Readiness {
   /** The verdict that held when the last input was typed, or since. */
   #settled = false;
   /** Keys are still being sent. */
-  typing = 0;
+  typing = false;
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal;
@@ -101,7 +101,8 @@ export class Readiness {
     return this.#input.entered && cursor.line > this.#input.line;
   }
 
-  async assess(): Promise<Assessment> {
+  /** `between`: asked by the typist itself, between two commands of one call. */
+  async assess(between = false): Promise<Assessment> {
     const terminal = this.#terminal;
     const { writes } = terminal.intake;
     // Output is read after the look: what the program wrote before it blocked is then sure to be in.
@@ -111,7 +112,7 @@ export class Readiness {
     const atWork = { verdict: undefined, hiddenInput: false, busy: look?.busy ?? false };
     const { stamp } = terminal;
     const moved = () => terminal.exited || terminal.intake.writes !== writes || terminal.stamp !== stamp;
-    if (!taken || this.typing > 0 || moved() || terminal.output.fed < terminal.output.end) return atWork;
+    if (!taken || (this.typing && !between) || moved() || terminal.output.fed < terminal.output.end) return atWork;
 
     const { cursor } = terminal.output.transcript.tail();
     const unsure = !look || (!look.listener && look.indirect && !look.busy);

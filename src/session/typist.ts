@@ -8,7 +8,7 @@ import { argvOf } from "../pty/procfs.ts";
 import { signalForeground } from "../pty/signals.ts";
 import { encodeKey, type Key, parseKeys } from "../screen/keys.ts";
 import type { Echo } from "./echo.ts";
-import { holdsEnter, type Plan, planText, type Target } from "./input-plan.ts";
+import { holdsEnter, planText, type Target } from "./input-plan.ts";
 import type { Readiness } from "./readiness.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -31,6 +31,8 @@ const ESCAPE_PAUSE_MS = 60;
 const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
 /** Of calls sent together, each gets this long to have its own answer before the next one types. */
 const HEAD_START_MS = 500;
+/** How long keys such as arrows wait for a program that an Enter before them has started. */
+const START_UP_MS = 5000;
 const PLAIN_MODES = { applicationCursor: false, applicationKeypad: false };
 
 export class Typist {
@@ -99,41 +101,54 @@ export class Typist {
     const bare =
       plans.some((plan) => plan?.pasted) || first.mode?.echo === true || first.look?.listener?.relays === true;
     started({ line, before, after, typed: all.split("\r"), bare });
-    if (strokes.length === 0) return;
-    const submits = strokes.reduce(
-      (sum, stroke, n) => sum + (plans[n]?.submits ?? Number(plainly(stroke) === "\r")),
-      0,
-    );
-    this.#readiness.aboutToType(all, submits, first.look);
 
-    this.#readiness.typing++;
+    this.#readiness.typing = true;
     try {
       let target = first;
-      let reads = true;
-      for (const [n, stroke] of strokes.entries()) {
-        if (n > 0 && this.#last.text.endsWith("\r") && reads) {
-          reads = await this.#untilRead(HEAD_START_MS, READ_MS.blindEnter, false);
+      for (const [n, command] of commandsOf(strokes).entries()) {
+        if (n > 0) {
+          await this.#untilWaiting(
+            command.some((stroke) => plainly(stroke).startsWith("\x1b")) ? START_UP_MS : HEAD_START_MS,
+          );
           target = await this.#target();
         }
-        const chunks =
-          typeof stroke === "string"
-            ? (target === first ? (plans[n] as Plan) : planText(stroke, target)).chunks
-            : [stroke];
-        for (const [m, chunk] of chunks.entries()) {
-          if (plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text)) await this.#holdEnter();
-          else if (n + m > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, true);
-          if (n + m > 0 && this.#last.text.endsWith("\x1b")) await this.#pause(ESCAPE_PAUSE_MS);
-          const text = typeof chunk === "string" ? chunk : encodeKey(chunk, terminal.output.emulator.modes);
-          this.#write(text, n + m === 0 && text !== "\r" ? first.look : undefined);
-        }
+        await this.#sendCommand(command, target);
       }
     } finally {
-      this.#readiness.typing--;
+      this.#readiness.typing = false;
+    }
+  }
+
+  async #sendCommand(strokes: Stroke[], target: Target & { look?: Look }): Promise<void> {
+    const plans = strokes.map((stroke) =>
+      typeof stroke === "string"
+        ? planText(stroke, target)
+        : { chunks: [stroke], submits: Number(plainly(stroke) === "\r") },
+    );
+    const submits = plans.reduce((sum, plan) => sum + plan.submits, 0);
+    this.#readiness.aboutToType(strokes.map(plainly).join(""), submits, target.look);
+    let reads = true;
+    for (const [n, chunk] of plans.flatMap((plan): Stroke[] => plan.chunks).entries()) {
+      const held = plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text);
+      if (held) await this.#holdEnter();
+      else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey);
+      if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#pause(ESCAPE_PAUSE_MS);
+      const text = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
+      this.#write(text, n === 0 && !held ? target.look : undefined);
+    }
+  }
+
+  /** What follows an Enter may be meant for the program that it starts, in the modes which that program sets. */
+  async #untilWaiting(mostMs: number): Promise<void> {
+    const end = performance.now() + mostMs;
+    while (performance.now() < end && this.#urgent === 0 && !this.#terminal.exited) {
+      if ((await this.#readiness.assess(true)).verdict) return;
+      await this.#terminal.sleep(Math.min(20, this.#terminal.calmMs / 5), false);
     }
   }
 
   #write(text: string, look: Look | undefined): void {
-    const tail = text.slice(Math.max(...[..."\r\x03\x04\x15"].map((end) => text.lastIndexOf(end))) + 1);
+    const tail = text.slice(Math.max(...[..."\r\n\x03\x04\x15"].map((end) => text.lastIndexOf(end))) + 1);
     this.#lineBytes = Buffer.byteLength(tail) + (tail === text ? this.#lineBytes : 0);
     this.#last = { text: text.slice(-8), offset: this.#terminal.output.end, readAt: 0 };
     this.#terminal.write(text, look);
@@ -142,19 +157,19 @@ export class Typist {
   async #holdEnter(): Promise<void> {
     const longAgo = performance.now() - this.#terminal.intake.lastAt > READ_MS.enter;
     if (longAgo) return;
-    await this.#untilRead(READ_MS.enter, READ_MS.blindEnter, true);
+    await this.#untilRead(READ_MS.enter, READ_MS.blindEnter);
     await this.#pause(ENTER_HOLD_MS - (performance.now() - this.#last.readAt));
   }
 
   /** Waits until the last piece was read and dealt with. False if the program is not reading. */
-  async #untilRead(mostMs: number, blindMs: number, echoSuffices: boolean): Promise<boolean> {
+  async #untilRead(mostMs: number, blindMs: number): Promise<boolean> {
     const terminal = this.#terminal;
     const since = performance.now();
     for (;;) {
       const look = terminal.look();
       const waited = performance.now() - since;
       const taken = terminal.intake.taken(look, terminal.pty.unsentBytes);
-      const reacted = terminal.output.end > this.#last.offset && (echoSuffices || terminal.calmMs >= ESCAPE_PAUSE_MS);
+      const reacted = terminal.output.end > this.#last.offset;
       const read =
         taken && (look && !look.indirect ? look.listener !== undefined && !look.busy : reacted || waited >= blindMs);
       if (read || waited >= mostMs || this.#urgent > 0 || terminal.exited) {
@@ -232,6 +247,16 @@ function strokesOf(parts: InputPart[]): Stroke[] {
     else if (stroke !== "") strokes.push(stroke);
   }
   return strokes;
+}
+
+/** Splits after each Enter, except between Enters, which are not meant for different programs. */
+function commandsOf(strokes: Stroke[]): Stroke[][] {
+  const commands: Stroke[][] = [];
+  for (const [n, stroke] of strokes.entries()) {
+    if (n === 0 || (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(stroke) !== "\r")) commands.push([]);
+    commands.at(-1)?.push(stroke);
+  }
+  return commands;
 }
 
 function plainly(stroke: Stroke): string {
