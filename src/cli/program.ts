@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { CallError } from "../protocol/errors.ts";
 import { VERSION } from "../protocol/version.ts";
 import { attach } from "./commands/attach.ts";
+import { browse } from "./commands/browse.ts";
 import { completion } from "./commands/completion.ts";
 import { doctor } from "./commands/doctor.ts";
 import { help } from "./commands/help.ts";
@@ -28,6 +29,7 @@ const COMMANDS = [
   resize,
   termSize,
   attach,
+  browse,
   doctor,
   version,
   killServer,

@@ -88,7 +88,7 @@ export const press: Command = {
   },
 };
 
-type Select = { options?: Iterable<{ label: string; value: string }> };
+type Select = { localName: string; options?: Iterable<{ label: string; value: string }> };
 
 export const select: Command = {
   usage: "select TARGET OPTION...",
@@ -130,7 +130,9 @@ export const upload: Command = {
     const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false }));
     if (missing !== undefined) throw new BrowseError(`no file ${missing}`);
     const element = await find(target);
-    if (await element.evaluate((input: { type?: string }) => input.type === "file", undefined, limits)) {
+    if (
+      await element.evaluate((input: { localName: string; type?: string }) => input.type === "file", undefined, limits)
+    ) {
       await element.setInputFiles(files, limits);
     } else {
       const opening = page.waitForEvent("filechooser", limits).catch(() => undefined);

@@ -3,7 +3,7 @@
 import { unquote, words } from "../line.ts";
 import type { Command } from "./command.ts";
 
-/** A script's text as the function that Playwright sends to the page. The project has no DOM types to check it with. */
+/** A script's text as the function that Playwright sends to the page.  As text, it gets no compiler helpers. */
 const inPage = <T>(source: string) => new Function(`return ${source}`)() as (element: unknown, argument?: string) => T;
 
 /** Whether a checkbox or radio button lies under its own label, as a styled one does. A click there is a click on it. */

@@ -1,8 +1,9 @@
 // Finds the Chrome, Chromium or Edge that is already on the machine.
 
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
+import { which } from "../../pty/which.ts";
 import { BrowseError } from "../errors.ts";
 
 const COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
@@ -15,11 +16,6 @@ const LINUX_INSTALLS = [
   ["/usr/bin/zypper", "sudo zypper install chromium"],
   ["/sbin/apk", "sudo apk add chromium"],
 ] as const;
-
-function onPath(command: string): string[] {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => join(folder, command));
-}
 
 function usualPlaces(): string[] {
   if (process.platform === "darwin") {
@@ -42,19 +38,10 @@ function installCommand(): string {
   return process.getuid?.() === 0 ? command.replace("sudo ", "") : command;
 }
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 export function findBrowser(): string {
   const chosen = process.env.TERSETERM_BROWSER;
-  const candidates = chosen ? [chosen, ...onPath(chosen)] : [...COMMANDS.flatMap(onPath), ...usualPlaces()];
-  const found = candidates.find(isProgram);
+  const candidates = chosen ? [chosen] : [...COMMANDS, ...usualPlaces()];
+  const found = candidates.map((name) => which(name, process.env, process.cwd())).find(Boolean);
   if (found) return found;
   if (chosen) throw new BrowseError(`TERSETERM_BROWSER is ${chosen}, which is not a program; correct or unset it`);
   throw new BrowseError(

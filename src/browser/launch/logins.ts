@@ -2,9 +2,10 @@
 // localStorage only after a delay, while `stop` signals all of its processes at once. So a copy of the cookies,
 // and of the open sites' localStorage, is kept up to date in the profile and put back at the next start.
 
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BrowserContext, Cookie } from "playwright-core";
+import { writeWhole } from "../../pty/home.ts";
 import { BrowseError, explain, within } from "../errors.ts";
 
 /** How soon a login that a person makes in the window, with no command, is saved. */
@@ -65,8 +66,7 @@ export async function keepLogins(context: BrowserContext, userData: string): Pro
   const write = async () => {
     const logins = await collect(context, saved).catch(() => undefined);
     if (!logins || JSON.stringify(logins) === JSON.stringify(saved)) return;
-    writeFileSync(`${file}.new`, JSON.stringify(logins), { mode: 0o600 });
-    renameSync(`${file}.new`, file);
+    writeWhole(file, JSON.stringify(logins));
     saved = logins;
   };
   // One at a time, so that an older copy can't land on a newer one.

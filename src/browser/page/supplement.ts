@@ -14,7 +14,7 @@ const ASK_MS = 1000;
 /** Rich-text editors that don't declare a role, and so look like plain text in the tree. */
 const EDITORS = "[contenteditable]:not([contenteditable=false],[role])";
 
-/** What is used here of a DOM element: the project is compiled without the DOM's types. */
+/** What is used here of the several kinds of DOM element. */
 interface Element {
   id: string;
   localName: string;
@@ -82,7 +82,7 @@ export async function supplement(page: Page, root: AriaNode, locate: (node: Aria
   const [elements] = await Promise.all([inspect(page), ...hints]);
 
   const squeezed = (text: string) => text.replace(/[\s\u200b\u00ad]/g, "");
-  const passwords = new Set(elements.map(({ tag, value }) => tag === "input" && value && squeezed(value)));
+  const passwords = new Set(elements.flatMap(({ tag, value }) => (tag === "input" && squeezed(value)) || []));
   for (const node of nodes) {
     if (node.role === "textbox" && passwords.has(squeezed(contentOf(node)))) node.children = [ariaNode("text", "***")];
   }
