@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { copyFonts } from "./src/recording/copy-fonts.mjs";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const outfile = join(root, "dist/terseterm.mjs");
@@ -39,7 +40,7 @@ const { metafile } = await build({
   lineLimit: 200,
   metafile: true,
   legalComments: "none",
-  external: ["node-pty", "playwright-core"],
+  external: ["node-pty", "playwright-core", "@resvg/resvg-wasm", "harfbuzzjs"],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: '#!/usr/bin/env node\nimport{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
@@ -49,6 +50,7 @@ const { metafile } = await build({
 chmodSync(outfile, 0o755);
 writeNotices(Object.keys(metafile.inputs));
 writeTypes();
+await copyFonts(root);
 
 /** The licences of the bundled packages ask to be passed on with their code. */
 function writeNotices(inputs) {

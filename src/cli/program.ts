@@ -7,9 +7,11 @@ import { attach } from "./commands/attach.ts";
 import { browse } from "./commands/browse.ts";
 import { completion } from "./commands/completion.ts";
 import { doctor } from "./commands/doctor.ts";
+import { exportCommand } from "./commands/export.ts";
 import { help } from "./commands/help.ts";
 import { ls, resize, signal, stop, termSize } from "./commands/manage.ts";
 import { search, stdout, stream } from "./commands/read.ts";
+import { record } from "./commands/record.ts";
 import { killServer, version } from "./commands/server.ts";
 import { start } from "./commands/start.ts";
 import { stdin } from "./commands/stdin.ts";
@@ -30,6 +32,8 @@ const COMMANDS = [
   termSize,
   attach,
   browse,
+  exportCommand,
+  record,
   doctor,
   version,
   killServer,

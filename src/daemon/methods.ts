@@ -1,10 +1,16 @@
 // The table of methods. Clients import only its type.
 
 import { call } from "./methods/call.ts";
+import { history, record, recordable, recorderSays, stopRecording } from "./methods/recording.ts";
 import { press, watch } from "./methods/view.ts";
 
 export const METHODS = {
   call,
   watch,
   press,
+  history,
+  recordable,
+  record,
+  recorderSays,
+  stopRecording,
 };

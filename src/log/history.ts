@@ -14,7 +14,19 @@ export type HistoryEvent = { time: number; text: string } | ({ time: number } & 
 export interface Replay extends Size {
   /** Bytes before the first event that the ring has dropped. */
   goneBytes: number;
-  events: HistoryEvent[];
+  /** To be read once, at any pace: later output does not change them. */
+  events: Iterable<HistoryEvent>;
+}
+
+type Resize = Size & { offset: number; time: number };
+
+interface Copy {
+  bytes: Buffer;
+  /** The offset of the first of `bytes`. */
+  first: number;
+  offsets: number[];
+  times: number[];
+  resizes: Resize[];
 }
 
 /** Output closer together than this shares a timestamp: no player shows more than 100 frames a second. */
@@ -22,13 +34,15 @@ const TICK_MS = 10;
 /** Past this many (1.6 MB), the older half lose every other timestamp. Their bytes stay. */
 const MOST_STAMPS = 100_000;
 const MOST_RESIZES = 10_000;
+/** A flood puts megabytes under one timestamp; in events of this size, none holds its reader up. */
+const EVENT_BYTES = 64 * 1024;
 
 export class History {
   readonly ring: Ring;
   #offsets: number[] = [];
   #times: number[] = [];
   #firstSize: Size;
-  #resizes: (Size & { offset: number; time: number })[] = [];
+  #resizes: Resize[] = [];
 
   constructor(capacity: number, size: Size) {
     this.ring = new Ring(capacity);
@@ -55,25 +69,17 @@ export class History {
   }
 
   replay(): Replay {
-    const { start, end } = this.ring;
+    const { start } = this.ring;
     const { cols, rows } = this.#resizes.findLast(({ offset }) => offset < start) ?? this.#firstSize;
-    const resizes = this.#resizes.filter(({ offset }) => offset >= start).reverse();
-    const events: HistoryEvent[] = [];
-    const resizesUpTo = (limit: number) => {
-      for (let next = resizes.at(-1); next && next.offset <= limit; next = resizes.at(-1)) {
-        events.push({ time: next.time, cols: next.cols, rows: next.rows });
-        resizes.pop();
-      }
-    };
-    const decoder = new StringDecoder("utf8");
     const first = characterStart(this.ring, start);
-    this.#offsets.forEach((offset, n) => {
-      resizesUpTo(offset);
-      const text = decoder.write(this.ring.slice(Math.max(offset, first), this.#offsets[n + 1] ?? end));
-      if (text) events.push({ time: this.#times[n] ?? 0, text });
-    });
-    resizesUpTo(end);
-    return { cols, rows, goneBytes: start, events };
+    const copy = {
+      bytes: Buffer.from(this.ring.slice(first)),
+      first,
+      offsets: this.#offsets.slice(),
+      times: this.#times.slice(),
+      resizes: this.#resizes.filter(({ offset }) => offset >= start),
+    };
+    return { cols, rows, goneBytes: start, events: eventsOf(copy) };
   }
 
   #thin(): void {
@@ -87,6 +93,25 @@ export class History {
     this.#times = this.#times.filter(keep);
     this.#offsets = this.#offsets.filter(keep);
   }
+}
+
+function* eventsOf({ bytes, first, offsets, times, resizes }: Copy): Generator<HistoryEvent> {
+  const decoder = new StringDecoder("utf8");
+  let passed = 0;
+  function* resizesUpTo(limit: number) {
+    for (let next = resizes[passed]; next && next.offset <= limit; next = resizes[++passed]) {
+      yield { time: next.time, cols: next.cols, rows: next.rows };
+    }
+  }
+  for (const [n, offset] of offsets.entries()) {
+    yield* resizesUpTo(offset);
+    const end = (offsets[n + 1] ?? first + bytes.length) - first;
+    for (let at = Math.max(0, offset - first); at < end; at += EVENT_BYTES) {
+      const text = decoder.write(bytes.subarray(at, Math.min(end, at + EVENT_BYTES)));
+      if (text) yield { time: times[n] ?? 0, text };
+    }
+  }
+  yield* resizesUpTo(Number.POSITIVE_INFINITY);
 }
 
 /** The first offset from `offset` on that is not inside a UTF-8 character. */
