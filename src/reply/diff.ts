@@ -42,7 +42,10 @@ export function repaint({ screen, before, from }: Extract<Part, { kind: "repaint
     .join("\n")
     .split("\n")
     .some((line) => line && !NUMBERED.test(line) && !line.startsWith("["));
-  const usesDiff = changes && (size(changes) <= size(whole) || !distinct);
+  // One that starts further down than the last would leave the rows above it standing in the reader's mind.
+  const top = rows.findIndex(Boolean);
+  const misleads = !distinct || old?.slice(0, top).some(Boolean);
+  const usesDiff = changes && (size(changes) <= size(whole) || misleads);
   const lines = usesDiff ? fitted(changes, room) : whole;
 
   const notes = resized ? [`${screen.cols}x${rows.length}`] : [];

@@ -1,80 +1,73 @@
 // Output too long to show whole: its first lines, its distinct errors with what explains them, and its last lines.
 
 import type { Run } from "../protocol/results.ts";
-import type { Line } from "../protocol/runs.ts";
+import { type Alike, groupAlike, namingLine } from "./alike.ts";
+import { Excerpt, span } from "./excerpt.ts";
 import { LineIndex } from "./line-index.ts";
-import { cutLine, fold, omitted, sizeOf, withCount } from "./lines.ts";
-import { findTrouble, type Trouble } from "./trouble.ts";
+import { sizeOf } from "./lines.ts";
+import { findTrouble, lastInterruption, type Trouble } from "./trouble.ts";
 
 const FIRST_LINES = 2;
 const LAST_LINES = 3;
-/** Enough to recognise a line, and for an error's message. */
-const LINE_BYTES = { plain: 200, error: 500 };
-/** An explanation longer than this keeps its two ends and its causes. */
-const EXPLANATION = { bytes: 3000, head: 12, tail: 8, afterCause: 2 };
-/** Errors worded alike at different places each need fixing; in a flood of them, a few show the pattern. */
-const ALIKE_WITH_PLACE = 5;
-/** Lines that only mention trouble are shown where nothing reports it outright. */
-const MOST_MENTIONS = 4;
-const GAP_BYTES = 36;
-const NOTE_BYTES = 50;
+/** Enough to recognise a line, to read a line of source, and for an error's message. */
+const LINE_BYTES = { plain: 200, explaining: 300, error: 500 };
+/** An explanation longer than `bytes` keeps its two ends and its causes. A second error like it gets only `again`. */
+const EXPLANATION = { bytes: 3000, again: 600, head: 12, tail: 8, afterCause: 2, leadUp: 10 };
+/** Lines that only mention trouble: more of them are shown where nothing reports it outright. */
+const MENTIONS = { alone: 4, besideErrors: 2 };
+/** Kept back from earlier explanations for each error still to come, so that its own line fits. */
+const REPORT_BYTES = 200;
+/** For the closing notes. */
+const NOTES_BYTES = 120;
 /** What the fixed parts can take, each with a cut mark and a gap. */
 export const SMALLEST_DIGEST_BYTES = 2000;
 
-export function digest(runs: Run[], room: number): string[] {
+/** `failed`: the program or the shell's command ended badly, so something went wrong whatever the words say. */
+export function digest(runs: Run[], room: number, failed = false): string[] {
   const index = new LineIndex(runs);
-  const chosen = new Map<number, string>();
-  const notes = new Map<number, string>();
-  let left = room - 2 * NOTE_BYTES;
-  const choose = (lines: number[], bytes: number, mustFit: boolean) => {
-    const fresh = lines.flatMap((line): Line[] => {
-      const text = index.at(line);
-      return text === undefined ? [] : [{ line, text: cutLine({ line, text }, bytes) }];
-    });
-    const gaps = fresh.filter(({ line }, n) => fresh[n - 1]?.line !== line - 1).length;
-    const cost = fresh.reduce((sum, { text }) => sum + sizeOf(text), gaps * GAP_BYTES + (mustFit ? NOTE_BYTES : 0));
-    if (mustFit && cost > left) return false;
-    left -= cost;
-    for (const { line, text } of fresh) chosen.set(line, text);
-    return true;
-  };
-  choose([...span(index.first, index.first + FIRST_LINES - 1), ...lastLines(index)], LINE_BYTES.plain, false);
+  const excerpt = new Excerpt(index, room - NOTES_BYTES);
+  const ending = lastLines(index);
+  excerpt.add([...span(index.first, index.first + FIRST_LINES - 1), ...ending], () => LINE_BYTES.plain);
 
-  const { found, complete } = findTrouble(index);
-  const sure = found.filter((trouble) => trouble.sure);
-  const groups = groupAlike(sure.length > 0 ? sure : found, index);
-  const unshown: Trouble[] = [];
-  const considered = sure.length > 0 ? groups : groups.slice(0, MOST_MENTIONS);
-  for (const [n, { shown, repeats }] of considered.entries()) {
-    // While many errors compete for the room, each one's own line comes before anybody's explanation.
-    const spare = left - Math.min(left / 2, (considered.length - n - 1) * 150);
-    for (const trouble of shown) {
-      const lines = explanation(trouble, index, n === 0 ? left : spare);
-      if (!choose(lines, LINE_BYTES.error, true) && !choose([trouble.line], LINE_BYTES.error, true))
-        unshown.push(trouble);
-    }
-    const last = shown.at(-1);
-    const others = repeats.filter(({ line }) => !chosen.has(line));
-    if (last && chosen.has(last.line) && others.length > 0) {
-      notes.set(
-        span(last.line, last.last).findLast((line) => chosen.has(line)) ?? last.line,
-        `[${others.length}${complete ? "" : "+"} more like it]`,
-      );
-    } else unshown.push(...others);
-  }
-  const body = assemble(index, chosen, notes);
-  const missed = unshown.filter(({ line }) => !chosen.has(line));
-  const from = missed.reduce(
-    (least, { line }) => Math.min(least, line),
-    complete ? Number.POSITIVE_INFINITY : (found.at(-1)?.line ?? index.first),
-  );
-  if (missed.length > 0) body.push(`[${missed.length}${complete ? "" : "+"} more errors from line ${from}]`);
-  else if (!complete) body.push(`[not searched for errors after line ${from}]`);
+  const { found, skipped } = findTrouble(index);
+  const errors = found.filter(({ sure }) => sure);
+  const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isRoutine(text));
+  const mentions = found.filter(({ sure, line }) => !sure && addsSomething(index.head(line)));
+  const odd = failed && errors.length === 0 && lastInterruption(index, index.last - ending.length);
+  const more = skipped ? "+" : "";
+  const missed = show(groupAlike(odd ? [odd] : errors, index), excerpt, index, more);
+  const unseen = mentions.filter(({ line }) => !excerpt.has(line));
+  const most = errors.length > 0 ? MENTIONS.besideErrors : MENTIONS.alone;
+  if (missed.length === 0) show(groupAlike(unseen, index).slice(0, most), excerpt, index, more);
+
+  const body = excerpt.lines();
+  const next = missed.reduce((least, { line }) => Math.min(least, line), index.last);
+  if (missed.length > 0) body.push(`[${missed.length}${more} more errors from line ${next}]`);
+  if (skipped) body.push(`[lines ${skipped.first}-${skipped.last} not searched for errors]`);
   return body;
 }
 
-function span(first: number, last: number): number[] {
-  return Array.from({ length: Math.max(0, last - first + 1) }, (_, n) => first + n);
+/** Returns the errors that there was no room for. */
+function show(groups: Alike[], excerpt: Excerpt, index: LineIndex, more: string): Trouble[] {
+  const missed: Trouble[] = [];
+  for (const [n, { shown, repeats }] of groups.entries()) {
+    const keptBack = n === 0 ? 0 : Math.min(excerpt.left, (groups.length - n - 1) * REPORT_BYTES);
+    for (const trouble of shown) {
+      const naming = namingLine(trouble, index);
+      const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
+      const most = Math.min(excerpt.left - keptBack, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
+      const fits = (lines: number[]) =>
+        lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
+      const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
+      if (![...choices, [naming]].some((lines) => excerpt.tryToAdd(lines, bytesOf))) missed.push(trouble);
+    }
+    const last = shown.at(-1);
+    const others = repeats.filter(({ line }) => !excerpt.has(line));
+    if (others.length === 0) continue;
+    const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
+    if (end === undefined || !excerpt.tryToNote(end, `[${others.length}${more} more like it]`)) missed.push(...others);
+  }
+  return missed.filter(({ line }) => !excerpt.has(line));
 }
 
 function lastLines(index: LineIndex): number[] {
@@ -85,60 +78,24 @@ function lastLines(index: LineIndex): number[] {
   return span(Math.max(first, index.first + FIRST_LINES), index.last);
 }
 
-function groupAlike(found: Trouble[], index: LineIndex): { shown: Trouble[]; repeats: Trouble[] }[] {
-  const groups = new Map<string, { shown: Trouble[]; repeats: Trouble[]; places: Set<string> }>();
-  for (const trouble of found) {
-    const report = index.at(trouble.line)?.slice(0, 300) ?? "";
-    // A traceback is named by its last line; a test runner's heading, by the line under it.
-    const detail =
-      trouble.last > trouble.line ? [trouble.line + 1, trouble.last].map((line) => index.at(line)?.slice(0, 300)) : [];
-    const place = /[\w/]\.[a-z]\w*[:(]\d+/i.test(report) || /^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )/.test(report);
-    const key = [report, ...(place ? [] : detail)].join("\n").replace(/\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi, "0");
-    const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
-    groups.set(key, group);
-    const exact = report.replace(/ \([\d.]+m?s\)$/, "") + detail.join("");
-    const isNew =
-      group.shown.length === 0 || (place && !group.places.has(exact) && group.shown.length < ALIKE_WITH_PLACE);
-    (isNew ? group.shown : group.repeats).push(trouble);
-    if (isNew) group.places.add(exact);
-  }
-  return [...groups.values()];
-}
-
-function explanation({ line, first, last }: Trouble, index: LineIndex, room: number): number[] {
-  const all = span(first, last);
-  const sizeOfAll = (lines: number[]) =>
-    lines.reduce((sum, n) => sum + Math.min(sizeOf(index.at(n) ?? ""), LINE_BYTES.error), 0);
+/** The ways to explain an error, fullest first. */
+function explanations({ line, first, last }: Trouble, naming: number, index: LineIndex): number[][] {
+  const matching = (lines: number[], pattern: RegExp) => lines.filter((n) => pattern.test(index.head(n)));
+  const leadUp = span(first, line - 1);
+  // Of a long lead-up: its heading, and the lines that give a place or a failing statement.
+  const pointers = new Set([first, ...matching(leadUp, /^> |^\S+:\d+:( in \S+| +required from here)?$/)]);
+  const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);
   // The frames of Node's own machinery say nothing about the program.
-  const own = all.filter((n) => !/^\s+at (.* \()?node:/.test(index.at(n) ?? "") || n <= line + 1);
-  const lines = all.length - own.length > 2 ? own : all;
-  if (sizeOfAll(lines) <= Math.min(room, EXPLANATION.bytes)) return lines;
-  const causes = lines.filter((n) => /^\s*Caused by/.test(index.at(n) ?? ""));
-  const kept = lines.filter(
+  const internal = new Set(matching(span(line + 2, last), /^\s+(at node:|.* \(node:\S+\)( \{)?$)/));
+  const below = span(line, last).filter((n) => internal.size <= 2 || !internal.has(n));
+  const causes = matching(below, /^\s*(Caused by|\[cause\])/);
+  const ends = below.filter(
     (n) =>
       n <= line + EXPLANATION.head ||
       n > last - EXPLANATION.tail ||
+      (n > naming - EXPLANATION.tail && n <= naming) ||
       causes.some((cause) => n >= cause && n <= cause + EXPLANATION.afterCause),
   );
-  return sizeOfAll(kept) <= room
-    ? kept
-    : /Traceback/.test(index.at(line) ?? "")
-      ? [line, ...span(Math.max(line + 1, last - 3), last)]
-      : [line];
-}
-
-function assemble(index: LineIndex, chosen: Map<number, string>, notes: Map<number, string>): string[] {
-  const body: string[] = [];
-  const lines = [...chosen].sort(([a], [b]) => a - b).map(([line, text]) => ({ line, text }));
-  let next = index.first;
-  for (const { line, text, count } of fold(lines)) {
-    if (line > next) {
-      // A few short lines cost less than saying that they are left out.
-      const between = line - next <= 3 ? span(next, line - 1).flatMap((n) => index.at(n) ?? []) : undefined;
-      body.push(...(between && sizeOf(between.join("\n")) <= 24 ? between : [omitted(next, line - 1)]));
-    }
-    body.push(withCount(text, count), ...span(line, line + count - 1).flatMap((n) => notes.get(n) ?? []));
-    next = line + count;
-  }
-  return body;
+  const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
+  return [[...above, ...below], [...above, ...ends], [...above.slice(-1), ...core], core];
 }

@@ -5,6 +5,8 @@ import { characterAt, cutLine, headOf, sizeOf } from "./lines.ts";
 
 /** Of a long line, the text around the match. */
 const WINDOW = { bytes: 300, before: 80 };
+/** A line up to this long comes whole: cutting it would save less than the call for the rest costs. */
+const WHOLE_LINE_BYTES = 600;
 const MARK_BYTES = 60;
 
 export function matchLines({ matches, keep, more }: Extract<Part, { kind: "matches" }>, room: number): string[] {
@@ -49,8 +51,8 @@ function fitting<T>(items: T[], show: (item: T) => string, room: number): string
 function matchLine(match: Match, cut: boolean): string {
   const { id, line, text, index } = match;
   const label = `${id === undefined ? "" : `${id}:`}${line}${index === undefined ? "-" : ":"}`;
-  if (!cut) return label + text;
-  const far = sizeOf(text) > WINDOW.bytes && sizeOf(text.slice(0, index ?? 0)) > WINDOW.bytes / 2;
+  if (!cut || sizeOf(text) <= WHOLE_LINE_BYTES) return label + text;
+  const far = sizeOf(text.slice(0, index ?? 0)) > WINDOW.bytes / 2;
   let start = far ? characterAt(text, Math.max(0, (index ?? 0) - WINDOW.before)) : 0;
   // Wide characters before the match must not use the window up.
   if (far && sizeOf(text.slice(start, index)) > WINDOW.bytes / 2)

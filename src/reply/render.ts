@@ -10,7 +10,7 @@ import { headOf, sizeOf } from "./lines.ts";
 import { matchLines, screenMatchLines } from "./matches.ts";
 import { page, whole } from "./page.ts";
 import { screenLines } from "./screen.ts";
-import { leftoverNotes, stateText, statusLine, statusNotes } from "./status.ts";
+import { hasFailed, leftoverNotes, stateText, statusLine, statusNotes } from "./status.ts";
 
 export interface Reply {
   body: string;
@@ -39,7 +39,7 @@ export function render(result: Result, form: Form): Reply {
       ? listLines(result.sessions, result.callerCwd, room)
       : result.kind === "stopped"
         ? []
-        : bodyLines(result.parts, room, notes);
+        : bodyLines(result.parts, room, notes, result.kind === "session" && hasFailed(result.session));
   return { body: lines.join("\n"), status: statusLine([...items, ...notes]) };
 }
 
@@ -63,7 +63,7 @@ function statusItems(result: Result): string[] {
   ];
 }
 
-function bodyLines(given: Part[], room: number, notes: string[]): string[] {
+function bodyLines(given: Part[], room: number, notes: string[], failed: boolean): string[] {
   const parts = given.filter((part) => part.kind !== "log" || part.runs.length > 0);
   const shown = new Map<Part, string[]>();
   // A screen is laid out first: a log can shrink to a digest, and a screen cannot.
@@ -78,14 +78,14 @@ function bodyLines(given: Part[], room: number, notes: string[]): string[] {
     const share = later.some(({ kind }) => kind === "log")
       ? left - SMALLEST_DIGEST_BYTES
       : Math.max(left / (later.length + 1), SMALLEST_PART_BYTES);
-    const lines = partLines(part, Math.floor(share), notes);
+    const lines = partLines(part, Math.floor(share), notes, failed);
     shown.set(part, lines);
     if (Number.isFinite(room)) left -= sizeOf(lines.join("\n"));
   }
   return parts.flatMap((part) => shown.get(part) ?? []);
 }
 
-function partLines(part: Part, room: number, notes: string[]): string[] {
+function partLines(part: Part, room: number, notes: string[], failed: boolean): string[] {
   const uncut = !Number.isFinite(room);
   switch (part.kind) {
     case "log":
@@ -93,7 +93,7 @@ function partLines(part: Part, room: number, notes: string[]): string[] {
       if (uncut) return part.runs.map(({ text }) => text.slice(0, -1));
       if (part.kind === "page") return page(part, room);
       const budget = Math.min(room, LIMITS.wholeBytes);
-      return whole(part.runs, budget) ?? digest(part.runs, budget);
+      return whole(part.runs, budget) ?? digest(part.runs, budget, failed);
     }
     case "gone":
       return aside(`${part.id === undefined ? "" : `${part.id} `}lines ${part.first}-${part.last} gone`, uncut, notes);

@@ -8,6 +8,10 @@ export function stateText({ state, exitCode, signal }: Status): string {
   return state === "exit" ? `exit ${exitCode}` : state === "killed" ? `killed ${signal}` : state;
 }
 
+export function hasFailed({ state, exitCode, commandStatus }: Status): boolean {
+  return state === "killed" || Boolean(exitCode) || Boolean(commandStatus);
+}
+
 export function statusNotes(status: Status): string[] {
   const { commandStatus, ports, stillRunning, unsentBytes } = status;
   return [

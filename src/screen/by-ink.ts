@@ -1,36 +1,44 @@
 // Finds a selection that only the colour or weight of its text shows: the odd one out among items that look alike.
 
 import type { Span } from "../protocol/results.ts";
-import type { StyledRow } from "./cells.ts";
+import { type StyledRow, vividness, WORD } from "./cells.ts";
 
 interface Item extends Span {
   y: number;
   ink: string;
 }
 
-const WORD = /[\p{L}\p{N}]/u;
 /** A comment or a line of a diff is coloured for what it is, not because it is chosen. */
 const CODE = /^\s*(#|\/\/|\/\*|--|;|"|<!--|[+-]|@@)/;
 const HEADING = /[:?]\s*$|^\s*\?/;
-const FAINT = /^(8|23[2-9]|24\d)$|d/;
+const STATEMENT = /[={}]|;\s*$|\w\(/;
+/** The rows past the end of vim's file, and the prompt of less. */
+const EDITOR = /^[~:]\s*$/;
 /** What sets apart choices that stand side by side. */
 const CHOICE = /[^\s/|│](?:[^\s/|│]| (?![\s/|│]))*/g;
 
-export function highlightsByInk(rows: StyledRow[], cursorHidden: boolean): Span[][] {
+/** `parked`: the cursor shows, on an empty row under the text. `framed`: there is a title bar or a status bar. */
+export function highlightsByInk(rows: StyledRow[], cursor: "hidden" | "parked" | "shown", framed: boolean): Span[][] {
   const spans = rows.map((): Span[] => []);
-  const inked = rows.filter(
-    ({ text, runs }) => !HEADING.test(text) && runs.some(({ ink, start, end }) => ink && text.slice(start, end).trim()),
-  );
-  if (inked.length === 0) return spans;
-  const found = columnsOf(rows).flatMap(oddOnesOut);
-  if (cursorHidden) found.push(...rows.flatMap((row, y) => oddOnesOut(choicesOf(row, y))));
-  // An editor or a pager shows its cursor and has colour all over; a menu that leaves its cursor on has hardly any.
   const inks = new Set(rows.flatMap(({ runs }) => runs.map(({ ink }) => ink)));
-  const editor = rows.some(({ text }) => /^~\s*$/.test(text));
-  if (!cursorHidden && (editor || found.length > 2 || inks.size > 3)) return spans;
-  for (const { y, start, end } of found) {
-    if (cursorHidden || !CODE.test(rows[y]?.text ?? "")) spans[y]?.push({ start, end });
+  if (inks.size < 2) return spans;
+  // An editor or a pager shows its cursor and has colour all over; a menu that leaves its cursor on has hardly any.
+  const wary = cursor !== "hidden";
+  if (cursor === "shown" && (framed || inks.size > 3 || rows.some(({ text }) => EDITOR.test(text)))) return spans;
+  const textOf = (y: number) => rows[y]?.text ?? "";
+  const isCode = (items: Item[]) => items.some(({ y }) => CODE.test(textOf(y)) || STATEMENT.test(textOf(y)));
+  // Syntax colours a keyword, and a menu its item up to any second column.
+  const isWhole = ({ y, end }: Item) => !/^\S* ?[\p{L}\p{N}]/u.test(textOf(y).slice(end));
+  const found = columnsOf(rows).flatMap((items) => {
+    if (wary && isCode(items)) return [];
+    const odd = oddOnesOut(items, HEADING.test(textOf((items[0]?.y ?? 0) - 1)));
+    return wary ? odd.filter(isWhole) : odd;
+  });
+  if (cursor !== "shown") {
+    const last = rows.findLastIndex(({ text }) => text.trim());
+    found.push(...rows.flatMap((row, y) => (wary && y !== last ? [] : oddOnesOut(choicesOf(row, y), !wary))));
   }
+  if (!wary || found.length <= 2) for (const { y, start, end } of found) spans[y]?.push({ start, end });
   return spans;
 }
 
@@ -72,16 +80,25 @@ function choicesOf({ text, runs }: StyledRow, y: number): Item[] {
   return items;
 }
 
-function oddOnesOut(items: Item[]): Item[] {
-  if (items.length < 2) return [];
+/** `asked`: they are known to be choices, so even of two, the livelier is the chosen one. */
+function oddOnesOut(items: Item[], asked: boolean): Item[] {
   const counts = new Map<string, number>();
   for (const { ink } of items) counts.set(ink, (counts.get(ink) ?? 0) + 1);
+  if (counts.size < 2) return [];
   const odd = items.filter(({ ink }) => counts.get(ink) === 1);
-  const vivid = odd.filter(({ ink }) => ink && !FAINT.test(ink));
+  const liveliest = Math.max(...items.map(({ ink }) => vividness(ink)));
+  const top = items.filter(({ ink }) => vividness(ink) === liveliest);
+  if (items.length === 2) {
+    const plainBeside = liveliest > 0 && counts.has("");
+    return top.length === 1 && (asked || plainBeside) ? top : [];
+  }
   // Where all the rest are faint, the one in ordinary text is chosen.
-  const restFaint = items.every((item) => !item.ink || FAINT.test(item.ink)) && counts.get("") === 1;
-  if (restFaint) return items.length > 2 || items[0]?.y === items[1]?.y ? odd.filter(({ ink }) => !ink) : [];
-  if (vivid.length === 0 && counts.size === 2 && items.length > 2) return odd.filter(({ ink }) => !ink);
+  if (liveliest <= vividness("7") && top.length === 1) return top;
+  const vivid = odd.filter(({ ink }) => vividness(ink) > 0);
+  if (vivid.length === 0) return counts.size === 2 ? odd.filter(({ ink }) => !ink) : [];
   // Many looks are a colour scheme. Two odd ones are a title and a selection.
-  return vivid.length <= 2 && counts.size - vivid.length <= 2 && items.length > vivid.length ? vivid : [];
+  if (vivid.length > 2 || counts.size - vivid.length > 2 || items.length === vivid.length) return [];
+  const [first, second] = vivid;
+  const titled = second && first === items[0] && (second !== items.at(-1) || /[bu]/.test(first?.ink ?? ""));
+  return titled ? [second] : vivid;
 }

@@ -21,6 +21,33 @@ export interface StyledRow {
   runs: Styled[];
 }
 
+export const WORD = /[\p{L}\p{N}]/u;
+
+/** Whether the colour of an ink or a paper is black, white or between them. */
+export function isGrey(look: string): boolean {
+  return lightOf(look) !== undefined;
+}
+
+/** How much an ink draws the eye: 0 for the terminal's own, less for faint ones, more for colour and weight. */
+export function vividness(ink: string): number {
+  const light = lightOf(ink);
+  const colour = !/^#?\d/.test(ink) ? 0 : light === undefined ? 2 : light < 0.7 ? -1 : light < 0.95 ? 0.25 : 1;
+  return ink.includes("d") ? -1 : colour + (/[bu]/.test(ink) ? 1.5 : 0);
+}
+
+/** From 0 for black to 1 for white; undefined for a hue. */
+function lightOf(look: string): number | undefined {
+  const colour = Number.parseInt(look.replace("#", ""), 10);
+  if (look.startsWith("#")) {
+    const parts = [colour >> 16, (colour >> 8) & 255, colour & 255];
+    return Math.max(...parts) - Math.min(...parts) < 32 ? Math.max(...parts) / 255 : undefined;
+  }
+  if (colour >= 232) return (colour - 231) / 25;
+  // The greys of the 6x6x6 cube lie on its diagonal.
+  if (colour >= 16) return (colour - 16) % 43 === 0 ? (colour - 16) / 215 : undefined;
+  return { 0: 0, 8: 0.5, 7: 0.8, 15: 1 }[colour];
+}
+
 export function styledRows(terminal: Terminal): StyledRow[] {
   const buffer = terminal.buffer.active;
   const cell = buffer.getNullCell();
@@ -52,11 +79,11 @@ function styledRow(line: IBufferLine, cols: number, cell: IBufferCell): StyledRo
 }
 
 function inkOf(cell: IBufferCell): string {
-  const colour = cell.isFgDefault() ? "" : String(cell.getFgColor());
+  const colour = cell.isFgDefault() ? "" : `${cell.isFgRGB() ? "#" : ""}${cell.getFgColor()}`;
   return colour + (cell.isBold() ? "b" : "") + (cell.isDim() ? "d" : "") + (cell.isUnderline() ? "u" : "");
 }
 
 function paperOf(cell: IBufferCell): string {
   if (cell.isInverse()) return `!${cell.isFgDefault() ? "" : cell.getFgColor()}`;
-  return cell.isBgDefault() ? "" : String(cell.getBgColor());
+  return cell.isBgDefault() ? "" : `${cell.isBgRGB() ? "#" : ""}${cell.getBgColor()}`;
 }

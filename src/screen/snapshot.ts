@@ -3,21 +3,16 @@
 import { trimLine } from "../log/line-store.ts";
 import type { Screen, ScreenRow, Span } from "../protocol/results.ts";
 import { highlightsByInk } from "./by-ink.ts";
+import { type Selection, seenToMove, withSelection } from "./by-motion.ts";
 import { highlightsByPaper } from "./by-paper.ts";
-import { type Styled, type StyledRow, styledRows } from "./cells.ts";
+import { type StyledRow, styledRows, WORD } from "./cells.ts";
 import type { Emulator } from "./emulator.ts";
-
-/** A look that more rows than this have is a colour scheme. */
-const SELECTION_ROWS = 2;
-
-const lookOf = ({ ink, paper }: Styled) => `${ink}/${paper}`;
 
 export class Camera {
   readonly #emulator: Emulator;
   #previous: StyledRow[] = [];
   #wasAlternate = false;
-  /** A look that was seen to move from one item to another. That proves a selection where no layout gives it away. */
-  #selection: string | undefined;
+  #selection: Selection | undefined;
 
   constructor(emulator: Emulator) {
     this.#emulator = emulator;
@@ -27,26 +22,31 @@ export class Camera {
   take(painted: boolean): Screen {
     const { terminal, modes, cols } = this.#emulator;
     const rows = styledRows(terminal);
-    if (!painted || modes.alternate !== this.#wasAlternate) this.#selection = undefined;
-    else this.#selection = movedLook(this.#previous, rows) ?? this.#selection;
+    const { cursorX, cursorY, baseY } = terminal.buffer.active;
+    let marks = highlightsByPaper(rows);
+    const goesOn = painted && modes.alternate === this.#wasAlternate;
+    this.#selection = goesOn
+      ? (seenToMove(this.#previous, rows, marks, this.#selection) ?? this.#selection)
+      : undefined;
     this.#previous = painted ? rows : [];
     this.#wasAlternate = modes.alternate;
 
-    const sources = [highlightsByPaper(rows), this.#selected(rows)];
+    const proven = this.#selection && withSelection(rows, marks, this.#selection);
+    if (proven) marks = proven;
     // Where a bar already shows the selection, coloured text is a title or a hot key.
-    const barred = sources.some((source) => source.slice(1, -2).some((spans) => spans.length > 0));
-    if (painted && !barred) sources.push(highlightsByInk(rows, modes.cursorHidden));
-    const { cursorX, cursorY, baseY } = terminal.buffer.active;
+    else if (painted && !hasBar(rows, marks)) {
+      const framed = marks.some((spans) => spans.length > 0);
+      const parked = !modes.alternate && cursorX === 0 && rows[cursorY]?.text.trim() === "";
+      const byInk = highlightsByInk(rows, modes.cursorHidden ? "hidden" : parked ? "parked" : "shown", framed);
+      marks = marks.map((spans, y) => [...spans, ...(byInk[y] ?? [])]);
+    }
     return {
       cols,
       alternate: modes.alternate,
       rows: rows.map(({ text, wrapped }, y) => ({
         text: rows[y + 1]?.wrapped ? this.#written(baseY + y) : trimLine(text),
         wrapped,
-        highlights: tidy(
-          text,
-          sources.flatMap((source) => source[y] ?? []),
-        ),
+        highlights: tidy(text, marks[y] ?? []),
       })),
       cursor: { row: cursorY + 1, col: Math.min(cursorX + 1, cols), visible: !modes.cursorHidden },
     };
@@ -75,36 +75,16 @@ export class Camera {
   #written(y: number): string {
     return this.#emulator.terminal.buffer.active.getLine(y)?.translateToString(true, 0, this.#emulator.cols) ?? "";
   }
-
-  #selected(rows: StyledRow[]): Span[][] {
-    if (this.#selection === undefined) return [];
-    const spans = rows.map(({ runs }) => runs.filter((run) => lookOf(run) === this.#selection));
-    return spans.filter((row) => row.length > 0).length <= SELECTION_ROWS + 1 ? spans : [];
-  }
 }
 
-/** The rarest look that some text lost and other text gained, while both kept their words. */
-function movedLook(before: StyledRow[], after: StyledRow[]): string | undefined {
-  const lost = new Set<string>();
-  const gained = new Set<string>();
-  const rowsWith = new Map<string, number>();
-  const lookAt = (row: StyledRow, index: number) => lookOf(row.runs.find(({ end }) => end > index) as Styled);
-  let changedRows = 0;
-  after.forEach((row, y) => {
-    for (const look of new Set(row.runs.map(lookOf))) rowsWith.set(look, (rowsWith.get(look) ?? 0) + 1);
-    const old = before[y];
-    if (old?.text !== row.text) return;
-    const words = [...row.text.matchAll(/[\p{L}\p{N}]+/gu)];
-    const changed = words.filter(({ index }) => lookAt(old, index) !== lookAt(row, index));
-    if (changed.length > 0) changedRows++;
-    for (const { index } of changed) {
-      lost.add(lookAt(old, index));
-      gained.add(lookAt(row, index));
-    }
+/** Whether a background marks one of several items. One that stands alone is a title or a badge. */
+function hasBar(rows: StyledRow[], byPaper: Span[][]): boolean {
+  const worded = (text = "") => WORD.test(text);
+  return rows.some(({ text }, y) => {
+    const [span] = byPaper[y] ?? [];
+    if (!span || y === 0 || y >= rows.length - 2) return false;
+    return [text.slice(0, span.start), text.slice(span.end), rows[y - 1]?.text, rows[y + 1]?.text].some(worded);
   });
-  if (changedRows > 2 * SELECTION_ROWS) return undefined;
-  const count = (look: string) => rowsWith.get(look) ?? 0;
-  return [...gained].filter((look) => look !== "/" && lost.has(look)).sort((a, b) => count(a) - count(b))[0];
 }
 
 /** In order, joined where they touch, without spaces at their ends, and without any that hold only a frame. */
@@ -117,6 +97,8 @@ function tidy(text: string, spans: Span[]): Span[] {
   }
   return joined.flatMap(({ start, end }) => {
     const inside = text.slice(start, end);
+    // The focus on a box that is not ticked, as in `[ ]`.
+    if (inside === " " && /^[[(] [\])]$/.test(text.slice(start - 1, end + 1))) return [{ start, end }];
     if (!/[^\s\u2500-\u259f]/.test(inside)) return [];
     return [{ start: start + inside.search(/\S/), end: start + inside.trimEnd().length }];
   });

@@ -1,7 +1,7 @@
 // What is new in a session for one reader: log lines, or the changes to a painted screen.
 
 import { characterStart } from "../log/history.ts";
-import type { Tail } from "../log/transcript.ts";
+import type { Cursor, Tail } from "../log/transcript.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part, Run, Screen } from "../protocol/results.ts";
 import { linesOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
@@ -23,10 +23,11 @@ export async function takesKeys(session: Session, place: Place, waiting: boolean
   const { output } = session.terminal;
   const { cursorHidden, mouse, alternate } = output.emulator.modes;
   const climbed = output.transcript.writer.climbs > place.climbs;
-  if (alternate || !(cursorHidden || mouse || climbed || place.screen || output.transcript.tail().cursor.textBelow))
+  if (alternate) return false;
+  const { cursor } = output.transcript.tail();
+  if (!(cursorHidden || mouse || climbed || place.screen || cursor.textBelow || (waiting && isParked(cursor))))
     return false;
-  const mode =
-    session.readiness.knownMode(output.transcript.tail().cursor, undefined) ?? (await session.terminal.mode());
+  const mode = session.readiness.knownMode(cursor, undefined) ?? (await session.terminal.mode());
   return mode ? !mode.canonical : waiting && !session.terminal.exited;
 }
 
@@ -68,7 +69,10 @@ export function newsOf(session: Session, place: Place, waiting: boolean, raw: bo
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(session, tail) : undefined;
   if (prompt && prompt.text === place.prompt) for (const line of prompt.lines) hidden.add(line);
-  parts.push({ kind: "log", runs: withoutLines(runs, hidden) });
+  const unread = withoutLines(runs, hidden);
+  // A program that painted the screen has only wiped it.
+  const wiped = place.screen !== undefined && unread.every(({ text }) => text.trim() === "");
+  parts.push({ kind: "log", runs: wiped ? [] : unread });
   return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? place.prompt } };
 }
 
@@ -112,13 +116,22 @@ function paintedScreen(output: Output, place: Place, tail: Tail, raw: boolean, r
   // A program that leaves its cursor showing, on its last line, gives itself away by what it does above that line.
   const stayed = tail.cursor.line < place.line + place.seen.length;
   const repaints = stayed && (place.screen?.alternate === false || redrawn.some((line) => line < tail.cursor.line));
-  if (!repaints && output.transcript.writer.climbs === place.climbs) return undefined;
+  const climbed = output.transcript.writer.climbs > place.climbs;
+  if (!repaints && !climbed && !isParked(tail.cursor)) return undefined;
   const screen = output.camera.take(true);
-  const firstNew = Math.max(0, place.line + place.seen.length - 1 - tail.first);
+  // It went up and wrote the same words again, so only their look can have changed, on any row.
+  const recoloured =
+    climbed && redrawn.length === 0 && tail.first + tail.texts.length === place.line + place.seen.length;
+  const firstNew = recoloured ? 0 : Math.max(0, place.line + place.seen.length - 1 - tail.first);
   const top = screen.cursor.row - 1 + (tail.rowsFromCursor[firstNew] ?? 0);
   const selects = screen.rows.slice(Math.max(0, top), screen.cursor.row - 1).some((row) => row.highlights.length > 0);
-  const atKnownPrompt = !stayed && place.prompt === tail.cursor.before.trimEnd();
+  const atKnownPrompt = !stayed && !recoloured && place.prompt === tail.cursor.before.trimEnd();
   return repaints || (selects && !atKnownPrompt) ? screen : undefined;
+}
+
+/** On a line of its own. A line editor would have put a prompt there; a menu leaves it there after drawing. */
+function isParked({ before, after }: Cursor): boolean {
+  return before === "" && after === "";
 }
 
 function promptOf({ terminal, readiness }: Session, tail: Tail): { text: string; lines: number[] } | undefined {

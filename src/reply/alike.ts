@@ -1,0 +1,48 @@
+// Groups errors that say the same, so that a digest grows only with distinct ones.
+
+import type { LineIndex } from "./line-index.ts";
+import type { Trouble } from "./trouble.ts";
+
+export interface Alike {
+  shown: Trouble[];
+  repeats: Trouble[];
+}
+
+/** Errors worded alike at different places each need fixing; in a flood of them, a few show the pattern. */
+const ALIKE_WITH_PLACE = 5;
+const COMPARED_CHARS = 300;
+/** A place in a source file, or the name of a test. */
+const PLACE = /[\w/]\.[a-z]\w*[:(]\[?\d+|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s/;
+const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
+/** How long a test took, and when a line was logged. */
+const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
+
+export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
+  const groups = new Map<string, Alike & { places: Set<string> }>();
+  const textOf = (line: number) => index.head(line).slice(0, COMPARED_CHARS).replace(TIME, "");
+  for (const trouble of found) {
+    const { line, last } = trouble;
+    const report = textOf(line);
+    // A traceback is named by its last line; a heading, by the line under it.
+    const detail = last > line ? [textOf(line + 1), textOf(namingLine(trouble, index))].join("\n") : "";
+    const placed = PLACE.test(report);
+    const key = (placed ? report : report + detail).replace(NUMBER, "0");
+    const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
+    groups.set(key, group);
+    const place = report + detail + (report.startsWith("E ") ? textOf(trouble.first) : "");
+    const isNew =
+      group.shown.length === 0 || (placed && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+    (isNew ? group.shown : group.repeats).push(trouble);
+    if (isNew) group.places.add(place);
+  }
+  return [...groups.values()];
+}
+
+/** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */
+export function namingLine({ line, last }: Trouble, index: LineIndex): number {
+  const report = index.head(line);
+  if (!report.includes("Traceback (most recent")) return line;
+  let at = line + 1;
+  while (at < last && index.head(at).search(/\S|$/) > report.search(/\S/)) at++;
+  return Math.min(at, last);
+}

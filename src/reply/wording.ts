@@ -1,0 +1,36 @@
+// Tells from its words whether a line reports an error.
+
+/** Cheap to scan megabytes for; every pattern below contains one of these. */
+export const CANDIDATE =
+  /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |conflict|severe|^E[ :] ?/gim;
+
+const SURE = [
+  /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]/i,
+  /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
+  /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
+  /^\s*(not ok\b|[✖✗✘×●⨯❌] )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
+  /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== Invalid /,
+];
+const MENTION =
+  /(?<![\w./-])(errors?|fail(s|ed|ure|ures|ing)?|fatal|can(no|')t|could not|unable to|denied|refused|timed out|out of memory|aborted)(?![\w/-]|\.\w)/i;
+/** Counts of nothing, as in "0 errors" and "failed: 0". */
+const NONE =
+  /\b(0|no|zero|without) (\w+ )?(errors?|fail\w*)(\(s\))?|\b(errors?|fail\w*)"?\s*[:= ]\s*(0|none|null|false)\b(?!\.\d)/gi;
+/** A test that passed, or a warning, whatever its name or text says. */
+const FINE =
+  /^\s*([✔✓√▶]|ok \d|PASS\b|--- PASS|=== RUN|# Subtest|✖ failing tests:$|\[WARN(ING)?\]|npm (warn|WARN))|\.\.\. ok$/;
+/** These words count only where no word for an error comes before them. */
+const FINE_AFTER_ALL = /^(?:(?!\b(?:[Ee]rror:|ERROR|FAILED)).)*?(\bPASSED\b|\bwarning(\[\w+\])?:)/;
+/** Source code as compilers quote it, and their notes on an error or a warning. */
+const EXCERPT = /^\s*\d* *\| |^\S+: note: /;
+
+export function isFine(line: string): boolean {
+  return FINE.test(line) || FINE_AFTER_ALL.test(line);
+}
+
+/** `sure`: it is worded as tools word errors. `mention`: it only speaks of one. */
+export function classify(line: string): "sure" | "mention" | undefined {
+  if (isFine(line) || EXCERPT.test(line)) return undefined;
+  const text = line.replace(NONE, "");
+  return SURE.some((pattern) => pattern.test(text)) ? "sure" : MENTION.test(text) ? "mention" : undefined;
+}
