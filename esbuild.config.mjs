@@ -2,10 +2,11 @@
 
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { brotliCompressSync } from "node:zlib";
 import { build } from "esbuild";
 import { copyFonts } from "./src/recording/copy-fonts.mjs";
 
@@ -28,6 +29,20 @@ const withoutUnusedSdkParts = {
   },
 };
 
+/** An `import` of one of Node's modules would be hoisted, and loaded at every start even if only rare code uses it. */
+const builtinsOnUse = {
+  name: "builtins-on-use",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?[a-z_/]+$/ }, ({ path, kind }) =>
+      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+const page = await buildPage();
 const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: ["src/bundle.ts"],
@@ -41,16 +56,41 @@ const { metafile } = await build({
   metafile: true,
   legalComments: "none",
   external: ["node-pty", "playwright-core", "@resvg/resvg-wasm", "harfbuzzjs"],
+  define: {
+    PACKED_PAGE: JSON.stringify(page.packed),
+    // ws would otherwise look for its optional native helpers in whatever folder we are installed under.
+    "process.env.WS_NO_BUFFER_UTIL": "true",
+    "process.env.WS_NO_UTF_8_VALIDATE": "true",
+  },
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: '#!/usr/bin/env node\nimport{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
   },
-  plugins: [withoutUnusedSdkParts],
+  plugins: [withoutUnusedSdkParts, builtinsOnUse],
 });
 chmodSync(outfile, 0o755);
-writeNotices(Object.keys(metafile.inputs));
+writeNotices([...Object.keys(metafile.inputs), ...page.inputs]);
 writeTypes();
 await copyFonts(root);
+
+/** The web view's files as one compressed string, which src/web/files.ts unpacks on first use. */
+async function buildPage() {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ["page.ts", "page.css", "index.html", "icon.svg"].map((name) => `src/web/page/${name}`),
+    loader: { ".html": "copy", ".svg": "copy" },
+    outdir: "page",
+    write: false,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    metafile: true,
+    legalComments: "none",
+  });
+  const files = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
+  return { packed: brotliCompressSync(JSON.stringify(files)).toString("base64"), inputs: Object.keys(metafile.inputs) };
+}
 
 /** The licences of the bundled packages ask to be passed on with their code. */
 function writeNotices(inputs) {
@@ -60,10 +100,16 @@ function writeNotices(inputs) {
   const notices = [...folders].sort().map((relative) => {
     const folder = resolve(root, relative);
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}`;
+    // Some of xterm.js's packages leave out the licence that they all share.
+    const text = licenceIn(folder) ?? (name.startsWith("@xterm/") ? licenceIn(join(folder, "../xterm")) : undefined);
+    return `${name} ${version} (${license})\n\n${text ?? `Its source and licence: https://www.npmjs.com/package/${name}`}`;
   });
   writeFileSync(join(root, "dist/NOTICES.txt"), `${notices.join("\n\n----\n\n")}\n`);
+}
+
+function licenceIn(folder) {
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return file && readFileSync(join(folder, file), "utf8").trim();
 }
 
 /** Only the public declarations, which import nothing from the rest, joined into one file. */

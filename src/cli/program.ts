@@ -16,6 +16,7 @@ import { killServer, version } from "./commands/server.ts";
 import { start } from "./commands/start.ts";
 import { stdin } from "./commands/stdin.ts";
 import { wait } from "./commands/wait.ts";
+import { web } from "./commands/web.ts";
 
 /** Each adds its command. One that needs much code imports it in its action, so that the others start fast. */
 const COMMANDS = [
@@ -34,6 +35,7 @@ const COMMANDS = [
   browse,
   exportCommand,
   record,
+  web,
   doctor,
   version,
   killServer,

@@ -3,6 +3,7 @@
 import { call } from "./methods/call.ts";
 import { history, record, recordable, recorderSays, stopRecording } from "./methods/recording.ts";
 import { press, watch } from "./methods/view.ts";
+import { closeWeb, web } from "./methods/web.ts";
 
 export const METHODS = {
   call,
@@ -13,4 +14,6 @@ export const METHODS = {
   record,
   recorderSays,
   stopRecording,
+  web,
+  closeWeb,
 };

@@ -5,6 +5,7 @@ import { messageOf, shorten } from "../protocol/errors.ts";
 import type { Caller } from "../session/registry.ts";
 import type { Session } from "../session/session.ts";
 import type { Host } from "./method.ts";
+import { announceWeb } from "./methods/web.ts";
 
 export interface Start {
   session: Session;
@@ -20,6 +21,7 @@ export type StartHook = (start: Start) => string | undefined | Promise<string | 
 /** By the name that a hook's failure is reported under. */
 const START_HOOKS: Record<string, StartHook> = {
   // One line per hook.
+  "web view": announceWeb,
 };
 
 /** Room for a URL with its token. Notes are paid for out of the reply's budget. */

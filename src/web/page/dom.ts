@@ -1,0 +1,34 @@
+// The page's few helpers for the document. Text from a session only ever goes in through `textContent`.
+
+const NOTICE_MS = 4000;
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element as T;
+}
+
+/** Leaves text that is already there alone, so that a selection in it survives. */
+export function setText(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+  element.title = text;
+}
+
+/** Returns a function that turns something on, until it has not been called for `ms`. */
+export function lingering(ms: number, show: (on: boolean) => void): (on?: boolean) => void {
+  let timer: number | undefined;
+  return (on = true) => {
+    window.clearTimeout(timer);
+    show(on);
+    if (on) timer = window.setTimeout(show, ms, false);
+  };
+}
+
+const showNotice = lingering(NOTICE_MS, (on) => {
+  byId("notice").hidden = !on;
+});
+
+export function notify(text: string): void {
+  byId("notice").textContent = text;
+  showNotice();
+}

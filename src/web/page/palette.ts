@@ -1,0 +1,51 @@
+// The terminal's colours. Each background is the style sheet's `--paper`.
+
+import type { ITheme } from "@xterm/xterm";
+
+export const DARK: ITheme = {
+  background: "#161b22",
+  foreground: "#e3e8ee",
+  cursor: "#45cdbb",
+  cursorAccent: "#161b22",
+  selectionBackground: "#45cdbb55",
+  black: "#161b22",
+  red: "#f47067",
+  green: "#57cc7d",
+  yellow: "#e0b04f",
+  blue: "#5c9cf5",
+  magenta: "#c68af0",
+  cyan: "#45c5d4",
+  white: "#c5cdd6",
+  brightBlack: "#768390",
+  brightRed: "#ff938a",
+  brightGreen: "#7fe39d",
+  brightYellow: "#f5d074",
+  brightBlue: "#8bbcff",
+  brightMagenta: "#dcb2fb",
+  brightCyan: "#7adfe9",
+  brightWhite: "#ffffff",
+};
+
+export const LIGHT: ITheme = {
+  background: "#ffffff",
+  foreground: "#1c2128",
+  cursor: "#0f766e",
+  cursorAccent: "#ffffff",
+  selectionBackground: "#0f766e44",
+  black: "#1c2128",
+  red: "#c0262d",
+  green: "#2c9a4f",
+  yellow: "#b88100",
+  blue: "#1f63d6",
+  magenta: "#9340c9",
+  cyan: "#1b9aaa",
+  white: "#c4cad2",
+  brightBlack: "#59636f",
+  brightRed: "#e0454b",
+  brightGreen: "#3cb562",
+  brightYellow: "#d9a520",
+  brightBlue: "#4385f0",
+  brightMagenta: "#ae63e0",
+  brightCyan: "#31b5c5",
+  brightWhite: "#f3f4f6",
+};

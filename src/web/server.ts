@@ -1,0 +1,89 @@
+// The web view's server: it listens on loopback, serves the page, and hands each WebSocket to its channel.
+
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { type WebSocket, WebSocketServer } from "ws";
+import { CallError, codeOf, messageOf } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Registry } from "../session/registry.ts";
+import { respond, sendFile } from "./files.ts";
+import { judge, newToken } from "./gate.ts";
+import { Peer } from "./peer.ts";
+import { servePicture } from "./picture-channel.ts";
+import { SessionsChannel } from "./sessions-channel.ts";
+import { serveTerminal } from "./terminal-channel.ts";
+
+export interface WebView {
+  url: string;
+  close(): void;
+}
+
+/** More than there will be daemons on one machine. */
+const PORTS_TRIED = 100;
+const LAST_PORT = 65_535;
+
+/** `hold` keeps the engine alive until what it returns is called. Port 0 is any free one. */
+export async function openWebView(registry: Registry, hold: () => () => void, firstPort: number): Promise<WebView> {
+  // Never stored or reused: an open page goes on sending it to whoever has this port after us.
+  const token = newToken();
+  const sessions = new SessionsChannel(registry);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.requestFrameBytes });
+
+  const server = createServer((request, response) => {
+    const verdict = judge(request, token, false);
+    if (verdict.refusal !== undefined) respond(response, 403, `${verdict.refusal}\n`);
+    else if (request.method !== "GET" && request.method !== "HEAD") respond(response, 405, "only GET is served\n");
+    else if (verdict.name === undefined) respond(response.setHeader("location", `/${token}/`), 308, "");
+    else sendFile(response, verdict.name || "index.html");
+  });
+
+  const serve = async (socket: WebSocket, name: string | undefined, query: URLSearchParams) => {
+    if (name === "sessions") return sessions.add(new Peer(socket));
+    const session = registry.get(query.get("id") ?? undefined);
+    // Keys that are meant for one program must not reach the next of its name.
+    if (String(session.terminal.pty.pid) !== query.get("pid")) throw new CallError("another session has that name now");
+    if (name === "terminal") return serveTerminal(new Peer(socket), session);
+    if (name === "picture") return servePicture(new Peer(socket), session, registry.home);
+    throw new CallError("no such channel");
+  };
+
+  server.on("upgrade", (request, connection, head) => {
+    connection.on("error", () => connection.destroy());
+    const verdict = judge(request, token, true);
+    if (verdict.refusal !== undefined) {
+      const answer = `HTTP/1.1 403 Forbidden\r\nconnection: close\r\n\r\n${verdict.refusal}\n`;
+      return connection.end(answer, () => connection.destroy());
+    }
+    return sockets.handleUpgrade(request, connection, head, (socket) => {
+      socket.on("error", () => socket.terminate()).on("close", hold());
+      serve(socket, verdict.name, verdict.query).catch((error) => {
+        socket.send(JSON.stringify({ type: "refused", why: messageOf(error) }));
+        socket.close();
+      });
+    });
+  });
+
+  await listen(server, firstPort);
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    close() {
+      server.close().closeAllConnections();
+      for (const socket of sockets.clients) socket.terminate();
+    },
+  };
+}
+
+async function listen(server: Server, first: number): Promise<void> {
+  const last = Math.min(first + PORTS_TRIED - 1, LAST_PORT);
+  for (let port = first; port <= last; port++) {
+    try {
+      await once(server.listen(port, "127.0.0.1"), "listening");
+      return void server.unref();
+    } catch (error) {
+      // Windows reserves ranges of ports, and refuses them as if they were privileged.
+      if (codeOf(error) !== "EADDRINUSE" && codeOf(error) !== "EACCES") throw error;
+    }
+  }
+  throw new CallError(`no port from ${first} to ${last} is free; choose another with terseterm web --port`);
+}
