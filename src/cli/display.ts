@@ -1,42 +1,62 @@
 // The person's own terminal, while it shows a session.
 
 import { writeSync } from "node:fs";
-import type { Engine } from "../daemon/engine.ts";
+import type { Size } from "../log/history.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { sameSize } from "../session/seats.ts";
+import { Viewport } from "./viewport.ts";
 
 /** Undoes every mode that a program may have set, without touching what is on the screen. */
 const PLAIN_MODES = [
-  "\x18\x1b[0m\x1b(B\x0f\x1b7\x1b[r\x1b8\x1b[4l\x1b>\x1b[0 q\x1b[?7h\x1b[?25h",
-  ...[1, 5, 9, 45, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2026].map((mode) => `\x1b[?${mode}l`),
+  "\x18\x1b]8;;\x1b\\\x1b[0m\x1b(B\x0f\x1b7\x1b[?69l\x1b[r\x1b8\x1b[4l\x1b[20l\x1b>\x1b[0 q\x1b[?7h\x1b[?25h",
+  ...[1, 5, 9, 45, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2026, 2031, 2048].map(
+    (mode) => `\x1b[?${mode}l`,
+  ),
 ].join("");
-const ALTERNATE_SWITCH = /\x1b\[\?(?:\d+;)*(?:47|1047|1049)(?:;\d+)*([hl])/g;
+const MODE_SWITCH = /\x1b\[\?([\d;]+)([hl])|\x1bc/g;
+/** Leaving the alternate screen or origin mode moves the cursor, so they are undone only if they were set. */
+const UNDO_IF_SET: Record<string, string> = { 6: "\x1b[?6l\x1b[999H", 47: "\x1b[?1049l" };
+const SAVE_TITLE = "\x1b[22;0t";
+const RESTORE_TITLE = "\x1b[23;0t";
 
 export class Display {
-  readonly #engine: Engine;
+  readonly #title: string;
+  readonly #set = new Set<string>();
   #drawn = false;
-  #alternate = false;
+  /** Only while the session has another size than the window. */
+  #viewport: Viewport | undefined;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(title: string) {
+    this.#title = title;
   }
 
-  redraw(screen: string): void {
+  get fits(): boolean {
+    return this.#viewport === undefined;
+  }
+
+  redraw(screen: string, size: Size): void {
+    const window = windowSize() ?? size;
+    this.#viewport?.close();
     // The first time, what the person had on their screen is scrolled away instead of erased.
-    const makeRoom = this.#drawn ? this.#undo() : "\r\n".repeat(process.stdout.rows || 0);
+    const first = `${SAVE_TITLE}\x1b]2;${this.#title}\x07${"\r\n".repeat(window.rows)}`;
+    this.#send(`${this.#drawn ? this.#undo() : first}\x1b[H\x1b[J`);
     this.#drawn = true;
-    this.write(`${makeRoom}\x1b[H\x1b[J${screen}`);
+    this.#viewport = sameSize(size, window) ? undefined : new Viewport(size, window, (text) => this.#send(text));
+    this.write(screen);
+    this.#viewport?.paint();
   }
 
   write(text: string): void {
-    for (const [, how] of text.matchAll(ALTERNATE_SWITCH)) this.#alternate = how === "h";
-    // Node's raw mode still turns LF into CRLF, which would move the cursor to the margin. IND only moves it down.
-    if (process.stdout.write(text.replace(/(?<!\r)\n/g, "\x1bD")) || process.stdout.listenerCount("drain") > 0) return;
-    this.#engine.throttle(true);
-    process.stdout.once("drain", () => this.#engine.throttle(false));
+    if (this.#viewport) this.#viewport.write(text);
+    else this.#send(text);
   }
 
   restore(): void {
     try {
-      if (this.#drawn) writeSync(1, `${this.#undo()}\r\n`);
+      this.#viewport?.paint();
+      this.#viewport?.close();
+      this.#viewport = undefined;
+      if (this.#drawn) writeSync(1, `${this.#undo()}${RESTORE_TITLE}\r\n\x1b[J`);
       this.#drawn = false;
       process.stdin.setRawMode(false);
     } catch {
@@ -44,9 +64,28 @@ export class Display {
     }
   }
 
-  #undo(): string {
-    const leave = this.#alternate ? "\x1b[?1049l" : "";
-    this.#alternate = false;
-    return leave + PLAIN_MODES;
+  #send(text: string): void {
+    for (const [, modes, how] of text.matchAll(MODE_SWITCH)) {
+      if (modes === undefined) this.#set.clear();
+      for (const given of modes?.split(";") ?? []) {
+        const mode = given === "1047" || given === "1049" ? "47" : given;
+        if (how === "h" && mode in UNDO_IF_SET) this.#set.add(mode);
+        else this.#set.delete(mode);
+      }
+    }
+    // Node's raw mode still turns LF into CRLF, which would move the cursor to the margin. IND only moves it down.
+    process.stdout.write(text.replace(/(?<!\r)\n/g, "\x1bD"));
   }
+
+  #undo(): string {
+    const set = Object.entries(UNDO_IF_SET).flatMap(([mode, undo]) => (this.#set.delete(mode) ? undo : []));
+    return set.join("") + PLAIN_MODES;
+  }
+}
+
+/** Within the sizes that a session can have. Undefined for a terminal that does not tell its size. */
+export function windowSize(): Size | undefined {
+  const { columns, rows } = process.stdout;
+  if (!columns || !rows) return undefined;
+  return { cols: Math.max(LIMITS.cols.min, Math.min(LIMITS.cols.max, columns)), rows: Math.min(LIMITS.rows.max, rows) };
 }

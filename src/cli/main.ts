@@ -23,5 +23,6 @@ async function enter(args: string[]): Promise<void> {
     return (await import("../mcp/server.ts")).serveMcp();
   }
   if (only === "--server") return (await import("../daemon/daemon.ts")).runDaemon(process.env, console.log);
+  if (args[0] === "--reap") return (await import("../session/strays.ts")).endMarked(args.slice(1));
   return (await import("./program.ts")).runCommand(args.length === 0 ? ["help"] : args);
 }

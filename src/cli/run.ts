@@ -3,14 +3,10 @@
 import { connectToDaemon } from "../daemon/connect.ts";
 import { callAction, type Engine } from "../daemon/engine.ts";
 import type { Answer } from "../daemon/methods/call.ts";
-import { CallError } from "../protocol/errors.ts";
 import { parse, Request } from "../protocol/requests.ts";
-import { readSettings } from "../protocol/settings.ts";
 import type { JsonOption } from "./options.ts";
 
 export async function withDaemon<T>(use: (engine: Engine) => Promise<T>): Promise<T> {
-  if (!readSettings(process.env).daemon)
-    throw new CallError("TERSETERM_DAEMON is off, and commands reach sessions only through the daemon; unset it");
   const engine = await connectToDaemon(process.env, true);
   try {
     return await use(engine);
@@ -51,9 +47,9 @@ function jsonOf(output: string, result: Answer["result"]): unknown {
     part.kind === "matches" || part.kind === "screen-matches" ? [part.matches] : [],
   );
   if (result.kind === "search") return found.flat();
-  const { session, leftovers, timedOut } = result;
+  const { session, leftovers, timedOut, keptRows } = result;
   return Object.assign(
-    { ...session, ...leftovers, timedOut, output },
+    { ...session, ...leftovers, timedOut, keptRows, output },
     ...facts,
     found.length > 0 ? { matches: found.flat() } : {},
   );

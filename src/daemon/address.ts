@@ -1,6 +1,6 @@
 // Where the daemon of a home listens.
 
-import { lstatSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CallError } from "../protocol/errors.ts";
 import { ensurePrivate, shortHash } from "../pty/home.ts";
@@ -9,9 +9,11 @@ import { ensurePrivate, shortHash } from "../pty/home.ts";
 const LONGEST_SOCKET_BYTES = 103;
 
 /** Creates the folders that the address needs, and refuses any that somebody else could write to. */
-export function prepareAddress(home: string): string {
-  ensurePrivate(home);
-  if (process.platform === "win32") return `\\\\.\\pipe\\terseterm-${shortHash(home.toLowerCase())}`;
+export function prepareAddress(given: string, platform = process.platform): string {
+  ensurePrivate(given);
+  // Every way of spelling a home must lead to the same daemon.
+  const home = realpathSync.native(given);
+  if (platform === "win32") return `\\\\.\\pipe\\terseterm-${shortHash(home.toLowerCase())}`;
   const usual = join(home, "daemon.sock");
   if (Buffer.byteLength(usual) <= LONGEST_SOCKET_BYTES) return usual;
   // Not TMPDIR: MCP clients strip it, and the CLI would look elsewhere.

@@ -27,11 +27,11 @@ export async function claim(server: Server, home: string, address: string): Prom
 
 function tryLock(lock: string): boolean {
   try {
-    writeFileSync(lock, String(process.pid), { flag: "wx" });
+    writeFileSync(lock, String(process.pid), { flag: "wx", mode: 0o600 });
     return true;
   } catch (error) {
     // On a full disk the file is made, and only the pid is missing.
-    if (codeOf(error) === "ENOSPC" && statSync(lock, { throwIfNoEntry: false })) return true;
+    if ((error as NodeJS.ErrnoException).syscall === "write") return true;
     if (codeOf(error) !== "EEXIST") throw error;
   }
   try {

@@ -1,48 +1,68 @@
 // Reaches the daemon of a home, starting one if there is none.
 
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { CallError, messageOf } from "../protocol/errors.ts";
-import { type Env, homeOf } from "../protocol/settings.ts";
+import { type Env, homeOf, readSettings } from "../protocol/settings.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { DAEMON_MARKER, MARKER } from "../pty/environment.ts";
 import { selfCommand } from "../pty/self.ts";
 import { prepareAddress } from "./address.ts";
+import type { DaemonHello } from "./frames.ts";
+import { readLedger } from "./ledger.ts";
 import { Remote } from "./remote.ts";
 
 /** A daemon can be leaving just as we arrive, and so can the next one. */
-const ATTEMPTS = 4;
+const ATTEMPTS = 5;
+/** A start takes a tenth of a second, but may have to outwait a stale lock on an overloaded machine. */
 const START_MS = 30_000;
 
 /** `operator`: see `Client`. */
 export async function connectToDaemon(env: Env, operator: boolean): Promise<Remote> {
-  const home = homeOf(env);
+  const { home, daemon } = readSettings(env);
+  if (!daemon) throw new CallError("TERSETERM_DAEMON is off, and this needs the daemon; unset it");
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    if (attempt > 0) await startDaemon(home, env);
     const remote = await findDaemon(env, operator);
     if (remote) return remote;
-    await startDaemon(home, env);
   }
-  throw new CallError("the daemon starts but does not stay; see daemon.log in TERSETERM_HOME");
+  throw new CallError(`the daemon hangs up at once, as when it is out of open files; see ${join(home, "daemon.log")}`);
 }
 
 /** The running daemon, if there is one. */
 export async function findDaemon(env: Env, operator: boolean): Promise<Remote | undefined> {
-  const remote = new Remote(prepareAddress(homeOf(env)), { operator });
-  const hello = await remote.hello;
-  if (hello?.leaving) await remote.gone;
+  const { remote, hello } = await greet(env, { operator });
   if (!hello || hello.leaving) return undefined;
   if (hello.protocol === PROTOCOL) return remote;
   await remote.close();
+  const use = hello.sessions > 0 ? `holds ${hello.sessions} live sessions` : "has other clients";
   throw new CallError(
-    `daemon ${hello.version} (pid ${hello.pid}) holds ${hello.sessions} live sessions and speaks another protocol; use that release to finish them, or run terseterm kill-server`,
+    `daemon ${hello.version} (pid ${hello.pid}) ${use} and speaks another protocol; finish with that release, or run terseterm kill-server`,
   );
+}
+
+/** Asks who is there, without starting a daemon and whatever protocol it speaks. */
+export async function daemonHello(env: Env): Promise<DaemonHello | undefined> {
+  const { remote, hello } = await greet(env, { operator: true });
+  await remote.close();
+  return hello?.leaving ? undefined : hello;
 }
 
 /** Ends the daemon and its sessions, whichever release it is. Resolves with how many those were, if there was one. */
 export async function killDaemon(env: Env): Promise<number | undefined> {
-  const remote = new Remote(prepareAddress(homeOf(env)), { operator: true, kill: true });
-  const hello = await remote.hello;
-  await remote.gone;
-  return hello?.sessions;
+  return (await greet(env, { operator: true, kill: true })).hello?.sessions;
+}
+
+/** Waits for a daemon that says it is leaving to have left. */
+async function greet(env: Env, greeting: { operator: boolean; kill?: boolean }) {
+  const home = homeOf(env);
+  const remote = new Remote(prepareAddress(home), greeting);
+  const hello = await remote.hello.catch((error) => {
+    const pid = readLedger(home)?.pid;
+    throw pid ? new CallError(`${messageOf(error)} (the last daemon had pid ${pid})`) : error;
+  });
+  if (hello?.leaving) await remote.gone;
+  return { remote, hello };
 }
 
 /** Resolves once the new process listens, or has found that another one does. */

@@ -6,8 +6,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Env, readSettings } from "../protocol/settings.ts";
 import { dropInheritedTerminals } from "../pty/procfs.ts";
 import { Door } from "./door.ts";
-import { keepLedger } from "./ledger.ts";
-import { serveClient } from "./serve-client.ts";
+import { Ledger } from "./ledger.ts";
+import { type Leaving, serveClient } from "./serve-client.ts";
 import { Service } from "./service.ts";
 
 const LOG_BYTES = 1024 * 1024;
@@ -17,43 +17,42 @@ export async function runDaemon(env: Env, announce: (line: string) => void): Pro
   const { home, lingerSeconds } = readSettings(env);
   dropInheritedTerminals();
   const report = (error: unknown) => log(home, error);
-  let shutDown = () => {};
-  const ending = new Promise<void>((resolve) => {
-    shutDown = resolve;
+  let leave: (why: Leaving) => void = () => {};
+  const leaving = new Promise<Leaving>((resolve) => {
+    leave = (why) => {
+      service.closing = true;
+      resolve(why);
+    };
   });
-  const service = new Service(home, false, shutDown);
-  const door = new Door(
-    home,
-    (socket) => serveClient(socket, service, report),
-    report,
-    () => {
-      if (service.idle) shutDown();
-      return !service.idle;
-    },
-  );
+  const service = new Service(home, false, () => leave("asked"));
+  const door = new Door(home)
+    .on("client", (socket) => serveClient(socket, { service, leave, report }))
+    .on("error", report);
   if (!(await door.open())) return announce("a daemon is already running");
 
-  const closeLedger = keepLedger(service.registry, report);
+  const ledger = new Ledger(service.registry, report);
   let linger: NodeJS.Timeout | undefined;
   const onChange = () => {
+    if (door.isOurs()) ledger.write();
     clearTimeout(linger);
-    if (service.idle) linger = setTimeout(shutDown, lingerSeconds * 1000);
+    if (service.idle) linger = setTimeout(() => leave("unneeded"), lingerSeconds * 1000);
   };
   service.registry.on("change", onChange);
   onChange();
+  door.on("open", () => ledger.write(true)).on("deleted", () => service.idle && leave("unneeded"));
   // One session's fault must not end everybody's sessions.
   process.on("uncaughtException", report).on("unhandledRejection", report);
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, shutDown);
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => leave("signalled"));
   announce(`listening on ${door.address}`);
 
-  await ending;
-  // The ledger goes before the socket: once that is closed, the file is the next daemon's.
-  if (door.isOurs()) closeLedger();
+  const why = await leaving;
+  // Unless the end was asked for, the ledger stays to tell what was lost. Once the socket is closed it is the next daemon's.
+  if (why === "asked" && door.isOurs()) ledger.remove();
   door.close();
+  // A server that somebody left behind with nohup is not to die because the daemon has nothing to do.
+  await service.close({ spareLeftovers: why === "unneeded" });
   await nextTurn();
-  door.refuseCalls();
-  await service.close();
-  await door.hangUp();
+  await door.flush();
 }
 
 function log(home: string, error: unknown): void {

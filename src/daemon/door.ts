@@ -1,20 +1,23 @@
 // The daemon's listening socket, made again if somebody deletes it.
 
+import { EventEmitter } from "node:events";
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prepareAddress } from "./address.ts";
 import { claim } from "./claim.ts";
 
-/** Lets whoever is deleting the home finish, before the socket is made again. */
-const HEAL_MS = 300;
+/** Long enough for whoever is deleting the home to finish, and too short for a client to start another daemon. */
+const HEAL_MS = 40;
+/** How often the socket is tried for again, while another daemon has it or the folder cannot be made. */
+const RETRY_MS = 2000;
+/** How long a client that does not read can hold up the daemon's end. */
+const FLUSH_MS = 500;
 
-export class Door {
+/** Emits `deleted` when the socket has gone, and `open` each time it has been made. */
+export class Door extends EventEmitter<{ client: [Socket]; open: []; deleted: []; error: [unknown] }> {
   readonly #home: string;
-  readonly #serve: (socket: Socket) => void;
-  readonly #report: (error: unknown) => void;
-  readonly #wanted: () => boolean;
   readonly #sockets = new Set<Socket>();
   #server: Server | undefined;
   #watcher: FSWatcher | undefined;
@@ -22,34 +25,27 @@ export class Door {
   #closed = false;
   address = "";
 
-  /** `wanted` is asked, when the socket has been deleted, whether to make it again. */
-  constructor(home: string, serve: (socket: Socket) => void, report: (error: unknown) => void, wanted: () => boolean) {
+  constructor(home: string) {
+    super();
     this.#home = home;
-    this.#serve = serve;
-    this.#report = report;
-    this.#wanted = wanted;
   }
 
+  /** False if another daemon is listening. */
   async open(): Promise<boolean> {
     this.address = prepareAddress(this.#home);
     const server = createServer((socket) => {
       this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
-      this.#serve(socket);
+      this.emit("client", socket);
     });
     if (!(await claim(server, this.#home, this.address))) return false;
-    this.#server = server.on("error", this.#report);
-    if (process.platform === "win32") return true;
-    this.#inode = this.#identity();
-    try {
-      this.#watcher = watch(dirname(this.address), () => void this.#heal()).on("error", this.#report);
-    } catch (error) {
-      this.#report(error);
-    }
+    this.#server = server.on("error", (error) => this.emit("error", error));
+    if (process.platform !== "win32") this.#guard();
+    this.emit("open");
     return true;
   }
 
   isOurs(): boolean {
-    return this.#server !== undefined && (process.platform === "win32" || this.#identity() === this.#inode);
+    return this.#server !== undefined && this.#identity() === this.#inode;
   }
 
   close(): void {
@@ -57,20 +53,33 @@ export class Door {
     this.#release();
   }
 
-  /** A session started from now on would be stopped at once. */
-  refuseCalls(): void {
-    for (const socket of this.#sockets) socket.pause();
+  /** Gives replies that are on their way a moment to get out. */
+  async flush(): Promise<void> {
+    const flushed = [...this.#sockets].map((socket) => new Promise((resolve) => socket.write("", resolve)));
+    await Promise.race([Promise.all(flushed), sleep(FLUSH_MS)]);
   }
 
-  /** Gives replies that are on their way a moment to get out. */
-  async hangUp(): Promise<void> {
-    const flushed = [...this.#sockets].map((socket) => new Promise((resolve) => socket.write("", resolve)));
-    await Promise.race([Promise.all(flushed), sleep(500)]);
+  #guard(): void {
+    this.#inode = this.#identity();
+    const folder = dirname(this.address);
+    const names = [basename(this.address), basename(folder)];
+    try {
+      this.#watcher = watch(folder, (_event, name) => {
+        if (!name || names.includes(name)) void this.#heal();
+      }).on("error", (error) => this.emit("error", error));
+    } catch (error) {
+      this.emit("error", error);
+    }
   }
 
   #identity(): string | undefined {
-    const stat = statSync(this.address, { throwIfNoEntry: false });
-    return stat && `${stat.ino} ${stat.birthtimeMs}`;
+    try {
+      // A pipe on Windows is no file, and looking at it would connect to it.
+      const stat = process.platform === "win32" ? undefined : statSync(this.address);
+      return stat && `${stat.ino} ${stat.birthtimeMs}`;
+    } catch {
+      return undefined;
+    }
   }
 
   #release(): void {
@@ -83,7 +92,16 @@ export class Door {
   async #heal(): Promise<void> {
     if (!this.#server || this.isOurs()) return;
     this.#release();
+    this.emit("deleted");
     await sleep(HEAL_MS);
-    if (!this.#closed && this.#wanted()) await this.open().catch(this.#report);
+    for (let first = true; !this.#closed; first = false) {
+      try {
+        if (await this.open()) return;
+        throw new Error("the socket was deleted, and another daemon has taken its place");
+      } catch (error) {
+        if (first) this.emit("error", error);
+      }
+      await sleep(RETRY_MS);
+    }
   }
 }

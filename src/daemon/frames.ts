@@ -2,6 +2,7 @@
 
 import type { Socket } from "node:net";
 import * as v from "valibot";
+import { CallError } from "../protocol/errors.ts";
 
 const id = v.pipe(v.number(), v.safeInteger());
 
@@ -37,11 +38,24 @@ export const DaemonFrame = v.union([
 ]);
 
 export type ClientFrame = v.InferOutput<typeof ClientFrame>;
+export type ClientHello = Extract<ClientFrame, { hello: unknown }>["hello"];
 export type DaemonFrame = v.InferOutput<typeof DaemonFrame>;
 export type DaemonHello = v.InferOutput<typeof DaemonHello>;
 
-export function sendFrame(socket: Socket, frame: ClientFrame | DaemonFrame): void {
-  if (socket.writable) socket.write(`${JSON.stringify(frame)}\n`);
+/** A frame of more than `mostBytes` is refused here, where the connection survives it. */
+export function sendFrame(
+  socket: Socket,
+  frame: ClientFrame | DaemonFrame,
+  mostBytes = Number.POSITIVE_INFINITY,
+): void {
+  const text = JSON.stringify(frame);
+  // UTF-8 spends at most three bytes on a UTF-16 unit, so small frames need no counting.
+  if (text.length * 3 > mostBytes && Buffer.byteLength(text) > mostBytes) throw new CallError(overLimit(mostBytes));
+  if (socket.writable) socket.write(`${text}\n`);
+}
+
+function overLimit(mostBytes: number): string {
+  return `over the limit of ${mostBytes / 1024 / 1024} MiB for one message on the daemon's socket; send or ask for less`;
 }
 
 /** Returns a function to feed bytes to. After the first bad frame it calls `onBad` once and ignores the rest. */
@@ -65,7 +79,7 @@ export function frameReader<S extends v.GenericSchema>(
       const piece = bytes.subarray(at, newline < 0 ? undefined : newline);
       at += piece.length + 1;
       size += piece.length;
-      if (size > mostBytes) return fail(`a message is over the limit of ${mostBytes} bytes`);
+      if (size > mostBytes) return fail(overLimit(mostBytes));
       pieces.push(piece);
       if (newline < 0) return;
       const parsed = v.safeParse(schema, fromJson(Buffer.concat(pieces, size).toString()));

@@ -7,39 +7,55 @@ import { LIMITS } from "../protocol/limits.ts";
 import { writeWhole } from "../pty/home.ts";
 import type { Registry } from "../session/registry.ts";
 
-/** Format 1: each session's id and marker. */
-const Ledger = v.object({
+/** Format 1: the daemon's pid, and each session's id and marker. */
+const Stored = v.object({
   format: v.literal(1),
+  pid: v.optional(v.number()),
   sessions: v.array(v.tuple([v.string(), v.pipe(v.string(), v.regex(/^[0-9a-f]{24}$/))])),
 });
 
-/** Returns a function that stops the keeping and removes the file, for a daemon that ends in good order. */
-export function keepLedger(registry: Registry, onError: (error: unknown) => void): () => void {
-  const path = join(registry.home, "sessions.json");
-  for (const [id, marker] of read(path)) registry.lost.set(id, marker);
-  let written = "";
-  const write = () => {
-    const live = registry.live.map(({ id, marker }) => [id, marker]);
-    const text = JSON.stringify({ format: 1, sessions: [...[...registry.lost].slice(-LIMITS.liveSessions), ...live] });
-    if (text === written) return;
-    written = text;
-    try {
-      writeWhole(path, text);
-    } catch (error) {
-      onError(error);
-    }
-  };
-  registry.on("change", write);
-  return () => {
-    registry.off("change", write);
-    rmSync(path, { force: true, recursive: true });
-  };
+const pathIn = (home: string) => join(home, "sessions.json");
+
+/** Undefined if there is none, or none that can be understood. */
+export function readLedger(home: string): v.InferOutput<typeof Stored> | undefined {
+  try {
+    return v.parse(Stored, JSON.parse(readFileSync(pathIn(home), "utf8")));
+  } catch {
+    return undefined;
+  }
 }
 
-function read(path: string): [string, string][] {
-  try {
-    return v.parse(Ledger, JSON.parse(readFileSync(path, "utf8"))).sessions;
-  } catch {
-    return [];
+export class Ledger {
+  readonly #registry: Registry;
+  readonly #report: (error: unknown) => void;
+  #written = "";
+
+  /** Tells `registry` which sessions the last daemon lost. */
+  constructor(registry: Registry, report: (error: unknown) => void) {
+    this.#registry = registry;
+    this.#report = report;
+    for (const [id, marker] of readLedger(registry.home)?.sessions ?? []) registry.lost.set(id, marker);
+  }
+
+  /** `always`: also if nothing has changed, as the file may be gone. */
+  write(always = false): void {
+    const { home, lost, live } = this.#registry;
+    const sessions = [...[...lost].slice(-LIMITS.liveSessions), ...live.map(({ id, marker }) => [id, marker])];
+    const text = JSON.stringify({ format: 1, pid: process.pid, sessions });
+    if (text === this.#written && !always) return;
+    this.#written = text;
+    this.#attempt(() => writeWhole(pathIn(home), text));
+  }
+
+  remove(): void {
+    this.#attempt(() => rmSync(pathIn(this.#registry.home), { force: true }));
+  }
+
+  #attempt(change: () => void): void {
+    try {
+      change();
+    } catch (error) {
+      this.#report(error);
+    }
   }
 }

@@ -26,6 +26,8 @@ export class Remote implements Engine {
   /** Undefined if nobody is listening. */
   readonly hello: Promise<DaemonHello | undefined>;
   #lastId = 0;
+  /** What calls are told once the connection is gone. */
+  #whyClosed = "the daemon has ended, and its sessions with it; start them again";
 
   constructor(address: string, greeting: { operator: boolean; kill?: boolean }) {
     const socket = connect(address);
@@ -33,7 +35,8 @@ export class Remote implements Engine {
     this.gone = new Promise((resolve) => socket.once("close", () => resolve()));
     this.hello = new Promise((resolve, reject) => {
       const fail = (why: string) => {
-        reject(new CallError(`the daemon at ${address} ${why}; end that process, or set another TERSETERM_HOME`));
+        this.#whyClosed = `the daemon at ${address} ${why}; end that process, or set another TERSETERM_HOME`;
+        reject(new CallError(this.#whyClosed));
         socket.destroy();
       };
       const timer = setTimeout(() => fail("does not answer"), HELLO_MS);
@@ -54,7 +57,7 @@ export class Remote implements Engine {
       socket.on("close", () => {
         clearTimeout(timer);
         resolve(undefined);
-        const error = new CallError("the daemon ended during this call, and its sessions with it; start them again");
+        const error = new CallError(this.#whyClosed);
         for (const { reject } of this.#pending.values()) reject(error);
         this.#pending.clear();
       });
@@ -73,8 +76,9 @@ export class Remote implements Engine {
   ): Promise<ResultOf<M>> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      if (this.closed) throw new CallError("the daemon has ended, and its sessions with it; connect again");
+      if (this.closed) throw new CallError(this.#whyClosed);
       const id = ++this.#lastId;
+      sendFrame(this.#socket, { id, method, params }, LIMITS.requestFrameBytes);
       this.#pending.set(id, { resolve, reject, onEvent });
       this.#socket.ref();
       const cancel = () => {
@@ -83,7 +87,6 @@ export class Remote implements Engine {
         reject(signal?.reason);
       };
       signal?.addEventListener("abort", cancel, { once: true });
-      sendFrame(this.#socket, { id, method, params });
     });
   }
 
@@ -93,11 +96,13 @@ export class Remote implements Engine {
   }
 
   async close(): Promise<void> {
+    if (!this.closed) this.#whyClosed = "this connection has been closed; connect again";
     this.#socket.ref().end(() => this.#socket.destroy());
     await this.gone;
   }
 
   #settle(frame: Exclude<DaemonFrame, { hello: unknown }>): void {
+    if (frame.id === 0 && "error" in frame) this.#whyClosed = `the daemon hung up: ${frame.error}`;
     const pending = this.#pending.get(frame.id);
     if (!("event" in frame)) this.#forget(frame.id);
     if ("event" in frame) pending?.onEvent?.(frame.event as never);

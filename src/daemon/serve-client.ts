@@ -4,14 +4,27 @@ import type { Socket } from "node:net";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { PROTOCOL, VERSION } from "../protocol/version.ts";
-import { ClientFrame, frameReader, sendFrame } from "./frames.ts";
+import { ClientFrame, type ClientHello, frameReader, sendFrame } from "./frames.ts";
 import type { Connection, Service } from "./service.ts";
 
-/** With more than this waiting to go out, a viewer is left behind and a caller's next request stays unread. */
-const CONGESTED_BYTES = 1024 * 1024;
+/** With more than this waiting to go out, a viewer is left behind: a slow terminal needs seconds for it. */
+const CONGESTED_BYTES = 256 * 1024;
+/** With more than this, a caller's next request stays unread until it has taken its replies. */
+const BACKLOG_BYTES = 8 * 1024 * 1024;
+/** A client says hello as it connects, so one that is silent for this long only holds a descriptor. */
 const HELLO_MS = 10_000;
 
-export function serveClient(socket: Socket, service: Service, report: (error: unknown) => void): void {
+/** Why a daemon ends: by `kill-server`, by a signal, or as nobody needs it. */
+export type Leaving = "asked" | "signalled" | "unneeded";
+
+export interface Daemon {
+  service: Service;
+  leave(why: Leaving): void;
+  report(error: unknown): void;
+}
+
+export function serveClient(socket: Socket, daemon: Daemon): void {
+  const { report } = daemon;
   let connection: Connection | undefined;
   let draining: Promise<void> | undefined;
   const congested = () => socket.writableLength > CONGESTED_BYTES;
@@ -35,47 +48,36 @@ export function serveClient(socket: Socket, service: Service, report: (error: un
         congested,
         drained,
       });
-      sendFrame(socket, { id, result });
+      sendFrame(socket, { id, result }, LIMITS.replyFrameBytes);
     } catch (error) {
+      open.undeliver(id);
       if (!(error instanceof CallError) && (error as Error | undefined)?.name !== "AbortError") report(error);
       sendFrame(socket, { id, error: messageOf(error) });
     }
-    if (socket.writableLength <= 8 * CONGESTED_BYTES) return;
+    if (socket.writableLength <= BACKLOG_BYTES) return;
     socket.pause();
     await drained();
     socket.resume();
   };
 
   const onFrame = (frame: ClientFrame) => {
+    if (!socket.writable) return;
     if (connection && "method" in frame) void answer(connection, frame);
     else if (connection && "cancel" in frame) connection.cancel(frame.cancel);
     else if (!connection && "hello" in frame) {
-      const { protocol, version, operator, kill } = frame.hello;
-      const leaving = kill === true || (service.idle && (protocol !== PROTOCOL || isNewer(version, VERSION)));
-      sendFrame(socket, {
-        hello: {
-          protocol: PROTOCOL,
-          version: VERSION,
-          pid: process.pid,
-          sessions: service.registry.live.length,
-          leaving,
-        },
-      });
       clearTimeout(silent);
-      if (leaving) service.shutDown();
-      else if (protocol === PROTOCOL) connection = service.connect(operator);
-      else socket.end();
-    } else socket.destroy();
+      connection = greet(socket, frame.hello, daemon);
+    } else refuse("a connection starts with one hello");
+  };
+  const refuse = (why: string) => {
+    sendFrame(socket, { id: 0, error: why });
+    socket.destroySoon();
+    connection?.close();
+    connection = undefined;
   };
 
   const silent = setTimeout(() => socket.destroy(), HELLO_MS);
-  socket.on(
-    "data",
-    frameReader(ClientFrame, LIMITS.requestFrameBytes, onFrame, (why) => {
-      sendFrame(socket, { id: 0, error: why });
-      socket.destroySoon();
-    }),
-  );
+  socket.on("data", frameReader(ClientFrame, LIMITS.requestFrameBytes, onFrame, refuse));
   // A client that vanishes is no error of ours; `close` follows.
   socket.on("error", () => {});
   socket.on("close", () => {
@@ -84,6 +86,27 @@ export function serveClient(socket: Socket, service: Service, report: (error: un
   });
 }
 
+/** Answers a hello, and gives a connection if this daemon stays and can serve that client. */
+function greet(socket: Socket, hello: ClientHello, { service, leave }: Daemon): Connection | undefined {
+  const { registry } = service;
+  const understood = hello.protocol === PROTOCOL;
+  // A newer client may well have come to read how a session ended while it was away.
+  const outdated = !understood || (isNewer(hello.version, VERSION) && !registry.hasUnreadEnd);
+  if (hello.kill) leave("asked");
+  else if (outdated && service.idle) leave("unneeded");
+  const leaving = service.closing;
+  sendFrame(socket, {
+    hello: { protocol: PROTOCOL, version: VERSION, pid: process.pid, sessions: registry.live.length, leaving },
+  });
+  // A leaving daemon's socket closes with its process, which is how the client knows that it has gone.
+  if (leaving) return undefined;
+  if (understood) return service.connect(hello.operator);
+  socket.destroySoon();
+  return undefined;
+}
+
 function isNewer(version: string, than: string): boolean {
-  return version.localeCompare(than, "en", { numeric: true }) > 0;
+  // "1.0.0" comes after "1.0.0-rc.1".
+  const key = (text: string) => (text.includes("-") ? text : `${text}-zzz`);
+  return version !== than && key(version).localeCompare(key(than), "en", { numeric: true }) > 0;
 }

@@ -13,6 +13,7 @@ export type Link = Pick<MethodContext<unknown>, "send" | "congested" | "drained"
 
 /** A cancellation can cross its reply on the way. This many replies can still be taken back. */
 const REMEMBERED_REPLIES = 16;
+/** Four for each live session; each holds timers and a reply. */
 const MOST_CALLS_AT_ONCE = 1024;
 
 export class Service implements Host {
@@ -23,6 +24,8 @@ export class Service implements Host {
   readonly #operator: Client = { reader: new Reader(), operator: true };
   readonly #closers: (() => void | Promise<void>)[] = [];
   #holds = 0;
+  /** It takes no more calls: a session started now would be stopped at once. */
+  closing = false;
 
   constructor(home: string, inProcess: boolean, shutDown: () => void) {
     this.registry = new Registry(home);
@@ -54,27 +57,30 @@ export class Service implements Host {
     return new Connection(this, operator ? this.#operator : { reader: new Reader(), operator: false });
   }
 
-  async close(): Promise<void> {
-    await this.registry.close();
+  async close({ spareLeftovers = false } = {}): Promise<void> {
+    this.closing = true;
+    if (!spareLeftovers) await this.registry.close();
     await Promise.allSettled(this.#closers.splice(0).map((close) => close()));
   }
 }
 
 /** One client's calls, by the ids that it gave them. */
 export class Connection {
-  readonly #host: Host;
+  readonly #host: Service;
   readonly #client: Client;
   readonly #release: () => void;
   readonly #running = new Map<number, AbortController>();
   readonly #answered = new Map<number, () => void>();
 
-  constructor(host: Host, client: Client) {
+  constructor(host: Service, client: Client) {
     this.#host = host;
     this.#client = client;
     this.#release = host.hold();
   }
 
   async run(id: number, name: string, params: unknown, link: Link): Promise<unknown> {
+    if (this.#host.closing) throw new CallError("the daemon is ending, and its sessions with it; call again");
+    if (this.#running.has(id)) throw new CallError(`call ${id} is still under way; give each call its own id`);
     if (!Object.hasOwn(METHODS, name)) {
       throw new CallError(
         `the daemon (${VERSION}) has no ${quote(name)}; when its sessions are done, run terseterm kill-server`,
@@ -109,6 +115,11 @@ export class Connection {
 
   cancel(id: number): void {
     this.#running.get(id)?.abort();
+    this.undeliver(id);
+  }
+
+  /** The result of this call did not reach the caller after all. */
+  undeliver(id: number): void {
     this.#answered.get(id)?.();
   }
 

@@ -109,8 +109,12 @@ export class LibrarySession implements api.Session {
 }
 
 export function sourceOf(pattern: string | RegExp | undefined): string | undefined {
-  if (pattern instanceof RegExp) return (pattern.ignoreCase ? "(?i)" : "") + pattern.source;
-  return pattern === undefined ? undefined : literal(pattern);
+  if (!(pattern instanceof RegExp)) return pattern === undefined ? undefined : literal(pattern);
+  // The engine's patterns have no `s` flag, so each dot that is not escaped or in a class is spelt out.
+  const source = pattern.dotAll
+    ? pattern.source.replace(/\\.|\[(?:\\.|[^\]])*\]|\./g, (piece) => (piece === "." ? "[^]" : piece))
+    : pattern.source;
+  return (pattern.ignoreCase ? "(?i)" : "") + source;
 }
 
 function statusOf({ result }: SessionAnswer): api.Status {

@@ -1,16 +1,24 @@
 // A library connection to an engine.
 
-import { callAction } from "../daemon/engine.ts";
+import { callAction, type Engine } from "../daemon/engine.ts";
 import { hasEnded } from "../protocol/results.ts";
 import { homeOf } from "../protocol/settings.ts";
 import { type Call, LibrarySession, type SessionAnswer, sourceOf } from "./session.ts";
 import type { ConnectOptions, Terminals } from "./types.ts";
 
 export async function openTerminals({ daemon = false, env = process.env }: ConnectOptions): Promise<Terminals> {
-  const engine = daemon
-    ? await (await import("../daemon/connect.ts")).connectToDaemon(env, false)
-    : (await import("../daemon/local.ts")).openLocal(homeOf(env));
-  const call: Call = (request) => callAction(engine, request, { uncut: true, env });
+  const open = async (): Promise<Engine> =>
+    daemon
+      ? (await import("../daemon/connect.ts")).connectToDaemon(env, false)
+      : (await import("../daemon/local.ts")).openLocal(homeOf(env));
+  let engine = open();
+  await engine;
+  let closed = false;
+  const call: Call = async (request) => {
+    // If the daemon has died, the next one says which sessions were lost.
+    if (!closed) engine = engine.then((last) => (last.closed ? open() : last), open);
+    return callAction(await engine, request, { uncut: true, env });
+  };
   return {
     async start(command, { until, ...options } = {}) {
       const program = Array.isArray(command) ? { args: command } : { command };
@@ -32,6 +40,9 @@ export async function openTerminals({ daemon = false, env = process.env }: Conne
       const { result } = await call({ action: "list" });
       return result.kind === "list" ? result.sessions : [];
     },
-    close: () => engine.close(),
+    async close() {
+      closed = true;
+      await (await engine.catch(() => undefined))?.close();
+    },
   };
 }

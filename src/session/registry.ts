@@ -10,8 +10,11 @@ import { type Env, expandTilde, readSettings } from "../protocol/settings.ts";
 import { sessionEnvironment } from "../pty/environment.ts";
 import { nameOf, programFor } from "../pty/shell.ts";
 import { checkLaunch } from "../pty/spawn.ts";
+import { checkHeadroom } from "./headroom.ts";
+import { stopWhenIdle } from "./idle.ts";
 import { Ids } from "./ids.ts";
 import { Session } from "./session.ts";
+import { endMarked } from "./strays.ts";
 
 /** Where a call comes from. */
 export interface Caller {
@@ -21,6 +24,8 @@ export interface Caller {
 }
 
 const NAMES_IN_ERROR = 8;
+/** How many reaped sessions are remembered by id or marker, at some tens of bytes each. */
+const REMEMBERED = 1000;
 
 /** Emits `change` when a session starts or ends. */
 export class Registry extends EventEmitter<{ change: [] }> {
@@ -30,6 +35,11 @@ export class Registry extends EventEmitter<{ change: [] }> {
   /** Live sessions in the order they started, and ended ones in the order they ended. */
   readonly #sessions = new Map<string, Session>();
   readonly #ids: Ids;
+  readonly #endedAt = new WeakMap<Session, number>();
+  /** The ids of ended sessions that have had to make room. */
+  readonly #reaped = new Set<string>();
+  /** The markers of sessions that are no longer listed, but had children running. */
+  readonly #strays = new Set<string>();
 
   constructor(home: string) {
     super();
@@ -46,11 +56,29 @@ export class Registry extends EventEmitter<{ change: [] }> {
     return [...this.#sessions.values()].filter((session) => session.ending);
   }
 
+  /** A session has ended by itself, and nobody has read it since. */
+  get hasUnreadEnd(): boolean {
+    return this.ended.some((each) => each.ending?.state !== "stopped" && each.usedAt < (this.#endedAt.get(each) ?? 0));
+  }
+
+  /** Every process that this engine answers for carries one of these. */
+  get markers(): string[] {
+    return [...this.#withProcesses.map(({ marker }) => marker), ...this.#strays];
+  }
+
+  get #withProcesses(): Session[] {
+    return [...this.#sessions.values()].filter(({ ending }) => !ending || ending.stillRunning);
+  }
+
   get(id: string | undefined): Session {
     const session = id === undefined ? undefined : this.#sessions.get(id);
     if (session) return session;
     if (id !== undefined && this.lost.has(id)) {
       throw new CallError(`session ${quote(id)} was lost when the daemon died; start it again`);
+    }
+    if (id !== undefined && this.#reaped.has(id)) {
+      const limit = `${LIMITS.endedSessions} ended sessions or ${LIMITS.endedBytes / 1024 / 1024} MiB`;
+      throw new CallError(`session ${quote(id)} has ended and its log is gone (limit: ${limit}); start it again`);
     }
     const names = (sessions: Session[]) =>
       sessions
@@ -77,6 +105,7 @@ export class Registry extends EventEmitter<{ change: [] }> {
     if ((args ?? []).reduce((sum, arg) => sum + Buffer.byteLength(arg), 0) > LIMITS.commandBytes) {
       throw new CallError("args is over the limit of 100 KiB; put it in a script");
     }
+    checkHeadroom();
     const settings = readSettings(caller.env);
     const folder = expandTilde(request.cwd ?? ".", caller.env);
     if (!caller.cwd && resolve("/a", folder) !== resolve("/b", folder))
@@ -91,6 +120,8 @@ export class Registry extends EventEmitter<{ change: [] }> {
     const shown = [command, ...(args ?? [])].filter(Boolean).join(" ") || nameOf(program.file);
     const session = new Session({ id: name ?? this.#ids.next(), command: shown, launch, marker, owner, settings });
     if (replaced) this.#drop(replaced);
+    const lost = this.lost.get(session.id);
+    if (lost) remember(this.#strays, lost);
     this.lost.delete(session.id);
     this.#sessions.set(session.id, session);
     if (settings.idleSeconds > 0) void stopWhenIdle(session, settings.idleSeconds * 1000);
@@ -99,14 +130,15 @@ export class Registry extends EventEmitter<{ change: [] }> {
     return session;
   }
 
-  /** Stops every session, and the children that ended ones have left. */
+  /** Stops every session, and the children that ended or lost ones have left. */
   async close(): Promise<void> {
-    const sessions = [...this.#sessions.values()];
-    await Promise.all(sessions.filter(({ ending }) => !ending || ending.stillRunning).map((session) => session.stop()));
-    for (const session of sessions) this.#drop(session);
+    const unlisted = endMarked([...this.#strays, ...this.lost.values()]);
+    await Promise.all([unlisted, ...this.#withProcesses.map((session) => session.stop())]);
+    for (const session of [...this.#sessions.values()]) this.#drop(session);
   }
 
   #retire(session: Session): void {
+    this.#endedAt.set(session, performance.now());
     if (this.#sessions.get(session.id) === session) {
       this.#sessions.delete(session.id);
       this.#sessions.set(session.id, session);
@@ -118,22 +150,19 @@ export class Registry extends EventEmitter<{ change: [] }> {
       if (bytes <= LIMITS.endedBytes && ended.length - n <= LIMITS.endedSessions) break;
       bytes -= oldest.terminal.output.allocatedBytes;
       this.#drop(oldest);
+      remember(this.#reaped, oldest.id);
     }
     this.emit("change");
   }
 
   #drop(session: Session): void {
     this.#sessions.delete(session.id);
+    if (session.ending?.stillRunning) remember(this.#strays, session.marker);
     session.dispose();
   }
 }
 
-async function stopWhenIdle(session: Session, idleMs: number): Promise<void> {
-  while (!session.ending) {
-    const idleFor = session.watched ? 0 : Math.min(performance.now() - session.usedAt, session.terminal.calmMs);
-    if (idleFor < idleMs) await session.terminal.sleep(idleMs - idleFor, false);
-    else if ((await session.assess()).verdict) await session.stop();
-    // Silent work is not idleness, and the wait for input that may follow it starts afresh.
-    else session.usedAt = performance.now();
-  }
+function remember(recent: Set<string>, item: string): void {
+  const [oldest = item] = recent.add(item);
+  if (recent.size > REMEMBERED) recent.delete(oldest);
 }

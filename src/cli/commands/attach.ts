@@ -3,7 +3,6 @@
 import type { Command } from "commander";
 import { CallError } from "../../protocol/errors.ts";
 import { encodeKey, parseKeys } from "../../screen/keys.ts";
-import { attachTo } from "../attachment.ts";
 import { withDaemon } from "../run.ts";
 
 export function attach(program: Command): void {
@@ -19,6 +18,7 @@ export function attach(program: Command): void {
       if (!process.stdin.isTTY || !process.stdout.isTTY)
         throw new CallError("attach needs a terminal; without one, use stdout or stream");
       const detach = encodeKey(key, { applicationCursor: false, applicationKeypad: false });
-      console.error(await withDaemon((engine) => attachTo(engine, id, { readOnly, detach })));
+      const { attachTo } = await import("../attachment.ts");
+      console.error(await withDaemon((engine) => attachTo(engine, id, { readOnly, detach, detachKey })));
     });
 }

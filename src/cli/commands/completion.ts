@@ -7,12 +7,17 @@ import { TOPICS } from "../topics.ts";
 
 /** Candidates are read line by line and quoted by the shell, so a session's name is never run as code. */
 const SCRIPTS: Record<string, string> = {
+  // COMP_WORDS is split at : and = too, and bash replaces only what follows the last of them.
   bash: `_terseterm() {
-  local word
+  local line=\${COMP_LINE:0:COMP_POINT}_ words current kept word
+  read -a words <<< "$line"
+  current=\${words[\${#words[@]}-1]%_}
+  kept=\${current%"\${current##*[:=]}"}
+  [[ $2 == *[:=]* ]] && kept=
   COMPREPLY=()
   while IFS= read -r word; do
-    [[ $word == "$2"* ]] && COMPREPLY+=("$(printf %q "$word")")
-  done < <(terseterm __complete "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+    [[ $word == "$current"* ]] && COMPREPLY+=("$(printf %q "\${word#"$kept"}")")
+  done < <(terseterm __complete "\${words[@]:1:\${#words[@]}-2}" "$current" 2>/dev/null)
 }
 complete -o default -F _terseterm terseterm`,
   zsh: `#compdef terseterm

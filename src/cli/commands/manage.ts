@@ -23,7 +23,8 @@ export function signal(program: Command): void {
     .description("send a signal such as INT or USR1 to the foreground job")
     .argument("<id>")
     .argument("<signal>")
-    .passThroughOptions()
+    // For kill's spelling, -INT.
+    .allowUnknownOption()
     .action(
       async (id: string, name: string, options) => void (await run({ action: "stop", id, signal: name }, options)),
     );

@@ -1,11 +1,7 @@
 // terseterm version and kill-server
 
 import type { Command } from "commander";
-import { prepareAddress } from "../../daemon/address.ts";
-import { killDaemon } from "../../daemon/connect.ts";
-import type { DaemonHello } from "../../daemon/frames.ts";
-import { Remote } from "../../daemon/remote.ts";
-import { homeOf } from "../../protocol/settings.ts";
+import { daemonHello, killDaemon } from "../../daemon/connect.ts";
 import { VERSION } from "../../protocol/version.ts";
 import { withJson } from "../options.ts";
 
@@ -13,7 +9,7 @@ export function version(program: Command): void {
   withJson(program.command("version"))
     .description("print this release, and the daemon's if one is running")
     .action(async ({ json }) => {
-      const daemon = await daemonHello();
+      const daemon = await daemonHello(process.env);
       if (json)
         console.log(
           JSON.stringify({ version: VERSION, daemon: daemon && { version: daemon.version, pid: daemon.pid } }),
@@ -30,12 +26,4 @@ export function killServer(program: Command): void {
       const sessions = await killDaemon(process.env);
       console.error(sessions === undefined ? "[no daemon]" : `[stopped ${sessions}]`);
     });
-}
-
-/** Asks without starting a daemon, and whatever protocol it speaks. */
-export async function daemonHello(): Promise<DaemonHello | undefined> {
-  const remote = new Remote(prepareAddress(homeOf(process.env)), { operator: true });
-  const hello = await remote.hello;
-  await remote.close();
-  return hello?.leaving ? undefined : hello;
 }

@@ -13,9 +13,13 @@ export function stdin(program: Command): void {
     .argument("<part...>")
     .passThroughOptions()
     .action(async (id: string, words: string[], { json, ...options }) => {
-      const parts = words.map(
-        (word): InputPart => (/^::\S+$/.test(word) ? { keys: [word] } : { text: decodeEscapes(word) }),
-      );
-      await run({ action: "type", id, parts, ...options }, { json });
+      await run({ action: "type", id, parts: words.map(partOf), ...options }, { json });
     });
+}
+
+function partOf(word: string): InputPart {
+  const code = /^::(0x[\da-f]{1,4})$/i.exec(word)?.[1];
+  // As a key, because a line feed in text would become Enter.
+  if (code) return { keys: [String.fromCharCode(Number(code))] };
+  return /^::\S+$/.test(word) ? { keys: [word] } : { text: decodeEscapes(word) };
 }

@@ -1,0 +1,20 @@
+// Stops a session that has waited for input for too long, with nobody reading or watching it.
+
+import type { Session } from "./session.ts";
+
+/** Silent work ends without a sign, so the program is looked at this often in each idle period. */
+const LOOKS = 4;
+
+export async function stopWhenIdle(session: Session, idleMs: number): Promise<void> {
+  const { terminal } = session;
+  let waitingSince: number | undefined;
+  const unusedMs = () => (session.watched ? 0 : Math.min(performance.now() - session.usedAt, terminal.calmMs));
+  while (!session.ending) {
+    await terminal.sleep(idleMs / LOOKS, false);
+    // A server may listen to its terminal too, but is there for its port.
+    const waiting = (await session.assess()).verdict !== undefined && (await session.ports()).length === 0;
+    waitingSince = waiting ? (waitingSince ?? performance.now()) : undefined;
+    if (waitingSince === undefined) continue;
+    if (Math.min(performance.now() - waitingSince, unusedMs()) >= idleMs) await session.stop();
+  }
+}
