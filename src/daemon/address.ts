@@ -1,26 +1,39 @@
 // Where the daemon of a home listens.
 
-import { lstatSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { CallError } from "../protocol/errors.ts";
-import { ensurePrivate, shortHash } from "../pty/home.ts";
+import { randomBytes } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeWhole } from "../pty/home.ts";
+import { socketAddress } from "../pty/socket-address.ts";
 
-/** macOS allows 103 bytes for a socket's path and Linux 107; Node cuts a longer one without a word. */
-const LONGEST_SOCKET_BYTES = 103;
+/**
+ * Windows has one list of pipes for all users, and Node cannot ask who owns one. So that nobody can lie in wait
+ * under a known name, each daemon's has a random part, which clients read from this file in the home.
+ */
+const tokenFile = (home: string) => join(home, "daemon.pipe");
+const newToken = () => randomBytes(12).toString("hex");
 
-/** Creates the folders that the address needs, and refuses any that somebody else could write to. */
-export function prepareAddress(given: string, platform = process.platform): string {
-  ensurePrivate(given);
-  // Every way of spelling a home must lead to the same daemon.
-  const home = realpathSync.native(given);
-  if (platform === "win32") return `\\\\.\\pipe\\terseterm-${shortHash(home.toLowerCase())}`;
-  const usual = join(home, "daemon.sock");
-  if (Buffer.byteLength(usual) <= LONGEST_SOCKET_BYTES) return usual;
-  // Not TMPDIR: MCP clients strip it, and the CLI would look elsewhere.
-  const short = `/tmp/terseterm-${process.getuid?.()}/${shortHash(home)}.sock`;
-  if (lstatSync(dirname(short), { throwIfNoEntry: false })?.isSymbolicLink()) {
-    throw new CallError(`${dirname(short)} is a link; remove it, or set TERSETERM_HOME to a shorter path`);
+export function daemonAddress(home: string, platform = process.platform): string {
+  return socketAddress(home, platform === "win32" ? `daemon-${readToken(home)}` : "daemon", platform);
+}
+
+/** Clears the way for a new daemon. Only for the holder of the lock. */
+export function freshAddress(home: string, platform = process.platform): string {
+  if (platform === "win32") writeWhole(tokenFile(home), newToken());
+  else rmSync(daemonAddress(home, platform), { force: true });
+  return daemonAddress(home, platform);
+}
+
+/** Keeps clients from a pipe's name once it is free for anybody to take. */
+export function retireAddress(home: string, platform = process.platform): void {
+  if (platform === "win32") rmSync(tokenFile(home), { force: true });
+}
+
+/** With no daemon, one that leads nowhere. */
+function readToken(home: string): string {
+  try {
+    return /^[0-9a-f]{24}$/.exec(readFileSync(tokenFile(home), "utf8"))?.[0] ?? newToken();
+  } catch {
+    return newToken();
   }
-  ensurePrivate(dirname(short));
-  return short;
 }

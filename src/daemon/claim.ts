@@ -2,24 +2,28 @@
 
 import { once } from "node:events";
 import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { connect, type Server } from "node:net";
+import type { Server } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../protocol/errors.ts";
+import { ensurePrivate } from "../pty/home.ts";
+import { answers } from "../pty/socket-address.ts";
+import { daemonAddress, freshAddress } from "./address.ts";
 
 /** The lock is held for milliseconds. One this old was left by a process whose pid has since been reused. */
 const STALE_LOCK_MS = 10_000;
 
-/** False if another daemon is listening. */
-export async function claim(server: Server, home: string, address: string): Promise<boolean> {
+/** Resolves with the address that `server` listens on, or with nothing if another daemon is listening. */
+export async function claim(server: Server, home: string): Promise<string | undefined> {
+  ensurePrivate(home);
   const lock = join(home, "daemon.lock");
   while (!tryLock(lock)) await sleep(5 + Math.random() * 10);
   try {
-    if (await answers(address)) return false;
-    if (process.platform !== "win32") rmSync(address, { force: true });
+    if (await answers(daemonAddress(home))) return undefined;
+    const address = freshAddress(home);
     await once(server.listen(address), "listening");
     if (process.platform !== "win32") chmodSync(address, 0o600);
-    return true;
+    return address;
   } finally {
     rmSync(lock, { force: true });
   }
@@ -32,7 +36,7 @@ function tryLock(lock: string): boolean {
   } catch (error) {
     // On a full disk the file is made, and only the pid is missing.
     if ((error as NodeJS.ErrnoException).syscall === "write") return true;
-    if (codeOf(error) !== "EEXIST") throw error;
+    if (codeOf(error) !== "EEXIST" && !isBeingDeleted(error)) throw error;
   }
   try {
     const { ino, mtimeMs } = statSync(lock);
@@ -41,9 +45,14 @@ function tryLock(lock: string): boolean {
     const now = statSync(lock);
     if (stale && now.ino === ino && now.mtimeMs === mtimeMs) rmSync(lock);
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
+    if (codeOf(error) !== "ENOENT" && !isBeingDeleted(error)) throw error;
   }
   return false;
+}
+
+/** Windows refuses to open a file whose deletion is under way. */
+function isBeingDeleted(error: unknown): boolean {
+  return process.platform === "win32" && (codeOf(error) === "EPERM" || codeOf(error) === "EBUSY");
 }
 
 function isAlive(pid: number): boolean {
@@ -52,15 +61,4 @@ function isAlive(pid: number): boolean {
   } catch (error) {
     return codeOf(error) === "EPERM";
   }
-}
-
-function answers(address: string): Promise<boolean> {
-  return new Promise((resolve) => {
-    const socket = connect(address, () => {
-      socket.destroy();
-      resolve(true);
-    });
-    // A full backlog is a live daemon too.
-    socket.on("error", (error) => resolve(codeOf(error) === "EAGAIN"));
-  });
 }

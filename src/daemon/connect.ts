@@ -7,7 +7,7 @@ import { type Env, homeOf, readSettings } from "../protocol/settings.ts";
 import { PROTOCOL } from "../protocol/version.ts";
 import { DAEMON_MARKER, MARKER } from "../pty/environment.ts";
 import { selfCommand } from "../pty/self.ts";
-import { prepareAddress } from "./address.ts";
+import { daemonAddress } from "./address.ts";
 import type { DaemonHello } from "./frames.ts";
 import { readLedger } from "./ledger.ts";
 import { Remote } from "./remote.ts";
@@ -56,7 +56,7 @@ export async function killDaemon(env: Env): Promise<number | undefined> {
 /** Waits for a daemon that says it is leaving to have left. */
 async function greet(env: Env, greeting: { operator: boolean; kill?: boolean }) {
   const home = homeOf(env);
-  const remote = new Remote(prepareAddress(home), greeting);
+  const remote = new Remote(daemonAddress(home), greeting);
   const hello = await remote.hello.catch((error) => {
     const pid = readLedger(home)?.pid;
     throw pid ? new CallError(`${messageOf(error)} (the last daemon had pid ${pid})`) : error;

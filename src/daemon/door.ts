@@ -5,7 +5,7 @@ import { type FSWatcher, statSync, watch } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { prepareAddress } from "./address.ts";
+import { retireAddress } from "./address.ts";
 import { claim } from "./claim.ts";
 
 /** Long enough for whoever is deleting the home to finish, and too short for a client to start another daemon. */
@@ -32,12 +32,13 @@ export class Door extends EventEmitter<{ client: [Socket]; open: []; deleted: []
 
   /** False if another daemon is listening. */
   async open(): Promise<boolean> {
-    this.address = prepareAddress(this.#home);
     const server = createServer((socket) => {
       this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
       this.emit("client", socket);
     });
-    if (!(await claim(server, this.#home, this.address))) return false;
+    const address = await claim(server, this.#home);
+    if (!address) return false;
+    this.address = address;
     this.#server = server.on("error", (error) => this.emit("error", error));
     if (process.platform !== "win32") this.#guard();
     this.emit("open");
@@ -50,6 +51,7 @@ export class Door extends EventEmitter<{ client: [Socket]; open: []; deleted: []
 
   close(): void {
     this.#closed = true;
+    retireAddress(this.#home);
     this.#release();
   }
 

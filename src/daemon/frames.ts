@@ -1,8 +1,9 @@
-// Messages on the socket: a line of JSON each, bounded in size and validated on arrival.
+// The messages on the daemon's socket, a line of JSON each.
 
 import type { Socket } from "node:net";
 import * as v from "valibot";
 import { CallError } from "../protocol/errors.ts";
+import { overLimit } from "../protocol/json-lines.ts";
 
 const id = v.pipe(v.number(), v.safeInteger());
 
@@ -52,49 +53,4 @@ export function sendFrame(
   // UTF-8 spends at most three bytes on a UTF-16 unit, so small frames need no counting.
   if (text.length * 3 > mostBytes && Buffer.byteLength(text) > mostBytes) throw new CallError(overLimit(mostBytes));
   if (socket.writable) socket.write(`${text}\n`);
-}
-
-function overLimit(mostBytes: number): string {
-  return `over the limit of ${mostBytes / 1024 / 1024} MiB for one message on the daemon's socket; send or ask for less`;
-}
-
-/** Returns a function to feed bytes to. After the first bad frame it calls `onBad` once and ignores the rest. */
-export function frameReader<S extends v.GenericSchema>(
-  schema: S,
-  mostBytes: number,
-  onFrame: (frame: v.InferOutput<S>) => void,
-  onBad: (why: string) => void,
-): (bytes: Buffer) => void {
-  let pieces: Buffer[] = [];
-  let size = 0;
-  let broken = false;
-  const fail = (why: string) => {
-    broken = true;
-    pieces = [];
-    onBad(why);
-  };
-  return (bytes) => {
-    for (let at = 0; at < bytes.length && !broken; ) {
-      const newline = bytes.indexOf(10, at);
-      const piece = bytes.subarray(at, newline < 0 ? undefined : newline);
-      at += piece.length + 1;
-      size += piece.length;
-      if (size > mostBytes) return fail(overLimit(mostBytes));
-      pieces.push(piece);
-      if (newline < 0) return;
-      const parsed = v.safeParse(schema, fromJson(Buffer.concat(pieces, size).toString()));
-      pieces = [];
-      size = 0;
-      if (parsed.success) onFrame(parsed.output);
-      else fail("a message is not in terseterm's protocol");
-    }
-  };
-}
-
-function fromJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -2,10 +2,11 @@
 
 import { connect, type Socket } from "node:net";
 import { CallError, codeOf } from "../protocol/errors.ts";
+import { frameReader } from "../protocol/json-lines.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { PROTOCOL, VERSION } from "../protocol/version.ts";
 import type { Engine, EventOf, MethodName, ParamsOf, RequestOptions, ResultOf } from "./engine.ts";
-import { DaemonFrame, type DaemonHello, frameReader, sendFrame } from "./frames.ts";
+import { DaemonFrame, type DaemonHello, sendFrame } from "./frames.ts";
 
 interface Pending {
   resolve(result: never): void;

@@ -2,9 +2,10 @@
 
 import type { Socket } from "node:net";
 import { CallError, messageOf } from "../protocol/errors.ts";
+import { frameReader } from "../protocol/json-lines.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { PROTOCOL, VERSION } from "../protocol/version.ts";
-import { ClientFrame, type ClientHello, frameReader, sendFrame } from "./frames.ts";
+import { ClientFrame, type ClientHello, sendFrame } from "./frames.ts";
 import type { Connection, Service } from "./service.ts";
 
 /** With more than this waiting to go out, a viewer is left behind: a slow terminal needs seconds for it. */

@@ -23,7 +23,7 @@ export function frameReader<S extends v.GenericSchema>(
       const piece = bytes.subarray(at, newline < 0 ? undefined : newline);
       at += piece.length + 1;
       size += piece.length;
-      if (size > mostBytes) return fail(`a message is over the limit of ${mostBytes} bytes`);
+      if (size > mostBytes) return fail(overLimit(mostBytes));
       pieces.push(piece);
       if (newline < 0) return;
       const parsed = v.safeParse(schema, fromJson(Buffer.concat(pieces, size).toString()));
@@ -33,6 +33,10 @@ export function frameReader<S extends v.GenericSchema>(
       else fail("a message is not in terseterm's protocol");
     }
   };
+}
+
+export function overLimit(mostBytes: number): string {
+  return `a message is over the limit of ${mostBytes / 1024 / 1024} MiB on the socket; send or ask for less`;
 }
 
 function fromJson(text: string): unknown {

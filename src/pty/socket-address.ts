@@ -1,6 +1,6 @@
 // Where a private socket of a home lives, and whether anybody listens there.
 
-import { lstatSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { CallError, codeOf } from "../protocol/errors.ts";
@@ -10,9 +10,11 @@ import { ensurePrivate, shortHash } from "./home.ts";
 const LONGEST_SOCKET_BYTES = 103;
 
 /** Creates the folders that the address needs, and refuses any that somebody else could write to. */
-export function socketAddress(home: string, name: string): string {
-  ensurePrivate(home);
-  if (process.platform === "win32") return `\\\\.\\pipe\\terseterm-${shortHash(home.toLowerCase())}-${name}`;
+export function socketAddress(given: string, name: string, platform = process.platform): string {
+  ensurePrivate(given);
+  // Every way of spelling a home must lead to the same socket.
+  const home = realpathSync.native(given);
+  if (platform === "win32") return `\\\\.\\pipe\\terseterm-${shortHash(home.toLowerCase())}-${name}`;
   const usual = join(home, `${name}.sock`);
   if (Buffer.byteLength(usual) <= LONGEST_SOCKET_BYTES) return usual;
   // Not TMPDIR: MCP clients strip it, and the CLI would look elsewhere.

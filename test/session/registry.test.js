@@ -1,0 +1,68 @@
+// Ids, and the reaping of idle and ended sessions.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gone, HELLO, json, rawClient } from "../daemon/support.js";
+import { connected, sandbox, statusOf } from "../support/sandbox.js";
+import { isAlive, needs } from "../support/system.js";
+
+test("engines that share a home never hand out the same id", async (t) => {
+  const box = sandbox(t);
+  const engines = await Promise.all(
+    ["on", "off", "off"].map((daemon) => box.mcp({ env: { TERSETERM_DAEMON: daemon } })),
+  );
+  const starts = engines.flatMap(({ start }) => Array.from({ length: 20 }, () => start("true", { timeout: 0 })));
+  const ids = (await Promise.all(starts)).map((reply) => Number(/t(\d+)/.exec(statusOf(reply))[1]));
+  assert.deepEqual(
+    ids.sort((a, b) => a - b),
+    Array.from({ length: 60 }, (_, n) => n + 1),
+  );
+});
+
+test("TERSETERM_IDLE stops only sessions that wait for input, unread and unwatched", needs("python3"), async (t) => {
+  const box = await connected(t, { TERSETERM_IDLE: "1.5" });
+  const usual = await box.mcp({ env: { TERSETERM_IDLE: "" } });
+  const prompt = "read -p '> ' x";
+  const server = `python3 -c "import socket; s = socket.create_server(('127.0.0.1', 0)); input('> ')"`;
+  await usual.start(prompt, { name: "usual" });
+  await box.start("sleep 600", { name: "working", timeout: 0 });
+  await box.start(server, { name: "serving", until: ">" });
+  await box.start(prompt, { name: "awaited", timeout: 0 });
+  const waiting = box.call({ action: "stream", id: "awaited", until: "never", timeout: 50 });
+  const viewer = await rawClient(box);
+  viewer.send(HELLO);
+  await box.start(prompt, { name: "watched", timeout: 0 });
+  viewer.send({ id: 1, method: "watch", params: { id: "watched" } });
+  await box.start(prompt, { name: "idle" });
+  const pids = Object.fromEntries((await json(box, "ls")).map(({ id, pid }) => [id, pid]));
+
+  if (pids.idle) await gone(pids.idle);
+  assert.match(await box.call({ action: "stream", id: "idle", since_last: false }), /^> ?\n\[stopped\]$/);
+  assert.ok(isAlive(pids.watched));
+  viewer.socket.destroy();
+  await gone(pids.watched);
+  for (const id of ["usual", "working", "serving", "awaited"]) assert.ok(isAlive(pids[id]), id);
+  await box.call({ action: "stop", id: "awaited" });
+  await waiting;
+});
+
+test("ended sessions share 64 MiB: the oldest go first, and are said to be gone", async (t) => {
+  const box = await connected(t);
+  await box.start("echo kept; cat", { name: "live", until: "kept" });
+  for (let n = 0; n < 9; n++) await box.start(`yes ${"x".repeat(70)} | head -c 8000000; echo END`, { timeout: 50 });
+  assert.match(
+    await box.refused({ action: "stream", id: "t1" }),
+    /^session "t1" has ended and its log is gone .*64 MiB/,
+  );
+  for (const id of ["t8", "t9"]) assert.match(await box.call({ action: "stream", id, lines: 1 }), /END\n\[exit 0\]$/);
+  assert.match(await box.call({ action: "stream", id: "live", lines: 1 }), /^kept\n/);
+});
+
+test("at most 500 ended sessions are kept", async (t) => {
+  const box = await connected(t);
+  const run = () => box.call({ action: "start", args: ["true"], timeout: 50 });
+  await run();
+  for (let n = 0; n < 25; n++) await Promise.all(Array.from({ length: 20 }, run));
+  assert.match(await box.refused({ action: "stream", id: "t1" }), /log is gone .*500 ended sessions/);
+  assert.equal(await box.call({ action: "stream", id: "t2" }), "[exit 0]");
+});
