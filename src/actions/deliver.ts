@@ -107,7 +107,9 @@ export function tell(
     ...change,
   });
   const personTyped = session.personInputs > place.personInputs || undefined;
-  return { kind: "session", session: session.info({ ...status, personTyped }), parts };
+  const { end, fed } = session.terminal.output;
+  const notes = session.ending && fed < end ? [`${end - fed} bytes still to draw: read again`] : undefined;
+  return { kind: "session", session: session.info({ ...status, personTyped }), parts, notes };
 }
 
 /** For a failure that comes after a call has had its effect, which the caller must not repeat. */

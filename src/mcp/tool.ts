@@ -1,7 +1,7 @@
 // One call of the tool: from a model's arguments to the text of the reply.
 
 import { callAction, type Engine } from "../daemon/engine.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
@@ -35,6 +35,8 @@ export class Tool {
       if (request.action === "kill-server") await this.close();
       return body ? `${body}\n${status}` : status;
     } catch (error) {
+      // Without the daemon, "no session" has a cause that the caller needs.
+      if (error instanceof CallError && news.length > 0) throw new CallError(`${error.message} (${news.join("; ")})`);
       this.#news.push(...news);
       throw error;
     }

@@ -5,7 +5,7 @@ export class CallError extends Error {
   override name = "CallError";
 }
 
-const MESSAGE_CHARS = 400;
+const MESSAGE_CHARS = 500;
 const QUOTED_CHARS = 60;
 
 export function messageOf(error: unknown): string {

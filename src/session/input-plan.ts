@@ -126,7 +126,7 @@ function withinLineLimit(text: string, { reading, lineBytes }: Target): string {
   if (!overlong.includes(true)) return text;
   if (!reading) throw tooLong("write it to a file, or wait until the program is ready");
   // A character has at most four bytes.
-  const piece = new RegExp(`[^]{1,${Math.floor(CANONICAL_LINE_BYTES / 4)}}`, "gu");
+  const piece = new RegExp(`[\\s\\S]{1,${Math.floor(CANONICAL_LINE_BYTES / 4)}}`, "gu");
   const inPieces = (line: string, n: number) =>
     (n === 0 && lineBytes > 0 ? END_OF_FILE : "") + line.match(piece)?.join(END_OF_FILE);
   return lines.map((line, n) => (overlong[n] && line ? inPieces(line, n) : line)).join("\r");

@@ -89,17 +89,18 @@ export class Output {
     this.lastAt = performance.now();
     this.history.append(bytes, this.lastAt - this.startedAt);
     const backlog = this.end - this.fed;
-    if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4) && !this.#paused) {
-      this.#paused = true;
-      this.#events.flow(false);
-    }
+    if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4)) this.#pause(true);
     this.#schedule(this.#flooding && backlog < PIECE_BYTES && !this.#paused);
   }
 
-  /** Resolves once everything that has come so far is in the log and on the screen. */
-  async settled(): Promise<void> {
+  /**
+   * Resolves once everything that has come so far is in the log and on the screen, or after `mostMs`: a program can
+   * write what takes minutes to draw. `fed` tells which it was.
+   */
+  async settled(mostMs = Number.POSITIVE_INFINITY): Promise<void> {
     const target = this.end;
-    for (this.#work(); this.fed < target; this.#work()) await nextTurn();
+    const deadline = performance.now() + mostMs;
+    for (this.#work(); this.fed < target && performance.now() < deadline; this.#work()) await nextTurn();
   }
 
   /** No more output is coming from the program, so whatever is half finished is shown as it is. */
@@ -146,13 +147,16 @@ export class Output {
     const deadline = performance.now() + TURN_MS;
     do this.#step();
     while (this.fed < this.end && performance.now() < deadline);
-    if (this.#paused && this.end - this.fed < FLOOD_BYTES) {
-      this.#paused = false;
-      this.#events.flow(true);
-    }
+    // Output that takes more than a turn is costly, and the program must wait for it as it would for a real terminal.
+    this.#pause(this.fed < this.end);
     const answers = this.#answers;
     this.#answers = "";
     if (answers) this.#events.answer(answers);
+  }
+
+  #pause(paused: boolean): void {
+    if (paused !== this.#paused) this.#events.flow(!paused);
+    this.#paused = paused;
   }
 
   #step(): void {

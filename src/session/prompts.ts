@@ -14,7 +14,7 @@ export interface Prompt {
 const MOST_PROMPTS = 32;
 const LONGEST_PROMPT = 300;
 
-const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶] ?|^\.\.\. |^\| )$/;
+const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶] ?|^\.\.\. |^\| |^\? .* )$/;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;

@@ -3,6 +3,7 @@
 import type { Cursor } from "../log/transcript.ts";
 import type { Look } from "../pty/probe.ts";
 import { RAW, type TtyMode } from "../pty/tty-mode.ts";
+import { ClockWatch } from "./clock.ts";
 import { type Evidence, isAlone, judge, LONG_MS, type Verdict } from "./judge.ts";
 import { asksForSecret, squeeze } from "./prompts.ts";
 import type { Terminal } from "./terminal.ts";
@@ -25,6 +26,8 @@ interface Input {
   untouched: boolean;
   expectsPrompt: boolean;
   pasteStarts: number;
+  climbs: number;
+  wasDrawn: boolean;
   /** The last line of it, without spaces. */
   text: string;
   pids: Set<number>;
@@ -36,12 +39,15 @@ const SAYS_BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
 /** No guess is made sooner after output, so there is no point in asking for the mode before. */
 const EARLIEST_GUESS_MS = 10;
 
+/** Programs say that they are busy at the bottom, above at most two rows of key hints. */
+const STATUS_ROWS = 3;
+
 export class Readiness {
   readonly #terminal: Terminal;
   #input: Input;
   /** The count that `marks.prompts` reaches when every line entered so far has had its prompt. */
   #promptsDue = 1;
-  #digits = { text: "", at: 0, checkedAt: 0 };
+  #clock = new ClockWatch();
   #tickingPid: number | undefined;
   /** The verdict that held when the last input was typed, or since. */
   #settled = false;
@@ -58,6 +64,8 @@ export class Readiness {
       line: 0,
       enters: 0,
       pasteStarts: 0,
+      climbs: 0,
+      wasDrawn: false,
       text: "",
       pids: new Set(),
     };
@@ -84,10 +92,13 @@ export class Readiness {
       untouched: false,
       expectsPrompt: editing || ahead ? before.expectsPrompt : prompts.find(cursor.before) !== undefined,
       pasteStarts,
+      climbs: transcript.writer.climbs,
+      wasDrawn: this.#drawn(cursor),
       text: squeeze(text.trimEnd().slice(-200).split("\r").at(-1) ?? ""),
       pids: new Set(look?.bytesRead.keys()),
     };
     this.#settled = false;
+    this.#clock = new ClockWatch();
   }
 
   /** A marked shell is at its prompt and has run every line it was given. */
@@ -175,12 +186,16 @@ export class Readiness {
     const painted = alternate || (this.#drawn(cursor) && !mode?.canonical);
     const responded = output.end > input.offset;
     const pastEcho = cursor.line - input.line - input.enters;
+    const rows = () => this.#rows().filter(Boolean);
+    const drawn = painted ? rows() : [];
     const row = painted ? this.#cursorRow() : undefined;
     // vim leaves the command on its last row, with the cursor in front of it, for as long as it runs.
     const onlyEcho = row !== undefined && row.x === 0 && input.text !== "" && squeeze(row.text).endsWith(input.text);
+    // A program that folds its last question up asks the next one further up the screen.
+    const replaced = input.wasDrawn && output.transcript.writer.climbs > input.climbs;
     const answered = painted
-      ? responded && !onlyEcho
-      : responded && (pastEcho > 0 || (pastEcho === 0 && cursor.before !== ""));
+      ? responded && !onlyEcho && (drawn.length > 0 || !input.untouched)
+      : responded && (pastEcho > 0 || (cursor.before !== "" && (pastEcho === 0 || replaced)));
     const prompt = !painted && answered && this.isFresh(cursor) ? output.prompts.find(cursor.before) : undefined;
     return {
       ...input,
@@ -188,7 +203,7 @@ export class Readiness {
       mode,
       calmMs,
       sinceInputMs: performance.now() - input.at,
-      onlyDigitsMs: this.#onlyDigitsMs(),
+      onlyDigitsMs: this.#clock.tickingMs(output.fed, () => rows().join("\n"), cursor.line),
       responded,
       answered,
       marked: this.#marked(cursor),
@@ -196,33 +211,10 @@ export class Readiness {
       editorStarted: output.pasteStarts > input.pasteStarts && output.emulator.modes.paste,
       cursorText: alternate && row ? row.text.slice(0, row.x) : cursor.before,
       painted,
-      saysBusy:
-        painted &&
-        input.entered &&
-        this.#rows()
-          .filter(Boolean)
-          .slice(-2)
-          .some((text) => SAYS_BUSY.test(text)),
+      saysBusy: input.entered && drawn.slice(-STATUS_ROWS).some((text) => SAYS_BUSY.test(text)),
       newWorkers: look?.working.some((pid) => !input.pids.has(pid) && pid !== look.listener?.pid) ?? false,
       ticks: this.#tickingPid !== undefined && this.#tickingPid === look?.listener?.pid,
     };
-  }
-
-  #onlyDigitsMs(): number {
-    const now = performance.now();
-    const digits = this.#digits;
-    if (now - this.#input.at < 250) return 0;
-    if (now - digits.checkedAt >= 100) {
-      const { transcript } = this.#terminal.output;
-      const text =
-        transcript.tail().first +
-        this.#rows()
-          .join("\n")
-          .replace(/[\d ]+/g, "0");
-      if (text !== digits.text || digits.at < this.#input.at) Object.assign(digits, { text, at: now });
-      digits.checkedAt = now;
-    }
-    return digits.checkedAt - digits.at;
   }
 
   #rows(): string[] {

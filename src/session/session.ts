@@ -8,7 +8,7 @@ import { Family } from "../pty/family.ts";
 import { listeningPorts } from "../pty/ports.ts";
 import type { Exit, Launch } from "../pty/pty.ts";
 import { type Assessment, Readiness } from "./readiness.ts";
-import { Terminal } from "./terminal.ts";
+import { CATCH_UP_MS, Terminal } from "./terminal.ts";
 import { Typist } from "./typist.ts";
 
 export interface SessionOptions {
@@ -33,8 +33,8 @@ export interface Watcher {
 
 /** Children die of the hang-up a moment after their parent; only those left after this have outlived it. */
 const HANG_UP_MS = 50;
-/** After `stop` has done all it can, a program that runs as another user may still not exit. */
-const GIVE_UP_MS = 500;
+/** After `stop` has done all it can, a program of another user's may still not exit, or its last output not be drawn. */
+const GIVE_UP_MS = 1000;
 
 export class Session {
   readonly id: string;
@@ -96,12 +96,10 @@ export class Session {
 
   /** Looks at the program once, and brings the log and the screen up to date. */
   async assess(): Promise<Assessment> {
-    if (this.terminal.exited || this.ending) await this.ended.then(() => this.terminal.catchUp());
-    else {
-      const now = await this.readiness.assess();
-      if (!this.terminal.exited) return now;
-      await this.ended;
-    }
+    const { terminal } = this;
+    const now = terminal.exited || this.ending ? undefined : await this.readiness.assess();
+    if (now && !terminal.exited) return now;
+    await (this.ending ? terminal.catchUp() : terminal.sleep(CATCH_UP_MS, false));
     return { verdict: undefined, hiddenInput: false, busy: false };
   }
 
@@ -146,10 +144,9 @@ export class Session {
   async stop(): Promise<Leftovers> {
     this.#stopping ||= !this.terminal.exited;
     const leftovers = await this.#family.end();
-    if (!this.terminal.exited) await Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]);
+    await (this.#stopping ? Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]) : this.ended);
     this.terminal.pty.close();
-    if (this.terminal.exited) await this.ended;
-    else this.#end({ state: "stopped" });
+    this.#end({ state: "stopped" });
     return leftovers;
   }
 

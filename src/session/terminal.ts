@@ -21,6 +21,9 @@ const MOST_UNREAD_ANSWERS = 64 * 1024;
 /** A mode can change without any output, so an answer from `stty` is only reused for a while. */
 const MODE_FRESH_MS = 100;
 
+/** No call waits longer than this for costly output to be drawn; until it is, the program counts as running. */
+export const CATCH_UP_MS = 500;
+
 export class Terminal {
   readonly pty: Pty;
   readonly output: Output;
@@ -88,7 +91,7 @@ export class Terminal {
   /** Brings the log and the screen up to all that the program has written by now. */
   catchUp(): Promise<void> {
     if (!this.output.behind) this.pty.drain();
-    return this.output.settled();
+    return this.output.settled(CATCH_UP_MS);
   }
 
   mode(): Promise<TtyMode | undefined> {

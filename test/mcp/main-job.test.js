@@ -9,8 +9,8 @@ test("debugs a crashing C program in gdb", needs("gcc", "gdb"), async (t) => {
   const { dir, call, start, type } = await connected(t);
   assert.equal((await run("gcc", ["-g", "-o", join(dir, "crash"), join(WORKLOADS, "crash.c")])).code, 0);
   assert.match(await start("gdb -q crash", { timeout: 50 }), /\n\(gdb\)\n\[t1 (ready|quiet)\]$/);
-  assert.match(await type("t1", "run\r", { timeout: 50 }), /received signal SIGSEGV[^]*in sum \(n=0x0, count=3\)/);
-  assert.match(await type("t1", "bt\r"), /^#0 .* in sum [^]*\n#1 .* in main /);
+  assert.match(await type("t1", "run\r", { timeout: 50 }), /received signal SIGSEGV[\s\S]*in sum \(n=0x0, count=3\)/);
+  assert.match(await type("t1", "bt\r"), /^#0 .* in sum [\s\S]*\n#1 .* in main /);
   assert.equal(await type("t1", "p total\r"), `$1 = 1234\n[${WAITING}]`);
   assert.equal(await call({ action: "stop", id: "t1" }), "[stopped]");
   assert.match(await call({ action: "stream", id: "t1", lines: 3 }), /^\(gdb\) p total\n\$1 = 1234\n/);
@@ -21,7 +21,7 @@ test("edits a file in vim", needs("vim"), async (t) => {
   const file = write("a.txt", "one\ntwo\n");
   assert.match(await start("vim a.txt"), /^one\ntwo\n~/);
   assert.match(await type("t1", "jcwthree\x1b"), /^2\|three$/m);
-  assert.match(await call({ action: "stdout", id: "t1" }), /^one\nthree\n[^]*, 80x24, cursor 2:5\]$/);
+  assert.match(await call({ action: "stdout", id: "t1" }), /^one\nthree\n[\s\S]*, 80x24, cursor 2:5\]$/);
   assert.equal(statusOf(await type("t1", ":wq\r")), "[exit 0]");
   assert.equal(readFileSync(file, "utf8"), "one\nthree\n");
 });

@@ -66,7 +66,10 @@ test("any text is either keys with bytes, or a one-line refusal", () => {
       }
       assert.ok(keys.length <= 1000);
       for (const key of keys)
-        assert.match(encodeKey(key, { applicationCursor: application, applicationKeypad: application }), /^[^]{1,8}$/);
+        assert.match(
+          encodeKey(key, { applicationCursor: application, applicationKeypad: application }),
+          /^[\s\S]{1,8}$/,
+        );
     }),
     seeded(3000),
   );

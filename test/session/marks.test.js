@@ -53,7 +53,7 @@ describe("shell marks", { concurrency: 2 }, () => {
       assert.equal(statusOf(await box.type("t1", "\r", patient)), "[ready]");
       assert.match(
         await box.type("t1", `${slow}\n${slow}\n`, patient),
-        /^42\n([^]*\n)?42\n(.*\n)?\[ready\]$|\n42 \[x2\]\n|^42 \[x2\]\n/m,
+        /^42\n([\s\S]*\n)?42\n(.*\n)?\[ready\]$|\n42 \[x2\]\n|^42 \[x2\]\n/m,
       );
     });
 

@@ -44,7 +44,7 @@ describe("waiting", { concurrency: 4 }, () => {
     await start("bash --norc");
     for (const round of [1, 2]) {
       const reply = await type("t1", `sleep 2; echo DONE; echo $((${round}*111))\r`, { until: "DONE" });
-      assert.match(reply + (await type("t1", "\r")), new RegExp(`^DONE\n[^]*${round * 111}`));
+      assert.match(reply + (await type("t1", "\r")), new RegExp(`^DONE\n[\\s\\S]*${round * 111}`));
       assert.equal(statusOf(reply), "[matched]");
     }
   });
@@ -158,7 +158,7 @@ describe("waiting", { concurrency: 4 }, () => {
       statusOf(await start(`tmux -S ${socket} -f /dev/null new 'bash --norc'`, { until: "bash-" })),
       /matched/,
     );
-    assert.match(await type("t1", "echo $((6*7))\r"), /^(2\|)?42$[^]*\[(ready|quiet)/m);
+    assert.match(await type("t1", "echo $((6*7))\r"), /^(2\|)?42$[\s\S]*\[(ready|quiet)/m);
   });
 
   test("parallel calls type in order, and each line is told once", needs("python3"), async (t) => {

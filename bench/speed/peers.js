@@ -1,0 +1,142 @@
+// The measures that are ratios to a peer. The contestants take turns, so that a busy moment hits them alike.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import pty from "node-pty";
+import { median, printTable, timed } from "../support/figures.js";
+import { connectMcp } from "../support/mcp.js";
+import { installTerminalcp, startTerminalcp } from "../support/terminalcp.js";
+import { BUNDLE } from "../support/terseterm.js";
+import { tmuxIn } from "./tmux.js";
+
+const FLOOD_BYTES = 30e6;
+
+/** The median milliseconds of each contestant. A contestant may return its clean-up, which is not timed. */
+async function race(rounds, contestants) {
+  const times = Object.fromEntries(Object.keys(contestants).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, run] of Object.entries(contestants)) {
+      const { ms, result } = await timed(() => run(round));
+      times[name].push(ms);
+      if (typeof result === "function") await result();
+    }
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)]));
+}
+
+function startUp({ dir, env }) {
+  const listTools = (args) => async () => {
+    const { client } = await connectMcp({ args, cwd: dir, env });
+    assert.equal((await client.listTools()).tools.length, 1);
+    return () => client.close();
+  };
+  return race(21, {
+    ours: listTools([BUNDLE, "mcp"]),
+    base: () => once(spawn(process.execPath, ["-e", "0"], { env, cwd: dir }), "exit"),
+    terminalcp: listTools([installTerminalcp(), "--mcp"]),
+  });
+}
+
+async function roundTrip(server, tmux, peer) {
+  const command = "python3 -q";
+  await server.call({ action: "start", name: "py", command });
+  await peer.call({ action: "start", name: "py", command });
+  while (!(await peer.call({ action: "stdout", id: "py" })).includes(">>>")) await sleep(20);
+  tmux.start("py", command);
+  tmux.see("py", ">>>");
+  const question = (n) => `${n + 1000}*7`;
+  const answer = (n) => String((n + 1000) * 7);
+  return race(101, {
+    ours: async (n) =>
+      assert.equal(await server.call({ action: "stdin", id: "py", data: `${question(n)}\r` }), `${answer(n)}\n[ready]`),
+    base(n) {
+      tmux.run("send-keys", "-t", "py", question(n), "Enter");
+      tmux.see("py", answer(n));
+    },
+    async terminalcp(n) {
+      await peer.call({ action: "stdin", id: "py", data: `${question(n)}\r` });
+      while (!(await peer.call({ action: "stdout", id: "py", lines: 3 })).includes(answer(n)));
+    },
+  });
+}
+
+async function throughput(server, tmux, peer) {
+  const file = join(server.dir, "big.log");
+  const line = (n) => `2025-01-01T00:00:00.000Z INFO request ${n} GET /api/items/${n % 997} 200 ${n % 83}ms\n`;
+  let text = "";
+  for (let n = 0; text.length < FLOOD_BYTES; n++) text += line(n);
+  writeFileSync(file, `${text}LAST LINE\n`);
+  const command = `cat ${file}; sleep 99`;
+  const fast = await race(7, {
+    async ours() {
+      await server.call({ action: "start", name: "cat", command, timeout: 0 });
+      assert.match(
+        await server.call({ action: "stdout", id: "cat", until: "LAST LINE", timeout: 50 }),
+        /LAST LINE\n\[matched/,
+      );
+      return () => server.call({ action: "stop", id: "cat" });
+    },
+    base() {
+      tmux.start("cat", `cat ${file}; tmux wait-for -S sent; sleep 99`);
+      tmux.run("wait-for", "sent");
+      tmux.see("cat", "LAST LINE");
+      return () => tmux.run("kill-session", "-t", "cat");
+    },
+    async bare() {
+      const child = pty.spawn("sh", ["-c", `cat ${file}; exec sleep 99`], { encoding: null });
+      let left = text.length + text.split("\n").length;
+      await new Promise((resolve) =>
+        child.onData((bytes) => {
+          left -= bytes.length;
+          if (left < 0) resolve();
+        }),
+      );
+      return () => child.kill();
+    },
+  });
+  const slow = await race(1, {
+    async terminalcp() {
+      await peer.call({ action: "start", name: "cat", command });
+      while (!(await peer.call({ action: "stdout", id: "cat", lines: 3 })).includes("LAST LINE")) await sleep(100);
+    },
+  });
+  return { ...fast, ...slow };
+}
+
+/** Returns the targets that were missed. */
+export async function peers(server) {
+  const up = await startUp(server);
+  const tmux = tmuxIn(server);
+  const peer = await startTerminalcp({ cwd: server.dir });
+  let trip;
+  let flood;
+  try {
+    trip = await roundTrip(server, tmux, peer);
+    flood = await throughput(server, tmux, peer);
+  } finally {
+    tmux.run("kill-server");
+    await peer.close();
+    await server.call({ action: "stop" });
+  }
+  const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+  const time = (times, name) => `${ms(times[name])} (${(times[name] / times.base).toFixed(2)}x)`;
+  const speed = (name, base = "base") => `${ms(flood[name])} (${(flood[base] / flood[name]).toFixed(2)}x the speed)`;
+  printTable(
+    ["measure", "base", "terseterm", "terminalcp", "target"],
+    [
+      ["spawn to `tools/list`", `\`node -e 0\` ${ms(up.base)}`, time(up, "ours"), time(up, "terminalcp"), "3.5x"],
+      ["a line to python and back", `tmux ${ms(trip.base)}`, time(trip, "ours"), time(trip, "terminalcp"), "0.75x"],
+      ["30 MB to the screen", `tmux ${ms(flood.base)}`, speed("ours"), speed("terminalcp"), "1.25x"],
+      ["the same", `bare pty read ${ms(flood.bare)}`, speed("ours", "bare"), speed("terminalcp", "bare"), ""],
+    ],
+  );
+  return [
+    up.ours > 3.5 * up.base && "start-up",
+    trip.ours > 0.75 * trip.base && "round trip",
+    flood.base < 1.25 * flood.ours && "throughput",
+  ];
+}

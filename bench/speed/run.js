@@ -1,0 +1,19 @@
+// Speed and memory, through a real MCP client and the daemon: node bench/speed/run.js [peers|idle|faults|scale]
+// Needs Linux, python3, less and tmux. Exits 1 if a target is missed.
+
+import { machine, startTerseterm } from "../support/terseterm.js";
+import { faults, idle } from "./load.js";
+import { peers } from "./peers.js";
+import { scale } from "./scale.js";
+
+const asked = process.argv.slice(2);
+console.log(`${machine()}\n`);
+for (const [name, measure] of Object.entries({ peers, idle, faults, scale })) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  const server = await startTerseterm();
+  const missed = await measure(server).finally(() => server.close());
+  for (const target of missed.filter(Boolean)) {
+    console.log(`MISSED: ${target}\n`);
+    process.exitCode = 1;
+  }
+}
