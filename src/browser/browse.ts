@@ -5,13 +5,14 @@ import { join } from "node:path";
 import type { BrowserContext } from "playwright-core";
 import { Driver } from "./driver.ts";
 import { explain, within } from "./errors.ts";
+import { PageFeed } from "./feed.ts";
 import { findBrowser } from "./launch/executable.ts";
 import { launch } from "./launch/launch.ts";
 import { keepLogins } from "./launch/logins.ts";
 import { loadChromium } from "./launch/playwright.ts";
 import { claimFolders } from "./launch/profile.ts";
 import { WATCHER } from "./page/watcher.ts";
-import { serve } from "./prompt.ts";
+import { interject, serve } from "./prompt.ts";
 import { printable } from "./text.ts";
 
 export interface BrowseOptions {
@@ -25,6 +26,9 @@ export interface BrowseOptions {
 /** A browser that hasn't closed by then is killed by Playwright when this process exits. */
 const CLOSE_MS = 3000;
 
+/** How long a command lets a person's earlier input go first. */
+const PERSON_MS = 2000;
+
 /** Shown once, so that a first-time reader needs no `help` for the usual commands. */
 const HINT = "[click REF, type REF TEXT, help]";
 
@@ -34,8 +38,14 @@ async function drive(context: BrowserContext, options: BrowseOptions, userData: 
   const page = context.pages()[0] ?? (await context.newPage());
   const driver = new Driver(context, page, join(options.home, "browser", "downloads"));
   for (const warning of warnings) driver.journal.note(warning);
+  const feed = new PageFeed(context, driver, () => {
+    const news = driver.personActed();
+    if (news) interject(news);
+  });
+  await feed.open().catch((error) => driver.journal.note(`no live page or video: ${explain(error)}`));
 
   const run = async (line: string, signal: AbortSignal) => {
+    await within(PERSON_MS, feed.played);
     const reply = await driver.run(line, signal);
     await saveLogins?.();
     return reply;

@@ -12,6 +12,7 @@ import { Network } from "./network.ts";
 import { askFrames, settle } from "./page/settle.ts";
 import { begin, end } from "./page/watcher.ts";
 import type { Reply } from "./prompt.ts";
+import { Spans } from "./spans.ts";
 import { Tabs } from "./tabs.ts";
 import { resolve } from "./target.ts";
 import { relativeUrl } from "./text.ts";
@@ -25,13 +26,21 @@ const COMMAND_MS = 50_000;
 /** How long a command waits for a navigation that is under way to arrive or to be stopped. */
 const ARRIVAL_MS = 1000;
 
+/** A tab that opens this soon after a person's click or key is where they meant to go. */
+const FOLLOW_MS = 3000;
+const USED = "[a person used the page: wait shows what changed]";
+
 export class Driver {
+  /** When commands were running. */
+  readonly commands = new Spans();
   readonly journal: Journal;
   readonly tabs: Tabs;
   private readonly network: Network;
   private readonly view: View;
   /** The options of the line that is running, which hold its answer to dialogs. */
   private options?: Call["options"];
+  /** A person has used the page since the last command began. */
+  private used = false;
 
   constructor(context: BrowserContext, first: Page, downloads: string) {
     this.journal = new Journal(context);
@@ -51,6 +60,18 @@ export class Driver {
     context.on("page", watch).on("dialog", (dialog) => this.answer(dialog));
   }
 
+  /** Returns what to print at once, if this is news and no reply is under way to carry it. */
+  personActed(): string | undefined {
+    const known = this.used;
+    this.used = true;
+    this.tabs.followUntil = Date.now() + FOLLOW_MS;
+    if (known || this.options) return undefined;
+    // The next command waits for what they set off, as it does for its own.
+    this.network.begin();
+    void askFrames(this.tabs.current.page, begin);
+    return USED;
+  }
+
   async run(line: string, signal: AbortSignal): Promise<Reply> {
     const [name, rest] = firstWord(line || "wait 0");
     const command = COMMANDS.get(name);
@@ -61,7 +82,11 @@ export class Driver {
     const { page } = this.tabs.current;
     // Only during a command: a person at the window needs the real chooser.
     const chooser = () => name !== "upload" && this.journal.note("a file chooser opened: use upload TARGET FILE");
+    const ended = this.commands.open();
+    const { used } = this;
+    this.used = false;
     const finish = () => {
+      ended();
       if (this.options !== options) return;
       page.off("filechooser", chooser);
       this.options = undefined;
@@ -74,14 +99,17 @@ export class Driver {
 
     const errors: unknown[] = [];
     const attempt = <T>(step: Promise<T>) => step.catch((error) => void errors.push(error));
-    const outcome = await attempt(this.perform(command, text, options, signal));
+    const outcome = await attempt(this.perform(command, text, options, signal, used));
     // A command that failed may still have changed the page, and a stale ref is explained by what changed.
     const hung = errors.some((error) => error instanceof NotResponding);
-    const body = outcome?.lines ?? (hung ? [] : await attempt(this.report(command, outcome, signal))) ?? [];
+    const looks = !hung && (used || !outcome?.lines);
+    const changes = looks ? await attempt(this.report(command, outcome, signal)) : [];
     finish();
     const lines = [
       ...(outcome?.before ?? []),
-      ...body,
+      ...(outcome?.lines ?? []),
+      ...(changes ?? []),
+      ...(this.used ? [USED] : []),
       ...(signal.aborted ? [] : this.journal.take()),
       ...errors.map((error) => `error: ${explain(error)}`),
     ];
@@ -91,14 +119,14 @@ export class Driver {
     };
   }
 
-  private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal) {
+  private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal, used: boolean) {
     const { tabs, view, journal } = this;
     const { page } = tabs.current;
     for (const deadline = Date.now() + ARRIVAL_MS; !command.anytime && this.network.destination(page); ) {
       if (Date.now() > deadline) throw new BrowseError("the tab is between pages");
       await sleep(ARRIVAL_MS / 40, undefined, { signal });
     }
-    if (!command.passive) {
+    if (!command.passive && !used) {
       this.network.begin();
       await askFrames(page, begin);
     }

@@ -17,12 +17,19 @@ const INTERRUPTED: Reply = { lines: ["interrupted"], status: 130 };
 const mark = (code: string) => (process.stdout.isTTY ? `\x1b]133;${code}\x07` : "");
 const prompt = () => (process.stdout.isTTY ? `${mark("A")}> ${mark("B")}` : "");
 
+/** Ends the job that is under way, if there is one. */
+let running: AbortController | undefined;
+
+/** Prints a line while the prompt waits. It has no marks, so that nobody takes it for the end of a command. */
+export function interject(line: string): void {
+  process.stdout.write(process.stdout.isTTY && !running ? `\r${printable(line)}\x1b[K\n> ` : `${printable(line)}\n`);
+}
+
 /** Runs `first`, then each typed line, until the input ends or a line is `exit`. Returns the last status. */
 export async function serve(first: Job, run: (line: string, signal: AbortSignal) => Promise<Reply>): Promise<number> {
   const queue: string[] = [];
   let ended = false;
   let wake = () => {};
-  let running: AbortController | undefined;
 
   const input = createInterface({ input: process.stdin, terminal: false });
   const end = () => {

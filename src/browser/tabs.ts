@@ -19,6 +19,8 @@ export class Tabs extends EventEmitter<{ switch: [Tab] }> {
   readonly all: Tab[] = [];
   /** While set, a tab that opens becomes the current one. */
   following = false;
+  /** So does one that opens before this time, which a person's click sets. */
+  followUntil = 0;
   private active: Tab;
   private opened = 0;
 
@@ -31,7 +33,7 @@ export class Tabs extends EventEmitter<{ switch: [Tab] }> {
     this.active = this.add(first);
     context.on("page", (page) => {
       const tab = this.add(page, this.active);
-      if (this.following) this.select(tab);
+      if (this.following || Date.now() < this.followUntil) this.select(tab);
       else journal.note(`tab ${tab.number} opened: ${page.url()}`);
     });
   }

@@ -1,0 +1,78 @@
+// Offers the current tab as the session's picture feed, and lets a person use it. Nothing is filmed until one connects.
+
+import type { BrowserContext } from "playwright-core";
+import type { FeedInput } from "../protocol/feed.ts";
+import { type FeedOffer, offerFeed } from "../pty/feed-server.ts";
+import type { Driver } from "./driver.ts";
+import { film } from "./feed-camera.ts";
+import { hearClicks, type Landing } from "./feed-clicks.ts";
+import { Hands, isMove, type Reach } from "./feed-hands.ts";
+
+export class PageFeed {
+  private readonly hands = new Hands(() => this.shot);
+  private offer?: FeedOffer;
+  private watched = false;
+  /** The tab that is being filmed. */
+  private shot: Promise<(Reach & { stop(): void }) | undefined> = Promise.resolve(undefined);
+
+  constructor(
+    private readonly context: BrowserContext,
+    private readonly driver: Driver,
+    /** A person has clicked, scrolled or typed in the page. */
+    private readonly onPerson: () => void,
+  ) {}
+
+  /** Resolves when what a person has done so far has reached the page. */
+  get played(): Promise<void> {
+    return this.hands.played;
+  }
+
+  async open(): Promise<void> {
+    this.offer = await offerFeed(process.env, {
+      input: (input) => this.input(input),
+      watched: async (watched) => {
+        this.watched = watched;
+        if (!watched) await this.hands.letGo();
+        this.aim();
+      },
+    });
+    if (!this.offer) return;
+    process.once("exit", this.offer.close);
+    this.driver.tabs.on("switch", () => this.aim());
+    await hearClicks(this.context, (landing) => this.heard(landing));
+  }
+
+  private aim(): void {
+    this.shot = this.shot.then(async (last) => {
+      last?.stop();
+      if (!this.watched) return undefined;
+      const { page } = this.driver.tabs.current;
+      // This fails for a tab that is closing, and another switch follows that.
+      const cdp = await this.context.newCDPSession(page).catch(() => undefined);
+      if (!cdp) return undefined;
+      const cut = film(page, cdp, (frame) => this.offer?.publish(frame));
+      const stop = () => {
+        cut();
+        cdp.detach().catch(() => {});
+      };
+      return { page, cdp, stop };
+    });
+  }
+
+  private input(input: FeedInput): void {
+    if (!isMove(input)) this.onPerson();
+    // A passing pointer must not close the menu that a command has just opened.
+    else if (this.driver.commands.cover(Date.now()) && !this.hands.dragging) return;
+    if (input.type === "pointer" && input.action === "down") {
+      this.offer?.publish({ type: "click", time: Date.now(), x: input.x, y: input.y, by: "person" });
+    }
+    this.hands.add(input);
+  }
+
+  private heard(landing: Landing): void {
+    if (this.hands.presses.cover(landing.time)) return;
+    const by = this.driver.commands.cover(landing.time) ? "model" : "person";
+    if (by === "person") this.onPerson();
+    this.offer?.publish({ type: "click", ...landing, by });
+  }
+}
