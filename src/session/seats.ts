@@ -28,6 +28,7 @@ export async function whileSeated<T>(session: Session, size: Size, stay: () => P
   } finally {
     room.seats.splice(room.seats.indexOf(seat), 1);
     await refit(session, room, false);
+    if (room.seats.length === 0 && rooms.get(session) === room) rooms.delete(session);
   }
 }
 
