@@ -130,6 +130,7 @@ async function* linesOf(path: string, bytes: number, refuse: (why: string) => Ca
   if (bytes === 0) return;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let held = "";
+  let afterReturn = false;
   let number = 1;
   function* take(open: boolean): Generator<Line> {
     const text = held.trim();
@@ -140,7 +141,10 @@ async function* linesOf(path: string, bytes: number, refuse: (why: string) => Ca
   try {
     for await (const chunk of createReadStream(path, { end: bytes - 1 }) as AsyncIterable<Buffer>) {
       decoder ??= new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[chunk.toString("hex", 0, 2)] ?? "utf-8");
-      for (const [n, piece] of decoder.decode(chunk, { stream: true }).split("\n").entries()) {
+      const text = decoder.decode(chunk, { stream: true });
+      const pieces = text.slice(Number(afterReturn && text.startsWith("\n"))).split(/\r\n?|\n/);
+      afterReturn = text.endsWith("\r");
+      for (const [n, piece] of pieces.entries()) {
         if (n > 0) yield* take(false);
         held += piece;
       }

@@ -2,6 +2,7 @@
 
 import { statSync } from "node:fs";
 import { extname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { CallError, messageOf, quote } from "../protocol/errors.ts";
 import { writeCast } from "./cast-writer.ts";
 import { PageStage } from "./draw/page-stage.ts";
@@ -16,6 +17,10 @@ import { type Cut, clock, cut, type Edit, type Source } from "./timeline.ts";
 
 export const FORMATS = ["cast", "gif", "mp4", "webm", "png"] as const;
 export type Format = (typeof FORMATS)[number];
+
+/** One escape sequence can cost milliseconds on the largest screen. */
+const PIECES = /.{1,4096}/gsu;
+const TURN_MS = 50;
 
 export interface ExportOptions extends Edit, Look {
   progress?(fraction: number): void;
@@ -41,7 +46,7 @@ export async function exportTo(source: Source, path: string, options: ExportOpti
   let facts: string;
   try {
     if (needsFfmpeg(format) && !findFfmpeg()) throw new CallError(`.${format} ${NO_FFMPEG}`);
-    facts = await write(reporting(whole, options), format, path, options, source.notes);
+    facts = await write(paced(whole, options), format, path, options, source.notes);
   } catch (error) {
     if (!needsFfmpeg(format) || options.sourceFile) throw error;
     // A session's ring moves on, so what it holds now is saved for a second try.
@@ -73,12 +78,22 @@ function write(cut: Cut, format: Format, path: string, look: Look, notes: Set<st
   });
 }
 
-function reporting(cut: Cut, { progress }: ExportOptions): Cut {
+/** Reports progress, and lets Ctrl+C be heard however much work a single event holds. */
+function paced(cut: Cut, { progress }: ExportOptions): Cut {
   async function* moments() {
     let done = 0;
+    let turnAt = performance.now();
     for await (const moment of cut.moments) {
-      progress?.(done++ / cut.count);
-      yield moment;
+      const texts = moment.kind === "output" ? (moment.text.match(PIECES) ?? []) : [undefined];
+      for (const [n, text] of texts.entries()) {
+        if (performance.now() - turnAt > TURN_MS) {
+          progress?.((done + n / texts.length) / cut.count);
+          await nextTurn();
+          turnAt = performance.now();
+        }
+        yield text === undefined ? moment : { ...moment, text };
+      }
+      done++;
     }
   }
   return { ...cut, moments: moments() };

@@ -24,6 +24,7 @@ export class Take {
   readonly #options: TakeOptions;
   readonly #notes = new Set<string>();
   #time = 0;
+  #empty = true;
   #paused = false;
 
   static async begin(path: string, header: Header, options: TakeOptions): Promise<Take> {
@@ -52,6 +53,7 @@ export class Take {
   add(moments: Moment[], throttle: (paused: boolean) => void): void {
     for (const moment of moments)
       if (moment.kind === "marker") this.#notes.add(`at ${clock(moment.time)}, ${moment.label}`);
+    this.#empty = false;
     this.#time = moments.at(-1)?.time ?? this.#time;
     this.lines.add(moments.map(momentLine).join(""));
     if (this.#paused || this.lines.waitingChars < WAITING_CHARS) return;
@@ -75,6 +77,11 @@ export class Take {
     const error = await this.lines.close();
     const kept = quote(path, 200);
     if (error) throw new CallError(`the recording ended early: ${messageOf(error)}; ${kept} is valid up to there`);
+    if (!existsSync(path)) throw new CallError(`${kept} was moved or deleted during the recording`);
+    if (this.#empty && path !== this.path) {
+      await this.discard();
+      throw new CallError("the recording ended before any picture came, so nothing was written");
+    }
     const notes = [...this.#notes].slice(0, 1);
     if (path === this.path) return [describe(path, clock(this.#time)), ...notes].join("; ");
     try {

@@ -20,7 +20,7 @@ const BACKLOG_CHARS = 16 * 1024 * 1024;
 /** Output closer together than this is one event. */
 const TICK_MS = 10;
 const RESET = "\x1bc";
-const GAP = "output was left out because the disk was too slow";
+const GAP = "output was left out because it came faster than it could be written";
 
 export function headerOf(session: Session, agoMs: number): Header {
   return { ...session.terminal.size, title: session.id, timestamp: Math.floor((Date.now() - agoMs) / 1000) };

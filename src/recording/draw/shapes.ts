@@ -80,7 +80,7 @@ function arc(code: number, { width, height }: Area, line: number): string {
   const y = Math.floor((height - line) / 2) + line / 2;
   const right = code === 0x256d || code === 0x2570;
   const down = code <= 0x256e;
-  const radius = x - line / 2;
+  const radius = Math.max(0, x - 1.5 * line);
   const curve = `V${y + (down ? radius : -radius)}Q${x} ${y} ${x + (right ? radius : -radius)} ${y}`;
   return `M${x} ${down ? height : 0}${curve}H${right ? width : 0}`;
 }
