@@ -10,6 +10,8 @@ import type { Output } from "./output.ts";
 export interface Bookmark {
   readonly line: number;
   readonly seen: readonly string[];
+  /** The first line that was not finished then. If lines are dropped, those from here on were never seen whole. */
+  readonly unfinished?: number;
 }
 
 /** Never changed, only replaced, so that a reply which was not delivered can be taken back. */
@@ -57,8 +59,8 @@ export class Reader {
   }
 }
 
-export function bookmarkAt({ first, texts }: Tail): Bookmark {
-  return { line: first, seen: texts };
+export function bookmarkAt({ first, texts, cursor }: Tail): Bookmark {
+  return { line: first, seen: texts, unfinished: cursor.line };
 }
 
 /** The lines after `bookmark`, and the numbers of those before it that have been redrawn since. */
