@@ -1,12 +1,13 @@
-// Which processes provably belong to a session, and ending them.
+// The processes of one session: finding them, and ending them.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Leftovers, ProcessInfo } from "../protocol/results.ts";
-import { listProcesses, type Process, startOf } from "./process-table.ts";
+import { type Kin, Kinship, type Root } from "./kinship.ts";
+import { birthOf, listProcesses, type Process } from "./process-table.ts";
+import type { Pty } from "./pty.ts";
+import { SYSTEM, type System } from "./system.ts";
 
-/** Servers that other terminals of the user rely on, by command line or name. */
-const SHARED =
-  /^(tmux: server|SCREEN\b|ssh: .*\[mux\]|(\S*\/)?(tmux|ssh-agent|gpg-agent)( |$)|(\S*\/)?ssh (.* )?(-\w*M\w*|-o ?ControlMaster[= ](yes|auto))( |$))/;
+export type Leader = Pick<Pty, "pid" | "device" | "departure" | "close">;
 
 /** Each signal, and how long its receivers get to leave. Most go at the first; a database may need the second. */
 const ESCALATION: [NodeJS.Signals, number][] = [
@@ -14,102 +15,105 @@ const ESCALATION: [NodeJS.Signals, number][] = [
   ["SIGTERM", 1500],
   ["SIGKILL", 2000],
 ];
+/** Windows has only the closing of the console, which programs can act on, and termination. One listing can take a second. */
+const WINDOWS_ESCALATION: [NodeJS.Signals, number][] = [
+  ["SIGHUP", 1500],
+  ["SIGKILL", 5000],
+];
 
 export class Family {
-  readonly #marker: string;
+  readonly system: System;
+  readonly #kinship: Kinship;
+  readonly #leader: Leader | undefined;
   readonly #since: number;
-  /** Set until the leader has been reaped; after that its pid can be anybody's. */
-  #leader: { readonly pid: number } | undefined;
-  /** Start times by pid of those proved ours before, who stay so when their parent dies. */
-  #proved = new Map<number, number>();
+  #leaderExited = false;
 
-  constructor(marker: string, leader?: { readonly pid: number }) {
-    this.#marker = marker;
+  /** Without a leader, as after the death of a daemon, only the marker tells. */
+  constructor(marker: string, leader?: Leader, system = SYSTEM) {
+    this.system = system;
+    this.#kinship = new Kinship(marker);
     this.#leader = leader;
-    this.#since = (leader && startOf(leader.pid)) ?? 0;
+    this.#since = leader ? birthOf(leader.pid, system) : 0;
   }
 
-  /** Takes a last look by the leader's pid, which cannot be reused while its session has members. */
+  /** Takes a last look by the leader's pid and terminal, before either can be somebody else's. */
   async leaderExited(): Promise<Process[]> {
-    const session = this.#leader?.pid;
-    this.#leader = undefined;
-    return (await this.#find(session)).members;
+    this.#leaderExited = true;
+    // Where a listing is slow, the reply does not wait for one that the console's closing has made all but needless.
+    if (!this.#leader || this.#leader.departure?.alone) return [];
+    const { pid, device } = this.#leader;
+    // macOS takes the terminal away from everybody at this moment, and may hand it out again.
+    return (await this.#find({ pid, alive: false, device: this.system.platform === "linux" ? device : undefined }))
+      .members;
   }
 
   async members(): Promise<Process[]> {
     return (await this.#find()).members;
   }
 
+  /** Those of a listing that was made earlier, and for others too. */
+  membersIn(listing: Process[]): Process[] {
+    const young = listing.filter(({ started }) => started >= this.#since);
+    return this.#kinship.among(young, this.#root(), false).members;
+  }
+
   /** Signals every member, harder each time, until none is left. */
   async end(): Promise<Leftovers> {
     let found = await this.#find();
-    for (const [signal, graceMs] of ESCALATION) {
-      const signalled = new Set<number>();
+    for (const [signal, graceMs] of this.system.platform === "win32" ? WINDOWS_ESCALATION : ESCALATION) {
+      if (found.members.length === 0) break;
+      if (!this.#signal(found.members, signal)) continue;
       const deadline = performance.now() + graceMs;
       for (let pause = 2; found.members.length > 0 && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
-        for (const { pid } of found.members.filter((member) => !signalled.has(member.pid))) {
-          signalled.add(pid);
-          // A stopped process acts on nothing but KILL until it is continued.
-          if (send(pid, signal) && signal !== "SIGKILL") send(pid, "SIGCONT");
-        }
         await sleep(pause);
         found = await this.#find();
+        // Until now, a newcomer may have been the clean-up that the signal asked for.
+        if (signal === "SIGKILL") this.#signal(found.members, signal);
       }
     }
     return { survivors: found.members.map(describe), spared: found.spared.map(describe) };
   }
 
-  async #find(endedSession?: number): Promise<{ members: Process[]; spared: Process[] }> {
-    const all = await listProcesses(this.#since);
-    const byPid = new Map(all.map((entry) => [entry.pid, entry]));
-    const leader = this.#leader?.pid;
-    const session = leader ?? (endedSession !== undefined && !byPid.has(endedSession) ? endedSession : undefined);
-    type Kind = "member" | "spared" | "under spared" | "stranger";
-    const kinds = new Map<number, Kind>();
-
-    const classify = (entry: Process): Kind => {
-      if (entry.pid === process.pid) return "stranger";
-      if (entry.pid === leader) return "member";
-      const parent = byPid.get(entry.parent);
-      const above = parent && parent.started <= entry.started ? kindOf(parent) : "stranger";
-      if (above === "spared" || above === "under spared") return "under spared";
-      const onOurTerminal = session !== undefined && entry.session === session;
-      const marker = entry.marker();
-      // A daemon, or a session of another engine that runs inside this one.
-      if (marker !== undefined && marker !== this.#marker) return "stranger";
-      const ours = onOurTerminal || marker || above === "member" || this.#proved.get(entry.pid) === entry.started;
-      if (!ours) return "stranger";
-      const detached =
-        entry.session === undefined ? above !== "member" : entry.session === entry.pid || above !== "member";
-      return detached && !onOurTerminal && (SHARED.test(entry.name) || SHARED.test(entry.commandLine()))
-        ? "spared"
-        : "member";
-    };
-    const kindOf = (entry: Process): Kind => {
-      const known = kinds.get(entry.pid);
-      if (known) return known;
-      // Stands while the ancestors are judged, so a loop of reused pids ends.
-      kinds.set(entry.pid, "stranger");
-      const kind = classify(entry);
-      kinds.set(entry.pid, kind);
-      return kind;
-    };
-
-    const members = all.filter((entry) => kindOf(entry) === "member");
-    this.#proved = new Map(members.map(({ pid, started }) => [pid, started]));
-    return { members, spared: all.filter((entry) => kindOf(entry) === "spared") };
+  /** False if there is no point in waiting for an effect. */
+  #signal(members: Process[], signal: NodeJS.Signals): boolean {
+    const { platform, send } = this.system;
+    if (platform === "win32" && signal === "SIGHUP") {
+      const root = this.#root();
+      if (root) this.#leader?.close();
+      return root !== undefined;
+    }
+    for (const { pid, started } of members) {
+      if (!send(pid, signal)) continue;
+      if (platform === "win32") this.#kinship.lived(pid, started, Date.now());
+      // A stopped process acts on nothing but KILL until it is continued.
+      else if (signal !== "SIGKILL") send(pid, "SIGCONT");
+    }
+    return true;
   }
+
+  /** On Windows the pid is 0 until the console has connected. */
+  #root(): Root | undefined {
+    const leader = this.#leader;
+    if (!leader?.pid) return undefined;
+    if (leader.departure) this.#kinship.lived(leader.pid, this.#since, leader.departure.at);
+    return this.#leaderExited || leader.departure ? undefined : { pid: leader.pid, alive: true, device: leader.device };
+  }
+
+  async #find(last?: Root): Promise<Kin> {
+    const all = await listProcesses(this.#since, this.system);
+    const root = this.#root();
+    const kin = this.#kinship.among(all, last ?? root, all.length > 0);
+    // A live leader is in any listing that a tool managed to make. Without one, it can still be ended itself.
+    const blind = all.length === 0 && this.system.platform !== "linux";
+    return blind && root ? { members: [unlisted(root.pid)], spared: [] } : kin;
+  }
+}
+
+function unlisted(pid: number): Process {
+  const unknown = { commandLine: () => "", marker: () => undefined, uses: () => false };
+  return { pid, parent: 0, started: Date.now(), name: "program", attached: true, ...unknown };
 }
 
 function describe({ pid, name }: Process): ProcessInfo {
   return { pid, name };
-}
-
-/** False if the process has gone, or is not ours to signal. */
-export function send(pid: number, signal: NodeJS.Signals): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
 }

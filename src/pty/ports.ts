@@ -1,13 +1,19 @@
 // Finds the TCP ports that a program and its children listen on.
 
 import type { Family } from "./family.ts";
+import { listProcesses, type Process } from "./process-table.ts";
 import { numbersIn, readProc, statOf, targetOf, treeOf } from "./procfs.ts";
-import { outputOf } from "./run.ts";
+import type { System } from "./system.ts";
 
 const TCP_LISTEN = "0A";
 
+/** On Windows, the last listing of processes, and the listeners that there were just before it. */
+const listings = new WeakMap<System, { listeners: Set<string>; processes: Promise<Process[]> }>();
+
 export async function listeningPorts(leader: number, family: Family): Promise<number[]> {
-  const ports = process.platform === "linux" ? fromProcfs(leader) : await fromTools(family);
+  const { platform } = family.system;
+  const ports =
+    platform === "linux" ? fromProcfs(leader) : await (platform === "win32" ? fromNetstat : fromLsof)(family);
   return [...new Set(ports)].sort((a, b) => a - b);
 }
 
@@ -26,20 +32,25 @@ function fromProcfs(leader: number): number[] {
     .map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16));
 }
 
-async function fromTools(family: Family): Promise<number[]> {
-  const pids = (await family.members()).map(({ pid }) => pid);
-  if (pids.length === 0) return [];
-  if (process.platform === "win32") return parseNetstat(await outputOf("netstat", ["-ano"]), pids);
-  return parseLsof(await outputOf("lsof", ["-nP", "-a", "-p", pids.join(","), "-iTCP", "-sTCP:LISTEN", "-Fn"]));
-}
-
-export function parseLsof(text: string): number[] {
+async function fromLsof(family: Family): Promise<number[]> {
+  const pids = (await family.members()).map(({ pid }) => pid).join(",");
+  if (!pids) return [];
+  const text = await family.system.outputOf("lsof", ["-nPw", "-a", "-p", pids, "-iTCP", "-sTCP:LISTEN", "-Fn"]);
   return [...text.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port));
 }
 
-/** The state's name is translated, but a listener always has port 0 as its peer. */
-export function parseNetstat(text: string, pids: number[]): number[] {
-  return [...text.matchAll(/^\s*TCP\s+\S+:(\d+)\s+\S+:0\s+.*?(\d+)\s*$/gm)]
-    .filter(([, , pid]) => pids.includes(Number(pid)))
-    .map(([, port]) => Number(port));
+/** netstat is quick and a listing of processes is not, so one is made only when a listener has appeared. */
+async function fromNetstat(family: Family): Promise<number[]> {
+  const { system } = family;
+  // The state's name is translated, but a listener always has port 0 as its peer.
+  const rows = (await system.outputOf("netstat", ["-ano"])).matchAll(/^\s*TCP\s+\S+:(\d+)\s+\S+:0\s+.*?(\d+)\s*$/gm);
+  const found = [...rows].map(([, port, pid]) => ({ port: Number(port), pid: Number(pid), key: `${pid}:${port}` }));
+  if (found.length === 0) return [];
+  const last = listings.get(system);
+  const processes =
+    last && found.every(({ key }) => last.listeners.has(key)) ? last.processes : listProcesses(0, system);
+  listings.set(system, { listeners: new Set(found.map(({ key }) => key)), processes });
+  if ((await processes).length === 0) listings.delete(system);
+  const ours = new Set(family.membersIn(await processes).map(({ pid }) => pid));
+  return found.filter(({ pid }) => ours.has(pid)).map(({ port }) => port);
 }

@@ -1,69 +1,106 @@
 // Lists the system's processes, with what is needed to prove whose they are.
 
-import { MARKER } from "./environment.ts";
-import { argvOf, numbersIn, readProc, statOf } from "./procfs.ts";
-import { outputOf } from "./run.ts";
+import { DAEMON_MARKER, MARKER, WINDOW_MARKER } from "./environment.ts";
+import { encodedCommand } from "./powershell.ts";
+import { argvOf, numbersIn, readProc, statOf, targetOf } from "./procfs.ts";
+import type { System } from "./system.ts";
 
 export interface Process {
   pid: number;
+  /** On Windows this stays as it was when the parent dies, and may then be a stranger's pid. */
   parent: number;
-  /** The pid of its session's leader, where the system tells. */
-  session?: number;
-  /** Tells it from a later process with the same pid. */
+  /** Its session on Linux, and its group on macOS: the pid of an ancestor, or its own, that no outsider can share. */
+  clan?: number;
+  /** Tells it from a later process with the same pid. Outside Linux, in milliseconds since 1970. */
   started: number;
   name: string;
+  /** It has a controlling terminal, which servers give up. */
+  attached: boolean;
   commandLine(): string;
   /** The session marker in its environment. */
   marker(): string | undefined;
+  /** It was started on the terminal `device`, and still has it. */
+  uses(device: string): boolean;
 }
+
+const O_ACCMODE = 3;
+const O_RDWR = 2;
+const PS = ["-axwwE", "-o", "pid=,ppid=,pgid=,tty=,state=,lstart=,command="];
+const CIM = `Get-CimInstance Win32_Process -Property ProcessId,ParentProcessId,CreationDate,Name,CommandLine | ForEach-Object {
+  if ($_.CreationDate) {
+    $started = ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds()
+    [Console]::WriteLine(($_.ProcessId, $_.ParentProcessId, $started, $_.Name, ("$($_.CommandLine)" -replace '\\s', ' ')) -join [char]9)
+  }
+}`;
 
 /** Processes that are alive (zombies are not), leaving out any known to have started before `since`. */
-export async function listProcesses(since = 0): Promise<Process[]> {
-  if (process.platform === "linux") return fromProcfs(since);
-  if (process.platform === "win32") return parseCim(await outputOf("powershell.exe", ["-NoProfile", "-Command", CIM]));
-  return parsePs(await outputOf("ps", ["-axwwE", "-o", "pid=,ppid=,state=,lstart=,command="]));
+export async function listProcesses(since: number, system: System): Promise<Process[]> {
+  if (system.platform === "linux") return fromProcfs(since);
+  if (system.platform !== "win32") return parsePs(await system.outputOf("ps", PS));
+  const text = await system.outputOf("powershell", ["-NoProfile", "-NonInteractive", ...encodedCommand(CIM)]);
+  return parseCim(text).filter(({ started }) => started >= since);
 }
 
-/** When `pid` started, where that is quick to learn. */
-export function startOf(pid: number): number | undefined {
-  return process.platform === "linux" ? statOf(pid)?.started : undefined;
+/** A `started` that no descendant of `pid` is older than. Asked just as that process is being made. */
+export function birthOf(pid: number, { platform }: System): number {
+  if (platform === "linux") return statOf(pid)?.started ?? 0;
+  // Windows stamps processes with a clock that moves every 16 ms.
+  return platform === "win32" ? Date.now() - 50 : 0;
 }
 
 function fromProcfs(since: number): Process[] {
   return numbersIn("").flatMap((pid) => {
     const stat = statOf(pid);
     if (!stat || stat.started < since || (stat.state === "Z" && stat.threads <= 1)) return [];
-    const marker = () => new RegExp(`(?:^|\0)${MARKER}=([^\0]*)`).exec(readProc(`${pid}/environ`) ?? "")?.[1];
-    return [{ ...stat, commandLine: () => argvOf(pid).join(" "), marker }];
+    // An outsider's `> /dev/pts/3` opens it for writing only.
+    const isInherited = (fd: number) =>
+      (Number.parseInt(readProc(`${pid}/fdinfo/${fd}`)?.match(/^flags:\s*(\d+)/m)?.[1] ?? "", 8) & O_ACCMODE) ===
+      O_RDWR;
+    return {
+      ...stat,
+      clan: stat.session,
+      attached: stat.foreground !== -1,
+      commandLine: () => argvOf(pid).join(" "),
+      marker: () => markerIn(`\0${readProc(`${pid}/environ`) ?? ""}`, "\0"),
+      uses: (device) => [1, 2, 0].some((fd) => targetOf(pid, fd) === device && isInherited(fd)),
+    };
   });
 }
 
 /** With -E, macOS prints the environment after the arguments. */
-export function parsePs(text: string): Process[] {
-  return [...text.matchAll(/^ *(\d+) +(\d+) +([^Z\s]\S*) +(\w{3} \w{3} +\d+ [\d:]+ \d{4}) +(.*)$/gm)].map(
-    ([, pid, parent, , started = "", command = ""]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      started: Date.parse(started),
-      name: command.split(" ")[0]?.replace(/^.*\//, "") ?? "",
-      commandLine: () => command,
-      marker: () => new RegExp(` ${MARKER}=(\\S+)`).exec(command)?.[1],
-    }),
-  );
+function parsePs(text: string): Process[] {
+  const rows = text.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +[^Z\s]\S* +(\w{3} \w{3} +\d+ [\d:]+ \d{4}) +(.*)$/gm);
+  return [...rows].map(([, pid, parent, group, tty = "", started, command = ""]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    clan: Number(group),
+    started: Date.parse(`${started} UTC`),
+    name: command.split(" ")[0]?.replace(/^.*\/|:$/g, "") ?? "",
+    attached: !tty.startsWith("?"),
+    commandLine: () => command,
+    marker: () => markerIn(command, " "),
+    uses: (device) => device === `/dev/${tty}`,
+  }));
 }
 
-const CIM =
-  "Get-CimInstance Win32_Process | ForEach-Object { $_.ProcessId, $_.ParentProcessId, $_.CreationDate.Ticks, $_.Name, $_.CommandLine -join [char]9 }";
-
-export function parseCim(text: string): Process[] {
+function parseCim(text: string): Process[] {
   return [...text.matchAll(/^(\d+)\t(\d+)\t(\d+)\t([^\t]*)\t(.*)$/gm)].map(
     ([, pid, parent, started, name = "", command = ""]) => ({
       pid: Number(pid),
       parent: Number(parent),
       started: Number(started),
       name,
+      attached: false,
       commandLine: () => command,
       marker: () => undefined,
+      uses: () => false,
     }),
   );
+}
+
+function markerIn(environment: string, separator: string): string | undefined {
+  const marker = environment.split(`${separator}${MARKER}=`).slice(1).at(-1)?.split(separator)[0];
+  if (marker === DAEMON_MARKER || marker === WINDOW_MARKER) return marker;
+  // A tmux or screen server hands the marker of the session that started it to all its windows, whoever opens them.
+  return ["TMUX", "STY"].some((name) => environment.includes(`${separator}${name}=`)) ? undefined : marker;
 }

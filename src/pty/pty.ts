@@ -27,6 +27,8 @@ export interface Pty {
   readonly pid: number;
   /** The terminal's device path; Windows has none. */
   readonly device: string | undefined;
+  /** On Windows, once the program has exited: when, and whether nobody else was left on its console. */
+  readonly departure?: { at: number; alone: boolean };
   /** Bytes that `write` took and the terminal has not. */
   readonly unsentBytes: number;
   write(bytes: Buffer): void;

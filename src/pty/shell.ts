@@ -3,8 +3,11 @@
 import { dirname } from "node:path";
 import type { Env } from "../protocol/settings.ts";
 import { helperFile } from "./home.ts";
+import { encodedCommand, withExitCode } from "./powershell.ts";
+import { windowsTool } from "./run.ts";
 import { BASH, FISH, POWERSHELL, ZSH } from "./shell-scripts.ts";
-import { which } from "./which.ts";
+import { SYSTEM } from "./system.ts";
+import { variable, which } from "./which.ts";
 
 export interface Program {
   file: string;
@@ -25,19 +28,29 @@ const PLAIN_FLAGS: Record<string, RegExp> = {
   powershell: /^-(nologo|nop|noprofile)$/i,
 };
 
-export function programFor(command: string | undefined, args: string[] | undefined, env: Env, home: string): Program {
+export function programFor(
+  command: string | undefined,
+  args: string[] | undefined,
+  env: Env,
+  home: string,
+  system = SYSTEM,
+): Program {
   if (args?.length) {
     const [file = "", ...rest] = command === undefined ? args : [command, ...args];
     return { file, args: rest };
   }
-  if (command === undefined) return withMarks(userShell(env), [], env, home);
+  const windows = system.platform === "win32";
+  const find = (name: string) => which(name, env, "/", system);
+  if (command === undefined) return withMarks(windows ? powerShell(env, find) : userShell(env, find), [], env, home);
   const [first = "", ...flags] = command.trim().split(/[ \t]+/);
-  const plain = Object.hasOwn(PLAIN_FLAGS, nameOf(first)) ? PLAIN_FLAGS[nameOf(first)] : undefined;
-  if (plain && flags.every((flag) => plain.test(flag)) && which(first, env)) return withMarks(first, flags, env, home);
-  if (process.platform === "win32")
-    return { file: userShell(env), args: ["-NoLogo", "-NoProfile", ...encoded(command)] };
-  const shell = userShell(env);
-  return { file: POSIX_SHELLS.test(nameOf(shell)) ? shell : fallbackShell(env), args: ["-c", "--", command] };
+  const name = nameOf(first).toLowerCase();
+  // `bash` on Windows may be WSL's, which cannot read our start-up file.
+  const plain = Object.hasOwn(PLAIN_FLAGS, name) && (!windows || name.startsWith("p")) ? PLAIN_FLAGS[name] : undefined;
+  if (plain && flags.every((flag) => plain.test(flag)) && find(first)) return withMarks(first, flags, env, home);
+  if (windows)
+    return { file: powerShell(env, find), args: ["-NoLogo", "-NoProfile", ...encodedCommand(withExitCode(command))] };
+  const shell = userShell(env, find);
+  return { file: POSIX_SHELLS.test(nameOf(shell)) ? shell : fallbackShell(find), args: ["-c", "--", command] };
 }
 
 /** A program's name without its folder, its `.exe`, or the dash of a login shell. */
@@ -45,14 +58,18 @@ export function nameOf(path: string): string {
   return path.replace(/^.*[/\\]|^-/, "").replace(/\.exe$/i, "");
 }
 
-function userShell(env: Env): string {
-  if (process.platform === "win32") return which("pwsh", env) ?? "powershell.exe";
-  const usable = env.SHELL && !/^(nologin|false)$/.test(nameOf(env.SHELL)) && which(env.SHELL, env);
-  return usable || fallbackShell(env);
+type Find = (name: string) => string | undefined;
+
+function powerShell(env: Env, find: Find): string {
+  return find("pwsh") ?? windowsTool("powershell", variable(env, "SystemRoot"));
 }
 
-function fallbackShell(env: Env): string {
-  return which("bash", env) ?? "/bin/sh";
+function userShell({ SHELL }: Env, find: Find): string {
+  return (SHELL && !/^(nologin|false)$/.test(nameOf(SHELL)) && find(SHELL)) || fallbackShell(find);
+}
+
+function fallbackShell(find: Find): string {
+  return find("bash") ?? "/bin/sh";
 }
 
 function withMarks(file: string, flags: string[], env: Env, home: string): Program {
@@ -61,7 +78,7 @@ function withMarks(file: string, flags: string[], env: Env, home: string): Progr
     rest: flags.filter((flag) => !noRc.test(flag)),
     noRc: flags.some((flag) => noRc.test(flag)) ? "1" : undefined,
   });
-  switch (nameOf(file)) {
+  switch (nameOf(file).toLowerCase()) {
     case "bash": {
       const rc = helperFile(home, "bashrc", BASH);
       const { rest, noRc } = without(/^--norc$/);
@@ -81,7 +98,7 @@ function withMarks(file: string, flags: string[], env: Env, home: string): Progr
     case "pwsh":
     case "powershell": {
       const { rest } = without(/^-nologo$/i);
-      return { file, args: ["-NoLogo", ...rest, "-NoExit", ...encoded(POWERSHELL)], marked: true };
+      return { file, args: ["-NoLogo", ...rest, "-NoExit", ...encodedCommand(POWERSHELL)], marked: true };
     }
     default:
       return unmarked;
@@ -95,9 +112,4 @@ function bootByPrompt(rc: string): Env {
     TERSETERM_RC: rc,
     PROMPT_COMMAND: 'unset PROMPT_COMMAND; . "$TERSETERM_RC"; unset TERSETERM_RC; __terseterm_prompt',
   };
-}
-
-/** Passes a script to PowerShell with no quoting to get wrong, and no execution policy in the way. */
-function encoded(script: string): string[] {
-  return ["-EncodedCommand", Buffer.from(script, "utf16le").toString("base64")];
 }

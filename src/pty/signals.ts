@@ -2,10 +2,9 @@
 
 import { constants } from "node:os";
 import { CallError, quote } from "../protocol/errors.ts";
-import { send } from "./family.ts";
 import { statOf } from "./procfs.ts";
 import type { Pty } from "./pty.ts";
-import { outputOf } from "./run.ts";
+import { SYSTEM, type System } from "./system.ts";
 
 /** Takes `TERM`, `sigterm`, `-TERM` or `15`. */
 export function signalNamed(text: string): NodeJS.Signals {
@@ -14,26 +13,28 @@ export function signalNamed(text: string): NodeJS.Signals {
     .toUpperCase()
     .replace(/^-?(SIG)?/, "");
   const found = Object.entries(constants.signals).find(([name, n]) => name === `SIG${word}` || String(n) === word);
-  if (!found) throw new CallError(`no signal ${quote(text)}; use one such as INT, TERM, HUP or USR1`);
+  if (!found) throw new CallError(`no signal ${quote(text)}; use one such as INT, TERM, HUP or KILL`);
   return found[0] as NodeJS.Signals;
 }
 
-export async function signalForeground(pty: Pty, signal: NodeJS.Signals): Promise<void> {
-  if (process.platform === "win32") {
+export async function signalForeground(pty: Pty, signal: NodeJS.Signals, system = SYSTEM): Promise<void> {
+  if (system.platform === "win32") {
     if (signal === "SIGINT") return pty.write(Buffer.from("\x03"));
-    if (signal === "SIGTERM" || signal === "SIGKILL") return void send(pty.pid, signal);
-    throw new CallError(`Windows has no ${signal}; use INT, TERM or KILL`);
+    if (signal === "SIGHUP") return pty.close();
+    if (signal !== "SIGTERM" && signal !== "SIGKILL")
+      throw new CallError(`Windows has no ${signal}; use INT, HUP, TERM or KILL`);
+    if (pty.pid === 0) return pty.close();
   }
-  const group =
-    process.platform === "linux"
-      ? statOf(pty.pid)?.foreground
-      : Number(await outputOf("ps", ["-o", "tpgid=", "-p", String(pty.pid)]));
-  // Just after the fork the program has no terminal, and no group, of its own yet.
-  if (!send(group && group > 1 && group !== ownGroup() ? -group : pty.pid, signal)) {
+  const group = await foregroundGroup(pty.pid, system);
+  if (pty.departure || !system.send(group > 1 ? -group : pty.pid, signal)) {
     throw new CallError(`cannot send ${signal}: the program has ended, or runs as another user`);
   }
 }
 
-function ownGroup(): number | undefined {
-  return process.platform === "linux" ? statOf(process.pid)?.foreground : undefined;
+async function foregroundGroup(leader: number, system: System): Promise<number> {
+  if (system.platform === "win32") return 0;
+  if (system.platform !== "linux") return Number(await system.outputOf("ps", ["-o", "tpgid=", "-p", String(leader)]));
+  const stat = statOf(leader);
+  // Just after the fork the program is still on the terminal of whoever started us.
+  return stat?.session === leader ? stat.foreground : 0;
 }

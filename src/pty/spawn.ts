@@ -1,20 +1,28 @@
 // Starts a program on a pty, after checking what the system would only report from inside the child.
 
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { CallError, messageOf, quote } from "../protocol/errors.ts";
 import type { Launch, Pty, PtyEvents } from "./pty.ts";
+import { SYSTEM } from "./system.ts";
 import { UnixPty } from "./unix-pty.ts";
 import { which } from "./which.ts";
 import { WindowsPty } from "./windows-pty.ts";
 
-export function checkLaunch({ file, cwd, env }: Pick<Launch, "file" | "cwd" | "env">): void {
+export function checkLaunch({ file, cwd, env }: Pick<Launch, "file" | "cwd" | "env">, system = SYSTEM): void {
   if (!canEnter(cwd)) throw new CallError(`cwd ${quote(cwd, 200)} is no folder that can be entered; pass another cwd`);
-  if (!which(file, env, cwd)) throw new CallError(`no program ${quote(file, 200)}; check its name and PATH`);
+  if (which(file, env, cwd, system)) return;
+  const exists = /[/\\]/.test(file) && existsSync(resolve(cwd, file));
+  throw new CallError(
+    exists
+      ? `${quote(file, 200)} cannot be run; make it an executable file, or start its interpreter`
+      : `no program ${quote(file, 200)}; check its name and PATH`,
+  );
 }
 
-export function spawnPty(launch: Launch, events: PtyEvents): Pty {
+export function spawnPty(launch: Launch, events: PtyEvents, system = SYSTEM): Pty {
   try {
-    return process.platform === "win32" ? new WindowsPty(launch, events) : new UnixPty(launch, events);
+    return system.platform === "win32" ? new WindowsPty(launch, events, system) : new UnixPty(launch, events);
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw new CallError(

@@ -1,22 +1,29 @@
 // Finds a program as the system would, with a given environment instead of our own.
 
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { accessSync, constants, lstatSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Env } from "../protocol/settings.ts";
+import { SYSTEM, type System } from "./system.ts";
 
-export function which(name: string, env: Env, cwd = "/"): string | undefined {
-  const folders = /[/\\]/.test(name) ? [""] : (env[pathKey(env)] ?? "/usr/bin:/bin").split(delimiter);
-  const endings = process.platform === "win32" ? ["", ...(env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").split(";")] : [""];
+/** What Windows can start. `npm` lies beside `npm.cmd` there, as a script for Git's bash. */
+const WINDOWS_ENDINGS = [".com", ".exe", ".bat", ".cmd"];
+
+export function which(name: string, env: Env, cwd = "/", { platform }: System = SYSTEM): string | undefined {
+  const windows = platform === "win32";
+  const path = windows ? (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(Boolean) : undefined;
+  const folders = (windows ? /[/\\]/ : /\//).test(name) ? [""] : (path ?? (env.PATH ?? "/usr/bin:/bin").split(":"));
+  const complete = !windows || WINDOWS_ENDINGS.some((ending) => name.toLowerCase().endsWith(ending));
   for (const folder of folders) {
-    const found = endings.map((ending) => resolve(cwd, folder, name + ending)).find(isProgram);
+    const paths = (complete ? [""] : WINDOWS_ENDINGS).map((ending) => resolve(cwd, folder, name + ending));
+    const found = paths.find(windows ? isWindowsProgram : isProgram);
     if (found) return found;
   }
   return undefined;
 }
 
-/** Windows spells it `Path`. */
-export function pathKey(env: Env): string {
-  return "PATH" in env ? "PATH" : (Object.keys(env).find((name) => name.toUpperCase() === "PATH") ?? "PATH");
+/** As Windows looks a variable up: `Path` is `PATH`. */
+export function variable(env: Env, name: string): string | undefined {
+  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
 }
 
 function isProgram(path: string): boolean {
@@ -24,6 +31,15 @@ function isProgram(path: string): boolean {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(path, constants.X_OK);
     return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A Store app such as wt.exe is on PATH as a link that cannot be followed. */
+function isWindowsProgram(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
   } catch {
     return false;
   }
