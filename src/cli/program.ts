@@ -17,6 +17,7 @@ import { start } from "./commands/start.ts";
 import { stdin } from "./commands/stdin.ts";
 import { wait } from "./commands/wait.ts";
 import { web } from "./commands/web.ts";
+import { window } from "./commands/window.ts";
 
 /** Each adds its command. One that needs much code imports it in its action, so that the others start fast. */
 const COMMANDS = [
@@ -36,6 +37,7 @@ const COMMANDS = [
   exportCommand,
   record,
   web,
+  window,
   doctor,
   version,
   killServer,

@@ -4,6 +4,7 @@ import type { Client } from "../actions/context.ts";
 import { messageOf, shorten } from "../protocol/errors.ts";
 import type { Caller } from "../session/registry.ts";
 import type { Session } from "../session/session.ts";
+import { showIfVisible } from "../window/visible.ts";
 import type { Host } from "./method.ts";
 import { announceWeb } from "./methods/web.ts";
 
@@ -22,6 +23,7 @@ export type StartHook = (start: Start) => string | undefined | Promise<string | 
 const START_HOOKS: Record<string, StartHook> = {
   // One line per hook.
   "web view": announceWeb,
+  window: ({ session, caller, host }) => showIfVisible(session, caller.env, host.inProcess),
 };
 
 /** Room for a URL with its token. Notes are paid for out of the reply's budget. */
