@@ -15,13 +15,14 @@ const LABEL_MS = 500;
 
 type Picture = Pick<FeedFrame, "jpeg" | "width" | "height" | "time">;
 
-/** Films until `cdp` is detached or the returned function is called. */
+/** Films until the returned function is called. The caller then detaches `cdp`. */
 export function film(page: Page, cdp: CDPSession, onFrame: (frame: FeedFrame) => void): () => void {
   let picture: Picture | undefined;
   let sent: FeedFrame | undefined;
   let title = "";
   let stopped = false;
   let pause: NodeJS.Timeout | undefined;
+  let retake: NodeJS.Timeout | undefined;
   // Every call fails once the tab has closed, and some do while it is between pages.
   const ignore = () => {};
 
@@ -39,7 +40,12 @@ export function film(page: Page, cdp: CDPSession, onFrame: (frame: FeedFrame) =>
   };
   const take = () => {
     cdp.send("Page.stopScreencast").catch(ignore);
-    cdp.send("Page.startScreencast", SCREENCAST).catch(ignore);
+    cdp.send("Page.startScreencast", SCREENCAST).catch(takeSoon);
+  };
+  // Also after a refusal, which is what a tab gives while it is between pages.
+  const takeSoon = () => {
+    clearTimeout(retake);
+    if (!stopped) retake = setTimeout(take, RETAKE_MS);
   };
   // The history is the browser's own, so it answers even when the page hangs.
   const label = async () => {
@@ -47,11 +53,7 @@ export function film(page: Page, cdp: CDPSession, onFrame: (frame: FeedFrame) =>
     title = shorten(history?.entries[history.currentIndex]?.title ?? title, FEED_LIMITS.labelChars);
     publish();
   };
-  const retake = setTimeout(take, RETAKE_MS);
-  const labels = setInterval(() => {
-    if (!picture) take();
-    void label();
-  }, LABEL_MS);
+  const labels = setInterval(label, LABEL_MS);
 
   cdp.on("Page.screencastFrame", ({ data, metadata, sessionId }) => {
     cdp.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
@@ -59,14 +61,16 @@ export function film(page: Page, cdp: CDPSession, onFrame: (frame: FeedFrame) =>
     const [width, height] = [Math.round(metadata.deviceWidth), Math.round(metadata.deviceHeight)];
     if (width < 1 || height < 1) return;
     picture = { jpeg: data, width, height, time: Date.now() };
-    retake.refresh();
+    takeSoon();
     publish();
   });
+  page.on("domcontentloaded", takeSoon);
   void label();
   take();
 
   return () => {
     stopped = true;
+    page.off("domcontentloaded", takeSoon);
     clearTimeout(pause);
     clearTimeout(retake);
     clearInterval(labels);

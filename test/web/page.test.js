@@ -172,6 +172,21 @@ test("only the Fit button resizes a session, and a narrow window shows all of it
   await eventually("nothing overflows", fits);
 });
 
+test("in a low window the type stays readable and the cursor in view", chromium, async (t) => {
+  const box = await served(t);
+  await box.start("seq 5; read go; seq 100; cat");
+  const page = await open(box, box.url, { viewport: { width: 1000, height: 330 } });
+  await shows(page, /^5$/m);
+  await page.keyboard.press("Enter");
+  await shows(page, /^100$/m);
+  await eventually("the last row is in view", async () => {
+    const [stage, row] = await Promise.all(
+      ["#terminal-stage", ".xterm-rows > div:last-child"].map((part) => page.locator(part).boundingBox()),
+    );
+    return row.height >= 11 && row.y + row.height <= stage.y + stage.height + 1;
+  });
+});
+
 test("names, commands, folders and titles stay text", chromium, async (t) => {
   const box = await served(t);
   const markup = "<img src=x onerror=document.title=1><b>";

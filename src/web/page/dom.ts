@@ -28,7 +28,8 @@ const showNotice = lingering(NOTICE_MS, (on) => {
   byId("notice").hidden = !on;
 });
 
+/** Empty text takes the notice away. */
 export function notify(text: string): void {
   byId("notice").textContent = text;
-  showNotice();
+  showNotice(text !== "");
 }

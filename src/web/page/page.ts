@@ -86,7 +86,10 @@ const list = new Channel("sessions", undefined, {
   lost: explainLoss,
 });
 
-followPreferences(() => render(false));
+followPreferences(() => {
+  notify("");
+  render(false);
+});
 window.addEventListener("hashchange", () => render(true));
 byId("terminal").addEventListener(
   "click",

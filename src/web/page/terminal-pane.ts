@@ -9,8 +9,11 @@ import { Channel } from "./channel.ts";
 import { byId, lingering, notify, setText } from "./dom.ts";
 import { DARK, LIGHT } from "./palette.ts";
 
-/** The smallest shows 80 columns in a 390-pixel window. Past that the pane scrolls. */
-const FONT = { smallest: 7, fitted: 14, largest: 16, step: 0.25 };
+/**
+ * The smallest shows 80 columns in a 390-pixel window. For want of height alone, type stays readable, and the pane
+ * scrolls after the cursor.
+ */
+const FONT = { smallest: 7, readable: 11, fitted: 14, largest: 16, step: 0.25 };
 /** The model types in an instant; the sign stays long enough to be seen. */
 const TYPING_MS = 1500;
 const TITLE_CHARS = 300;
@@ -28,6 +31,7 @@ const showTyping = lingering(TYPING_MS, (on) => {
 
 export class TerminalPane {
   readonly #channel: Channel<"terminal">;
+  #frame: number | undefined;
   readonly #resizes = new ResizeObserver(() => this.#scale());
   readonly #terminal = new Terminal({
     allowProposedApi: true,
@@ -53,6 +57,9 @@ export class TerminalPane {
       else this.#channel.send({ type: "press", text });
     };
     terminal.onData(press);
+    terminal.onCursorMove(() => {
+      this.#frame ??= requestAnimationFrame(() => this.#revealCursor());
+    });
     // The oldest mouse protocol, whose bytes beyond column 95 are no text.
     terminal.onBinary((bytes) => /^[\x00-\x7f]*$/.test(bytes) && press(bytes));
     terminal.onTitleChange((title) => setText(byId("title"), title.slice(0, TITLE_CHARS) || "Terminal"));
@@ -95,6 +102,7 @@ export class TerminalPane {
   close(): void {
     this.#channel.close();
     this.#resizes.disconnect();
+    cancelAnimationFrame(this.#frame ?? 0);
     this.#terminal.dispose();
     showTyping(false);
   }
@@ -119,19 +127,32 @@ export class TerminalPane {
     if (!whole || !screen?.offsetWidth) return { across: 1, down: 1 };
     const scrollBar = whole.offsetWidth - screen.offsetWidth;
     return {
-      across: (stage.offsetWidth - scrollBar) / screen.offsetWidth,
+      across: (stage.clientWidth - scrollBar) / screen.offsetWidth,
       down: stage.offsetHeight / screen.offsetHeight,
     };
   }
 
   #scale(): void {
     const { options } = this.#terminal;
-    const room = () => Math.min(...Object.values(this.#room()));
+    const largestThatFits = () => {
+      const size = options.fontSize ?? FONT.fitted;
+      const { across, down } = this.#room();
+      return Math.min(FONT.largest, size * across, Math.max(FONT.readable, size * down));
+    };
     // Cells are whole pixels high, so the estimate starts a little large and steps down.
-    const estimate = Math.min(FONT.largest, Math.ceil((options.fontSize ?? FONT.fitted) * room()) + 1);
-    for (let size = Math.max(FONT.smallest, estimate); size >= FONT.smallest; size -= FONT.step) {
+    const estimate = Math.max(FONT.smallest, Math.min(FONT.largest, Math.ceil(largestThatFits()) + 1));
+    for (let size = estimate; size >= FONT.smallest; size -= FONT.step) {
       options.fontSize = size;
-      if (room() >= 1) break;
+      if (size <= largestThatFits()) break;
     }
+    this.#revealCursor();
+  }
+
+  #revealCursor(): void {
+    this.#frame = undefined;
+    const { rows, buffer } = this.#terminal;
+    const rowHeight = stage.scrollHeight / rows;
+    const top = buffer.active.cursorY * rowHeight;
+    stage.scrollTop = Math.max(top + rowHeight - stage.clientHeight, Math.min(top, stage.scrollTop));
   }
 }
