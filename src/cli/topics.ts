@@ -41,7 +41,8 @@ TERSETERM_LINGER: seconds an unused daemon stays (1800)
 TERSETERM_PROBE=off: never ask the kernel whether a program waits
 TERSETERM_WEB=on: serve the web view from the first start
 TERSETERM_VISIBLE=on: open a window on each new session
-TERSETERM_DETACH_KEY: for attach (C-b)`,
+TERSETERM_DETACH_KEY: for attach (C-b)
+TERSETERM_BROWSER: for browse, the path of Chrome or Chromium`,
   limits: `One wait 55 s. data 1 MiB, command 100 KiB, pattern 1,000 characters and 250 ms, keys 1,000.
 2-1000 columns, 1-500 rows, 1,000 rows of scrollback. 256 live sessions.
 8 MiB of output a session; ended sessions share 64 MiB.

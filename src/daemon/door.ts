@@ -4,7 +4,7 @@ import { EventEmitter } from "node:events";
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { basename, dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { retireAddress } from "./address.ts";
 import { claim } from "./claim.ts";
 
@@ -94,8 +94,10 @@ export class Door extends EventEmitter<{ client: [Socket]; open: []; deleted: []
   async #heal(): Promise<void> {
     if (!this.#server || this.isOurs()) return;
     this.#release();
-    this.emit("deleted");
     await sleep(HEAL_MS);
+    this.emit("deleted");
+    // A daemon that takes this as its cue to leave closes the door first.
+    await nextTurn();
     for (let first = true; !this.#closed; first = false) {
       try {
         if (await this.open()) return;

@@ -25,7 +25,7 @@ export interface Daemon {
 }
 
 export function serveClient(socket: Socket, daemon: Daemon): void {
-  const { report } = daemon;
+  const { service, report } = daemon;
   let connection: Connection | undefined;
   let draining: Promise<void> | undefined;
   const congested = () => socket.writableLength > CONGESTED_BYTES;
@@ -63,7 +63,10 @@ export function serveClient(socket: Socket, daemon: Daemon): void {
 
   const onFrame = (frame: ClientFrame) => {
     if (!socket.writable) return;
-    if (connection && "method" in frame) void answer(connection, frame);
+    // Hanging up sends the client's next call to a new daemon.
+    if (connection && "method" in frame && service.closing)
+      refuse("it is ending, and its sessions with it; call again");
+    else if (connection && "method" in frame) void answer(connection, frame);
     else if (connection && "cancel" in frame) connection.cancel(frame.cancel);
     else if (!connection && "hello" in frame) {
       clearTimeout(silent);

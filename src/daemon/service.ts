@@ -66,20 +66,19 @@ export class Service implements Host {
 
 /** One client's calls, by the ids that it gave them. */
 export class Connection {
-  readonly #host: Service;
+  readonly #host: Host;
   readonly #client: Client;
   readonly #release: () => void;
   readonly #running = new Map<number, AbortController>();
   readonly #answered = new Map<number, () => void>();
 
-  constructor(host: Service, client: Client) {
+  constructor(host: Host, client: Client) {
     this.#host = host;
     this.#client = client;
     this.#release = host.hold();
   }
 
   async run(id: number, name: string, params: unknown, link: Link): Promise<unknown> {
-    if (this.#host.closing) throw new CallError("the daemon is ending, and its sessions with it; call again");
     if (this.#running.has(id)) throw new CallError(`call ${id} is still under way; give each call its own id`);
     if (!Object.hasOwn(METHODS, name)) {
       throw new CallError(

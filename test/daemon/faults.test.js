@@ -109,7 +109,6 @@ test("an idle daemon whose home is deleted leaves, and does not make it again", 
   const box = sandbox(t);
   await box.cli(["ls"]);
   const { pid } = JSON.parse(readFileSync(join(box.home, "sessions.json"), "utf8"));
-  await box.cli(["--version"]);
   rmSync(box.home, { recursive: true });
   await gone(pid);
   assert.ok(!existsSync(box.home));

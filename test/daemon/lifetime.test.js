@@ -23,6 +23,19 @@ test("list works before any daemon exists, then start; and start works after kil
   await gone(first);
 });
 
+test("a call that meets a daemon on its way out starts nothing there, and the next one works", async (t) => {
+  const box = await connected(t);
+  // It outlasts HUP and TERM, so the daemon is busy stopping it for a while.
+  const stubborn = "trap '' TERM; trap 'touch stopping' HUP; echo up; while :; do sleep 0.05; done";
+  await box.start(stubborn, { until: "up" });
+  const killed = box.cli(["kill-server"]);
+  await eventually("the stop begins", () => existsSync(join(box.dir, "stopping")));
+  const request = { action: "start", command: "cat", timeout: 0 };
+  if ((await box.client.callTool({ name: "terminal", arguments: request })).isError) await box.call(request);
+  await killed;
+  assert.ok(isAlive((await json(box, "ls"))[0].pid));
+});
+
 test("a REPL keeps its state across a kill -9 of the MCP server", needs("python3"), async (t) => {
   const box = await connected(t);
   await box.start("python3 -q", { name: "py", until: ">>>" });
@@ -126,11 +139,10 @@ test("--server runs in the foreground until a signal, and a second one gives way
 });
 
 test("a home too long for a socket works, also when reached through a short link", async (t) => {
-  const outer = sandbox(t);
-  const home = join(outer.dir, "x".repeat(120), "home");
-  const box = await connected(t, { TERSETERM_HOME: home });
-  outer.onEnd(() => box.cli(["kill-server"]));
-  assert.equal(await box.start("echo hi", { name: "a" }), "hi\n[a exit 0]");
+  const box = sandbox(t);
+  const home = join(box.dir, "x".repeat(120), "home");
+  box.env.TERSETERM_HOME = home;
+  assert.equal(await (await box.mcp()).start("echo hi", { name: "a" }), "hi\n[a exit 0]");
   symlinkSync(home, join(box.dir, "link"));
   assert.equal((await box.cli(["stream", "a"], { env: { TERSETERM_HOME: join(box.dir, "link") } })).stdout, "hi\n");
 });

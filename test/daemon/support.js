@@ -69,7 +69,7 @@ export async function rawClient(box) {
   box.onEnd(() => socket.destroy());
   return {
     socket,
-    send: (frame) => socket.write(`${JSON.stringify(frame)}\n`),
+    send: (...given) => socket.write(given.map((frame) => `${JSON.stringify(frame)}\n`).join("")),
     async next() {
       while (frames.length === 0 && !socket.closed) {
         await new Promise((resolve) => {

@@ -27,12 +27,17 @@ test("TERSETERM_IDLE stops only sessions that wait for input, unread and unwatch
   await usual.start(prompt, { name: "usual" });
   await box.start("sleep 600", { name: "working", timeout: 0 });
   await box.start(server, { name: "serving", until: ">" });
-  await box.start(prompt, { name: "awaited", timeout: 0 });
-  const waiting = box.call({ action: "stream", id: "awaited", until: "never", timeout: 50 });
+  const waiting = box.start(prompt, { name: "awaited", until: "never", timeout: 50 });
+  // In one write, so that the session is never without its viewer.
   const viewer = await rawClient(box);
-  viewer.send(HELLO);
-  await box.start(prompt, { name: "watched", timeout: 0 });
-  viewer.send({ id: 1, method: "watch", params: { id: "watched" } });
+  const request = { action: "start", name: "watched", command: prompt, timeout: 0 };
+  viewer.send(
+    HELLO,
+    { id: 1, method: "call", params: { request, caller: { env: box.env, cwd: box.dir } } },
+    { id: 2, method: "watch", params: { id: "watched" } },
+  );
+  await viewer.next();
+  await viewer.next();
   await box.start(prompt, { name: "idle" });
   const pids = Object.fromEntries((await json(box, "ls")).map(({ id, pid }) => [id, pid]));
 
