@@ -106,7 +106,8 @@ export function openConpty(file: string, line: string, { env, cwd, cols, rows }:
   const noteExit = agent._$onProcessExit.bind(agent);
   agent._$onProcessExit = (code) => {
     noteExit(code);
-    events.exit(code);
+    // Windows' codes are unsigned, such as 0xC0000005 for a bad memory access.
+    events.exit(code >>> 0);
   };
   // A broken pipe is followed by the end of the output. Unheard, it would be thrown.
   for (const socket of [agent.inSocket, agent.outSocket]) socket.on("error", () => {});
