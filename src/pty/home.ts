@@ -2,8 +2,12 @@
 
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { CallError, codeOf, quote } from "../protocol/errors.ts";
+
+/** The mark of a folder for everybody, such as /tmp. */
+const STICKY = 0o1000;
 
 /** Creates `folder` for this user alone. Whoever can write there can run commands as the user. */
 export function ensurePrivate(folder: string): void {
@@ -16,7 +20,10 @@ export function ensurePrivate(folder: string): void {
   if (!process.getuid) return;
   const { uid, mode } = statSync(folder);
   if (uid !== process.getuid()) throw refuse("belongs to another user");
-  if (mode & 0o077) chmodSync(folder, 0o700);
+  if (!(mode & 0o077)) return;
+  // Closing one of these would lock other people or services out.
+  if (mode & STICKY || resolve(folder) === resolve(homedir())) throw refuse("is used by others too");
+  chmodSync(folder, 0o700);
 }
 
 /** Replaces `path` in one step, so that nobody reads half of it. */

@@ -1,5 +1,6 @@
 // Lists the system's processes, with what is needed to prove whose they are.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { DAEMON_MARKER, MARKER, WINDOW_MARKER } from "./environment.ts";
 import { encodedCommand } from "./powershell.ts";
 import { argvOf, numbersIn, readProc, statOf, targetOf } from "./procfs.ts";
@@ -33,12 +34,30 @@ const CIM = `Get-CimInstance Win32_Process -Property ProcessId,ParentProcessId,C
   }
 }`;
 
-/** Processes that are alive (zombies are not), leaving out any known to have started before `since`. */
+/** The listing that is being made, and the one that will be begun after it. */
+const queues = new WeakMap<System, { last: Promise<unknown>; next?: Promise<Process[]> }>();
+
+/**
+ * Processes that are alive (zombies are not), leaving out any that started before `since`. The listing is begun after
+ * the call, and serves all who have asked by then: stopping 256 sessions must not cost 256 of them at each step.
+ */
 export async function listProcesses(since: number, system: System): Promise<Process[]> {
-  if (system.platform === "linux") return fromProcfs(since);
+  const queue = queues.get(system) ?? { last: Promise.resolve() };
+  queues.set(system, queue);
+  queue.next ??= queue.last
+    .then(() => nextTurn())
+    .then(() => {
+      queue.next = undefined;
+      return listAll(system);
+    });
+  queue.last = queue.next.catch(() => {});
+  return (await queue.next).filter(({ started }) => started >= since);
+}
+
+async function listAll(system: System): Promise<Process[]> {
+  if (system.platform === "linux") return fromProcfs();
   if (system.platform !== "win32") return parsePs(await system.outputOf("ps", PS));
-  const text = await system.outputOf("powershell", ["-NoProfile", "-NonInteractive", ...encodedCommand(CIM)]);
-  return parseCim(text).filter(({ started }) => started >= since);
+  return parseCim(await system.outputOf("powershell", ["-NoProfile", "-NonInteractive", ...encodedCommand(CIM)]));
 }
 
 /** A `started` that no descendant of `pid` is older than. Asked just as that process is being made. */
@@ -48,23 +67,34 @@ export function birthOf(pid: number, { platform }: System): number {
   return platform === "win32" ? Date.now() - 50 : 0;
 }
 
-function fromProcfs(since: number): Process[] {
+function fromProcfs(): Process[] {
   return numbersIn("").flatMap((pid) => {
     const stat = statOf(pid);
-    if (!stat || stat.started < since || (stat.state === "Z" && stat.threads <= 1)) return [];
-    // An outsider's `> /dev/pts/3` opens it for writing only.
-    const isInherited = (fd: number) =>
-      (Number.parseInt(readProc(`${pid}/fdinfo/${fd}`)?.match(/^flags:\s*(\d+)/m)?.[1] ?? "", 8) & O_ACCMODE) ===
-      O_RDWR;
+    if (!stat || (stat.state === "Z" && stat.threads <= 1)) return [];
+    const streams = once(() => [0, 1, 2].map((fd) => targetOf(pid, fd)));
     return {
       ...stat,
       clan: stat.session,
       attached: stat.foreground !== -1,
       commandLine: () => argvOf(pid).join(" "),
-      marker: () => markerIn(`\0${readProc(`${pid}/environ`) ?? ""}`, "\0"),
-      uses: (device) => [1, 2, 0].some((fd) => targetOf(pid, fd) === device && isInherited(fd)),
+      marker: once(() => markerIn(`\0${readProc(`${pid}/environ`) ?? ""}`, "\0")),
+      uses: (device) => streams().some((target, fd) => target === device && isReadWrite(pid, fd)),
     };
   });
+}
+
+/** As an inherited terminal is. An outsider's `> /dev/pts/3` opens it for writing only. */
+function isReadWrite(pid: number, fd: number): boolean {
+  const flags = readProc(`${pid}/fdinfo/${fd}`)?.match(/^flags:\s*(\d+)/m)?.[1] ?? "";
+  return (Number.parseInt(flags, 8) & O_ACCMODE) === O_RDWR;
+}
+
+function once<T>(make: () => T): () => T {
+  let made: [T] | undefined;
+  return () => {
+    made ??= [make()];
+    return made[0];
+  };
 }
 
 /** With -E, macOS prints the environment after the arguments. */
@@ -78,7 +108,7 @@ function parsePs(text: string): Process[] {
     name: command.split(" ")[0]?.replace(/^.*\/|:$/g, "") ?? "",
     attached: !tty.startsWith("?"),
     commandLine: () => command,
-    marker: () => markerIn(command, " "),
+    marker: once(() => markerIn(command, " ")),
     uses: (device) => device === `/dev/${tty}`,
   }));
 }

@@ -153,6 +153,15 @@ describe("on Windows", () => {
     }
   });
 
+  test("sessions that are stopped together share their listings", async () => {
+    const now = Date.now() + 100;
+    const pids = Array.from({ length: 50 }, (_, n) => 100 + 8 * n);
+    const system = windowsWith(pids.map((pid) => [pid + 4, pid, now, "server.exe"]));
+    const families = pids.map((pid) => new Family("m", { pid, departure: { at: now + 5 } }, system));
+    const found = await Promise.all(families.map((family) => family.members()));
+    assert.deepEqual([found.map(([{ parent }]) => parent), system.listings], [pids, 1]);
+  });
+
   test("pid 0, before the console connects, is nobody", async () => {
     const system = windowsWith([[8, 0, Date.now() + 100, "parentless.exe"]]);
     let closed = 0;
@@ -218,7 +227,7 @@ describe("Windows' command lines, in a real PowerShell", PWSH, () => {
     const box = sandbox(t);
     const cim = `function Get-CimInstance {
       [pscustomobject]@{ ProcessId = 0; ParentProcessId = 0; CreationDate = $null; Name = 'Idle'; CommandLine = $null }
-      $date = [DateTime]::new(2024, 1, 2, 3, 4, 5, 678, 'Utc').ToLocalTime()
+      $date = [DateTime]::new(2024, 1, 2, 3, 4, 5, 678, [DateTimeKind]::Utc).ToLocalTime()
       [pscustomobject]@{ ProcessId = 4; ParentProcessId = 0; CreationDate = $date; Name = 'System'; CommandLine = $null }
       [pscustomobject]@{ ProcessId = 8; ParentProcessId = 4; CreationDate = $date; Name = 'a b.exe'; CommandLine = "x\`n1\`t2\`t3\`tforged\`t" }
     }\n`;
