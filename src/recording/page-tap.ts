@@ -1,12 +1,13 @@
 // Turns a session's picture feed into moments, in the order in which things happened on the page.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { FeedClick, FeedEvent } from "../protocol/feed.ts";
 import { type Feed, openFeed } from "../pty/feed-client.ts";
 import type { Take } from "./take.ts";
 import type { Moment } from "./timeline.ts";
 
 /** A picture takes longer to arrive than a click, so a click waits this long for pictures that were taken before it. */
-const PICTURE_LAG_MS = 300;
+const PICTURE_LAG_MS = 500;
 
 export class PageTap {
   readonly #started = Date.now();
@@ -34,7 +35,9 @@ export class PageTap {
     for (const moment of this.#early.splice(0)) this.#add(moment);
   }
 
-  close(): void {
+  /** Waits for the picture of what has just happened, which may still be on its way. */
+  async close(): Promise<void> {
+    await Promise.race([this.closed, sleep(PICTURE_LAG_MS)]);
     this.#feed?.close();
     this.#flush();
   }

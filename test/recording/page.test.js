@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { offerFeed } from "../../src/pty/feed-server.ts";
 import { run } from "../support/sandbox.js";
@@ -82,3 +84,29 @@ test("when rendering fails the pictures are kept, and export takes them", needs(
   await box.ok("export", "a.frames", "a.png");
   assert.ok(near(box.png("a.png").at(30, 30), BLUE));
 });
+
+test(
+  "a real browser's video shows where the model clicked, and ends with the session",
+  needs("chromium"),
+  async (t) => {
+    const box = studio(t);
+    const page = `<body style="margin:0;background:#${GREEN}"><button onclick="document.body.style.background='#${BLUE}';this.remove()"
+    style="position:absolute;left:200px;top:100px;width:100px;height:60px">Go</button>`;
+    const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(page));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    box.onEnd(() => server.close().closeAllConnections());
+    const browse = `terseterm browse --headless http://127.0.0.1:${server.address().port}/`;
+    await box.ok("start", "--until", "button", "--timeout", "90", "b", browse);
+    assert.match(await box.ok("record", "b", "a.gif"), /^recording the page of b/);
+    const lines = () => readFileSync(box.path("a.frames"), "utf8");
+    await box.holds("a.frames", '"p"');
+    await box.ok("stdin", "--timeout", "60", "b", "click button", "::Enter");
+    await eventually("the page has changed", () => {
+      const pictures = lines().match(/"p",".*/g);
+      return lines().includes('"c"') && pictures.at(-1) !== pictures[0];
+    });
+    await box.ok("stop", "b");
+    assert.match(await box.ok("record", "b", "--stop"), /^wrote /);
+    assertClickThenBlue(box.gif("a.gif"), 250, 130, [20, 300]);
+  },
+);

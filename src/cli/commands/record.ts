@@ -97,7 +97,7 @@ async function run(
     following.catch((error) => error),
   ]);
   for (const signal of SIGNALS) process.off(signal, end);
-  page?.close();
+  await page?.close();
   if (!begun && refusal) {
     await take.discard();
     throw refusal;
