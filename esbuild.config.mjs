@@ -1,13 +1,14 @@
 // Builds dist/terseterm.mjs, the one bundled file, and the library's type declarations.
 
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire, isBuiltin } from "node:module";
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync } from "node:zlib";
 import { build } from "esbuild";
+import { oneFile } from "./src/build/one-file.mjs";
 import { copyFonts } from "./src/recording/copy-fonts.mjs";
 
 const root = dirname(fileURLToPath(import.meta.url));
@@ -29,30 +30,30 @@ const withoutUnusedSdkParts = {
   },
 };
 
-/** An `import` of one of Node's modules would be hoisted, and loaded at every start even if only rare code uses it. */
-const builtinsOnUse = {
-  name: "builtins-on-use",
+/** Lets esbuild drop the schemas of messages that a server with one tool never sees; building them is slow. */
+const withoutUnusedSchemas = {
+  name: "without-unused-schemas",
   setup(bundler) {
-    bundler.onResolve({ filter: /^(node:)?[a-z_/]+$/ }, ({ path, kind }) =>
-      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
+    bundler.onLoad({ filter: /modelcontextprotocol[\\/]sdk[\\/]dist[\\/]esm[\\/]types\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /^((?:export )?const \w+Schema = )([\s\S]*?);\n(?=\/[*/]|export |const |$(?![\s\S]))/gm,
+        "$1/* @__PURE__ */ (() => $2)();\n",
+      ),
     }));
   },
 };
 
 const page = await buildPage();
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: ["src/bundle.ts"],
-  outfile,
+  outdir: "dist",
+  write: false,
+  splitting: true,
   bundle: true,
   platform: "node",
   format: "esm",
   target: "node20",
-  minify: true,
-  lineLimit: 200,
   metafile: true,
   legalComments: "none",
   external: ["node-pty", "playwright-core", "@resvg/resvg-wasm", "harfbuzzjs"],
@@ -62,12 +63,10 @@ const { metafile } = await build({
     "process.env.WS_NO_BUFFER_UTIL": "true",
     "process.env.WS_NO_UTF_8_VALIDATE": "true",
   },
-  // Bundled CommonJS packages call `require` for Node's own modules.
-  banner: {
-    js: '#!/usr/bin/env node\nimport{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
-  },
-  plugins: [withoutUnusedSdkParts, builtinsOnUse],
+  plugins: [withoutUnusedSdkParts, withoutUnusedSchemas],
 });
+mkdirSync(dirname(outfile), { recursive: true });
+writeFileSync(outfile, await oneFile(outputFiles, "bundle.js", metafile.outputs["dist/bundle.js"].exports));
 chmodSync(outfile, 0o755);
 writeNotices([...Object.keys(metafile.inputs), ...page.inputs]);
 writeTypes();
