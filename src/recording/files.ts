@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { chmod, type FileHandle, open, realpath, rename, stat } from "node:fs/promises";
+import { constants } from "node:os";
 import { dirname, extname, join } from "node:path";
 import { CallError, codeOf, quote } from "../protocol/errors.ts";
 
@@ -10,6 +11,7 @@ export type Write = (data: string | Uint8Array) => Promise<void>;
 
 const CAUSES: Record<string, string> = {
   EACCES: "permission denied",
+  EBUSY: "another program has it open",
   EDQUOT: "the disk quota is used up",
   EEXIST: "it exists; choose another name, or pass --force",
   EFBIG: "the file is at the size limit",
@@ -17,6 +19,7 @@ const CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder",
   ENOSPC: "the disk is full",
   ENOTDIR: "no such folder",
+  EPERM: "not permitted, or another program has it open",
   EROFS: "the file system is read-only",
 };
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -45,6 +48,8 @@ export async function replaceFile<T>(path: string, make: (write: Write, draft: s
   const discard = () => rmSync(draft, { force: true });
   const interrupted = (signal: NodeJS.Signals) => {
     discard();
+    // Windows cannot raise a signal again.
+    if (process.platform === "win32") process.exit(128 + constants.signals[signal]);
     process.kill(process.pid, signal);
   };
   const handle = await open(draft, "wx").catch((error) => Promise.reject(failure("write", path, error)));
