@@ -71,7 +71,8 @@ export class LineStore {
 
   #cooked(block: Block): Run {
     if (block.raw) {
-      const text = block.text.replaceAll("\r\n", "\n").replace(/(?<![ \t])[ \t]+\n/g, "\n");
+      const lines = block.text.replace(/\r/g, "");
+      const text = /[ \t]\n/.test(lines) ? lines.replace(/(?<![ \t])[ \t]+\n/g, "\n") : lines;
       this.#blockChars += text.length - block.text.length;
       Object.assign(block, { text, raw: false });
     }

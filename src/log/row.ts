@@ -12,18 +12,22 @@ export class Row {
   filler = false;
   /** Zero-width text in front of the first cell. */
   #lead = "";
+  /** Every look at a session reads all its rows, and most have not changed. */
+  #text: string | undefined;
 
   get blank(): boolean {
     return !this.#lead && this.cells.every((cell) => cell === " ");
   }
 
   text(upTo?: number): string {
-    const cells = upTo === undefined ? this.cells : this.cells.slice(0, upTo);
-    const text = (this.#lead + cells.join("")).replaceAll(TAB_REST, "");
-    return upTo !== undefined && upTo > cells.length ? text + " ".repeat(upTo - cells.length) : text;
+    const join = (cells: string[]) => (this.#lead + cells.join("")).replaceAll(TAB_REST, "");
+    if (upTo !== undefined && upTo < this.cells.length) return join(this.cells.slice(0, upTo));
+    this.#text ??= join(this.cells);
+    return upTo === undefined ? this.#text : this.#text + " ".repeat(upTo - this.cells.length);
   }
 
   put(x: number, char: string, width: number): void {
+    this.#text = undefined;
     this.filler = false;
     if (x < this.cells.length) {
       this.#split(x);
@@ -35,6 +39,7 @@ export class Row {
 
   /** Adds zero-width text to the cell before `x`. */
   attach(x: number, text: string): void {
+    this.#text = undefined;
     this.filler = false;
     this.#pad(x);
     let at = x - 1;
@@ -44,6 +49,7 @@ export class Row {
   }
 
   erase(from: number, to = Number.POSITIVE_INFINITY): void {
+    this.#text = undefined;
     if (from === 0) this.#lead = "";
     this.#split(from);
     this.#split(to);
@@ -52,6 +58,7 @@ export class Row {
   }
 
   insert(x: number, count: number, cols: number): void {
+    this.#text = undefined;
     if (x >= this.cells.length) return;
     this.#split(x);
     this.cells.splice(x, 0, ...Array<string>(count).fill(" "));
@@ -59,6 +66,7 @@ export class Row {
   }
 
   remove(x: number, count: number): void {
+    this.#text = undefined;
     this.#split(x);
     this.#split(x + count);
     this.cells.splice(x, count);

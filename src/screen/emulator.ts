@@ -15,8 +15,8 @@ export interface Modes {
   applicationKeypad: boolean;
 }
 
-/** Waiting text is trimmed at this size; if it is still larger, emulating it takes about 10 ms. */
-const WAITING_CHARS = 384 * 1024;
+/** Waiting text is trimmed at this size; if it is still larger, emulating it takes about 20 ms. */
+const WAITING_CHARS = 768 * 1024;
 const BYTES_PER_CELL = 12;
 
 export class Emulator {
