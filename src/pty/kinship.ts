@@ -1,19 +1,21 @@
 // Proves which processes of a listing belong to a session, and remembers the proofs from one listing to the next.
 
 import type { Process } from "./process-table.ts";
+import { tagFor } from "./tag.ts";
 
+const MULTIPLEXER = /^(tmux: server|screen)$/i;
 /** Servers that others rely on, by name or command line. */
 const SHARED = [
   /^(tmux: server|SCREEN\b|ssh: .*\[mux\]|WindowsTerminal\.exe$)/,
   /^(\S*\/)?(tmux|ssh-agent|gpg-agent)(\.exe)?( |$)/,
   /^(\S*\/)?ssh (.* )?(-[46AaCfgKkNnqTtvXxYy]*M\w*|-o ?[Cc]ontrol[Mm]aster[= ](yes|auto))( |$)/,
-  // A daemon that was started by hand, or on Windows, where no marker can be read.
-  /terseterm(\.mjs)?"? --server( |$)/,
+  // A daemon or recorder that was started by hand, or on Windows, where no marker can be read.
+  /terseterm(\.mjs)?"? (--server|record --foreground)( |$)/,
 ];
 /** The link to a jump host, which an ssh master leaves behind on the terminal when it detaches. */
 const SSH_JUMP = /^(\S*\/)?ssh (.* )?-W /;
 
-type Kind = "member" | "spared" | "under spared" | "stranger";
+type Kind = "member" | "spared" | "under spared" | "foreign" | "stranger";
 
 export interface Kin {
   members: Process[];
@@ -30,6 +32,7 @@ export interface Root {
 
 export class Kinship {
   readonly #marker: string;
+  readonly #tag: string;
   /** Start times by pid of those proved ours before, who stay so when their parent dies. */
   #proved = new Map<number, number>();
   /** Clans that one of ours founded. A clan lapses with its last member. */
@@ -39,6 +42,7 @@ export class Kinship {
 
   constructor(marker: string) {
     this.#marker = marker;
+    this.#tag = tagFor(marker);
   }
 
   /** For Windows, where an orphan still names its parent: `pid` was one of ours for all of this time. */
@@ -57,6 +61,9 @@ export class Kinship {
       this.#terminalClan = root.pid;
       clans.add(root.pid);
     }
+    const isTagged = (entry: Process) => entry.tag?.() === this.#tag;
+    // A tmux or screen server that was started here hands the tag to whatever anybody starts in it.
+    const tagsProve = !all.some((entry) => MULTIPLEXER.test(entry.name) && !entry.attached && isTagged(entry));
     const kinds = new Map<number, Kind>();
 
     const classify = (entry: Process): Kind => {
@@ -69,9 +76,10 @@ export class Kinship {
         return above !== "member" && !isProved(entry) && SSH_JUMP.test(entry.commandLine()) ? "under spared" : "member";
       const marker = entry.marker();
       // A daemon, a window, or a session of another engine that runs inside this one.
-      if (marker !== undefined && marker !== this.#marker) return "stranger";
+      if (marker !== undefined && marker !== this.#marker) return "foreign";
       const inherits = marker !== undefined || above === "member" || inClan || isProved(entry);
-      if (!inherits && !(root?.device && entry.uses(root.device))) return "stranger";
+      if (!inherits && above === "foreign") return "foreign";
+      if (!inherits && !(tagsProve && isTagged(entry)) && !(root?.device && entry.uses(root.device))) return "stranger";
       return isShared(entry) ? "spared" : "member";
     };
     const kindAbove = (entry: Process): Kind => {

@@ -5,6 +5,7 @@ import { DAEMON_MARKER, MARKER, WINDOW_MARKER } from "./environment.ts";
 import { encodedCommand } from "./powershell.ts";
 import { argvOf, numbersIn, readProc, statOf, targetOf } from "./procfs.ts";
 import type { System } from "./system.ts";
+import { tagOf } from "./tag.ts";
 
 export interface Process {
   pid: number;
@@ -20,6 +21,8 @@ export interface Process {
   commandLine(): string;
   /** The session marker in its environment. */
   marker(): string | undefined;
+  /** See tag.ts. */
+  tag?(): string | undefined;
   /** It was started on the terminal `device`, and still has it. */
   uses(device: string): boolean;
 }
@@ -78,6 +81,7 @@ function fromProcfs(): Process[] {
       attached: stat.foreground !== -1,
       commandLine: () => argvOf(pid).join(" "),
       marker: once(() => markerIn(`\0${readProc(`${pid}/environ`) ?? ""}`, "\0")),
+      tag: once(() => tagOf(pid)),
       uses: (device) => streams().some((target, fd) => target === device && isReadWrite(pid, fd)),
     };
   });

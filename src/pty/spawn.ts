@@ -3,8 +3,10 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CallError, messageOf, quote } from "../protocol/errors.ts";
+import { MARKER } from "./environment.ts";
 import type { Launch, Pty, PtyEvents } from "./pty.ts";
 import { SYSTEM } from "./system.ts";
+import { tagged } from "./tag.ts";
 import { UnixPty } from "./unix-pty.ts";
 import { which } from "./which.ts";
 import { WindowsPty } from "./windows-pty.ts";
@@ -22,7 +24,9 @@ export function checkLaunch({ file, cwd, env }: Pick<Launch, "file" | "cwd" | "e
 
 export function spawnPty(launch: Launch, events: PtyEvents, system = SYSTEM): Pty {
   try {
-    return system.platform === "win32" ? new WindowsPty(launch, events, system) : new UnixPty(launch, events);
+    if (system.platform === "win32") return new WindowsPty(launch, events, system);
+    const marker = launch.env[MARKER];
+    return new UnixPty(system.platform === "linux" && marker ? tagged(launch, marker) : launch, events);
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw new CallError(

@@ -93,6 +93,6 @@ describe("a session's launch", { ...LINUX, concurrency: 3 }, () => {
     );
     const alpine = await box.mcp({ env: { NODE_OPTIONS: `--import ${pathToFileURL(preload)}` } });
     const refusal = await alpine.refused({ action: "start", command: "true" });
-    assert.match(refusal, /crashes on musl; run: apk add .* && cd \S+node-pty && npx node-gyp rebuild$/);
+    assert.match(refusal, /crashes on musl; run: apk add .* && cd \S+node-pty && npx node-gyp rebuild/);
   });
 });

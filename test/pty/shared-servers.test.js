@@ -18,7 +18,7 @@ const stop = async (box) => statusOf(await box.call({ action: "stop", id: "t1" }
 describe("stop and shared servers", { ...LINUX, concurrency: 2 }, () => {
   test("spares tmux, its panes and what they sent to the background, and ends its client", needs("tmux"), async (t) => {
     const box = await open(t);
-    const pane = "echo $PPID > server.pid; (setsid ./stay orphan &); ./stay pane";
+    const pane = "echo $PPID > server.pid; (env -i setsid ./stay orphan &); ./stay pane";
     await box.start(`echo $$ > client.pid; exec tmux -S ./tmux.sock -f /dev/null new '${pane}'`, { timeout: 0 });
     const pids = await box.pidsOf("server", "pane", "orphan", "client");
     assert.equal(await stop(box), `[stopped, spared tmux: server (pid ${pids[0]})]`);
@@ -56,9 +56,7 @@ describe("stop and shared servers", { ...LINUX, concurrency: 2 }, () => {
       "the agent detaches",
       async () => (await run("ps", ["-o", "tty=", "-p", pids[0]])).stdout[0] === "?",
     );
-    // The agent hides its environment from all but root; to others it is simply a stranger.
-    const named = process.getuid() === 0 ? `, spared ssh-agent (pid ${pids[0]})` : "";
-    assert.equal(await stop(box), `[stopped${named}]`);
+    assert.equal(await stop(box), `[stopped, spared ssh-agent (pid ${pids[0]})]`);
     assert.deepEqual(pids.map(isAlive), [true, false]);
   });
 
@@ -69,8 +67,7 @@ describe("stop and shared servers", { ...LINUX, concurrency: 2 }, () => {
       const command = `ssh -F ssh_config ${flags} here ${flags.includes("-N") ? "" : "true"} && echo "up."; sleep 600`;
       assert.match(await box.start(command, { until: "up\\.", timeout: 50 }), /up\./);
       const master = owned(box, Number(/pid=(\d+)/.exec((await ssh("-O", "check", "here")).stderr)[1]));
-      // A persisting master writes its title over its environment, and nothing then shows which session it came from.
-      assert.equal(await stop(box), flags.includes("Persist") ? "[stopped]" : `[stopped, spared ssh (pid ${master})]`);
+      assert.equal(await stop(box), `[stopped, spared ssh (pid ${master})]`);
       const { stdout } = await ssh("-o", "ProxyCommand=false", "here", "echo through the master");
       assert.equal(stdout, "through the master\n");
     });

@@ -5,6 +5,7 @@ import { BUNDLE, connected, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, isAlive, needs } from "../support/system.js";
 import { bystander, LINUX, owned, read, withStay } from "./processes.js";
 
+const QUIET = "</dev/null >/dev/null 2>&1";
 const NOW = { timeout: 0 };
 const TO_THE_END = { until: "never printed", timeout: 50 };
 const open = async (t, env) => withStay(await connected(t, env));
@@ -19,19 +20,30 @@ describe("stop", { ...LINUX, concurrency: 3 }, () => {
     assert.deepEqual(pids.filter(isAlive), []);
   });
 
-  test("finds children that double-forked, cleared their environment, or both", async (t) => {
+  test("finds a server that detached fully and overwrote its environment", needs("prlimit", "perl"), async (t) => {
     const box = await open(t);
-    const quiet = "</dev/null >/dev/null 2>&1";
+    box.write("server.pl", '$0 = "server"; open my $file, ">", "titled.pid"; print $file $$; close $file; sleep 600');
+    const command = `(setsid perl server.pl ${QUIET} &); (env -i setsid ./stay bare ${QUIET} &)
+      until [ -s titled.pid -a -s bare.pid ]; do sleep 0.02; done`;
+    assert.equal(await box.start(command, TO_THE_END), "[t1 exit 0, no match, 2 still running]");
+    const pids = await box.pidsOf("titled", "bare");
+    assert.doesNotMatch(readFileSync(`/proc/${pids[0]}/environ`, "utf8"), /TERSETERM_SESSION/);
+    assert.equal(await stop(box, "t1"), "[exit 0]");
+    assert.deepEqual(pids.filter(isAlive), []);
+  });
+
+  test("finds children that double-forked, cleared their environment, or both, each by one clue", async (t) => {
+    const box = await open(t);
     const ways = {
-      onlyMarker: `(setsid ./stay NAME ${quiet} &)`,
-      onlyParent: `env -i setsid ./stay NAME ${quiet} &`,
-      onlySession: `(env -i ./stay NAME ${quiet} &)`,
+      onlyMarker: `(setsid ./stay NAME ${QUIET} &)`,
+      onlyParent: `env -i setsid ./stay NAME ${QUIET} &`,
+      onlySession: `(env -i ./stay NAME ${QUIET} &)`,
       onlyTerminal: "(env -i setsid ./stay NAME &)",
-      onlySiblingsSession: `setsid sh -c '(env -i ./stay NAME &); exec sleep 600' ${quiet} &`,
+      onlySiblingsSession: `setsid sh -c '(env -i ./stay NAME &); exec sleep 600' ${QUIET} &`,
       changedMarker: "TERSETERM_SESSION=other ./stay NAME &",
     };
     const lines = Object.entries(ways).map(([name, line]) => line.replace("NAME", name));
-    await box.start(`${lines.join("\n")}\necho all started; wait`, { until: "all started" });
+    await box.start(`ulimit -x unlimited\n${lines.join("\n")}\necho all started; wait`, { until: "all started" });
     const pids = await box.pidsOf(...Object.keys(ways));
     assert.equal(statusOf(await stop(box, "t1")), "[stopped]");
     assert.deepEqual(
