@@ -17,7 +17,7 @@ export function checkLaunch({ file, cwd, env }: Pick<Launch, "file" | "cwd" | "e
   const exists = /[/\\]/.test(file) && existsSync(resolve(cwd, file));
   throw new CallError(
     exists
-      ? `${quote(file, 200)} cannot be run; make it an executable file, or start its interpreter`
+      ? `no program ${quote(file, 200)}: it is not an executable file; chmod +x it, or start its interpreter`
       : `no program ${quote(file, 200)}; check its name and PATH`,
   );
 }

@@ -76,7 +76,8 @@ describe("a session's launch", { ...LINUX, concurrency: 3 }, () => {
     for (const cwd of ["missing", "plain"])
       assert.match(await refusal({ command: "true", cwd }), /^cwd ".*" is no folder/);
     assert.equal(await refusal({ args: ["no-such-tool"] }), 'no program "no-such-tool"; check its name and PATH');
-    for (const file of ["./plain", box.dir]) assert.match(await refusal({ args: [file] }), /cannot be run; make it/);
+    for (const file of ["./plain", box.dir])
+      assert.match(await refusal({ args: [file] }), /is not an executable file; chmod/);
     assert.equal(await box.call({ action: "list" }), "[0 running]");
     assert.equal(statusOf(await box.start("no-such-tool", TO_THE_END)), "[t1 exit 127, no match]");
   });
