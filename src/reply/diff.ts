@@ -50,7 +50,9 @@ export function repaint({ screen, before, from }: Extract<Part, { kind: "repaint
 
   const notes = resized ? [`${screen.cols}x${rows.length}`] : [];
   const { row, col, visible } = screen.cursor;
-  const moved = !before?.cursor.visible || before.cursor.row !== row || before.cursor.col !== col;
+  // A first screen starts with the cursor at home.
+  const was = before?.cursor ?? { row: 1, col: 1, visible: true };
+  const moved = !was.visible || was.row !== row || was.col !== col;
   // Where the cursor simply follows the last text shown, or sits on the selection, its place says nothing.
   const lastShown = usesDiff ? Number.parseInt(changes.at(-1) ?? "", 10) : rows.findLastIndex(Boolean) + 1;
   const here = screen.rows[row - 1];

@@ -9,6 +9,7 @@ import { findTrouble, lastInterruption, type Trouble } from "./trouble.ts";
 
 const FIRST_LINES = 2;
 const LAST_LINES = 3;
+const FILLER_CHARS = 60;
 /** Enough to recognise a line, to read a line of source, and for an error's message. */
 const LINE_BYTES = { plain: 200, explaining: 300, error: 500 };
 /** An explanation longer than `bytes` keeps its two ends and its causes. A second error like it gets only `again`. */
@@ -26,11 +27,16 @@ export const SMALLEST_DIGEST_BYTES = 2000;
 export function digest(runs: Run[], room: number, failed = false): string[] {
   const index = new LineIndex(runs);
   const excerpt = new Excerpt(index, room - NOTES_BYTES);
-  const ending = lastLines(index);
-  excerpt.add([...span(index.first, index.first + FIRST_LINES - 1), ...ending], () => LINE_BYTES.plain);
-
   const { found, skipped } = findTrouble(index);
   const errors = found.filter(({ sure }) => sure);
+  const ending = lastLines(index);
+  // Next to an error, one long routine line at each end says as much as several.
+  const isFiller = (line: number) =>
+    errors.length > 0 && index.head(line).length > FILLER_CHARS && index.isRoutine(index.head(line));
+  const ends = [...span(index.first, index.first + FIRST_LINES - 1), ...ending];
+  const framing = ends.filter((line) => line === index.first || line === index.last || !isFiller(line));
+  excerpt.add(framing, () => LINE_BYTES.plain);
+
   const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isRoutine(text));
   const mentions = found.filter(({ sure, line }) => !sure && addsSomething(index.head(line)));
   const odd = failed && errors.length === 0 && lastInterruption(index, index.last - ending.length);
@@ -82,8 +88,8 @@ function lastLines(index: LineIndex): number[] {
 function explanations({ line, first, last }: Trouble, naming: number, index: LineIndex): number[][] {
   const matching = (lines: number[], pattern: RegExp) => lines.filter((n) => pattern.test(index.head(n)));
   const leadUp = span(first, line - 1);
-  // Of a long lead-up: its heading, and the lines that give a place or a failing statement.
-  const pointers = new Set([first, ...matching(leadUp, /^> |^\S+:\d+:( in \S+| +required from here)?$/)]);
+  // Of a long lead-up: its heading, and the lines that give a place, a failing statement or its arguments.
+  const pointers = new Set([first, ...matching(leadUp, /^> |^\w+ = |^\S+:\d+:( in \S+| +required from here)?$/)]);
   const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);
   // The frames of Node's own machinery say nothing about the program.
   const internal = new Set(matching(span(line + 2, last), /^\s+(at node:|.* \(node:\S+\)( \{)?$)/));

@@ -1,7 +1,7 @@
 // How far the explanation of an error reaches, above and below the line that reports it.
 // Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
 
-import type { LineIndex } from "./line-index.ts";
+import { type LineIndex, shapeOf } from "./line-index.ts";
 import { classify, isFine } from "./wording.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
@@ -24,8 +24,8 @@ export function explanationStart(index: LineIndex, line: number, floor: number):
   return Math.max(floor + 1, known < line ? known : interruption(index, line, -1, ABOVE));
 }
 
-export function explanationEnd(index: LineIndex, line: number): number {
-  return interruption(index, knownEnd(index, line), 1, BELOW);
+export function explanationEnd(index: LineIndex, line: number, floor: number): number {
+  return interruption(index, knownEnd(index, line, floor), 1, BELOW);
 }
 
 function knownLeadUp(index: LineIndex, line: number, floor: number): number {
@@ -49,7 +49,7 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   return n;
 }
 
-function knownEnd(index: LineIndex, line: number): number {
+function knownEnd(index: LineIndex, line: number, floor: number): number {
   const text = index.head(line);
   const depth = text.search(/\S/);
   const traceback = /Traceback \(most recent/.test(text);
@@ -65,11 +65,19 @@ function knownEnd(index: LineIndex, line: number): number {
     const closes = /^\s*[}\]]$/.test(next) && at === last + 1 && last > line;
     const goFrame = /^\t\S+\.go:\d+/.test(index.head(at + 1));
     const requirer = next.startsWith("- ") && /^(- |Require stack:)/.test(index.head(at - 1)) && last > line;
-    const nested = indented && (traceback || !(isFine(next) || index.isRoutine(next)));
+    const nested = indented && (traceback || !(isFine(next) || resumesRoutine(index, at, line, floor)));
     if (!(EXPLAINS.test(next) || underlined || closes || goFrame || requirer || nested)) break;
     last = at;
   }
   return Math.min(last, index.last);
+}
+
+/** Where failures are many, the lines that explain them are common too. Routine went on before the error, or goes on. */
+function resumesRoutine(index: LineIndex, at: number, error: number, floor: number): boolean {
+  const text = index.head(at);
+  if (!index.isRoutine(text)) return false;
+  const isLike = (line: number) => shapeOf(index.head(line)) === shapeOf(text);
+  return [1, 2, 3].every((n) => isLike(at + n)) || [1, 2, 3].some((n) => error - n > floor && isLike(error - n));
 }
 
 /** The farthest odd line in direction `step` that belongs with `from`, which is itself the answer if none does. */

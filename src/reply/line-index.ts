@@ -11,7 +11,7 @@ const SAMPLE = { places: 16, lines: 25 };
 const ROUTINE = { share: 0.07, least: 8 };
 
 /** A line's indent and first word, without its numbers and with any path reduced to a slash. */
-const shapeOf = (text: string) =>
+export const shapeOf = (text: string) =>
   /^\s*\S{0,80}/
     .exec(text)?.[0]
     .replace(/\d+/g, "0")

@@ -36,7 +36,7 @@ export function findTrouble(index: LineIndex): Findings {
     if (kind === "mention") found.push({ line, first: line, last: line, sure: false });
     if (kind !== "sure") return;
     const first = explanationStart(index, line, covered);
-    covered = explanationEnd(index, line);
+    covered = explanationEnd(index, line, covered);
     found.push({ line, first, last: covered, sure: true });
   };
   const resume = index.last - FINAL_LINES + 1;

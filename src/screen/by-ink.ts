@@ -12,19 +12,22 @@ interface Item extends Span {
 const CODE = /^\s*(#|\/\/|\/\*|--|;|"|<!--|[+-]|@@)/;
 const HEADING = /[:?]\s*$|^\s*\?/;
 const STATEMENT = /[={}]|;\s*$|\w\(/;
-/** The rows past the end of vim's file, and the prompt of less. */
-const EDITOR = /^[~:]\s*$/;
+/** vim's rows past the end of the file, its mode and its ruler; the prompt of less. */
+const EDITOR = /^[~:]\s*$|^-- [A-Z ]+ --|\d,[\d-]+ +(Top|Bot|All|\d+%)\s*$/;
 /** What sets apart choices that stand side by side. */
 const CHOICE = /[^\s/|│](?:[^\s/|│]| (?![\s/|│]))*/g;
 
-/** `parked`: the cursor shows, on an empty row under the text. `framed`: there is a title bar or a status bar. */
-export function highlightsByInk(rows: StyledRow[], cursor: "hidden" | "parked" | "shown", framed: boolean): Span[][] {
+/** `parked`: on an empty row of the normal screen. A menu whose cursor is `in text` shows its selection with that. */
+type CursorPlace = "hidden" | "parked" | "after text" | "in text";
+
+/** `framed`: there is a title bar or a status bar. */
+export function highlightsByInk(rows: StyledRow[], cursor: CursorPlace, framed: boolean): Span[][] {
   const spans = rows.map((): Span[] => []);
   const inks = new Set(rows.flatMap(({ runs }) => runs.map(({ ink }) => ink)));
-  if (inks.size < 2) return spans;
+  if (inks.size < 2 || cursor === "in text") return spans;
   // An editor or a pager shows its cursor and has colour all over; a menu that leaves its cursor on has hardly any.
   const wary = cursor !== "hidden";
-  if (cursor === "shown" && (framed || inks.size > 3 || rows.some(({ text }) => EDITOR.test(text)))) return spans;
+  if (cursor === "after text" && (framed || inks.size > 3 || rows.some(({ text }) => EDITOR.test(text)))) return spans;
   const textOf = (y: number) => rows[y]?.text ?? "";
   const isCode = (items: Item[]) => items.some(({ y }) => CODE.test(textOf(y)) || STATEMENT.test(textOf(y)));
   // Syntax colours a keyword, and a menu its item up to any second column.
@@ -34,7 +37,7 @@ export function highlightsByInk(rows: StyledRow[], cursor: "hidden" | "parked" |
     const odd = oddOnesOut(items, HEADING.test(textOf((items[0]?.y ?? 0) - 1)));
     return wary ? odd.filter(isWhole) : odd;
   });
-  if (cursor !== "shown") {
+  if (cursor !== "after text") {
     const last = rows.findLastIndex(({ text }) => text.trim());
     found.push(...rows.flatMap((row, y) => (wary && y !== last ? [] : oddOnesOut(choicesOf(row, y), !wary))));
   }

@@ -36,8 +36,9 @@ export class Camera {
     // Where a bar already shows the selection, coloured text is a title or a hot key.
     else if (painted && !hasBar(rows, marks)) {
       const framed = marks.some((spans) => spans.length > 0);
-      const parked = !modes.alternate && cursorX === 0 && rows[cursorY]?.text.trim() === "";
-      const byInk = highlightsByInk(rows, modes.cursorHidden ? "hidden" : parked ? "parked" : "shown", framed);
+      const rest = terminal.buffer.active.getLine(baseY + cursorY)?.translateToString(true, cursorX) ?? "";
+      const shown = rest.trim() ? "in text" : !modes.alternate && cursorX === 0 ? "parked" : "after text";
+      const byInk = highlightsByInk(rows, modes.cursorHidden ? "hidden" : shown, framed);
       marks = marks.map((spans, y) => [...spans, ...(byInk[y] ?? [])]);
     }
     return {
