@@ -33,9 +33,10 @@ export async function stream(request: Stream, context: Context): Promise<Result>
   const result = tell(session, outcome.status, parts, context);
   if (grep !== undefined && !hasMatches(parts)) result.session.noMatch = true;
   const { first, texts } = output.transcript.tail();
-  if (from !== undefined && from >= first + texts.length) result.notes = [`last line ${first + texts.length - 1}`];
-  else if (output.transcript.writer.alternate) result.notes = ["full screen: see stdout"];
-  return result;
+  const notes = [...(result.notes ?? [])];
+  if (from !== undefined && from >= first + texts.length) notes.push(`last line ${first + texts.length - 1}`);
+  else if (output.transcript.writer.alternate) notes.push("full screen: see stdout");
+  return { ...result, notes };
 }
 
 async function lookBack(

@@ -43,7 +43,8 @@ export function newsOf(session: Session, place: Place, waiting: boolean, raw: bo
     if (before.trim() && !seen && before.trimEnd() !== place.prompt) hidden.delete(line);
   }
   const { first } = output.transcript;
-  const parts: Part[] = place.line < first ? [{ kind: "gone", first: place.line, last: first - 1 }] : [];
+  const unseen = place.unfinished ?? place.line;
+  const parts: Part[] = unseen < first ? [{ kind: "gone", first: unseen, last: first - 1 }] : [];
   const change = {
     ...bookmarkAt(tail),
     offset: output.fed,
