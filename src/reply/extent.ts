@@ -89,10 +89,12 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
     const at = from + n * step;
     const text = index.head(at);
     if (at < index.first || at > index.last || (text && index.isRoutine(text))) return farthest;
+    if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.
     const other = isFine(text) || classify(text) === "sure" || (step > 0 && opensAnother(index, at));
     if (other || n > limit.lines || chars > limit.chars || (step < 0 && !text)) taking = false;
+    if (!taking && farthest === from) break;
     if (taking && /[\p{L}\p{N}]/u.test(text)) farthest = at;
   }
   return from;

@@ -171,16 +171,14 @@ const bodies = fc.oneof(
   fc
     .tuple(logs, keep, fc.nat(3000))
     .map(([{ runs }, keep, column]) => [{ kind: "page", runs, keep, column: column + 1 }]),
-  fc
-    .tuple(logs, keep, fc.integer({ min: 1, max: 20 }))
-    .map(([log, keep, sessions]) =>
-      Array.from({ length: sessions }, (_, n) => ({
-        kind: "matches",
-        matches: matchesIn(log, `${"n".repeat(60)}${n}`),
-        keep,
-        more: 9,
-      })),
-    ),
+  fc.tuple(logs, keep, fc.integer({ min: 1, max: 20 })).map(([log, keep, sessions]) =>
+    Array.from({ length: sessions }, (_, n) => ({
+      kind: "matches",
+      matches: matchesIn(log, `${"n".repeat(60)}${n}`),
+      keep,
+      more: 9,
+    })),
+  ),
   fc
     .tuple(wideRows, fc.option(fc.integer({ min: 1, max: 200 }), { nil: undefined }))
     .map(([rows, last]) => [{ kind: "screen", screen: screenOf(rows), last }]),
