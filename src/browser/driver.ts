@@ -33,6 +33,7 @@ const USED = "[a person used the page: wait shows what changed]";
 export class Driver {
   /** When commands were running. */
   readonly commands = new Spans();
+  reveal: Call["reveal"] = async () => {};
   readonly journal: Journal;
   readonly tabs: Tabs;
   private readonly network: Network;
@@ -140,7 +141,7 @@ export class Driver {
     signal.throwIfAborted();
     const limits = { timeout: ACTION_MS, signal };
     const running = command
-      .run({ text, options, page, tabs, view, journal, signal, limits, find, misuse })
+      .run({ text, options, page, tabs, view, journal, signal, limits, find, misuse, reveal: this.reveal })
       .catch((error) => {
         // A button that closes its own window has done its job.
         if (!page.isClosed() || command.passive) throw error;

@@ -1,17 +1,22 @@
 // Offers the current tab as the session's picture feed, and lets a person use it. Nothing is filmed until one connects.
 
-import type { BrowserContext } from "playwright-core";
+import type { BrowserContext, Locator } from "playwright-core";
 import type { FeedInput } from "../protocol/feed.ts";
 import { type FeedOffer, offerFeed } from "../pty/feed-server.ts";
 import type { Driver } from "./driver.ts";
+import { within } from "./errors.ts";
 import { film } from "./feed-camera.ts";
 import { hearClicks, type Landing } from "./feed-clicks.ts";
 import { Hands, isMove, type Reach } from "./feed-hands.ts";
+
+/** The most that a click is held back at each step of showing its target first. */
+const REVEAL_MS = 1000;
 
 export class PageFeed {
   private readonly hands = new Hands(() => this.shot);
   private offer?: FeedOffer;
   private watched = false;
+  private onFrame = () => {};
   /** The tab that is being filmed. */
   private shot: Promise<(Reach & { stop(): void }) | undefined> = Promise.resolve(undefined);
 
@@ -39,6 +44,7 @@ export class PageFeed {
     if (!this.offer) return;
     process.once("exit", this.offer.close);
     this.driver.tabs.on("switch", () => this.aim());
+    this.driver.reveal = (target) => this.reveal(target);
     await hearClicks(this.context, (landing) => this.heard(landing));
   }
 
@@ -50,13 +56,34 @@ export class PageFeed {
       // This fails for a tab that is closing, and another switch follows that.
       const cdp = await this.context.newCDPSession(page).catch(() => undefined);
       if (!cdp) return undefined;
-      const cut = film(page, cdp, (frame) => this.offer?.publish(frame));
+      const cut = film(page, cdp, (frame) => {
+        this.offer?.publish(frame);
+        this.onFrame();
+      });
       const stop = () => {
         cut();
         cdp.detach().catch(() => {});
       };
       return { page, cdp, stop };
     });
+  }
+
+  /** Otherwise the click would be marked on the picture from before the scroll. */
+  private async reveal(target: Locator): Promise<void> {
+    if (!this.watched) return;
+    const limits = { timeout: REVEAL_MS };
+    try {
+      const before = await target.boundingBox(limits);
+      if (!before) return;
+      const filmed = new Promise<void>((resolve) => {
+        this.onFrame = resolve;
+      });
+      await target.scrollIntoViewIfNeeded(limits);
+      const after = await target.boundingBox(limits);
+      if (after?.x !== before.x || after.y !== before.y) await within(REVEAL_MS, filmed);
+    } catch {
+      // The click itself says what is wrong with its target.
+    }
   }
 
   private input(input: FeedInput): void {

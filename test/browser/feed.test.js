@@ -76,6 +76,18 @@ test("each click is reported once, where it landed, with who made it", { skip },
   assert.deepEqual(await clicks(4), ["model 150,120", "model 460,330", "person 700,50", "model 50,20"]);
 });
 
+test("a click that has to scroll comes after the picture of its target", { skip }, async (t) => {
+  const { browser, events, frame, clicks } = await watching(t, {
+    "/": `<title>Long</title><h1 style="height:1500px">Top</h1><div id="far" style="height:200px;background:red"></div>`,
+  });
+  await frame("the top", ({ title }) => title === "Long");
+  await browser.send("click #far");
+  await clicks(1);
+  const pictures = events.filter(({ type }) => type === "frame");
+  const scrolled = pictures.find(({ jpeg }) => jpeg !== pictures[0].jpeg);
+  assert.ok(scrolled?.time <= events.find(({ type }) => type === "click").time);
+});
+
 test("a person's input reaches the page, and the model hears of it and of what changed", { skip }, async (t) => {
   const slow = heldRoute("Welcome");
   const box = await watching(t, {

@@ -18,6 +18,8 @@ export interface Call {
   limits: { timeout: number; signal: AbortSignal };
   /** The element for a ref or selector. An empty target is a usage error. */
   find(target: string): Promise<Locator>;
+  /** If the page is being filmed, brings the element into view and lets that be seen before it is clicked. */
+  reveal(target: Locator): Promise<void>;
   /** The error that shows how the command is written. */
   misuse(): Error;
 }

@@ -18,8 +18,9 @@ const UNDER_LABEL = `(input) => {
 export const click: Command = {
   usage: "click TARGET [--double] [--right]",
   options: ["double", "right"],
-  async run({ text, options, find, limits }) {
+  async run({ text, options, find, reveal, limits }) {
     const target = await find(unquote(text));
+    await reveal(target);
     await target.click({
       ...limits,
       force: await target.evaluate(inPage<boolean>(UNDER_LABEL), undefined, limits),
