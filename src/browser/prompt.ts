@@ -20,9 +20,13 @@ const prompt = () => (process.stdout.isTTY ? `${mark("A")}> ${mark("B")}` : "");
 /** Ends the job that is under way, if there is one. */
 let running: AbortController | undefined;
 
-/** Prints a line while the prompt waits. It has no marks, so that nobody takes it for the end of a command. */
+/** Prints a line that no command asked for, in place of the prompt if one is waiting. */
 export function interject(line: string): void {
-  process.stdout.write(process.stdout.isTTY && !running ? `\r${printable(line)}\x1b[K\n> ` : `${printable(line)}\n`);
+  // A line that was just typed is read first, so that the new prompt is not taken for the end of its command.
+  setImmediate(() => {
+    const waiting = process.stdout.isTTY && !running;
+    process.stdout.write(waiting ? `\r${printable(line)}\x1b[K\n${prompt()}` : `${printable(line)}\n`);
+  });
 }
 
 /** Runs `first`, then each typed line, until the input ends or a line is `exit`. Returns the last status. */

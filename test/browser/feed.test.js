@@ -142,7 +142,8 @@ test("a person who acts during a command is named in its reply, and their new ta
   click(50, 120);
   await frame("the person's tab", ({ title }) => title === "Two");
   await told();
-  assert.equal(statusOf(await call({ action: "stream", id: browser.id })), "[ready]");
+  const isReady = async () => statusOf(await call({ action: "stream", id: browser.id })) === "[ready]";
+  await eventually("the prompt is known as one again", isReady);
   assert.match(await browser.send("wait"), /^tab 2: "Two" \/two\nh1 Second$/);
 });
 
