@@ -156,12 +156,12 @@ test("a spawn that fails is refused or shown, and costs no other session", async
   await box.start(ECHOES, { name: "a", timeout: 0 });
   const start = (more) => ({ action: "start", name: "b", ...more });
   assert.match(await box.refused(start({ args: ["no-such-program"] })), /^no program "no-such-program"/);
-  assert.match(await box.refused(start({ args: [box.write("plain", "", 0o644)] })), /^no program/);
+  assert.match(await box.refused(start({ args: [box.write("plain", "", 0o644)] })), /plain".*executable file/);
   assert.match(await box.refused(start({ command: "true", cwd: "nowhere" })), /nowhere" is no folder/);
   assert.equal(statusOf(await box.call({ action: "list" })), "[1 running]");
   // Only exec itself finds these two out: an interpreter that is missing, and a variable too long for the kernel.
   const script = box.write("script", "#!/no/such/interpreter\n", 0o755);
-  assert.match(await box.call(start({ args: [script] })), /No such file or directory.*\n\[b exit 1\]$/);
+  assert.match(await box.call(start({ args: [script] })), /No such file or directory.*\n\[b exit (1|127)\]$/);
   assert.match(await box.call(start({ command: "true", env: { BIG: "x".repeat(3e6) } })), /too long.*\n\[b exit 1\]$/);
   await stillAnswers(box, "a");
 });

@@ -85,8 +85,9 @@ test("facing a daemon of another protocol, the reason is given and nothing is ki
   const reason = /daemon 0\.0\.1 \(pid \d+\) holds 2 live sessions and speaks another protocol; .*kill-server/;
   assert.match((await box.cli(["ls"])).stderr, reason);
   assert.match((await box.cli(["version"])).stdout, /daemon 0\.0\.1/);
-  const { start } = await box.mcp();
-  assert.match(await start("echo still useful"), new RegExp(`^still useful\\n.*${reason.source}`));
+  const { start, refused } = await box.mcp();
+  assert.match(await refused({ action: "stream", id: "dev" }), reason);
+  assert.equal(await start("echo still useful"), "still useful\n[t1 exit 0]");
   assert.deepEqual(
     heard.map((frame) => frame.hello.kill),
     [undefined, undefined, undefined],
