@@ -34,7 +34,7 @@ export async function type(
 
   let since: Since = { bookmark: reader.placeIn(session), echoes: [] };
   let command = 0;
-  const { echo, droppedBytes, release } = await session.typist.type(request.parts, context.signal, () => {
+  const typed = await session.typist.type(request.parts, context.signal, () => {
     const screen =
       request.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
@@ -42,15 +42,18 @@ export async function type(
   });
   try {
     if (request.parts.length > 0) session.noteTyping("model");
-    const echoes = [...reader.placeIn(session).echoes, echo].slice(-MOST_ECHOES);
+    const echoes = [...reader.placeIn(session).echoes, typed.echo].slice(-MOST_ECHOES);
     reader.move(session, { echoes });
     const goal = { since: { ...since, echoes }, failsAfter: command };
     const reply = waitAsAsked(session, request, context, goal).then((outcome) =>
       deliverNews(session, outcome, request, context),
     );
     const result = await saying("the input was sent", reply);
-    return droppedBytes > 0 ? { ...result, notes: [`dropped ${droppedBytes} unread input bytes`] } : result;
+    const notes = result.notes ?? [];
+    if (typed.droppedBytes > 0) notes.push(`dropped ${typed.droppedBytes} unread input bytes`);
+    if (typed.refusal) notes.push(`the rest was not typed: ${typed.refusal}`);
+    return { ...result, notes };
   } finally {
-    release();
+    typed.release();
   }
 }

@@ -110,6 +110,9 @@ function examine({ pid, tids, state }: Member, device: string, result: Look): bo
     if (targets.some(isTerminal)) {
       if (on === "write") result.busy = working = true;
       else result.listener = { pid, on, timeoutMs, main: tid === pid, relays };
+    } else if (targets.some((target) => target.startsWith("/dev/pts/")) && on !== "write" && timeoutMs === undefined) {
+      // Behind `script` or `sudo`, the program waits for input on a terminal of its own.
+      result.othersIdle = false;
     } else if (on === "other" || timeoutMs !== undefined || relays) {
       // A runtime's helper threads keep timers of their own, which are no sign of work.
       if (tid === pid) working = true;

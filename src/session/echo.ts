@@ -13,12 +13,14 @@ export interface Echo {
   typed: string[];
   /** They are echoed even where there is no prompt in front. */
   bare: boolean;
+  /** They were sent one by one, so the program may have printed between them. */
+  paced: boolean;
 }
 
 export interface EchoLines {
   whole: Set<number>;
-  /** The last lines, if they are the start of an echo that is still coming. */
-  partial: number[];
+  /** Lines that may be echo: the start of one that is still coming, or one that could as well be output. */
+  doubtful: number[];
 }
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
@@ -31,11 +33,12 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
   if (typed.at(-1) === "") typed.pop();
   const prefix = squeeze(echo.before);
   const whole = new Set<number>();
+  const doubtful: number[] = [];
   /** The next typed line that the kernel or an editor would echo straight away, and that a prompt would. */
   let next = 0;
   let nextPrompted = 0;
   let unbroken = true;
-  let open: { rest: string; lines: number[]; done(): void } | undefined;
+  let open: { rest: string; lines: number[]; sure: boolean; done(): void } | undefined;
 
   for (const { line, text } of lines) {
     if (nextPrompted >= typed.length && !open) break;
@@ -60,13 +63,13 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
         next = Math.max(next, index + 1);
         if (prompted) nextPrompted = index + 1;
       };
-      open = { rest, lines: [], done };
+      open = { rest, lines: [], sure: lead !== "" || index === 0 || !echo.paced, done };
     };
     if (line === echo.line) {
       if (echo.bare || prefix) attempt(prefix, 0, prompts.leadsOf(prefix).length > 0);
     } else {
       for (const lead of prompts.leadsOf(shown)) attempt(lead, nextPrompted, true);
-      if (unbroken && echo.bare) attempt("", next, nextPrompted === next && next > 0);
+      if (unbroken && echo.bare) attempt("", next, nextPrompted === next && next > 0 && !echo.paced);
       const lead = unbroken && next > 0 && nextPrompted === next ? CONTINUATION.exec(shown)?.[0] : undefined;
       if (lead) attempt(lead, next, true);
     }
@@ -79,9 +82,10 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     open.lines.push(line);
     open.rest = open.rest.slice(part?.length);
     if (open.rest) continue;
-    for (const number of open.lines) whole.add(number);
+    if (open.sure) for (const number of open.lines) whole.add(number);
+    else doubtful.push(...open.lines);
     open.done();
     open = undefined;
   }
-  return { whole, partial: open?.lines ?? [] };
+  return { whole, doubtful: [...doubtful, ...(open?.lines ?? [])] };
 }

@@ -36,6 +36,7 @@ export interface Evidence {
   cursorText: string;
   /** A program is drawing the screen; `saysBusy` if it shows something like "Loading…". */
   painted: boolean;
+  fullScreen: boolean;
   saysBusy: boolean;
   /** A process that began after the input has work in hand. */
   newWorkers: boolean;
@@ -48,6 +49,8 @@ const NEVER = Number.POSITIVE_INFINITY;
 export const LONG_MS = 2500;
 /** A wait with a longer timeout than vim's for an unfinished key sequence is an idle one. */
 const KEY_TIMEOUT_MS = 1000;
+/** Digits that have been all the change for this long are a clock. */
+const CLOCK_MS = 1500;
 /** Loops that draw a spinner wake at least this often. */
 const FRAME_MS = 250;
 
@@ -57,7 +60,9 @@ export function judge(evidence: Evidence): Verdict {
   if (look.listener) return listening(evidence, look, look.listener);
   if (look.busy) return undefined;
   if (marked === "ours" && calmMs >= FRAME_MS) return "ready";
-  return look.indirect && mode?.canonical === false ? guess(evidence) : undefined;
+  if (look.indirect && mode?.canonical === false) return guess(evidence);
+  // A full-screen display such as `watch` never reads, and never ends.
+  return evidence.fullScreen && evidence.onlyDigitsMs >= CLOCK_MS && !evidence.saysBusy ? "quiet" : undefined;
 }
 
 /** Only input can wake the job. */
@@ -75,11 +80,24 @@ function listening(evidence: Evidence, look: Look, { on, timeoutMs, relays }: Li
   const polls = !loop && timeoutMs !== undefined;
   if (polls && evidence.escaped && sinceInputMs < Math.min(timeoutMs, KEY_TIMEOUT_MS) + 20) return undefined;
   // A pending timer may be the work itself. Behind a known prompt it is more likely the runtime's housekeeping.
-  const timer = loop && entered && !evidence.ticks && timeoutMs !== undefined && timeoutMs <= (known ? 100 : LONG_MS);
+  const timer =
+    loop &&
+    entered &&
+    !evidence.ticks &&
+    timeoutMs !== undefined &&
+    timeoutMs <= (known ? 100 : evidence.saysBusy ? NEVER : LONG_MS);
   const occupied = !known && (look.busy || evidence.newWorkers);
   if (timer || occupied) {
     // Work that goes on and on beside a prompt or a screen is in the background.
-    const bound = !entered ? 500 : !occupied ? LONG_MS : look.busy ? NEVER : 2 * LONG_MS;
+    const bound = !entered
+      ? 500
+      : look.busy && occupied
+        ? NEVER
+        : evidence.saysBusy
+          ? 4 * LONG_MS
+          : occupied
+            ? 2 * LONG_MS
+            : LONG_MS;
     return sinceInputMs >= bound ? byAppearance(evidence, patience(evidence, relays)) : undefined;
   }
 
@@ -88,7 +106,9 @@ function listening(evidence: Evidence, look: Look, { on, timeoutMs, relays }: Li
   if (!convincing) return byAppearance(evidence, needed);
   const frame = polls && timeoutMs <= FRAME_MS ? timeoutMs + 30 : 0;
   const enough = Math.max(frame, look.busy ? 100 : 0, Math.min(needed, evidence.responded ? 50 : 150));
-  return calmMs >= enough ? "ready" : byAppearance(evidence, NEVER);
+  if (calmMs < enough) return byAppearance(evidence, NEVER);
+  // A timer too long to wait for may still be the work. V8's own, which comes after any burst of it, is 8 s.
+  return loop && entered && !known && timeoutMs !== undefined && timeoutMs < 6000 ? "quiet" : "ready";
 }
 
 function guess(evidence: Evidence): Verdict {
@@ -106,7 +126,8 @@ function byAppearance(
   needed: number,
 ): Verdict {
   if (calmMs >= needed) return "quiet";
-  const clock = onlyDigitsMs >= 1500 && calmMs < onlyDigitsMs && (painted || looksLikePrompt(cursorText)) && !saysBusy;
+  const clock =
+    onlyDigitsMs >= CLOCK_MS && calmMs < onlyDigitsMs && (painted || looksLikePrompt(cursorText)) && !saysBusy;
   const animated = painted && !entered && sinceInputMs >= 1000;
   return clock || animated ? "quiet" : undefined;
 }
@@ -116,6 +137,9 @@ function patience(evidence: Evidence, relayed: boolean): number {
   const { mode, entered, responded, answered, cursorText } = evidence;
   // Line editors and full-screen programs leave raw mode while they run something. A relay never does.
   const raw = mode?.canonical === false && !relayed;
+  // Where the kernel does not show a held Escape, only a change on the screen shows that it was let go.
+  if (evidence.escaped && (relayed || !evidence.look?.listener) && evidence.painted)
+    return answered ? 150 : KEY_TIMEOUT_MS + 200;
   if (!entered) return responded ? (relayed ? 150 : 60) : 500;
   if (evidence.painted) {
     if (mode?.canonical && !looksLikePrompt(cursorText)) return LONG_MS;

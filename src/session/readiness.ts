@@ -3,6 +3,7 @@
 import type { Cursor } from "../log/transcript.ts";
 import type { Look } from "../pty/probe.ts";
 import { RAW, type TtyMode } from "../pty/tty-mode.ts";
+import { appearanceOf, cursorRowOf, type Input, isDrawn, isFresh, rowsOf, UNTOUCHED } from "./appearance.ts";
 import { ClockWatch } from "./clock.ts";
 import { type Evidence, isAlone, judge, LONG_MS, type Verdict } from "./judge.ts";
 import { asksForSecret, squeeze } from "./prompts.ts";
@@ -15,36 +16,14 @@ export interface Assessment {
   busy: boolean;
 }
 
-/** What was typed last, and the state of things just before. */
-interface Input {
-  at: number;
-  offset: number;
-  line: number;
-  enters: number;
-  entered: boolean;
-  escaped: boolean;
-  untouched: boolean;
-  expectsPrompt: boolean;
-  pasteStarts: number;
-  climbs: number;
-  wasDrawn: boolean;
-  /** The last line of it, without spaces. */
-  text: string;
-  pids: Set<number>;
-}
-
 /** C-c, C-d and C-z ask for something as Enter does. */
 const ENTERS = /[\r\x03\x04\x1a]$/;
-const SAYS_BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
 /** No guess is made sooner after output, so there is no point in asking for the mode before. */
 const EARLIEST_GUESS_MS = 10;
 
-/** Programs say that they are busy at the bottom, above at most two rows of key hints. */
-const STATUS_ROWS = 3;
-
 export class Readiness {
   readonly #terminal: Terminal;
-  #input: Input;
+  #input: Input = { ...UNTOUCHED, at: performance.now() };
   /** The count that `marks.prompts` reaches when every line entered so far has had its prompt. */
   #promptsDue = 1;
   #clock = new ClockWatch();
@@ -56,19 +35,6 @@ export class Readiness {
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal;
-    const flags = { entered: true, escaped: false, untouched: true, expectsPrompt: false };
-    this.#input = {
-      ...flags,
-      at: performance.now(),
-      offset: 0,
-      line: 0,
-      enters: 0,
-      pasteStarts: 0,
-      climbs: 0,
-      wasDrawn: false,
-      text: "",
-      pids: new Set(),
-    };
   }
 
   /** Must come just before `text` is written. `submits`: how many of its Enters end a command. */
@@ -93,7 +59,8 @@ export class Readiness {
       expectsPrompt: editing || ahead ? before.expectsPrompt : prompts.find(cursor.before) !== undefined,
       pasteStarts,
       climbs: transcript.writer.climbs,
-      wasDrawn: this.#drawn(cursor),
+      wasDrawn: isDrawn(this.#terminal.output, cursor),
+      bare: cursor.before === "" && text.length === 1,
       text: squeeze(text.trimEnd().slice(-200).split("\r").at(-1) ?? ""),
       pids: new Set(look?.bytesRead.keys()),
     };
@@ -109,7 +76,7 @@ export class Readiness {
 
   /** The cursor is on a line that the last input was not typed on. */
   isFresh(cursor: Cursor): boolean {
-    return this.#input.entered && cursor.line > this.#input.line;
+    return isFresh(this.#input, cursor);
   }
 
   /** `between`: asked by the typist itself, between two commands of one call. */
@@ -129,7 +96,11 @@ export class Readiness {
     const unsure = !look || (!look.listener && look.indirect && !look.busy);
     const marked = this.#marked(cursor);
     const asks = unsure && !marked && terminal.calmMs >= EARLIEST_GUESS_MS;
-    const mode = asks ? await terminal.mode() : look?.listener && this.#drawn(cursor) ? RAW : undefined;
+    const mode = asks
+      ? await terminal.mode()
+      : look?.listener && isDrawn(this.#terminal.output, cursor)
+        ? RAW
+        : undefined;
     const verdict = judge(this.#evidence(look, mode, cursor));
     if (!verdict) return atWork;
 
@@ -137,9 +108,10 @@ export class Readiness {
     const modeNow = asks ? mode : (this.knownMode(cursor, pid) ?? (await terminal.mode()));
     if (asks || modeNow !== RAW) await terminal.catchUp();
     if (moved()) return atWork;
-    if (this.isFresh(cursor) && !this.#drawn(cursor))
+    if (this.isFresh(cursor) && !isDrawn(this.#terminal.output, cursor))
       terminal.output.prompts.learn(cursor.before, { mode: modeNow, pid });
-    if (verdict === "quiet" && look?.listener?.on === "epoll" && performance.now() - this.#input.at >= LONG_MS)
+    const timerMs = look?.listener?.timeoutMs ?? Number.POSITIVE_INFINITY;
+    if (verdict === "quiet" && timerMs <= LONG_MS && performance.now() - this.#input.at >= LONG_MS)
       this.#tickingPid = pid;
     this.#promptsDue = terminal.output.marks.prompts;
     this.#settled = true;
@@ -155,7 +127,7 @@ export class Readiness {
     const { marks, prompts, transcript } = this.#terminal.output;
     if (marks.prompt?.ours && marks.prompt.line === cursor.line && this.shellDone) return RAW;
     if (pid === undefined) return undefined;
-    if (transcript.writer.alternate && !asksForSecret(this.#cursorRow().text.trimEnd())) return RAW;
+    if (transcript.writer.alternate && !asksForSecret(cursorRowOf(this.#terminal.output).text.trimEnd())) return RAW;
     const prompt = prompts.find(cursor.before);
     return prompt?.pid === pid && prompt.mode?.canonical === false ? RAW : undefined;
   }
@@ -174,58 +146,21 @@ export class Readiness {
     return prompt.ours ? "ours" : "theirs";
   }
 
-  #drawn(cursor: Cursor): boolean {
-    const { alternate, cursorHidden, mouse } = this.#terminal.output.emulator.modes;
-    return alternate || cursorHidden || mouse || cursor.textBelow;
-  }
-
   #evidence(look: Look | undefined, mode: TtyMode | undefined, cursor: Cursor): Evidence {
     const { output, calmMs } = this.#terminal;
     const input = this.#input;
-    const alternate = output.transcript.writer.alternate;
-    const painted = alternate || (this.#drawn(cursor) && !mode?.canonical);
-    const responded = output.end > input.offset;
-    const pastEcho = cursor.line - input.line - input.enters;
-    const rows = () => this.#rows().filter(Boolean);
-    const drawn = painted ? rows() : [];
-    const row = painted ? this.#cursorRow() : undefined;
-    // vim leaves the command on its last row, with the cursor in front of it, for as long as it runs.
-    const onlyEcho = row !== undefined && row.x === 0 && input.text !== "" && squeeze(row.text).endsWith(input.text);
-    // A program that folds its last question up asks the next one further up the screen.
-    const replaced = input.wasDrawn && output.transcript.writer.climbs > input.climbs;
-    const answered = painted
-      ? responded && !onlyEcho && (drawn.length > 0 || !input.untouched)
-      : responded && (pastEcho > 0 || (cursor.before !== "" && (pastEcho === 0 || replaced)));
-    const prompt = !painted && answered && this.isFresh(cursor) ? output.prompts.find(cursor.before) : undefined;
+    const pid = look?.listener?.pid;
     return {
       ...input,
+      ...appearanceOf(output, cursor, input, mode),
       look,
       mode,
       calmMs,
       sinceInputMs: performance.now() - input.at,
-      onlyDigitsMs: this.#clock.tickingMs(output.fed, () => rows().join("\n"), cursor.line),
-      responded,
-      answered,
+      onlyDigitsMs: this.#clock.tickingMs(output.fed, () => rowsOf(output).join("\n"), cursor.line),
       marked: this.#marked(cursor),
-      known: prompt !== undefined && (!mode || !prompt.mode || prompt.mode.canonical === mode.canonical),
-      editorStarted: output.pasteStarts > input.pasteStarts && output.emulator.modes.paste,
-      cursorText: alternate && row ? row.text.slice(0, row.x) : cursor.before,
-      painted,
-      saysBusy: input.entered && drawn.slice(-STATUS_ROWS).some((text) => SAYS_BUSY.test(text)),
-      newWorkers: look?.working.some((pid) => !input.pids.has(pid) && pid !== look.listener?.pid) ?? false,
-      ticks: this.#tickingPid !== undefined && this.#tickingPid === look?.listener?.pid,
+      newWorkers: look?.working.some((worker) => !input.pids.has(worker) && worker !== pid) ?? false,
+      ticks: pid !== undefined && pid === this.#tickingPid,
     };
-  }
-
-  #rows(): string[] {
-    const { emulator, transcript } = this.#terminal.output;
-    if (!transcript.writer.alternate) return transcript.tail().texts.map((text) => text.slice(-1000));
-    const buffer = emulator.terminal.buffer.active;
-    return Array.from({ length: emulator.rows }, (_, y) => buffer.getLine(y)?.translateToString(true).trimEnd() ?? "");
-  }
-
-  #cursorRow(): { text: string; x: number } {
-    const buffer = this.#terminal.output.emulator.terminal.buffer.active;
-    return { text: buffer.getLine(buffer.baseY + buffer.cursorY)?.translateToString(true) ?? "", x: buffer.cursorX };
   }
 }

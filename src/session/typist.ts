@@ -1,24 +1,24 @@
 // Types into one terminal: calls in order, each piece after the last was read, and Enter at a person's pace where that matters.
 
-import { CallError } from "../protocol/errors.ts";
+import { CallError, messageOf } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { InputPart } from "../protocol/requests.ts";
 import type { Look } from "../pty/probe.ts";
-import { argvOf } from "../pty/procfs.ts";
 import { signalForeground } from "../pty/signals.ts";
-import { encodeKey, type Key, parseKeys } from "../screen/keys.ts";
+import { encodeKey } from "../screen/keys.ts";
 import type { Echo } from "./echo.ts";
 import { holdsEnter, planText, type Target } from "./input-plan.ts";
 import type { Readiness } from "./readiness.ts";
+import { commandsOf, isText, plainly, type Stroke, strokesOf } from "./strokes.ts";
+import { type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
-
-/** Text with `\r` for Enter, or a key whose bytes depend on the modes when it is sent. */
-type Stroke = string | Key;
 
 export interface Typed {
   echo: Echo;
   /** Earlier input that the program had not taken, and that an interrupt has thrown away. */
   droppedBytes: number;
+  /** Why the later part of the input was not sent, once that has happened. */
+  refusal?: string;
   /** The call is over, so the next need not give it time. */
   release(): void;
 }
@@ -33,12 +33,10 @@ const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
 const HEAD_START_MS = 500;
 /** How long keys such as arrows wait for a program that an Enter before them has started. */
 const START_UP_MS = 5000;
-const PLAIN_MODES = { applicationCursor: false, applicationKeypad: false };
 
 export class Typist {
   readonly #terminal: Terminal;
   readonly #readiness: Readiness;
-  /** What the session was started with, for where the kernel does not say who is reading. */
   readonly #command: string;
   #turn: Promise<unknown> = Promise.resolve();
   /** Interrupts that are waiting; while there is one, nothing pauses. */
@@ -60,6 +58,7 @@ export class Typist {
     this.#terminal.wake(true);
     return new Promise((resolve, reject) => {
       let released = false;
+      let typed: Typed | undefined;
       const release = () => {
         released = true;
         this.#terminal.wake(true);
@@ -72,11 +71,15 @@ export class Typist {
           const droppedBytes = interrupt ? await this.#clearWay(target) : 0;
           await this.#send(strokes, target, (echo) => {
             before();
-            resolve({ echo, droppedBytes, release });
+            typed = { echo, droppedBytes, release };
+            resolve(typed);
           });
           await this.#pause(HEAD_START_MS, () => released);
         })
-        .catch(reject);
+        .catch((error) => {
+          if (typed) typed.refusal = messageOf(error);
+          else reject(error);
+        });
     });
   }
 
@@ -88,7 +91,7 @@ export class Typist {
     this.#write(text, look);
   }
 
-  async #send(strokes: Stroke[], first: Target & { look?: Look }, started: (echo: Echo) => void): Promise<void> {
+  async #send(strokes: Stroke[], first: SeenTarget, started: (echo: Echo) => void): Promise<void> {
     const terminal = this.#terminal;
     const all = strokes.map(plainly).join("");
     if (terminal.exited) throw new CallError("the program has ended; read what it left with stream");
@@ -100,7 +103,10 @@ export class Typist {
     const { line, before, after } = terminal.output.transcript.tail().cursor;
     const bare =
       plans.some((plan) => plan?.pasted) || first.mode?.echo === true || first.look?.listener?.relays === true;
-    started({ line, before, after, typed: all.split("\r"), bare });
+    const paced =
+      plans.some((plan) => plan && plan.chunks.filter((chunk) => chunk.includes("\r")).length > 1) ||
+      commandsOf(strokes).length > 1;
+    started({ line, before, after, typed: all.split("\r"), bare, paced });
 
     this.#readiness.typing = true;
     try {
@@ -119,7 +125,7 @@ export class Typist {
     }
   }
 
-  async #sendCommand(strokes: Stroke[], target: Target & { look?: Look }): Promise<void> {
+  async #sendCommand(strokes: Stroke[], target: SeenTarget): Promise<void> {
     const plans = strokes.map((stroke) =>
       typeof stroke === "string"
         ? planText(stroke, target)
@@ -197,73 +203,7 @@ export class Typist {
     return dropped;
   }
 
-  async #target(): Promise<Target & { look?: Look }> {
-    const terminal = this.#terminal;
-    const { transcript, emulator, marks } = terminal.output;
-    await terminal.catchUp();
-    let look = terminal.look();
-    let mode = this.#readiness.knownMode(transcript.tail().cursor, look?.listener?.pid);
-    if (!mode) {
-      mode = await terminal.mode();
-      await terminal.catchUp();
-      look = terminal.look();
-    }
-    const { modes } = emulator;
-    const { cursor } = transcript.tail();
-    const buffer = modes.alternate ? emulator.terminal.buffer.active : undefined;
-    return {
-      look,
-      mode,
-      modes,
-      prompt: (buffer?.getLine(buffer.cursorY)?.translateToString(false, 0, buffer.cursorX) ?? cursor.before).slice(
-        0,
-        300,
-      ),
-      argv: look?.listener ? argvOf(look.listener.pid) : this.#guessArgv(),
-      atMarkedPrompt: marks.prompt?.line === cursor.line,
-      reading: look?.listener?.on === "read",
-      lineBytes: this.#lineBytes,
-    };
+  #target(): Promise<SeenTarget> {
+    return targetOf(this.#terminal, this.#readiness, this.#command, this.#lineBytes);
   }
-
-  #guessArgv(): string[] {
-    const words = this.#command.trim().split(/\s+/);
-    const name = this.#terminal.pty.foregroundName();
-    if (!name || name.split("/").at(-1) === words[0]?.split("/").at(-1)) return words;
-    // The name alone does not say whether an interpreter is running a script.
-    return [name, "?"];
-  }
-}
-
-/** Parses every key before anything is sent, and lets a plain Enter join the text in front of it. */
-function strokesOf(parts: InputPart[]): Stroke[] {
-  const strokes: Stroke[] = [];
-  for (const stroke of parts.flatMap((part): Stroke[] =>
-    "text" in part ? [part.text.replace(/\r?\n/g, "\r")] : parseKeys(part.keys),
-  )) {
-    const last = strokes.at(-1);
-    const joins = typeof stroke === "string" || (stroke.name === "\r" && plainly(stroke) === "\r");
-    if (typeof last === "string" && !last.endsWith("\r") && joins) strokes[strokes.length - 1] = last + plainly(stroke);
-    else if (stroke !== "") strokes.push(stroke);
-  }
-  return strokes;
-}
-
-/** Splits after each Enter, except between Enters, which are not meant for different programs. */
-function commandsOf(strokes: Stroke[]): Stroke[][] {
-  const commands: Stroke[][] = [];
-  for (const [n, stroke] of strokes.entries()) {
-    if (n === 0 || (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(stroke) !== "\r")) commands.push([]);
-    commands.at(-1)?.push(stroke);
-  }
-  return commands;
-}
-
-function plainly(stroke: Stroke): string {
-  return typeof stroke === "string" ? stroke : encodeKey(stroke, PLAIN_MODES);
-}
-
-/** Text or a paste, as opposed to a key such as an arrow. */
-function isText(last: string): boolean {
-  return last.endsWith("\x1b[201~") || (/[^\x00-\x1f\x7f]$/.test(last) && !/\x1b([[O][\d;]*)?.$/.test(last));
 }

@@ -79,7 +79,7 @@ export class Until {
   #newTexts(tail: Tail): string[] {
     const { echoes, afterInput } = this.#since;
     const found = echoes.map((echo) => echoLines(this.#output, echo, tail));
-    const hidden = new Set(found.flatMap(({ whole, partial }) => [...whole, ...partial]));
+    const hidden = new Set(found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful]));
     const runs = withoutLines(linesAfter(this.#output, this.#bookmark, tail).runs, hidden);
     const echo = afterInput ? echoes.at(-1) : undefined;
     return runs.map((run) => (run.first === echo?.line ? withoutInput(run, echo) : run.text));

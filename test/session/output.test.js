@@ -55,8 +55,8 @@ test("emoji take two cells, on the screen and in the log", async (t) => {
 
 test("a line that wraps is one line", async (t) => {
   const { call, start } = await connected(t);
-  await start(`echo ${"x".repeat(500)}`, { timeout: 0 });
-  assert.equal(bodyOf(await call({ action: "stream", id: "t1", timeout: 30 })), "x".repeat(500));
+  assert.equal(bodyOf(await start(`echo ${"x".repeat(500)}`)), "x".repeat(500));
+  assert.equal(bodyOf(await call({ action: "stream", id: "t1", since_last: false })), "x".repeat(500));
   assert.equal(bodyOf(await call({ action: "stdout", id: "t1" })), "x".repeat(500));
 });
 

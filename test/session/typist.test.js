@@ -143,6 +143,12 @@ describe("typing", { concurrency: 3 }, () => {
     assert.equal(bodyOf(await type("t1", "same\r", { until: "same" })), "same");
   });
 
+  test("output that equals the next typed line is not taken for its echo", needs("dash"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("dash");
+    assert.match(await type("t1", "echo true\ntrue\n"), /\btrue$/m);
+  });
+
   test("a line that a key changed is shown", async (t) => {
     const { write, start, type, press } = await connected(t);
     write("unique-name.txt", "");

@@ -150,6 +150,17 @@ describe("waiting", { concurrency: 4 }, () => {
     assert.equal(await type("t1", "same\r"), `same\n[${WAITING}]`);
   });
 
+  test(
+    "a program on a terminal of its own, and a display that never reads",
+    needs("script", "watch", "dash"),
+    async (t) => {
+      const { start, type } = await connected(t);
+      assert.match(await start("script -qc dash /dev/null", { timeout: 4 }), /^[#$]\n\[t1 quiet\]$/);
+      assert.equal(await type("t1", "sleep 1; echo $((6*7))\r"), `42\n[${WAITING}]`);
+      assert.match(statusOf(await start("watch -n 0.3 date +%N", { timeout: 30 })), /^\[t2 quiet/);
+    },
+  );
+
   test("a program inside tmux is waited for, though the client itself reads nothing", needs("tmux"), async (t) => {
     const { dir, onEnd, start, type } = await connected(t);
     const socket = join(dir, "tmux");

@@ -1,0 +1,53 @@
+// Finds out who is about to be typed to.
+
+import type { Look } from "../pty/probe.ts";
+import { argvOf } from "../pty/procfs.ts";
+import { cursorRowOf } from "./appearance.ts";
+import type { Target } from "./input-plan.ts";
+import type { Readiness } from "./readiness.ts";
+import type { Terminal } from "./terminal.ts";
+
+export interface SeenTarget extends Target {
+  look: Look | undefined;
+}
+
+/** Enough to recognise any prompt by. */
+const PROMPT_CHARS = 300;
+
+/** `command` is what the session was started with, for where the kernel does not say who is reading. */
+export async function targetOf(
+  terminal: Terminal,
+  readiness: Readiness,
+  command: string,
+  lineBytes: number,
+): Promise<SeenTarget> {
+  const { transcript, emulator, marks } = terminal.output;
+  await terminal.catchUp();
+  let look = terminal.look();
+  let mode = readiness.knownMode(transcript.tail().cursor, look?.listener?.pid);
+  if (!mode) {
+    mode = await terminal.mode();
+    await terminal.catchUp();
+    look = terminal.look();
+  }
+  const { modes } = emulator;
+  const { cursor } = transcript.tail();
+  const row = modes.alternate ? cursorRowOf(terminal.output) : undefined;
+  return {
+    look,
+    mode,
+    modes,
+    prompt: (row?.text.slice(0, row.x) ?? cursor.before).slice(0, PROMPT_CHARS),
+    argv: look?.listener ? argvOf(look.listener.pid) : guessArgv(terminal.pty.foregroundName(), command),
+    atMarkedPrompt: marks.prompt?.line === cursor.line,
+    reading: look?.listener?.on === "read",
+    lineBytes,
+  };
+}
+
+function guessArgv(name: string | undefined, command: string): string[] {
+  const words = command.trim().split(/\s+/);
+  if (!name || name.split("/").at(-1) === words[0]?.split("/").at(-1)) return words;
+  // The name alone does not say whether an interpreter is running a script.
+  return [name, "?"];
+}
