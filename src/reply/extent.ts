@@ -6,7 +6,7 @@ import { classify, isFine } from "./wording.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
 const EXPLAINS =
-  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*\d* *\|( |$)|^\s*(-->|= (note|help)|[~^]+[~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
+  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(\d+ *)?\|( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
 const LEADS_UP =
   /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
 const CARETS = /^\s*[~^]+$/;

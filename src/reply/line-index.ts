@@ -4,7 +4,9 @@ import type { Run } from "../protocol/results.ts";
 import { lastLineOf, textsOf } from "../protocol/runs.ts";
 
 /** Only the start of a line is judged, so that a megabyte of it costs no more. */
-export const JUDGED_CHARS = 1000;
+const JUDGED_CHARS = 1000;
+/** What judging a line costs apart from its length, in characters. */
+const LINE_EFFORT = 30;
 /** Enough places to meet each phase of a build, and enough lines in each to see a pattern that alternates. */
 const SAMPLE = { places: 16, lines: 25 };
 /** A shape that this share of the sample has is routine. One long traceback stays below it. */
@@ -21,6 +23,8 @@ export class LineIndex {
   readonly runs: Run[];
   readonly first: number;
   readonly last: number;
+  /** Characters handed out to be judged: a measure of time spent that is the same on every machine. */
+  effort = 0;
   readonly #split = new Map<Run, string[]>();
   #run: Run | undefined;
   #routine: Set<string> | undefined;
@@ -43,7 +47,9 @@ export class LineIndex {
 
   /** As much of a line as patterns are run on; empty if there is none. */
   head(line: number): string {
-    return this.at(line)?.slice(0, JUDGED_CHARS) ?? "";
+    const text = this.at(line)?.slice(0, JUDGED_CHARS) ?? "";
+    this.effort += text.length + LINE_EFFORT;
+    return text;
   }
 
   /** Whether the log is largely made of lines like this one, such as `   Compiling x`. */

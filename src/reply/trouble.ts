@@ -3,7 +3,7 @@
 import type { Run } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
 import { explanationEnd, explanationStart } from "./extent.ts";
-import { JUDGED_CHARS, type LineIndex } from "./line-index.ts";
+import type { LineIndex } from "./line-index.ts";
 import { CANDIDATE, classify, isFine } from "./wording.ts";
 
 export interface Trouble {
@@ -21,8 +21,8 @@ export interface Findings {
   skipped?: { first: number; last: number };
 }
 
-/** Judging runs on the thread that serves every session; this many lines take about 50 ms. */
-const MOST_CANDIDATES = 10_000;
+/** Judging runs on the thread that serves every session; this much takes about 0.2 s, and covers thousands of errors. */
+const MOST_EFFORT = 3_000_000;
 /** The error that ended a run is near its end, so that much is always searched. */
 const FINAL_LINES = 1000;
 /** How far back from the end to look for odd lines, and how many to take. */
@@ -31,8 +31,8 @@ const ODD = { reach: 20_000, lines: 12 };
 export function findTrouble(index: LineIndex): Findings {
   const found: Trouble[] = [];
   let covered = 0;
-  const judge = (line: number, text: string) => {
-    const kind = line > covered ? classify(text) : undefined;
+  const judge = (line: number) => {
+    const kind = line > covered ? classify(index.head(line)) : undefined;
     if (kind === "mention") found.push({ line, first: line, last: line, sure: false });
     if (kind !== "sure") return;
     const first = explanationStart(index, line, covered);
@@ -40,13 +40,12 @@ export function findTrouble(index: LineIndex): Findings {
     found.push({ line, first, last: covered, sure: true });
   };
   const resume = index.last - FINAL_LINES + 1;
-  let count = 0;
-  for (const [line, text] of candidatesIn(index.runs)) {
-    if (++count > MOST_CANDIDATES && line < resume) {
-      for (const candidate of candidatesIn(sliceRuns(index.runs, resume))) judge(...candidate);
+  for (const line of candidatesIn(index.runs)) {
+    if (index.effort > MOST_EFFORT && line < resume) {
+      for (const final of candidatesIn(sliceRuns(index.runs, resume))) judge(final);
       return { found, skipped: { first: line, last: resume - 1 } };
     }
-    judge(line, text);
+    judge(line);
   }
   return { found };
 }
@@ -69,7 +68,7 @@ export function lastInterruption(index: LineIndex, end: number): Trouble | undef
   return { line: first + 1, first: first + 1, last: Math.min(last, first + ODD.lines), sure: true };
 }
 
-function* candidatesIn(runs: Run[]): Generator<[number, string]> {
+function* candidatesIn(runs: Run[]): Generator<number> {
   const pattern = new RegExp(CANDIDATE);
   for (const { first, text } of runs) {
     let line = first;
@@ -77,7 +76,7 @@ function* candidatesIn(runs: Run[]): Generator<[number, string]> {
     for (pattern.lastIndex = 0; pattern.test(text); pattern.lastIndex = start) {
       let end = text.indexOf("\n", start);
       for (; end < pattern.lastIndex - 1; end = text.indexOf("\n", start), line++) start = end + 1;
-      yield [line++, text.slice(start, Math.min(end, start + JUDGED_CHARS))];
+      yield line++;
       start = end + 1;
     }
   }

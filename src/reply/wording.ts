@@ -22,7 +22,7 @@ const FINE =
 /** These words count only where no word for an error comes before them. */
 const FINE_AFTER_ALL = /^(?:(?!\b(?:[Ee]rror:|ERROR|FAILED)).)*?(\bPASSED\b|\bwarning(\[\w+\])?:)/;
 /** Source code as compilers quote it, and their notes on an error or a warning. */
-const EXCERPT = /^\s*\d* *\| |^\S+: note: /;
+const EXCERPT = /^\s*(\d+ *)?\| |^\S+: note: /;
 
 export function isFine(line: string): boolean {
   return FINE.test(line) || FINE_AFTER_ALL.test(line);

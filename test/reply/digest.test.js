@@ -168,6 +168,6 @@ test("a digest grows only with distinct errors", async (t) => {
   await t.test("after a flood of errors the last one is still found", async () => {
     const digest = await digestOf("seq -f 'ERROR retry %g' 15000; echo 'fatal: disk full'; seq 9");
     assert.match(digest, /^fatal: disk full$/m);
-    assert.match(digest, /\[lines 10001-14010 not searched for errors\]$/);
+    assert.match(digest, /\[lines \d{4}-14010 not searched for errors\]$/);
   });
 });
