@@ -33,8 +33,11 @@ export function highlightsByInk(rows: StyledRow[], cursor: CursorPlace, framed: 
   // Syntax colours a keyword, and a menu its item up to any second column.
   const isWhole = ({ y, end }: Item) => !/^\S* ?[\p{L}\p{N}]/u.test(textOf(y).slice(end));
   const found = columnsOf(rows).flatMap((items) => {
-    if (wary && isCode(items)) return [];
-    const odd = oddOnesOut(items, HEADING.test(textOf((items[0]?.y ?? 0) - 1)));
+    const asked = HEADING.test(textOf((items[0]?.y ?? 0) - 1));
+    // A listing in colour before "press any key" differs from a menu only in having no question and no indent.
+    const listing = cursor === "parked" && !asked && items[0]?.start === 0;
+    if (listing || (wary && isCode(items))) return [];
+    const odd = oddOnesOut(items, asked);
     return wary ? odd.filter(isWhole) : odd;
   });
   if (cursor !== "after text") {
@@ -102,6 +105,6 @@ function oddOnesOut(items: Item[], asked: boolean): Item[] {
   // Many looks are a colour scheme. Two odd ones are a title and a selection.
   if (vivid.length > 2 || counts.size - vivid.length > 2 || items.length === vivid.length) return [];
   const [first, second] = vivid;
-  const titled = second && first === items[0] && (second !== items.at(-1) || /[bu]/.test(first?.ink ?? ""));
-  return titled ? [second] : vivid;
+  const signsOfTitle = [first === items[0], second !== items.at(-1), /[bu]/.test(first?.ink ?? "")];
+  return second && signsOfTitle.filter(Boolean).length >= 2 ? [second] : vivid;
 }

@@ -8,18 +8,25 @@ import { highlightsByPaper } from "./by-paper.ts";
 import { type StyledRow, styledRows, WORD } from "./cells.ts";
 import type { Emulator } from "./emulator.ts";
 
+const BLANK: StyledRow = { text: "", wrapped: false, runs: [] };
+
 export class Camera {
   readonly #emulator: Emulator;
   #previous: StyledRow[] = [];
   #wasAlternate = false;
+  /** The row of the buffer where the painting starts; above it is what earlier commands left. */
+  #top = 0;
   #selection: Selection | undefined;
 
   constructor(emulator: Emulator) {
     this.#emulator = emulator;
   }
 
-  /** `painted`: a program is drawing the screen. In ordinary output, the colour of text selects nothing. */
-  take(painted: boolean): Screen {
+  /**
+   * `painted`: a program is drawing the screen. In ordinary output, the colour of text selects nothing.
+   * `start`: it has just begun to, at about this many rows below the cursor (so at most 0).
+   */
+  take(painted: boolean, start?: number): Screen {
     const { terminal, modes, cols } = this.#emulator;
     const rows = styledRows(terminal);
     const { cursorX, cursorY, baseY } = terminal.buffer.active;
@@ -30,6 +37,8 @@ export class Camera {
       : undefined;
     this.#previous = painted ? rows : [];
     this.#wasAlternate = modes.alternate;
+    if (!painted || modes.alternate) this.#top = 0;
+    else if (start !== undefined) this.#top = Math.max(this.#top, baseY + cursorY + start);
 
     const proven = this.#selection && withSelection(rows, marks, this.#selection);
     if (proven) marks = proven;
@@ -38,7 +47,9 @@ export class Camera {
       const framed = marks.some((spans) => spans.length > 0);
       const rest = terminal.buffer.active.getLine(baseY + cursorY)?.translateToString(true, cursorX) ?? "";
       const shown = rest.trim() ? "in text" : !modes.alternate && cursorX === 0 ? "parked" : "after text";
-      const byInk = highlightsByInk(rows, modes.cursorHidden ? "hidden" : shown, framed);
+      const inked = (some: StyledRow[]) => highlightsByInk(some, modes.cursorHidden ? "hidden" : shown, framed);
+      const own = inked(rows.map((row, y) => (baseY + y < this.#top ? BLANK : row)));
+      const byInk = this.#top <= baseY || own.some((spans) => spans.length > 0) ? own : inked(rows);
       marks = marks.map((spans, y) => [...spans, ...(byInk[y] ?? [])]);
     }
     return {

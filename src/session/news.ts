@@ -70,7 +70,10 @@ export function newsOf(session: Session, place: Place, waiting: boolean, raw: bo
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(session, tail) : undefined;
   if (prompt && prompt.text === place.prompt) for (const line of prompt.lines) hidden.add(line);
-  const unread = withoutLines(runs, hidden);
+  // Node's REPL previews a result under the cursor. Once it is the result, it is news even in the same words.
+  const previewed = waiting && place.screen && place.unfinished === place.line + place.seen.length - 2;
+  const fresh = previewed ? linesAfter(output, { ...place, seen: place.seen.slice(0, -1) }, tail).runs : runs;
+  const unread = withoutLines(fresh, hidden);
   // A program that painted the screen has only wiped it.
   const wiped = place.screen !== undefined && unread.every(({ text }) => text.trim() === "");
   parts.push({ kind: "log", runs: wiped ? [] : unread });
@@ -112,18 +115,20 @@ export function isPainted(output: Output, tail: Tail, raw: boolean): boolean {
 }
 
 function paintedScreen(output: Output, place: Place, tail: Tail, raw: boolean, redrawn: number[]): Screen | undefined {
-  if (isPainted(output, tail, raw)) return output.camera.take(true);
+  const lastSeen = Math.max(0, place.line + place.seen.length - 1 - tail.first);
+  const start = place.screen ? undefined : tail.rowsFromCursor[lastSeen];
+  if (isPainted(output, tail, raw)) return output.camera.take(true, start);
   if (!raw || output.marks.prompt?.line === tail.cursor.line) return undefined;
   // A program that leaves its cursor showing, on its last line, gives itself away by what it does above that line.
   const stayed = tail.cursor.line < place.line + place.seen.length;
   const repaints = stayed && (place.screen?.alternate === false || redrawn.some((line) => line < tail.cursor.line));
   const climbed = output.transcript.writer.climbs > place.climbs;
   if (!repaints && !climbed && !isParked(tail.cursor)) return undefined;
-  const screen = output.camera.take(true);
+  const screen = output.camera.take(true, start);
   // It went up and wrote the same words again, so only their look can have changed, on any row.
   const recoloured =
     climbed && redrawn.length === 0 && tail.first + tail.texts.length === place.line + place.seen.length;
-  const firstNew = recoloured ? 0 : Math.max(0, place.line + place.seen.length - 1 - tail.first);
+  const firstNew = recoloured ? 0 : lastSeen;
   const top = screen.cursor.row - 1 + (tail.rowsFromCursor[firstNew] ?? 0);
   const selects = screen.rows.slice(Math.max(0, top), screen.cursor.row - 1).some((row) => row.highlights.length > 0);
   const atKnownPrompt = !stayed && !recoloured && place.prompt === tail.cursor.before.trimEnd();

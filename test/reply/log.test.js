@@ -147,3 +147,11 @@ test("grep without an id searches every session, and a flood in one hides no oth
   );
   assert.equal(await call({ action: "stream", grep: "nowhere" }), "[no match, 2 searched]");
 });
+
+test("a result that Node's REPL had previewed is still given", async (t) => {
+  const { start, type, press } = await connected(t);
+  await start("node", { until: "^>", timeout: 55 });
+  await type("t1", "6*");
+  await type("t1", "7", { until: "42" });
+  assert.match(await press("t1", "Enter"), /^42\n/);
+});

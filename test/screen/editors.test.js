@@ -61,7 +61,7 @@ test("less says a scroll once, sends a new page whole, and marks what was search
 test("colour in a pager or in ordinary output is no highlight", needs("less"), async (t) => {
   const { start, write } = await connected(t);
   write("a.txt", "one\n\x1b[31mtwo\x1b[m\nthree\n");
-  assert.equal(bodyOf(await start("cat a.txt; read x", { until: "three" })), "one\ntwo\nthree");
+  assert.equal(bodyOf(await start("cat a.txt; read -n1")), "one\ntwo\nthree");
   assert.doesNotMatch(await start("less -R a.txt", { until: "END" }), /«two/);
 });
 

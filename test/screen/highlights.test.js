@@ -142,3 +142,12 @@ test("htop's bar follows the arrow keys", needs("htop"), async (t) => {
   const second = rowOf(await press("t1", "Down"));
   assert.deepEqual([first, second].sort(), ["sleep 881", "sleep 882"]);
 });
+
+test("colours that earlier commands left above a menu do not hide its selection", async (t) => {
+  const { start, type, press } = await connected(t);
+  await start("bash --norc");
+  await type("t1", "printf '\\033[31mred\\n\\033[32mgreen\\n\\033[34mblue\\033[m\\n'\r");
+  const reply = await type("t1", `node ${MENUS}/ink.js\r`, { timeout: 55 });
+  assert.deepEqual(marksIn(reply), ["apple"], reply);
+  assert.deepEqual(marksIn(await press("t1", "Down")), ["banana"]);
+});
