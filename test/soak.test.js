@@ -33,6 +33,8 @@ class Tally {
       const gap = /^\[lines (\d+)-(\d+) (omitted|gone)\]$/.exec(line);
       // A line that is still being written comes again when it is whole.
       if (n === lines.length - 1 && !gap && !line.endsWith(".") && String(this.next).startsWith(line)) break;
+      // So may one that lacked only its newline, which is then among those gone.
+      if (n === 0 && gap?.[3] === "gone" && Number(gap[1]) === this.next - 1) this.next--;
       assert.equal(gap ? `${gap[1]}.` : line, `${this.next}.`);
       this.next = gap ? Number(gap[2]) + 1 : this.next + 1;
       if (!gap) this.shown++;
