@@ -24,7 +24,7 @@ export async function stop({ id, signal }: RequestOf<"stop">, context: Context):
     return { kind: "stopped", stopped: 1, others: 0, leftovers, notes: ["lost when the daemon died"] };
   }
   const session = registry.get(id);
-  const leftovers = await session.stop();
+  const [leftovers] = await Promise.all([session.stop(), registry.endStrays((stray) => stray.id === id)]);
   return { kind: "session", session: session.info(await session.endedStatus()), parts: [], leftovers };
 }
 
@@ -44,9 +44,12 @@ export async function killServer(_request: unknown, context: Context): Promise<R
   return result;
 }
 
-async function stopAll({ registry }: Context, chosen: (session: Session) => boolean): Promise<Result> {
+async function stopAll({ registry }: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
   const sessions = [...registry.live, ...registry.ended.filter(({ ending }) => ending?.stillRunning)].filter(chosen);
-  const each = await Promise.all(sessions.map((session) => session.stop()));
+  const [each] = await Promise.all([
+    Promise.all(sessions.map((session) => session.stop())),
+    registry.endStrays(chosen),
+  ]);
   const leftovers = {
     survivors: each.flatMap(({ survivors }) => survivors),
     spared: each.flatMap(({ spared }) => spared),

@@ -1,6 +1,6 @@
 // Reading Linux's /proc, where any file can vanish or be closed to us at any moment.
 
-import { closeSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 
 export interface Stat {
   pid: number;
@@ -68,6 +68,13 @@ export function statOf(pid: number): Stat | undefined {
     threads: Number(fields[17]),
     started: Number(fields[19]),
   };
+}
+
+/** False where there is no telling, as on other systems or when descriptors have run out. */
+export function hasDied(pid: number): boolean {
+  if (process.platform !== "linux") return false;
+  const stat = statOf(pid);
+  return stat ? stat.state === "Z" && stat.threads <= 1 : existsSync("/proc/self") && !existsSync(`/proc/${pid}`);
 }
 
 export function argvOf(pid: number): string[] {

@@ -103,7 +103,8 @@ if (Test-Path function:PSConsoleHostReadLine) {
   function global:PSConsoleHostReadLine {
     $ok = $global:?
     if (-not "$function:prompt".Contains('__terseterm_prompt')) {
-      [Console]::Write((__terseterm_done $ok) + "$([char]27)]133;B;aid=terseterm$([char]7)")
+      # The new prompt has been drawn already, and an end mark of ours would break its line.
+      [Console]::Write((__terseterm_done $ok).Replace(';aid=terseterm', '') + "$([char]27)]133;B;aid=terseterm$([char]7)")
       __terseterm_wrap
     }
     $line = & $global:__terseterm_read

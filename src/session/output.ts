@@ -6,6 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { History, type Size } from "../log/history.ts";
 import { plainLength, Scanner, type TokenSink } from "../log/scanner.ts";
 import { Transcript } from "../log/transcript.ts";
+import { SYSTEM } from "../pty/system.ts";
 import { Emulator } from "../screen/emulator.ts";
 import { clampCount, ScreenWriter } from "../screen/screen-writer.ts";
 import { Camera } from "../screen/snapshot.ts";
@@ -213,11 +214,18 @@ export class Output {
     };
   }
 
+  /** Acts as if the program had written `text` at this point. */
+  #insert(text: string): void {
+    new Scanner(this.#sink()).push(text);
+  }
+
   #mark(payload: string): void {
-    if (this.transcript.writer.alternate && isOurs(payload)) new Scanner(this.#sink()).push(LEAVE_FULL_SCREEN);
+    if (this.transcript.writer.alternate && isOurs(payload)) this.#insert(LEAVE_FULL_SCREEN);
     if (this.transcript.writer.alternate) return;
     const { line, before } = this.transcript.tail().cursor;
     this.marks.see(payload, line);
+    // Output with no final newline would run into the prompt. ConPTY keeps its own cursor, which must not be left behind.
+    if (payload.startsWith("D") && isOurs(payload) && before && SYSTEM.platform !== "win32") this.#insert("\r\n");
     if (payload.startsWith("B")) this.prompts.learn(before);
   }
 }

@@ -38,8 +38,8 @@ export class Registry extends EventEmitter<{ change: [] }> {
   readonly #endedAt = new WeakMap<Session, number>();
   /** The ids of ended sessions that have had to make room. */
   readonly #reaped = new Set<string>();
-  /** The markers of sessions that are no longer listed, but had children running. */
-  readonly #strays = new Set<string>();
+  /** Sessions that are no longer listed, but had children running, by marker. */
+  readonly #strays = new Map<string, { id: string; owner: object }>();
 
   constructor(home: string) {
     super();
@@ -63,7 +63,7 @@ export class Registry extends EventEmitter<{ change: [] }> {
 
   /** Every process that this engine answers for carries one of these. */
   get markers(): string[] {
-    return [...this.#withProcesses.map(({ marker }) => marker), ...this.#strays];
+    return [...this.#withProcesses.map(({ marker }) => marker), ...this.#strays.keys()];
   }
 
   get #withProcesses(): Session[] {
@@ -121,7 +121,7 @@ export class Registry extends EventEmitter<{ change: [] }> {
     const session = new Session({ id: name ?? this.#ids.next(), command: shown, launch, marker, owner, settings });
     if (replaced) this.#drop(replaced);
     const lost = this.lost.get(session.id);
-    if (lost) remember(this.#strays, lost);
+    if (lost) keepRecent(this.#strays.set(lost, { id: session.id, owner }));
     this.lost.delete(session.id);
     this.#sessions.set(session.id, session);
     if (settings.idleSeconds > 0) void stopWhenIdle(session, settings.idleSeconds * 1000);
@@ -130,9 +130,16 @@ export class Registry extends EventEmitter<{ change: [] }> {
     return session;
   }
 
+  /** Ends what was left by chosen sessions that have been reaped, or whose name has been used again. */
+  async endStrays(chosen: (session: { id: string; owner: object }) => boolean): Promise<void> {
+    const markers = [...this.#strays].filter(([, session]) => chosen(session)).map(([marker]) => marker);
+    for (const marker of markers) this.#strays.delete(marker);
+    await endMarked(markers);
+  }
+
   /** Stops every session, and the children that ended or lost ones have left. */
   async close(): Promise<void> {
-    const unlisted = endMarked([...this.#strays, ...this.lost.values()]);
+    const unlisted = endMarked([...this.#strays.keys(), ...this.lost.values()]);
     await Promise.all([unlisted, ...this.#withProcesses.map((session) => session.stop())]);
     for (const session of [...this.#sessions.values()]) this.#drop(session);
   }
@@ -150,19 +157,20 @@ export class Registry extends EventEmitter<{ change: [] }> {
       if (bytes <= LIMITS.endedBytes && ended.length - n <= LIMITS.endedSessions) break;
       bytes -= oldest.terminal.output.allocatedBytes;
       this.#drop(oldest);
-      remember(this.#reaped, oldest.id);
+      keepRecent(this.#reaped.add(oldest.id));
     }
     this.emit("change");
   }
 
   #drop(session: Session): void {
     this.#sessions.delete(session.id);
-    if (session.ending?.stillRunning) remember(this.#strays, session.marker);
+    if (session.ending?.stillRunning)
+      keepRecent(this.#strays.set(session.marker, { id: session.id, owner: session.owner }));
     session.dispose();
   }
 }
 
-function remember(recent: Set<string>, item: string): void {
-  const [oldest = item] = recent.add(item);
+function keepRecent(recent: Set<string> | Map<string, unknown>): void {
+  const [oldest = ""] = recent.keys();
   if (recent.size > REMEMBERED) recent.delete(oldest);
 }

@@ -6,6 +6,7 @@ import type { Leftovers, SessionInfo, Status } from "../protocol/results.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { Family } from "../pty/family.ts";
 import { listeningPorts } from "../pty/ports.ts";
+import { hasDied } from "../pty/procfs.ts";
 import type { Exit, Launch } from "../pty/pty.ts";
 import { type Assessment, Readiness } from "./readiness.ts";
 import { CATCH_UP_MS, Terminal } from "./terminal.ts";
@@ -98,7 +99,8 @@ export class Session {
   async assess(): Promise<Assessment> {
     const { terminal } = this;
     const now = terminal.exited || this.ending ? undefined : await this.readiness.assess();
-    if (now && !terminal.exited) return now;
+    // The news of an exit comes from another thread, and a caller who knows of it already must not be told "running".
+    if (now && !terminal.exited && (now.verdict || !hasDied(terminal.pty.pid))) return now;
     await (this.ending ? terminal.catchUp() : terminal.sleep(CATCH_UP_MS, false));
     return { verdict: undefined, hiddenInput: false, busy: false };
   }

@@ -63,6 +63,7 @@ describe("shell marks", { concurrency: 2 }, () => {
       box.write(rc, hostile);
       assert.match(await box.start(shell, patient), /top 0\nmine.*\n\[t1 ready\]$/);
       assert.equal(await box.type("t1", "greet\r", patient), "hello\n[ready]");
+      assert.equal(await box.type("t1", "printf unfinished\r", patient), "unfinished\n[ready]");
       assert.match(await box.type("t1", `${fail}\r`, patient), /^top 7\nmine.*\n\[ready, status 7\]$/);
       assert.match(bodyOf(await box.type("t1", `${changePrompt}\r`, patient)), /^other/m);
       assert.equal(await box.type("t1", `${fail}\r`, patient), "[ready, status 7]");

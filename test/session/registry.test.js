@@ -71,3 +71,22 @@ test("at most 500 ended sessions are kept", async (t) => {
   assert.match(await box.refused({ action: "stream", id: "t1" }), /log is gone .*500 ended sessions/);
   assert.equal(await box.call({ action: "stream", id: "t2" }), "[exit 0]");
 });
+
+for (const id of ["job", undefined]) {
+  test(
+    `stop ${id ?? "without an id"} ends what an earlier session of the same name left`,
+    needs("setsid"),
+    async (t) => {
+      const { call, start } = await connected(t);
+      const reply = await start(
+        "setsid sh -c 'echo $$ >pid; exec sleep 999' & until [ -s pid ]; do sleep 0.02; done; cat pid",
+        { name: "job" },
+      );
+      assert.match(reply, /1 still running\]$/);
+      await start("true", { name: "job" });
+      assert.ok(isAlive(Number.parseInt(reply, 10)));
+      await call({ action: "stop", id });
+      assert.ok(!isAlive(Number.parseInt(reply, 10)));
+    },
+  );
+}
