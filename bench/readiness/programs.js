@@ -92,13 +92,13 @@ export const PROGRAMS = {
     },
   },
   top: {
-    start: () => ({ command: "top -p 1" }),
+    start: () => ({ command: "exec top -p $$" }),
     quick: (n) =>
       n % 2
         ? { data: "h", shows: "Help for Interactive", after: { data: "q" } }
         : { data: "d", shows: "Change delay", after: line("") },
     // top never works silently, so the step is to start one behind a command that does.
-    slow: (_n, s) => ({ action: "start", command: `sleep ${s}; top -p 1`, shows: "load average" }),
+    slow: (_n, s) => ({ action: "start", command: `sleep ${s}; exec top -p $$`, shows: "load average" }),
   },
   "git add -p": {
     start({ dir }) {

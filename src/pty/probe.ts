@@ -15,6 +15,8 @@ export interface Listener {
 }
 
 export interface Look {
+  /** When it began, on `performance.now()`'s clock. */
+  at: number;
   /** A thread that is blocked waiting for the terminal. */
   listener?: Listener;
   /** Some thread of the job is running. */
@@ -46,9 +48,11 @@ export function probeAvailable(): boolean {
 
 /** Undefined where the kernel will not say: a setuid program, or a system that restricts ptrace. */
 export function look(leader: number, device: string): Look | undefined {
+  const at = performance.now();
   const root = statOf(leader);
   const members = root ? foregroundJob(root).filter(({ state }) => !"Tt".includes(state)) : [];
   const result: Look = {
+    at,
     busy: members.length === 0,
     othersIdle: true,
     working: [],

@@ -69,11 +69,11 @@ export class Terminal {
     return performance.now() - Math.max(this.output.lastAt, this.intake.lastAt);
   }
 
-  /** `seen`: a look that the caller has only just taken. */
-  write(text: string, seen?: Look): void {
+  /** `seen`: a look that the caller has only just taken. `raw`: it knows the terminal to be in raw mode. */
+  write(text: string, seen?: Look, raw = false): void {
     if (this.exited) return;
     const bytes = Buffer.from(text);
-    this.intake.wrote(bytes, () => seen ?? this.look());
+    this.intake.wrote(bytes, () => seen ?? this.look(), raw);
     this.pty.write(bytes);
   }
 

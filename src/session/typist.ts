@@ -140,7 +140,7 @@ export class Typist {
       else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey);
       if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#pause(ESCAPE_PAUSE_MS);
       const text = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
-      this.#write(text, n === 0 && !held ? target.look : undefined);
+      this.#write(text, n === 0 && !held ? target.look : undefined, target.mode?.canonical === false);
     }
   }
 
@@ -153,11 +153,11 @@ export class Typist {
     }
   }
 
-  #write(text: string, look: Look | undefined): void {
+  #write(text: string, look: Look | undefined, raw = false): void {
     const tail = text.slice(Math.max(...[..."\r\n\x03\x04\x15"].map((end) => text.lastIndexOf(end))) + 1);
     this.#lineBytes = Buffer.byteLength(tail) + (tail === text ? this.#lineBytes : 0);
     this.#last = { text: text.slice(-8), offset: this.#terminal.output.end, readAt: 0 };
-    this.#terminal.write(text, look);
+    this.#terminal.write(text, look, raw);
   }
 
   async #holdEnter(): Promise<void> {

@@ -31,6 +31,8 @@ export interface Outcome {
 
 /** After a match, the rest of the line, a prompt or the exit is usually a moment away, and saves a call. */
 const AFTER_MATCH = { calmMs: 25, mostMs: 150 };
+/** A screen may be only half drawn at the match. */
+const AFTER_MATCH_ON_SCREEN = { calmMs: 150, mostMs: 1000 };
 /** How long a server must be idle. One that the caller knows of may just be a test suite between tests. */
 const SERVER_IDLE_MS = { newPort: 300, knownPort: 1000 };
 const PORT_CHECK_MS = 500;
@@ -62,8 +64,9 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
     const left = goal.timeoutMs - elapsed;
     const end = (state: Status["state"], ports?: number[]) => outcome(session, goal, now, state, noMatch, ports);
     if (matchedAt !== undefined) {
-      const over = now.verdict || left <= 0 || performance.now() - matchedAt >= AFTER_MATCH.mostMs;
-      if (over || (terminal.calmMs >= AFTER_MATCH.calmMs && !now.busy && !terminal.exited)) return end("matched");
+      const grace = output.transcript.writer.alternate ? AFTER_MATCH_ON_SCREEN : AFTER_MATCH;
+      const over = now.verdict || left <= 0 || performance.now() - matchedAt >= grace.mostMs;
+      if (over || (terminal.calmMs >= grace.calmMs && !now.busy && !terminal.exited)) return end("matched");
     } else if (until) {
       const { serial, status } = output.marks.command;
       if (now.verdict && status !== 0 && serial > (goal.failsAfter ?? place.command) && session.readiness.shellDone)
