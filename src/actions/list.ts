@@ -6,9 +6,15 @@ import { presentStatus } from "../session/wait.ts";
 import type { Context } from "./context.ts";
 
 export async function list(_request: unknown, { registry, client, caller, signal }: Context): Promise<Result> {
-  const sessions = [...registry.live, ...registry.ended.slice(-LIMITS.listedEnded)];
+  const { live, ended } = registry;
+  const sessions = [...live, ...ended.slice(-LIMITS.listedEnded)];
   const infos = sessions.map(async (session) =>
     session.info(await presentStatus(session, client.reader.placeIn(session), signal)),
   );
-  return { kind: "list", sessions: await Promise.all(infos), callerCwd: caller.cwd };
+  return {
+    kind: "list",
+    sessions: await Promise.all(infos),
+    unlisted: Math.max(0, ended.length - LIMITS.listedEnded),
+    callerCwd: caller.cwd,
+  };
 }

@@ -113,7 +113,12 @@ export type Result =
       notes?: string[];
     }
   | { kind: "search"; parts: Part[]; sessions: number; found: number }
-  | { kind: "list"; sessions: SessionInfo[]; callerCwd: string }
+  | {
+      kind: "list";
+      sessions: SessionInfo[] /** Ended sessions that are kept but not among them. */;
+      unlisted: number;
+      callerCwd: string;
+    }
   | { kind: "stopped"; stopped: number; others: number; leftovers: Leftovers; notes?: string[] };
 
 export function hasEnded({ state }: Status): boolean {

@@ -44,7 +44,11 @@ export function render(result: Result, form: Form): Reply {
 }
 
 function statusItems(result: Result): string[] {
-  if (result.kind === "list") return [`${result.sessions.filter((session) => !hasEnded(session)).length} running`];
+  if (result.kind === "list")
+    return [
+      `${result.sessions.filter((session) => !hasEnded(session)).length} running`,
+      ...(result.unlisted > 0 ? [`${result.unlisted} more ended`] : []),
+    ];
   if (result.kind === "search")
     return [result.found > 0 ? `${result.found} found` : "no match", `${result.sessions} searched`];
   const extra = [...leftoverNotes(result.leftovers), ...(result.notes ?? [])];

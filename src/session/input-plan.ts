@@ -14,6 +14,8 @@ export interface Target {
   /** The reader's command line, as far as it is known. */
   argv: string[];
   atMarkedPrompt: boolean;
+  /** Whether it has readline or libedit loaded, where that can be seen. */
+  usesReadline(): boolean;
   /** The kernel shows it blocked in a plain read. */
   reading: boolean;
   /** Bytes of an unfinished line that were typed earlier. */
@@ -30,12 +32,14 @@ export interface Plan {
 
 const SHELLS = /^(bash|zsh|fish|ksh|mksh|tcsh|csh|sh|ash|pwsh|powershell)$/;
 /** Programs known to take Enter for Enter, however soon it comes. */
-const EDITORS =
-  /^(n?vim?(\.\w+)?|view|nano|pico|emacs.*|micro|hx|less|more|man|[hb]?top|fzf|gdb|lldb|sqlite3|psql|mysql|mariadb|redis-cli|irb|ghci|R|lua[\d.]*|bc|whiptail|dialog)$/;
+const EDITORS = /^(n?vim?(\.\w+)?|view|nano|pico|emacs.*|micro|hx|less|more|man|[hb]?top|fzf|irb|whiptail|dialog)$/;
+/** So are these, which take one command a line. */
+const COMMAND_LOOPS = /^(gdb|lldb|sqlite3|psql|mysql|mariadb|redis-cli|ghci|R|lua[\d.]*|bc)$/;
 /** These are line editors when they run no script; a script of theirs can be anything. */
 const INTERPRETERS = /^([Pp]ython[\d.]*|node|deno)$/;
-const PYTHON_PROMPT = /^(>>>|\.\.\.|\(Pdb\+*\)) /;
-const EDITOR_PROMPT = /^(\((gdb|lldb)\)|sqlite>|In \[\d+\]:) /;
+const PYTHON_PROMPT = /^(>>>|\.\.\.) /;
+const IPYTHON_PROMPT = /^In \[\d+\]: /;
+const COMMAND_PROMPT = /^(\((gdb|lldb|Pdb\+*)\)|sqlite>) /;
 const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
 const CHAT_PROMPT = /^\s*[│┃]?\s*[>›❯]\s/;
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
@@ -59,7 +63,7 @@ export function planText(text: string, target: Target): Plan {
 
   const enter = text.endsWith("\r") ? "\r" : "";
   const body = enter ? text.slice(0, -1) : text;
-  const multiline = body.replace(/^\r+/, "").includes("\r") && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(body);
+  const multiline = isMultiline(text);
   const pasted = multiline && /[^\r]\r+[^\r]/.test(body) && takesPaste(body, target);
   if (pasted && PYTHON_PROMPT.test(target.prompt) && /[^\t\r ] *\t/.test(body)) {
     throw new CallError("Python's prompt takes a tab inside a line for completion, even in a paste; write it as \\t");
@@ -75,6 +79,23 @@ export function planText(text: string, target: Target): Plan {
   if (holdsEnter(target) || chunks.at(-1)?.endsWith("\x1b")) chunks.push(enter);
   else chunks.push(chunks.pop() + enter);
   return { chunks: chunks.filter(Boolean), submits: pasted ? enter.length : submits, pasted };
+}
+
+/**
+ * The lines of `text`, each to be typed at its own prompt, for a program that takes one command a line.
+ * Given a paste, gdb would run the first line with the others as its arguments.
+ */
+export function asCommands(text: string, target: Target): string[] | undefined {
+  if (target.mode?.canonical || target.modes.alternate || !isMultiline(text) || isShell(target)) return undefined;
+  const name = nameOf(target.argv[0] ?? "");
+  const known = COMMAND_PROMPT.test(target.prompt) || COMMAND_LOOPS.test(name);
+  if (!known && (INTERPRETERS.test(name) || !target.usesReadline())) return undefined;
+  return text.replaceAll("\t", `${QUOTE_NEXT}\t`).split(/(?<=\r)/);
+}
+
+/** Several lines of plain text, with no key in it but Enter and Tab. */
+function isMultiline(text: string): boolean {
+  return /[^\r]\r[\s\S]/.test(text) && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(text);
 }
 
 /** Several lines for a line editor, which will run the first while the rest wait in the kernel. */
@@ -114,7 +135,9 @@ function isLineEditor(target: Target): boolean {
     EDITORS.test(name) ||
     repl ||
     PYTHON_PROMPT.test(target.prompt) ||
-    EDITOR_PROMPT.test(target.prompt)
+    IPYTHON_PROMPT.test(target.prompt) ||
+    COMMAND_PROMPT.test(target.prompt) ||
+    COMMAND_LOOPS.test(name)
   );
 }
 

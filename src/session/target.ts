@@ -1,7 +1,7 @@
 // Finds out who is about to be typed to.
 
 import type { Look } from "../pty/probe.ts";
-import { argvOf } from "../pty/procfs.ts";
+import { argvOf, readProc } from "../pty/procfs.ts";
 import { cursorRowOf } from "./appearance.ts";
 import type { Target } from "./input-plan.ts";
 import type { Readiness } from "./readiness.ts";
@@ -40,6 +40,7 @@ export async function targetOf(
     prompt: (row?.text.slice(0, row.x) ?? cursor.before).slice(0, PROMPT_CHARS),
     argv: look?.listener ? argvOf(look.listener.pid) : guessArgv(terminal.pty.foregroundName(), command),
     atMarkedPrompt: marks.prompt?.line === cursor.line,
+    usesReadline: () => /\/lib(readline|edit)\./.test(readProc(`${look?.listener?.pid}/maps`) ?? ""),
     reading: look?.listener?.on === "read",
     lineBytes,
   };

@@ -7,7 +7,7 @@ import type { Look } from "../pty/probe.ts";
 import { signalForeground } from "../pty/signals.ts";
 import { encodeKey } from "../screen/keys.ts";
 import type { Echo } from "./echo.ts";
-import { holdsEnter, planText, type Target } from "./input-plan.ts";
+import { asCommands, holdsEnter, planText, type Target } from "./input-plan.ts";
 import type { Readiness } from "./readiness.ts";
 import { commandsOf, isText, plainly, type Stroke, strokesOf } from "./strokes.ts";
 import { type SeenTarget, targetOf } from "./target.ts";
@@ -31,7 +31,7 @@ const ESCAPE_PAUSE_MS = 60;
 const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
 /** Of calls sent together, each gets this long to have its own answer before the next one types. */
 const HEAD_START_MS = 500;
-/** How long keys such as arrows wait for a program that an Enter before them has started. */
+/** How long what follows an Enter waits for the program to want it. After that, all the rest is typed ahead. */
 const START_UP_MS = 5000;
 
 export class Typist {
@@ -91,9 +91,12 @@ export class Typist {
     this.#write(text, look);
   }
 
-  async #send(strokes: Stroke[], first: SeenTarget, started: (echo: Echo) => void): Promise<void> {
+  async #send(given: Stroke[], first: SeenTarget, started: (echo: Echo) => void): Promise<void> {
     const terminal = this.#terminal;
-    const all = strokes.map(plainly).join("");
+    const all = given.map(plainly).join("");
+    const strokes = given.flatMap(
+      (stroke): Stroke[] => (typeof stroke === "string" && asCommands(stroke, first)) || [stroke],
+    );
     if (terminal.exited) throw new CallError("the program has ended; read what it left with stream");
     if (terminal.pty.unsentBytes + all.length > LIMITS.queuedInputBytes) {
       throw new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it");
@@ -111,11 +114,11 @@ export class Typist {
     this.#readiness.typing = true;
     try {
       let target = first;
+      let keepsUp = true;
       for (const [n, command] of commandsOf(strokes).entries()) {
-        if (n > 0) {
-          await this.#untilWaiting(
-            command.some((stroke) => plainly(stroke).startsWith("\x1b")) ? START_UP_MS : HEAD_START_MS,
-          );
+        if (n > 0 && keepsUp) {
+          const interrupts = /^[\x03\x1a\x1c]/.test(plainly(command[0] ?? ""));
+          keepsUp = await this.#untilWaiting(interrupts ? HEAD_START_MS : START_UP_MS);
           target = await this.#target();
         }
         await this.#sendCommand(command, target);
@@ -145,12 +148,13 @@ export class Typist {
   }
 
   /** What follows an Enter may be meant for the program that it starts, in the modes which that program sets. */
-  async #untilWaiting(mostMs: number): Promise<void> {
+  async #untilWaiting(mostMs: number): Promise<boolean> {
     const end = performance.now() + mostMs;
     while (performance.now() < end && this.#urgent === 0 && !this.#terminal.exited) {
-      if ((await this.#readiness.assess(true)).verdict) return;
+      if ((await this.#readiness.assess(true)).verdict) return true;
       await this.#terminal.sleep(Math.min(20, this.#terminal.calmMs / 5), false);
     }
+    return false;
   }
 
   #write(text: string, look: Look | undefined, raw = false): void {

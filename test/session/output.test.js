@@ -141,4 +141,6 @@ test("list gives live sessions, then ended ones, and a folder that is not the ca
     `t1 ${WAITING} printf 'name? '; read x (in /)\njob exit 4 exit 4\n[1 running]`,
   );
   assert.equal(await start("echo again", { name: "job" }), "again\n[job exit 0]");
+  for (let n = 0; n < 6; n++) await start("true");
+  assert.match(await call({ action: "list" }), /^t1 .*\n(t\d exit 0 true\n){5}\[1 running, 2 more ended\]$/);
 });

@@ -113,6 +113,19 @@ describe("typing", { concurrency: 3 }, () => {
     );
   }
 
+  test("gdb gets several commands one by one", needs("gdb"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("gdb -q", { timeout: 30 });
+    const reply = await type("t1", "shell sleep 1; echo slept\np 6*7\ndefine two\n\tp 2\nend\ntwo\n", { timeout: 30 });
+    assert.match(reply, /^slept\n\$1 = 42\n(Type .*\nEnd .*\n)\$2 = 2\n\[\w+\]$/);
+  });
+
+  test("sqlite3 gets dot commands and a statement of several lines", needs("sqlite3"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("sqlite3");
+    assert.equal(await type("t1", ".mode csv\nselect\n\tlength('a\tb'),\n2;\n"), `3,2\n[${WAITING}]`);
+  });
+
   test("a line over the kernel's limit arrives whole or is refused, and is never cut", async (t) => {
     const { start, type, press, refused } = await connected(t);
     const data = `${"x".repeat(5000)}\r`;
