@@ -80,6 +80,12 @@ async function throughput(server, tmux, peer) {
       );
       return () => server.call({ action: "stop", id: "cat" });
     },
+    async digest() {
+      assert.match(
+        await server.call({ action: "start", command: `cat ${file}`, timeout: 50 }),
+        /LAST LINE\n\[t\d+ exit 0/,
+      );
+    },
     base() {
       tmux.start("cat", `cat ${file}; tmux wait-for -S sent; sleep 99`);
       tmux.run("wait-for", "sent");
@@ -131,7 +137,14 @@ export async function peers(server) {
       ["spawn to `tools/list`", `\`node -e 0\` ${ms(up.base)}`, time(up, "ours"), time(up, "terminalcp"), "3.5x"],
       ["a line to python and back", `tmux ${ms(trip.base)}`, time(trip, "ours"), time(trip, "terminalcp"), "0.75x"],
       ["30 MB to the screen", `tmux ${ms(flood.base)}`, speed("ours"), speed("terminalcp"), "1.25x"],
-      ["the same", `bare pty read ${ms(flood.bare)}`, speed("ours", "bare"), speed("terminalcp", "bare"), ""],
+      ["30 MB in one `start`, with its digest", `tmux ${ms(flood.base)}`, speed("digest"), "", ""],
+      [
+        "30 MB to the screen",
+        `bare pty read ${ms(flood.bare)}`,
+        speed("ours", "bare"),
+        speed("terminalcp", "bare"),
+        "",
+      ],
     ],
   );
   return [

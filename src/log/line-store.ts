@@ -59,10 +59,13 @@ export class LineStore {
     this.count += count;
   }
 
+  /** The blocks that hold lines from `from` on, as they are stored: perhaps with CRs and trailing spaces. */
+  blocksFrom(from: number): Block[] {
+    return this.#blocks.slice(this.#blocks.findLastIndex(({ first, count }) => first + count <= from) + 1);
+  }
+
   runs(from: number, to: number): Run[] {
-    let start = this.#blocks.length;
-    while (start > 0 && (this.#blocks[start - 1]?.first ?? 0) + (this.#blocks[start - 1]?.count ?? 0) > from) start--;
-    const blocks = this.#blocks.slice(start).filter((block) => block.first <= to);
+    const blocks = this.blocksFrom(from).filter((block) => block.first <= to);
     const firstRecent = this.count - this.#recent.length + 1;
     const skip = Math.max(0, from - firstRecent);
     const recent = runOf(firstRecent + skip, this.#recent.slice(skip));

@@ -118,6 +118,11 @@ export class Transcript {
     return [...this.#store.runs(from, to), ...sliceRuns([runOf(tail.first, tail.texts)], from, to)];
   }
 
+  /** The older finished lines from about `from` on, untidied: perhaps with CRs and trailing spaces. */
+  roughRuns(from: number): readonly Run[] {
+    return this.#store.blocksFrom(from);
+  }
+
   #atFreshLine(): boolean {
     const { x, y, row, height } = this.#grid;
     return x === 0 && height === y + 1 && row.cells.length === 0 && row.blank && !row.wrapped;

@@ -18,11 +18,15 @@ export class Pattern {
   /** Plain text cannot backtrack, so it needs no watchdog. */
   readonly #harmless: boolean;
 
+  /** A match cannot depend on how a line ends, so it is also a match in text that still has its CRs and trailing spaces. */
+  readonly ignoresLineEnds: boolean;
+
   constructor(source: string) {
     this.#source = source;
     const body = source.replace(/^\(\?i\)/, "");
     const flags = body === source ? "gm" : "gim";
     this.#harmless = !/[*+?{|\\]/.test(body);
+    this.ignoresLineEnds = !/[$\x00-\x1f]|\[\^|\(\?[!<]|\\[^dwSb\W]/.test(body);
     try {
       // Only the `u` flag gives these escapes their meaning, but it rejects harmless ones such as `\-`.
       this.#regex = new RegExp(body, /\\[pPu]\{/.test(body) ? `${flags}u` : flags);

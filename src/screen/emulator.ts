@@ -17,6 +17,8 @@ export interface Modes {
 
 /** Waiting text is trimmed at this size; if it is still larger, emulating it takes about 20 ms. */
 const WAITING_CHARS = 768 * 1024;
+/** A program that trickles its output makes many small pieces, which are joined at this count. */
+const WAITING_PIECES = 1024;
 const BYTES_PER_CELL = 12;
 
 export class Emulator {
@@ -24,7 +26,8 @@ export class Emulator {
   readonly #answer: (text: string) => void;
   #terminal: Terminal | undefined;
   #serializer: SerializeAddon | undefined;
-  #waiting = "";
+  #waiting: string[] = [];
+  #waitingChars = 0;
   cols: number;
   rows: number;
 
@@ -42,11 +45,10 @@ export class Emulator {
       this.#terminal = createTerminal(this.cols, this.rows, this.#scrollback);
       this.#terminal.onData(this.#answer);
     }
-    if (this.#waiting) {
+    if (this.#waiting.length > 0) {
       this.#trim();
-      const text = this.#waiting;
-      this.#waiting = "";
-      writeNow(this.#terminal, text);
+      this.#waitingChars = 0;
+      writeNow(this.#terminal, this.#waiting.splice(0).join(""));
     }
     return this.#terminal;
   }
@@ -71,7 +73,7 @@ export class Emulator {
   }
 
   get allocatedBytes(): number {
-    return this.#waiting.length * 2 + (this.#terminal?.buffer.normal.length ?? 0) * (this.cols * BYTES_PER_CELL + 200);
+    return this.#waitingChars * 2 + (this.#terminal?.buffer.normal.length ?? 0) * (this.cols * BYTES_PER_CELL + 200);
   }
 
   write(text: string): void {
@@ -80,10 +82,11 @@ export class Emulator {
 
   /** Takes text that `plainLength` accepted, while `takesPlain` holds. */
   writePlain(text: string): void {
-    this.#waiting += text;
-    if (this.#waiting.length < WAITING_CHARS) return;
+    this.#waiting.push(text);
+    this.#waitingChars += text.length;
+    if (this.#waitingChars < WAITING_CHARS && this.#waiting.length < WAITING_PIECES) return;
     this.#trim();
-    if (this.#waiting.length >= WAITING_CHARS / 2) this.write("");
+    if (this.#waitingChars >= WAITING_CHARS / 2) this.write("");
   }
 
   resize(cols: number, rows: number): void {
@@ -118,14 +121,28 @@ export class Emulator {
    * Of the text before them, only the colours that are still in force can show.
    */
   #trim(): void {
-    const text = this.#waiting;
-    let cut = startOfLastLines(text, this.#scrollback + 2 * this.rows);
-    if (cut > 0 && text[cut - 2] !== "\r") cut = text.lastIndexOf("\r\n", cut - 2) + 2;
-    if (cut < 2) return;
-    const skipped = text.slice(0, cut);
-    const reset = skipped.includes("\x1b")
-      ? Math.max(0, ...["\x1b[0m", "\x1b[m"].map((r) => skipped.lastIndexOf(r)))
-      : cut;
-    this.#waiting = `\r${skipped.slice(reset).match(COLOURS)?.join("") ?? ""}${text.slice(cut)}`;
+    const pieces = this.#waiting;
+    let text = "";
+    let cut = 0;
+    // Only the last pieces are joined, more of them each time, until they hold enough lines.
+    for (let count = 1; cut < 2 && pieces.length > 0; count *= 2) {
+      text = pieces.splice(-count).join("") + text;
+      cut = startOfLastLines(text, this.#scrollback + 2 * this.rows);
+      if (cut > 0 && text[cut - 2] !== "\r") cut = text.lastIndexOf("\r\n", cut - 2) + 2;
+    }
+    if (cut >= 2) text = `\r${coloursAfter([...pieces, text.slice(0, cut)])}${text.slice(cut)}`;
+    this.#waiting = [text];
+    this.#waitingChars = text.length;
   }
+}
+
+/** The colour sequences of `pieces` since the last that resets them all. */
+function coloursAfter(pieces: string[]): string {
+  let colours = "";
+  for (const piece of pieces.filter((each) => each.includes("\x1b")).reverse()) {
+    const reset = Math.max(piece.lastIndexOf("\x1b[0m"), piece.lastIndexOf("\x1b[m"));
+    colours = (piece.slice(Math.max(0, reset)).match(COLOURS)?.join("") ?? "") + colours;
+    if (reset >= 0) break;
+  }
+  return colours;
 }

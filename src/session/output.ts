@@ -1,6 +1,7 @@
 // A session's output on its way from the pty to the log, the screen and the viewers.
 // Bytes go into the ring at once and are worked through in short turns, so that no program can stall the others.
 
+import { isAscii } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { History, type Size } from "../log/history.ts";
@@ -26,8 +27,9 @@ export interface OutputEvents {
 const TURN_MS = 4;
 /** Plain text is cheap in large pieces. */
 const PIECE_BYTES = 256 * 1024;
-/** One escape sequence can cost a millisecond on the largest screen, so the rest goes in small ones. */
+/** One escape sequence can redraw the screen, so the rest goes in small ones: smaller still on a screen of more cells than this. */
 const SLICE_CHARS = 512;
+const SLICE_CELLS = 10_000;
 /** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
 const FLOOD_BYTES = 2048;
 const GATHER_MS = 8;
@@ -53,6 +55,7 @@ export class Output {
   readonly #scanner = new Scanner(this.#sink());
   readonly #decoder = new StringDecoder("utf8");
   #piece = { text: "", end: 0 };
+  #midCharacter = false;
   #answers = "";
   #timer: NodeJS.Timeout | undefined;
   #due = false;
@@ -163,12 +166,13 @@ export class Output {
   #step(): void {
     if (!this.#piece.text) {
       const end = Math.min(this.end, this.fed + PIECE_BYTES);
-      this.#piece = { text: this.#decoder.write(this.history.ring.slice(this.fed, end)), end };
+      this.#piece = { text: this.#decode(this.history.ring.slice(this.fed, end)), end };
     }
     const { text, end } = this.#piece;
     const plain = this.#scanner.idle && this.emulator.takesPlain ? plainLength(text) : 0;
     const isPlain = plain >= Math.min(text.length, SLICE_CHARS);
-    const length = isPlain ? plain : SLICE_CHARS + Number(/[\ud800-\udbff]/.test(text.charAt(SLICE_CHARS - 1)));
+    const most = Math.ceil(SLICE_CHARS * Math.min(1, SLICE_CELLS / (this.emulator.cols * this.emulator.rows)));
+    const length = isPlain ? plain : most + Number(/[\ud800-\udbff]/.test(text.charAt(most - 1)));
     const slice = text.slice(0, length);
     this.#piece.text = text.slice(length);
     if (!this.#piece.text) this.fed = end;
@@ -180,6 +184,13 @@ export class Output {
       this.#scanner.push(slice);
       this.#flush();
     }
+  }
+
+  /** ASCII decodes several times as fast by itself. */
+  #decode(bytes: Buffer): string {
+    const ascii = !this.#midCharacter && isAscii(bytes);
+    this.#midCharacter = (bytes.at(-1) ?? 0) >= 0x80;
+    return ascii ? bytes.toString("latin1") : this.#decoder.write(bytes);
   }
 
   #flush(): void {

@@ -23,6 +23,7 @@ export interface Since {
 /** A pattern can span this much of the text that was searched before. */
 const OVERLAP_CHARS = 4096;
 const OVERLAP_LINES = 50;
+const TURN_MS = 5;
 
 export class Until {
   readonly #output: Output;
@@ -49,6 +50,7 @@ export class Until {
     if (output.transcript.writer.alternate && this.#onScreen()) return true;
     if (this.#since.anyRow && output.transcript.writer.alternate) return false;
 
+    this.#skipFlood();
     const texts = this.#newTexts(tail);
     const { line, seen } = this.#bookmark;
     if (tail.first - OVERLAP_LINES > line + seen.length)
@@ -60,7 +62,7 @@ export class Until {
         texts[n];
       if (n < texts.length - 1 && text.length < OVERLAP_CHARS) continue;
       if (n === texts.length - 1 ? this.#endMatches(text, tail) : this.#pattern.test(text.slice(0, -1))) return true;
-      if (performance.now() - turn < 5) continue;
+      if (performance.now() - turn < TURN_MS) continue;
       await nextTurn();
       turn = performance.now();
     }
@@ -74,6 +76,17 @@ export class Until {
     const longer =
       cursor.before === "" ? text : bare.endsWith(trimmed) ? bare + cursor.before.slice(trimmed.length) : bare;
     return this.#pattern.test(bare) || (longer !== bare && this.#pattern.test(longer));
+  }
+
+  /** Tidying a flood's lines costs more than searching them, so blocks that cannot match are passed over as they are. */
+  #skipFlood(): void {
+    if (!this.#pattern.ignoresLineEnds) return;
+    const deadline = performance.now() + TURN_MS;
+    const { line, seen } = this.#bookmark;
+    for (const { first, count, text } of this.#output.transcript.roughRuns(line)) {
+      if (performance.now() > deadline || this.#pattern.test(text)) return;
+      if (first + count >= line + seen.length) this.#bookmark = { line: first + count, seen: [] };
+    }
   }
 
   #newTexts(tail: Tail): string[] {

@@ -87,7 +87,7 @@ test("when rendering fails the pictures are kept, and export takes them", needs(
 
 test(
   "a real browser's video shows where the model clicked, and ends with the session",
-  needs("chromium"),
+  needs("chromium", "ffmpeg"),
   async (t) => {
     const box = studio(t);
     const page = `<body style="margin:0;background:#${GREEN}"><button onclick="document.body.style.background='#${BLUE}';this.remove()"
@@ -101,9 +101,14 @@ test(
     const lines = () => readFileSync(box.path("a.frames"), "utf8");
     await box.holds("a.frames", '"p"');
     await box.ok("stdin", "--timeout", "60", "b", "click button", "::Enter");
-    await eventually("the page has changed", () => {
-      const pictures = lines().match(/"p",".*/g);
-      return lines().includes('"c"') && pictures.at(-1) !== pictures[0];
+    // The pointer alone changes the picture too, by lighting the button up.
+    await eventually("a picture of the blue page", async () => {
+      const jpeg = lines()
+        .match(/\/9j\/[\w+/=]+(?=")/g)
+        .at(-1);
+      const args = "-v error -f mjpeg -i - -vf crop=2:2:20:300 -f rawvideo -pix_fmt rgb24 -".split(" ");
+      const { stdout } = await run("ffmpeg", args, { input: Buffer.from(jpeg, "base64"), encoding: "hex" });
+      return lines().includes('"c"') && near(stdout.slice(0, 6), BLUE);
     });
     await box.ok("stop", "b");
     assert.match(await box.ok("record", "b", "--stop"), /^wrote /);

@@ -76,6 +76,14 @@ describe("waiting", { concurrency: 4 }, () => {
     }
   });
 
+  test("until finds one line in a flood, also by its end or across two", async (t) => {
+    const { start } = await connected(t);
+    for (const until of ["^654321\\b", "needle$", "needle\\n700001", "needle\\s7"]) {
+      const reply = await start("seq 700000; echo 'needle  '; seq 700001 1400000; sleep 99", { until, timeout: 30 });
+      assert.match(reply, / matched\]$/, until);
+    }
+  });
+
   test("stream matches unread text, and stdout the present screen", async (t) => {
     const { call, start, write } = await connected(t);
     await start("until [ -e go ]; do sleep 0.02; done; echo there; sleep 99", { timeout: 0 });

@@ -1,12 +1,15 @@
 // What tests need to know of the machine: which programs it has, and which processes are alive.
 
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { which } from "../../src/pty/which.ts";
 
 /** Test options that skip, with the reason, unless all these programs are installed. */
 export function needs(...programs) {
-  const missing = programs.filter((name) => !which(name, process.env));
+  // pyenv has a shim for each Python that it knows of, which fails unless that one is selected.
+  const runs = (name) => !name.startsWith("python") || spawnSync(name, ["--version"]).status === 0;
+  const missing = programs.filter((name) => !which(name, process.env) || !runs(name));
   return missing.length > 0 ? { skip: `needs ${missing.join(", ")}` } : {};
 }
 
