@@ -4,6 +4,7 @@ import { CallError } from "../protocol/errors.ts";
 import { nameOf } from "../pty/shell.ts";
 import { CANONICAL_LINE_BYTES, type TtyMode } from "../pty/tty-mode.ts";
 import type { Modes } from "../screen/emulator.ts";
+import { isShellPrompt } from "./prompts.ts";
 
 /** Who is being typed to. */
 export interface Target {
@@ -40,7 +41,6 @@ const INTERPRETERS = /^([Pp]ython[\d.]*|node|deno)$/;
 const PYTHON_PROMPT = /^(>>>|\.\.\.) /;
 const IPYTHON_PROMPT = /^In \[\d+\]: /;
 const COMMAND_PROMPT = /^(\((gdb|lldb|Pdb\+*)\)|sqlite>) /;
-const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
 const CHAT_PROMPT = /^\s*[│┃]?\s*[>›❯]\s/;
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
 const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
@@ -123,7 +123,7 @@ function takesPaste(body: string, target: Target): boolean {
 
 function isShell({ atMarkedPrompt, argv, prompt, modes }: Target): boolean {
   const interactive = SHELLS.test(nameOf(argv[0] ?? "")) && argv.slice(1).every((word) => /^-(?!c)/.test(word));
-  return atMarkedPrompt || interactive || (!modes.alternate && SHELL_PROMPT.test(prompt));
+  return atMarkedPrompt || interactive || (!modes.alternate && isShellPrompt(prompt));
 }
 
 function isLineEditor(target: Target): boolean {

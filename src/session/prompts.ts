@@ -17,11 +17,16 @@ const LONGEST_PROMPT = 300;
 const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶] ?|^\.\.\. |^\| |^\? .* )$/;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
+const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
 
 export function looksLikePrompt(text: string): boolean {
   const end = text.slice(-LONGEST_PROMPT);
   return end === "... " || (PROMPT_END.test(end) && !PROGRESS.test(end));
+}
+
+export function isShellPrompt(text: string): boolean {
+  return text.length <= LONGEST_PROMPT && SHELL_PROMPT.test(text);
 }
 
 export function asksForSecret(text: string): boolean {

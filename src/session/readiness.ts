@@ -6,7 +6,7 @@ import { RAW, type TtyMode } from "../pty/tty-mode.ts";
 import { appearanceOf, cursorRowOf, type Input, isDrawn, isFresh, rowsOf, UNTOUCHED } from "./appearance.ts";
 import { ClockWatch } from "./clock.ts";
 import { type Evidence, isAlone, judge, LONG_MS, type Verdict } from "./judge.ts";
-import { asksForSecret, squeeze } from "./prompts.ts";
+import { asksForSecret, isShellPrompt, squeeze } from "./prompts.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface Assessment {
@@ -105,7 +105,8 @@ export class Readiness {
     if (!verdict) return atWork;
 
     const pid = look?.listener?.pid;
-    const modeNow = asks ? mode : (this.knownMode(cursor, pid) ?? (await terminal.mode()));
+    const remembered = asks ? undefined : (this.knownMode(cursor, pid) ?? this.usualMode(cursor, pid));
+    const modeNow = asks ? mode : (remembered ?? (await terminal.mode()));
     if (asks || modeNow !== RAW) await terminal.catchUp();
     if (moved()) return atWork;
     if (this.isFresh(cursor) && !isDrawn(this.#terminal.output, cursor))
@@ -130,6 +131,16 @@ export class Readiness {
     if (transcript.writer.alternate && !asksForSecret(cursorRowOf(this.#terminal.output).text.trimEnd())) return RAW;
     const prompt = prompts.find(cursor.before);
     return prompt?.pid === pid && prompt.mode?.canonical === false ? RAW : undefined;
+  }
+
+  /**
+   * The mode that a shell with no line editor had at this prompt before. Its last command may have changed that, so it
+   * serves only where a change does no harm: such a prompt asks for no secret, and takes one short line in any mode.
+   */
+  usualMode(cursor: Cursor, pid: number | undefined): TtyMode | undefined {
+    if (pid === undefined || !isShellPrompt(cursor.before) || asksForSecret(cursor.before)) return undefined;
+    const prompt = this.#terminal.output.prompts.find(cursor.before);
+    return prompt?.pid === pid && prompt.mode?.echo ? prompt.mode : undefined;
   }
 
   /** Threads are read one after another; only two equal looks show that all were asleep at once. */

@@ -13,18 +13,26 @@ export interface SeenTarget extends Target {
 
 /** Enough to recognise any prompt by. */
 const PROMPT_CHARS = 300;
+const SHORT_LINE = /^[^\x00-\x1f\x7f]{0,250}\r$/;
 
-/** `command` is what the session was started with, for where the kernel does not say who is reading. */
+/**
+ * `command` is what the session was started with, for where the kernel does not say who is reading.
+ * `text` is all that is about to be typed, if that is known.
+ */
 export async function targetOf(
   terminal: Terminal,
   readiness: Readiness,
   command: string,
   lineBytes: number,
+  text = "",
 ): Promise<SeenTarget> {
   const { transcript, emulator, marks } = terminal.output;
   await terminal.catchUp();
   let look = terminal.look();
-  let mode = readiness.knownMode(transcript.tail().cursor, look?.listener?.pid);
+  const at = transcript.tail().cursor;
+  const pid = look?.listener?.pid;
+  let mode = readiness.knownMode(at, pid);
+  if (!mode && lineBytes === 0 && SHORT_LINE.test(text)) mode = readiness.usualMode(at, pid);
   if (!mode) {
     mode = await terminal.mode();
     await terminal.catchUp();

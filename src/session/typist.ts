@@ -66,7 +66,7 @@ export class Typist {
       this.#turn = this.#turn
         .then(async () => {
           if (interrupt) this.#urgent--;
-          const target = await this.#target();
+          const target = await this.#target(strokes.map(plainly).join(""));
           signal.throwIfAborted();
           const droppedBytes = interrupt ? await this.#clearWay(target) : 0;
           await this.#send(strokes, target, (echo) => {
@@ -207,7 +207,7 @@ export class Typist {
     return dropped;
   }
 
-  #target(): Promise<SeenTarget> {
-    return targetOf(this.#terminal, this.#readiness, this.#command, this.#lineBytes);
+  #target(text?: string): Promise<SeenTarget> {
+    return targetOf(this.#terminal, this.#readiness, this.#command, this.#lineBytes, text);
   }
 }

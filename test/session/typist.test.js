@@ -162,6 +162,21 @@ describe("typing", { concurrency: 3 }, () => {
     assert.match(await type("t1", "echo true\ntrue\n"), /\btrue$/m);
   });
 
+  test(
+    "a plain shell is typed to rightly after a command has changed the terminal's mode",
+    needs("dash"),
+    async (t) => {
+      const { start, type } = await connected(t);
+      await start("dash");
+      await type("t1", "stty -echo -icanon\r");
+      assert.match(await type("t1", "echo $((6*7))\r"), /42\n/);
+      // Split as for canonical mode, the line would have end-of-file keys in it.
+      assert.match(await type("t1", `echo ${"x".repeat(6000)} | wc -c\r`, { timeout: 50 }), /\b6001\n/);
+      await type("t1", "stty echo icanon\r");
+      assert.match(await type("t1", "printf 'Code: '; stty -echo; read code\r"), /^Code:\n\[ready, hidden input\]$/);
+    },
+  );
+
   test("a line that a key changed is shown", async (t) => {
     const { write, start, type, press } = await connected(t);
     write("unique-name.txt", "");
