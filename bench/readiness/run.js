@@ -1,17 +1,13 @@
-// How well a wait knows when real programs are done: node bench/readiness/run.js [probe|blind|load] [PROGRAM...]
+// How well a wait knows when real programs are done: node bench/readiness/run.js [probe|blind|load|added] [PROGRAM...]
 // Exits 1 if a target is missed.
 
 import { spawn } from "node:child_process";
 import { median, printTable, timed } from "../support/figures.js";
 import { machine, startTerseterm } from "../support/terseterm.js";
+import { callAndOwnMs } from "./added.js";
 import { FIRST, PROGRAMS } from "./programs.js";
 
 const SILENT_SECONDS = [1, 1.3, 1.7, 2];
-const RUNS = {
-  probe: { title: "With the probe", quick: 20, env: {}, busy: 0 },
-  blind: { title: "Without the probe", quick: 20, env: { TERSETERM_PROBE: "off" }, busy: 0 },
-  load: { title: "With the probe, beside two busy processes", quick: 110, env: {}, busy: 2 },
-};
 const AT_A_PROMPT = ["bash", "zsh", "fish", "dash", "python 3.11", "python 3.13"];
 
 const words = process.argv.slice(2);
@@ -79,20 +75,18 @@ function summary(steps) {
   };
 }
 
-function missedTargets(run, all, byProgram) {
-  const slowPrompts = byProgram.filter(([name, each]) => AT_A_PROMPT.includes(name) && !(each.quickMs < 10));
+function missedTargets(run, all) {
   return [
     run !== "blind" && all.early > 0 && "no stale reply",
     all.oneCall < (run === "blind" ? 95 : 99) && "steps answered in one call",
     all.earlyReady > 0 && "never ready while working",
-    run === "probe" &&
-      slowPrompts.length > 0 &&
-      `under 10 ms at the prompt of ${slowPrompts.map(([name]) => name).join(", ")}`,
   ].filter(Boolean);
 }
 
-console.log(`${machine()}\n`);
-for (const [run, { title, quick, env, busy }] of chosen(RUNS)) {
+const ms = (value) => (Number.isNaN(value) ? "-" : value.toFixed(1));
+
+/** This and `added` return the targets that were missed. */
+async function judged(run, title, { quick, env = {}, busy = 0 }) {
   const server = await startTerseterm(env);
   const burners = Array.from({ length: busy }, () => spawn(process.execPath, ["-e", "for (;;);"], { stdio: "ignore" }));
   const results = [];
@@ -104,7 +98,6 @@ for (const [run, { title, quick, env, busy }] of chosen(RUNS)) {
   }
   const byProgram = results.map(([name, steps]) => [name, summary(steps)]);
   const all = summary(results.flatMap(([, steps]) => steps));
-  const ms = (value) => (Number.isNaN(value) ? "-" : value.toFixed(1));
   console.log(`${title}\n`);
   printTable(
     ["program", "steps", "one call", "early", "early `ready`", "timeouts", "`ready`", "quick, ms", "after silence, ms"],
@@ -120,7 +113,35 @@ for (const [run, { title, quick, env, busy }] of chosen(RUNS)) {
       ms(s.slowMs),
     ]),
   );
-  for (const target of missedTargets(run, all, byProgram)) {
+  return missedTargets(run, all);
+}
+
+async function added() {
+  const server = await startTerseterm();
+  const rows = [];
+  try {
+    for (const [name, program] of chosen(PROGRAMS))
+      if (AT_A_PROMPT.includes(name)) rows.push({ name, ...(await callAndOwnMs(server, program)) });
+  } finally {
+    await server.close();
+  }
+  printTable(
+    ["prompt", "the call, ms", "on a bare pty, ms", "added, ms"],
+    rows.map(({ name, call, own }) => [name, ms(call), ms(own), ms(call - own)]),
+  );
+  return rows.filter(({ call, own }) => call - own >= 10).map(({ name }) => `under 10 ms added for ${name}`);
+}
+
+const RUNS = {
+  probe: () => judged("probe", "With the probe", { quick: 20 }),
+  blind: () => judged("blind", "Without the probe", { quick: 20, env: { TERSETERM_PROBE: "off" } }),
+  load: () => judged("load", "With the probe, beside two busy processes", { quick: 110, busy: 2 }),
+  added,
+};
+
+console.log(`${machine()}\n`);
+for (const [, run] of chosen(RUNS)) {
+  for (const target of await run()) {
     console.log(`MISSED: ${target}\n`);
     process.exitCode = 1;
   }
