@@ -22,8 +22,7 @@ export interface Folders {
   release(): void;
 }
 
-/** A browser that is shutting down may still add a file to a folder while it is removed. */
-const REMOVE = { recursive: true, force: true, maxRetries: 5 };
+const REMOVALS = 5;
 
 /** Chromium links to a socket in a temporary folder of its own, which it leaves behind when it is signalled. */
 const SOCKET = "SingletonSocket";
@@ -33,11 +32,23 @@ function socketIn(folder: string): string | undefined {
   return lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(link) : undefined;
 }
 
+/**
+ * A dying browser's helpers may add a file meanwhile, and Node's own retries do not list the folder again.
+ * A scratch folder that stays is no failure: the next run removes it.
+ */
+function remove(folder: string): void {
+  for (let left = REMOVALS; left > 0; left--) {
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 1 });
+      return;
+    } catch {}
+  }
+}
+
 function removeRun(scratch: string): void {
   const socket = socketIn(scratch);
-  if (socket && /(org\.chromium|com\.google|com\.microsoft)\.[\w.]+$/.test(dirname(socket)))
-    rmSync(dirname(socket), REMOVE);
-  rmSync(scratch, REMOVE);
+  if (socket && /(org\.chromium|com\.google|com\.microsoft)\.[\w.]+$/.test(dirname(socket))) remove(dirname(socket));
+  remove(scratch);
 }
 
 function isAlive(pid: number): boolean {
