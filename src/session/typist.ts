@@ -27,6 +27,9 @@ export interface Typed {
 const ENTER_HOLD_MS = 150;
 /** Longer than programs wait for the rest of an escape sequence that is already on its way. */
 const ESCAPE_PAUSE_MS = 60;
+/** Readline misses a signal that comes while it is still dealing with the keys before it, and then spoils the next line. */
+const SIGNAL_PAUSE_MS = 100;
+const SIGNAL_KEY = /^[\x03\x1a\x1c]/;
 /** How long a piece may stay unread before the next follows anyway; Enter waits longer, as too early it is lost. */
 const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
 /** Of calls sent together, each gets this long to have its own answer before the next one types. */
@@ -117,7 +120,7 @@ export class Typist {
       let keepsUp = true;
       for (const [n, command] of commandsOf(strokes).entries()) {
         if (n > 0 && keepsUp) {
-          const interrupts = /^[\x03\x1a\x1c]/.test(plainly(command[0] ?? ""));
+          const interrupts = SIGNAL_KEY.test(plainly(command[0] ?? ""));
           keepsUp = await this.#untilWaiting(interrupts ? HEAD_START_MS : START_UP_MS);
           target = await this.#target();
         }
@@ -142,6 +145,7 @@ export class Typist {
       if (held) await this.#holdEnter();
       else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey);
       if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#pause(ESCAPE_PAUSE_MS);
+      else if (n > 0 && SIGNAL_KEY.test(plainly(chunk)) && isText(this.#last.text)) await this.#pause(SIGNAL_PAUSE_MS);
       const text = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
       this.#write(text, n === 0 && !held ? target.look : undefined, target.mode?.canonical === false);
     }
