@@ -65,12 +65,15 @@ async function greet(env: Env, greeting: { operator: boolean; kill?: boolean }) 
   return { remote, hello };
 }
 
+/** What Node 20 and 22 allow. Left alone, Node 24 lets a flood's short-lived garbage take over 100 MB more. */
+const YOUNG_HEAP = "--max-semi-space-size=16";
+
 /** Resolves once the new process listens, or has found that another one does. */
 function startDaemon(home: string, env: Env): Promise<void> {
   const [node, bundle] = selfCommand();
   // NODE_OPTIONS is meant for the caller's own programs; an `--inspect` there would open the daemon up.
   const daemonEnv = { ...env, NODE_OPTIONS: undefined, TERSETERM_HOME: home, [MARKER]: DAEMON_MARKER };
-  const child = spawn(node, [bundle, "--server"], {
+  const child = spawn(node, [YOUNG_HEAP, bundle, "--server"], {
     env: daemonEnv,
     cwd: "/",
     detached: true,
