@@ -134,8 +134,14 @@ describe("what it needs", { skip }, () => {
     const box = sandbox(t);
     const alone = box.write("npx/terseterm.mjs", "");
     copyFileSync(BUNDLE, alone);
+    // Global packages are looked for beside node, and this machine may have some.
+    const elsewhere = box.write("elsewhere.cjs", `process.execPath = ${JSON.stringify(join(box.dir, "bin/node"))};`);
     const browse = () =>
-      run(process.execPath, [alone, "browse"], { cwd: dirname(alone), env: box.env, input: "eval 6*7\n" });
+      run(process.execPath, ["-r", elsewhere, alone, "browse"], {
+        cwd: dirname(alone),
+        env: box.env,
+        input: "eval 6*7\n",
+      });
     const advice = `run: npm i --prefix ${box.home} playwright-core@1.${MINORS.newest}\n`;
     assert.deepEqual(await browse(), { stdout: "", stderr: `browse needs playwright-core; ${advice}`, code: 1 });
 
