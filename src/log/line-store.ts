@@ -74,7 +74,7 @@ export class LineStore {
 
   #cooked(block: Block): Run {
     if (block.raw) {
-      const lines = block.text.replace(/\r/g, "");
+      const lines = withoutReturns(block.text);
       const text = /[ \t]\n/.test(lines) ? lines.replace(/(?<![ \t])[ \t]+\n/g, "\n") : lines;
       this.#blockChars += text.length - block.text.length;
       Object.assign(block, { text, raw: false });
@@ -100,6 +100,17 @@ export class LineStore {
       this.#blocks.shift();
     }
   }
+}
+
+/** `replace` pays for each match, which over millions of short lines would hold up every session. */
+function withoutReturns(text: string): string {
+  const bytes = Buffer.from(text);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte !== 13) bytes[length++] = byte;
+  }
+  return bytes.toString("utf8", 0, length);
 }
 
 /** Drops trailing spaces and tabs, which nobody can see. */

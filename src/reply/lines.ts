@@ -1,6 +1,7 @@
 // The pieces that every form of log text is made of: folded repeats, cut lines and the marks for what is left out.
 
-import type { Line } from "../protocol/runs.ts";
+import type { Run } from "../protocol/results.ts";
+import { type Line, linesOf } from "../protocol/runs.ts";
 
 /** A line that stands for `count` identical ones, the first of which is `line`. */
 export interface Folded extends Line {
@@ -18,18 +19,29 @@ export function sizeOf(text: string): number {
 }
 
 /** Folds neighbours with the same text; the lines may come in either direction. */
-export function* fold(lines: Iterable<Line>): Generator<Folded> {
+export function* fold(lines: Iterable<Line & { count?: number }>): Generator<Folded> {
   let run: Folded | undefined;
-  for (const { line, text } of lines) {
-    if (run?.text === text && (line === run.line + run.count || line === run.line - 1)) {
+  for (const { line, text, count = 1 } of lines) {
+    if (run?.text === text && (line === run.line + run.count || line + count === run.line)) {
       run.line = Math.min(run.line, line);
-      run.count++;
+      run.count += count;
     } else {
       if (run) yield run;
-      run = { line, text, count: 1 };
+      run = { line, text, count };
     }
   }
   if (run) yield run;
+}
+
+/** The lines of `runs` for `fold`. A run of one line over and over, as in a flood, comes at once. */
+export function* linesToFold(runs: Run[]): Generator<Line | Folded> {
+  for (const run of runs) {
+    const { first, count, text } = run;
+    const line = text.slice(0, text.indexOf("\n") + 1);
+    const repeats = count > 1 && text.length === line.length * count && text === line.repeat(count);
+    if (repeats) yield { line: first, text: line.slice(0, -1), count };
+    else yield* linesOf([run]);
+  }
 }
 
 export function withCount(text: string, count: number): string {

@@ -1,8 +1,8 @@
 // Log lines in order, as many as fit, with a mark that says where to go on.
 
 import type { Part, Run } from "../protocol/results.ts";
-import { lastLineOf, linesBackOf, linesOf } from "../protocol/runs.ts";
-import { CUT_MARK_BYTES, characterAt, cutLine, fold, omitted, sizeOf, withCount } from "./lines.ts";
+import { lastLineOf, linesBackOf } from "../protocol/runs.ts";
+import { CUT_MARK_BYTES, characterAt, cutLine, fold, linesToFold, omitted, sizeOf, withCount } from "./lines.ts";
 
 /** Room for the mark at the end of a page, and a count. */
 const MARK_BYTES = 60;
@@ -10,7 +10,7 @@ const MARK_BYTES = 60;
 export function page({ runs, keep, column = 1 }: Extract<Part, { kind: "page" }>, room: number): string[] {
   const shown: string[] = [];
   let left = room - MARK_BYTES;
-  const lines = keep === "start" ? linesOf(runs) : linesBackOf(runs);
+  const lines = keep === "start" ? linesToFold(runs) : linesBackOf(runs);
   for (const folded of fold(lines)) {
     const { line, text, count } = folded;
     const start = shown.length === 0 ? characterAt(text, column - 1) : 0;
@@ -31,7 +31,7 @@ export function whole(runs: Run[], room: number): string[] | undefined {
   const shown: string[] = [];
   // The last line needs no newline.
   let left = room + 1;
-  for (const { text, count } of fold(linesOf(runs))) {
+  for (const { text, count } of fold(linesToFold(runs))) {
     if (text.length > left) return undefined;
     shown.push(withCount(text, count));
     left -= sizeOf(shown.at(-1) ?? "");

@@ -25,11 +25,12 @@ const logs = fc
   .tuple(
     fc.array(fc.tuple(logLine, fc.constantFrom(1, 1, 1, 2, 9)), { minLength: 1, maxLength: 400, size: "max" }),
     fc.nat(1e9),
+    fc.constantFrom(3, 97),
   )
-  .map(([groups, dropped]) => {
+  .map(([groups, dropped, size]) => {
     const texts = groups.flatMap(([text, times]) => Array(times).fill(text));
     const runs = [];
-    for (let at = 0; at < texts.length; at += 97) runs.push(runOf(dropped + 1 + at, texts.slice(at, at + 97)));
+    for (let at = 0; at < texts.length; at += size) runs.push(runOf(dropped + 1 + at, texts.slice(at, at + size)));
     return { texts, runs, first: dropped + 1 };
   });
 
