@@ -18,20 +18,24 @@ export async function idle(server) {
     assert.match(await server.call({ action: "start", command: "bash --norc" }), /ready\]$/);
   const pid = server.daemonPid();
   const memory = megabytes(pid);
-  // V8 tidies its heap for a while after a burst of work.
-  await sleep(20_000);
-  const before = cpuMs(pid);
-  await sleep(10_000);
-  const cpu = cpuMs(pid) - before;
+  const seconds = [];
+  for (let n = 0; n < 60; n++) {
+    const before = cpuMs(pid);
+    await sleep(1000);
+    seconds.push(cpuMs(pid) - before);
+  }
+  const awake = seconds.filter((ms) => ms > 0);
   printTable(
     ["100 idle shells", "measured", "target"],
     [
       ["memory just after the last start", `${memory.toFixed(0)} MB`, "200 MB"],
-      ["memory 30 s later", `${megabytes(pid).toFixed(0)} MB`, ""],
-      ["CPU in the last 10 s", `${cpu.toFixed(1)} ms`, "none"],
+      ["memory a minute later", `${megabytes(pid).toFixed(0)} MB`, ""],
+      ["CPU in that minute", `${awake.reduce((sum, ms) => sum + ms, 0).toFixed(0)} ms`, ""],
+      ["seconds of it with any CPU", awake.length, "none of our own"],
     ],
   );
-  return [memory > 200 && "idle memory", cpu > 10 && "idle CPU"];
+  // At a time of its choosing, V8 tidies its heap after a burst of work, in a few passes.
+  return [memory > 200 && "idle memory", awake.length > 6 && "idle CPU"];
 }
 
 export async function faults(server) {
