@@ -141,8 +141,8 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
   await Promise.all(readers.map(({ client }) => client.close()));
   await eventually("no process is left", () => sessionProcesses(box.home).length === 0);
   await eventually("no descriptor is left", () => descriptorsOf(pid) <= idle.descriptors);
-  // Ended sessions may keep 64 MiB, and the heap holds garbage until it next collects.
-  assert.ok(residentMiB(pid) < idle.memory + 64 + 150, `${residentMiB(pid)} MiB resident`);
+  // Ended sessions may keep 64 MiB, and the heap holds garbage until V8 collects it, within a minute or so of idling.
+  await eventually("the memory is given back", () => residentMiB(pid) < idle.memory + 64 + 150, 180_000);
   const log = join(box.home, "daemon.log");
   assert.equal(existsSync(log) ? readFileSync(log, "utf8") : "", "");
   assert.ok(done.shown > 0 && done.shown < done.lines * READERS, "some lines were shown, and some were told as gaps");
