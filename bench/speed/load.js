@@ -35,7 +35,8 @@ export async function idle(server) {
     ],
   );
   // At a time of its choosing, V8 tidies its heap after a burst of work, in a few passes.
-  return [memory > 200 && "idle memory", awake.length > 6 && "idle CPU"];
+  const lastMs = seconds.slice(-10).reduce((sum, ms) => sum + ms, 0);
+  return [memory > 200 && "idle memory", (awake.length > 6 || lastMs > 10) && "idle CPU"];
 }
 
 export async function faults(server) {
