@@ -2,7 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { main } from "./cli/main.ts";
-import { selfCommand } from "./pty/self.ts";
+import { selfCommand } from "./os/self.ts";
 
 export * from "./index.ts";
 

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { ROOT } from "./support/sandbox.js";
 
 const LAYERS =
-  "protocol pty log screen session actions reply recording web window daemon browser library mcp cli index.ts bundle.ts".split(
+  "protocol os terminal input wait read session reply feed recording web window engine daemon browser library mcp cli index.ts bundle.ts".split(
     " ",
   );
 const SRC = join(ROOT, "src");

@@ -1,8 +1,8 @@
 // Offers the current tab as the session's picture feed, and lets a person use it. Nothing is filmed until one connects.
 
 import type { BrowserContext, Locator } from "playwright-core";
+import { type FeedOffer, offerFeed } from "../feed/server.ts";
 import type { FeedInput } from "../protocol/feed.ts";
-import { type FeedOffer, offerFeed } from "../pty/feed-server.ts";
 import type { Driver } from "./driver.ts";
 import { within } from "./errors.ts";
 import { film } from "./feed-camera.ts";

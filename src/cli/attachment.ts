@@ -1,8 +1,8 @@
 // Shows a session in the person's own terminal, passes their keys on, and leaves that terminal as it was.
 
-import type { Engine } from "../daemon/engine.ts";
+import type { Engine } from "../engine/engine.ts";
+import { MARKER } from "../os/shell/environment.ts";
 import type { Status } from "../protocol/results.ts";
-import { MARKER } from "../pty/environment.ts";
 import { stateText, statusLine } from "../reply/status.ts";
 import type { ViewEvent } from "../session/viewer.ts";
 import { Display, windowSize } from "./display.ts";

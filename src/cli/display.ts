@@ -1,9 +1,9 @@
 // The person's own terminal, while it shows a session.
 
 import { writeSync } from "node:fs";
-import type { Size } from "../log/history.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { sameSize } from "../session/seats.ts";
+import { sameSize } from "../session/attached-size.ts";
+import type { Size } from "../terminal/log/history.ts";
 import { Viewport } from "./viewport.ts";
 
 /** Undoes every mode that a program may have set, without touching what is on the screen. */

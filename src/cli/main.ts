@@ -22,7 +22,7 @@ async function enter(args: string[]): Promise<void> {
   if (only === "mcp" || only === "--mcp" || (args.length === 0 && !process.stdin.isTTY)) {
     return (await import("../mcp/server.ts")).serveMcp();
   }
-  if (only === "--server") return (await import("../daemon/daemon.ts")).runDaemon(process.env, console.log);
-  if (args[0] === "--reap") return (await import("../session/strays.ts")).endMarked(args.slice(1));
+  if (only === "--server") return (await import("../daemon/server/daemon.ts")).runDaemon(process.env, console.log);
+  if (args[0] === "--reap") return (await import("../os/process/strays.ts")).endMarked(args.slice(1));
   return (await import("./program.ts")).runCommand(args.length === 0 ? ["help"] : args);
 }

@@ -1,8 +1,8 @@
 // Runs an action for a command, and prints its answer: output on stdout, the status line on stderr.
 
-import { connectToDaemon } from "../daemon/connect.ts";
-import { callAction, type Engine } from "../daemon/engine.ts";
-import type { Answer } from "../daemon/methods/call.ts";
+import { connectToDaemon } from "../daemon/client/connect.ts";
+import { callAction, type Engine } from "../engine/engine.ts";
+import type { Answer } from "../engine/methods/call.ts";
 import { parse, Request } from "../protocol/requests.ts";
 import type { JsonOption } from "./options.ts";
 

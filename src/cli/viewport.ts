@@ -2,8 +2,8 @@
 // The output goes to an emulator of the session's size, and the part around the cursor is painted from that.
 
 import type { IBufferCell, IBufferLine } from "@xterm/headless";
-import type { Size } from "../log/history.ts";
-import { Emulator } from "../screen/emulator.ts";
+import type { Size } from "../terminal/log/history.ts";
+import { Emulator } from "../terminal/screen/emulator.ts";
 
 /** Thirty frames a second look smooth, and bound what a flood costs. */
 const FRAME_MS = 33;

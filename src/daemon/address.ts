@@ -3,8 +3,8 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeWhole } from "../pty/home.ts";
-import { socketAddress } from "../pty/socket-address.ts";
+import { writeWhole } from "../os/home.ts";
+import { socketAddress } from "../os/socket-address.ts";
 
 /**
  * Windows has one list of pipes for all users, and Node cannot ask who owns one. So that nobody can lie in wait

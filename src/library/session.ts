@@ -1,6 +1,6 @@
 // A library session: each method is one action, and its answer as facts.
 
-import type { Answer } from "../daemon/methods/call.ts";
+import type { Answer } from "../engine/methods/call.ts";
 import { CallError } from "../protocol/errors.ts";
 import { literal } from "../protocol/pattern.ts";
 import type { InputPart, Request } from "../protocol/requests.ts";

@@ -1,6 +1,6 @@
 // A library connection to an engine.
 
-import { callAction, type Engine } from "../daemon/engine.ts";
+import { callAction, type Engine } from "../engine/engine.ts";
 import { hasEnded } from "../protocol/results.ts";
 import { homeOf } from "../protocol/settings.ts";
 import { type Call, LibrarySession, type SessionAnswer, sourceOf } from "./session.ts";
@@ -9,8 +9,8 @@ import type { ConnectOptions, Terminals } from "./types.ts";
 export async function openTerminals({ daemon = false, env = process.env }: ConnectOptions): Promise<Terminals> {
   const open = async (): Promise<Engine> =>
     daemon
-      ? (await import("../daemon/connect.ts")).connectToDaemon(env, false)
-      : (await import("../daemon/local.ts")).openLocal(homeOf(env));
+      ? (await import("../daemon/client/connect.ts")).connectToDaemon(env, false)
+      : (await import("../engine/local.ts")).openLocal(homeOf(env));
   let engine = open();
   await engine;
   let closed = false;

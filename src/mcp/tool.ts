@@ -1,6 +1,6 @@
 // One call of the tool: from a model's arguments to the text of the reply.
 
-import { callAction, type Engine } from "../daemon/engine.ts";
+import { callAction, type Engine } from "../engine/engine.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -60,11 +60,11 @@ export class Tool {
     const { daemon, home } = readSettings(this.#env);
     let why = "";
     try {
-      if (daemon) return await (await import("../daemon/connect.ts")).connectToDaemon(this.#env, false);
+      if (daemon) return await (await import("../daemon/client/connect.ts")).connectToDaemon(this.#env, false);
     } catch (error) {
       why = ` (${messageOf(error)})`;
     }
     this.#news = [`no daemon: sessions end with this server${why}`];
-    return (await import("../daemon/local.ts")).openLocal(home);
+    return (await import("../engine/local.ts")).openLocal(home);
   }
 }

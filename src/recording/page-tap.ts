@@ -1,8 +1,8 @@
 // Turns a session's picture feed into moments, in the order in which things happened on the page.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Feed, openFeed } from "../feed/client.ts";
 import type { FeedClick, FeedEvent } from "../protocol/feed.ts";
-import { type Feed, openFeed } from "../pty/feed-client.ts";
 import type { Take } from "./take.ts";
 import type { Moment } from "./timeline.ts";
 

@@ -1,9 +1,9 @@
 // Plays recorded output into an emulator, through the same gate as a live session's: a cast may come from anywhere.
 
-import type { Size } from "../log/history.ts";
-import { plainLength, Scanner } from "../log/scanner.ts";
-import { Emulator } from "../screen/emulator.ts";
-import { clampCount, ScreenWriter } from "../screen/screen-writer.ts";
+import type { Size } from "../terminal/log/history.ts";
+import { plainLength, Scanner } from "../terminal/scanner.ts";
+import { Emulator } from "../terminal/screen/emulator.ts";
+import { clampCount, ScreenWriter } from "../terminal/screen/screen-writer.ts";
 import type { Moment } from "./timeline.ts";
 
 export class Player {

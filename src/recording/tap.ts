@@ -1,8 +1,8 @@
 // The daemon's side of a recording: it hands a session's past or its live output to a client, and touches no file.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { HistoryEvent } from "../log/history.ts";
 import type { Session } from "../session/session.ts";
+import type { HistoryEvent } from "../terminal/log/history.ts";
 import type { Header, Moment } from "./timeline.ts";
 
 export interface Link {

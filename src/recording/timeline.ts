@@ -1,7 +1,7 @@
 // What a recording is made of, wherever it comes from, and how its time is cut and stretched.
 
-import type { Size } from "../log/history.ts";
 import { CallError } from "../protocol/errors.ts";
+import type { Size } from "../terminal/log/history.ts";
 import type { Theme } from "./draw/theme.ts";
 
 export interface Area {

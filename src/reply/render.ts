@@ -5,7 +5,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Part, Result, SessionInfo } from "../protocol/results.ts";
 import { hasEnded } from "../protocol/results.ts";
 import { repaint } from "./diff.ts";
-import { digest, SMALLEST_DIGEST_BYTES } from "./digest.ts";
+import { digest, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
 import { headOf, sizeOf } from "./lines.ts";
 import { matchLines, screenMatchLines } from "./matches.ts";
 import { page, whole } from "./page.ts";

@@ -3,8 +3,8 @@
 
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ensurePrivate } from "../os/home.ts";
 import { codeOf } from "../protocol/errors.ts";
-import { ensurePrivate } from "../pty/home.ts";
 
 /** Each lost race means that somebody else got an id, so this many in a row is a broken folder. */
 const ATTEMPTS = 200;

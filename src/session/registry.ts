@@ -3,18 +3,18 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
+import { checkHeadroom } from "../os/process/headroom.ts";
+import { endMarked } from "../os/process/strays.ts";
+import { checkLaunch } from "../os/pty/spawn.ts";
+import { sessionEnvironment } from "../os/shell/environment.ts";
+import { nameOf, programFor } from "../os/shell/shell.ts";
 import { CallError, quote } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { RequestOf } from "../protocol/requests.ts";
 import { type Env, expandTilde, readSettings } from "../protocol/settings.ts";
-import { sessionEnvironment } from "../pty/environment.ts";
-import { nameOf, programFor } from "../pty/shell.ts";
-import { checkLaunch } from "../pty/spawn.ts";
-import { checkHeadroom } from "./headroom.ts";
 import { stopWhenIdle } from "./idle.ts";
 import { Ids } from "./ids.ts";
 import { Session } from "./session.ts";
-import { endMarked } from "./strays.ts";
 
 /** Where a call comes from. */
 export interface Caller {

@@ -1,16 +1,16 @@
 // One session from its start to its end: its terminal, who watches it, and how it ended.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Size } from "../log/history.ts";
+import { Typist } from "../input/typist.ts";
+import { listeningPorts } from "../os/process/ports.ts";
+import { ProcessTree } from "../os/process/process-tree.ts";
+import { hasDied } from "../os/process/procfs.ts";
+import type { Exit, Launch } from "../os/pty/pty.ts";
 import type { Leftovers, SessionInfo, Status } from "../protocol/results.ts";
 import type { Settings } from "../protocol/settings.ts";
-import { Family } from "../pty/family.ts";
-import { listeningPorts } from "../pty/ports.ts";
-import { hasDied } from "../pty/procfs.ts";
-import type { Exit, Launch } from "../pty/pty.ts";
-import { type Assessment, Readiness } from "./readiness.ts";
+import type { Size } from "../terminal/log/history.ts";
+import { type Assessment, Readiness } from "../wait/readiness.ts";
 import { CATCH_UP_MS, Terminal } from "./terminal.ts";
-import { Typist } from "./typist.ts";
 
 export interface SessionOptions {
   id: string;
@@ -54,7 +54,7 @@ export class Session {
   personInputs = 0;
   /** When it was last read or typed into, or lost its last watcher. */
   usedAt = performance.now();
-  readonly #family: Family;
+  readonly #processes: ProcessTree;
   readonly #watchers = new Set<Watcher>();
   #resolveEnded = () => {};
   #stopping = false;
@@ -75,7 +75,7 @@ export class Session {
       onShown: (text) => this.#tell((watcher) => watcher.output(text)),
       onExit: (exit) => void this.#exited(exit),
     });
-    this.#family = new Family(marker, this.terminal.pty);
+    this.#processes = new ProcessTree(marker, this.terminal.pty);
     this.readiness = new Readiness(this.terminal);
     this.typist = new Typist(this.terminal, this.readiness, command);
   }
@@ -107,12 +107,12 @@ export class Session {
 
   /** How it ended, with the children that outlived it counted afresh. */
   async endedStatus(): Promise<Status> {
-    if (this.ending?.stillRunning) this.ending.stillRunning = (await this.#family.members()).length || undefined;
+    if (this.ending?.stillRunning) this.ending.stillRunning = (await this.#processes.members()).length || undefined;
     return { ...(this.ending ?? { state: "running" }) };
   }
 
   ports(): Promise<number[]> {
-    return this.terminal.exited ? Promise.resolve([]) : listeningPorts(this.terminal.pty.pid, this.#family);
+    return this.terminal.exited ? Promise.resolve([]) : listeningPorts(this.terminal.pty.pid, this.#processes);
   }
 
   /**
@@ -145,7 +145,7 @@ export class Session {
   /** Ends the program and every process that provably belongs to it. The log stays. */
   async stop(): Promise<Leftovers> {
     this.#stopping ||= !this.terminal.exited;
-    const leftovers = await this.#family.end();
+    const leftovers = await this.#processes.end();
     await (this.#stopping ? Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]) : this.ended);
     this.terminal.pty.close();
     this.#end({ state: "stopped" });
@@ -158,10 +158,10 @@ export class Session {
   }
 
   async #exited({ code, signal }: Exit): Promise<void> {
-    let left = (await this.#family.leaderExited()).length;
+    let left = (await this.#processes.leaderExited()).length;
     if (left > 0 && !this.#stopping) {
       await sleep(HANG_UP_MS);
-      left = (await this.#family.members()).length;
+      left = (await this.#processes.members()).length;
     }
     await this.terminal.output.finish();
     if (this.#stopping) this.#end({ state: "stopped" });

@@ -1,12 +1,12 @@
 // A program on its pty, joined to its output and to what the system can tell about it.
 
-import type { Size } from "../log/history.ts";
-import { type Look, look, probeAvailable } from "../pty/probe.ts";
-import type { Exit, Launch, Pty } from "../pty/pty.ts";
-import { spawnPty } from "../pty/spawn.ts";
-import { type TtyMode, ttyModeOf } from "../pty/tty-mode.ts";
-import { Intake } from "./intake.ts";
-import { Output } from "./output.ts";
+import { type Look, look, probeAvailable } from "../os/probe/linux.ts";
+import type { Exit, Launch, Pty } from "../os/pty/pty.ts";
+import { spawnPty } from "../os/pty/spawn.ts";
+import { type TtyMode, ttyModeOf } from "../os/pty/tty-mode.ts";
+import type { Size } from "../terminal/log/history.ts";
+import { Output } from "../terminal/output.ts";
+import { Intake } from "../wait/pending-input.ts";
 
 export interface TerminalOptions {
   launch: Launch;

@@ -1,7 +1,7 @@
 // Feeds a person's terminal from a session. One that cannot keep up is left behind and redrawn, never waited for.
 
-import type { Size } from "../log/history.ts";
 import type { Status } from "../protocol/results.ts";
+import type { Size } from "../terminal/log/history.ts";
 import type { Session } from "./session.ts";
 
 export type ViewEvent =

@@ -1,9 +1,9 @@
 // Relays a session's picture feed to a page whenever a program there offers one, and a person's input back.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Feed, openFeed } from "../feed/client.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { FeedEvent, FeedFrame } from "../protocol/feed.ts";
-import { type Feed, openFeed } from "../pty/feed-client.ts";
 import type { Session } from "../session/session.ts";
 import { PictureInput } from "./messages.ts";
 import type { Peer } from "./peer.ts";

@@ -1,11 +1,11 @@
 // Keeps every open page's list of sessions current. With no page open it does nothing.
 
 import { shorten } from "../protocol/errors.ts";
+import { Reader } from "../read/reader.ts";
 import { stateText, statusNotes } from "../reply/status.ts";
-import { Reader } from "../session/reader.ts";
 import type { Registry } from "../session/registry.ts";
 import type { Session } from "../session/session.ts";
-import { presentStatus } from "../session/wait.ts";
+import { presentStatus } from "../wait/wait.ts";
 import type { ListedSession } from "./messages.ts";
 import type { Peer } from "./peer.ts";
 

@@ -4,12 +4,12 @@ import { randomBytes } from "node:crypto";
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ensurePrivate } from "../os/home.ts";
+import { spawnDetached } from "../os/process/detached.ts";
+import { layered, MARKER, utf8Locale, WINDOW_MARKER } from "../os/shell/environment.ts";
+import { SYSTEM } from "../os/system.ts";
 import { CallError, shorten } from "../protocol/errors.ts";
 import type { Env } from "../protocol/settings.ts";
-import { spawnDetached } from "../pty/detached.ts";
-import { layered, MARKER, utf8Locale, WINDOW_MARKER } from "../pty/environment.ts";
-import { ensurePrivate } from "../pty/home.ts";
-import { SYSTEM } from "../pty/system.ts";
 import { openerFor } from "./terminals.ts";
 import { type Target, ticketFor } from "./ticket.ts";
 

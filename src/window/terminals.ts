@@ -2,12 +2,12 @@
 
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
+import type { Command } from "../os/process/detached.ts";
+import { windowsTool } from "../os/run.ts";
+import { variable, which } from "../os/shell/which.ts";
+import type { System } from "../os/system.ts";
 import { CallError, quote } from "../protocol/errors.ts";
 import type { Env } from "../protocol/settings.ts";
-import type { Command } from "../pty/detached.ts";
-import { windowsTool } from "../pty/run.ts";
-import type { System } from "../pty/system.ts";
-import { variable, which } from "../pty/which.ts";
 import type { Target } from "./ticket.ts";
 
 export interface Opener extends Command {

@@ -2,8 +2,8 @@
 // The script deletes itself first of all, which is how we know that the window has opened.
 
 import { pathToFileURL } from "node:url";
-import { MARKER, WINDOW_MARKER } from "../pty/environment.ts";
-import { selfCommand, shellWord } from "../pty/self.ts";
+import { selfCommand, shellWord } from "../os/self.ts";
+import { MARKER, WINDOW_MARKER } from "../os/shell/environment.ts";
 
 export interface Target {
   id: string;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { openFeed } from "../../src/pty/feed-client.ts";
+import { openFeed } from "../../src/feed/client.ts";
 import { bodyOf, statusOf } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 import { browsing, PATIENT, skip } from "./support/browser.js";

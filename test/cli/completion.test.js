@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { shellWord } from "../../src/pty/self.ts";
+import { shellWord } from "../../src/os/self.ts";
 import { daemonPid } from "../daemon/support.js";
 import { BUNDLE, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";

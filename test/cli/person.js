@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import headless from "@xterm/headless";
 import { spawn } from "node-pty";
-import { shellWord } from "../../src/pty/self.ts";
+import { shellWord } from "../../src/os/self.ts";
 import { BUNDLE } from "../support/sandbox.js";
 
 /** Only to turn a hang into a failure that shows the screen. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { SSHD, startSshd } from "../../bench/support/sshd.js";
-import { shellWord } from "../../src/pty/self.ts";
+import { shellWord } from "../../src/os/self.ts";
 import { json, kill } from "../daemon/support.js";
 import { BUNDLE, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";

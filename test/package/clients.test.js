@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { which } from "../../src/pty/which.ts";
+import { which } from "../../src/os/shell/which.ts";
 import { BUNDLE, run, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 

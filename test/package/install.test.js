@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { which } from "../../src/pty/which.ts";
+import { which } from "../../src/os/shell/which.ts";
 import { ROOT, run, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 

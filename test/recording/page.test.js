@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { offerFeed } from "../../src/pty/feed-server.ts";
+import { offerFeed } from "../../src/feed/server.ts";
 import { run } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 import { near, readVideo, studio } from "./support.js";

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { which } from "../../src/pty/which.ts";
+import { which } from "../../src/os/shell/which.ts";
 
 /** Test options that skip, with the reason, unless all these programs are installed. */
 export function needs(...programs) {

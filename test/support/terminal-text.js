@@ -1,7 +1,7 @@
 // Generators of what programs write to a terminal, and a way to run it through a session's output pipeline.
 
 import fc from "fast-check";
-import { Output } from "../../src/session/output.ts";
+import { Output } from "../../src/terminal/output.ts";
 
 /** The same cases on every run; set TERSETERM_SEED to try others. */
 export const seeded = (numRuns) => ({ seed: Number(process.env.TERSETERM_SEED ?? 20260101), numRuns });

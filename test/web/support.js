@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { which } from "../../src/pty/which.ts";
+import { which } from "../../src/os/shell/which.ts";
 import { connected } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 

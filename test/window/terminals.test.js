@@ -5,10 +5,10 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { selfCommand } from "../../src/pty/self.ts";
+import { selfCommand } from "../../src/os/self.ts";
 import { openerFor } from "../../src/window/terminals.ts";
 import { ticketFor } from "../../src/window/ticket.ts";
-import { LINUX } from "../pty/processes.js";
+import { LINUX } from "../os/processes.js";
 import { BUNDLE, connected, sandbox } from "../support/sandbox.js";
 
 const SIZE = { cols: 100, rows: 30 };

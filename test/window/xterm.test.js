@@ -6,8 +6,8 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { numbersIn, readProc, statOf, targetOf } from "../../src/pty/procfs.ts";
-import { LINUX, owned, read } from "../pty/processes.js";
+import { numbersIn, readProc, statOf, targetOf } from "../../src/os/process/procfs.ts";
+import { LINUX, owned, read } from "../os/processes.js";
 import { connected, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, isAlive, needs } from "../support/system.js";
 

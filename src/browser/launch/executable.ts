@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { which } from "../../pty/which.ts";
+import { which } from "../../os/shell/which.ts";
 import { BrowseError } from "../errors.ts";
 
 const COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];

@@ -5,7 +5,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BrowserContext, Cookie } from "playwright-core";
-import { writeWhole } from "../../pty/home.ts";
+import { writeWhole } from "../../os/home.ts";
 import { BrowseError, explain, within } from "../errors.ts";
 
 /** How soon a login that a person makes in the window, with no command, is saved. */

@@ -1,8 +1,8 @@
 // terseterm attach
 
 import type { Command } from "commander";
+import { encodeKey, parseKeys } from "../../input/keys.ts";
 import { CallError } from "../../protocol/errors.ts";
-import { encodeKey, parseKeys } from "../../screen/keys.ts";
 import { withDaemon } from "../run.ts";
 
 export function attach(program: Command): void {

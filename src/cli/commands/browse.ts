@@ -1,8 +1,8 @@
 // terseterm browse: a browser at a prompt, meant to run in a session.
 
 import type { Command } from "commander";
+import { ensurePrivate } from "../../os/home.ts";
 import { readSettings } from "../../protocol/settings.ts";
-import { ensurePrivate } from "../../pty/home.ts";
 
 export function browse(program: Command): void {
   program

@@ -1,8 +1,8 @@
 // terseterm completion: scripts for bash, zsh and fish. They ask `terseterm __complete`, so they never go out of date.
 
 import { Argument, type Command } from "commander";
-import { findDaemon } from "../../daemon/connect.ts";
-import { callAction } from "../../daemon/engine.ts";
+import { findDaemon } from "../../daemon/client/connect.ts";
+import { callAction } from "../../engine/engine.ts";
 import { TOPICS } from "../topics.ts";
 
 /** Candidates are read line by line and quoted by the shell, so a session's name is never run as code. */

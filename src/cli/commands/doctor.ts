@@ -1,15 +1,15 @@
 // terseterm doctor: tries each thing that terseterm depends on, and says what to do about any that fails.
 
 import type { Command } from "commander";
-import { connectToDaemon } from "../../daemon/connect.ts";
-import { callAction } from "../../daemon/engine.ts";
+import { connectToDaemon } from "../../daemon/client/connect.ts";
+import { callAction } from "../../engine/engine.ts";
+import { ensurePrivate } from "../../os/home.ts";
+import { probeAvailable } from "../../os/probe/linux.ts";
+import { which } from "../../os/shell/which.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import { readSettings } from "../../protocol/settings.ts";
 import { VERSION } from "../../protocol/version.ts";
-import { ensurePrivate } from "../../pty/home.ts";
-import { probeAvailable } from "../../pty/probe.ts";
-import { which } from "../../pty/which.ts";
 
 /** Resolves with what was found; rejects with what is wrong. */
 type Check = () => string | Promise<string>;
@@ -66,7 +66,7 @@ export function doctor(program: Command): void {
 
 /** In-process, so that the daemon's list stays as it is. */
 async function tryOut(start: Omit<RequestOf<"start">, "action">): Promise<string> {
-  const engine = (await import("../../daemon/local.ts")).openLocal(readSettings(process.env).home);
+  const engine = (await import("../../engine/local.ts")).openLocal(readSettings(process.env).home);
   const env = { ...process.env, TERSETERM_VISIBLE: "", TERSETERM_WEB: "" };
   try {
     return (await callAction(engine, { action: "start", name: "doctor", ...start }, { env })).status;

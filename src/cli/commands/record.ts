@@ -3,10 +3,10 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { Engine } from "../../daemon/engine.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { selfCommand } from "../../os/self.ts";
+import { DAEMON_MARKER, MARKER } from "../../os/shell/environment.ts";
 import { CallError, messageOf } from "../../protocol/errors.ts";
-import { DAEMON_MARKER, MARKER } from "../../pty/environment.ts";
-import { selfCommand } from "../../pty/self.ts";
 import type { TakeOptions } from "../../recording/take.ts";
 import type { Moment } from "../../recording/timeline.ts";
 import { withDaemon } from "../run.ts";

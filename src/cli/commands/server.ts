@@ -1,7 +1,7 @@
 // terseterm version and kill-server
 
 import type { Command } from "commander";
-import { daemonHello, killDaemon } from "../../daemon/connect.ts";
+import { daemonHello, killDaemon } from "../../daemon/client/connect.ts";
 import { VERSION } from "../../protocol/version.ts";
 import { withJson } from "../options.ts";
 

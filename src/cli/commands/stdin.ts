@@ -1,8 +1,8 @@
 // terseterm stdin
 
 import type { Command } from "commander";
+import { decodeEscapes } from "../../input/escapes.ts";
 import type { InputPart } from "../../protocol/requests.ts";
-import { decodeEscapes } from "../../session/escapes.ts";
 import { withGrep, withJson, withWaiting } from "../options.ts";
 import { run } from "../run.ts";
 

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Font } from "harfbuzzjs";
+import { selfCommand } from "../../os/self.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
-import { selfCommand } from "../../pty/self.ts";
 import { failure } from "../files.ts";
 import { type FontFile, SystemFonts } from "./system-fonts.ts";
 

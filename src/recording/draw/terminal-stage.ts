@@ -1,6 +1,6 @@
 // Draws a terminal's screen, repainting only the rows that have changed.
 
-import type { Size } from "../../log/history.ts";
+import type { Size } from "../../terminal/log/history.ts";
 import { Player } from "../player.ts";
 import type { Picture, Stage } from "../render.ts";
 import type { Cut, Moment } from "../timeline.ts";

@@ -2,9 +2,9 @@
 
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
+import { outputOf } from "../../os/run.ts";
+import { which } from "../../os/shell/which.ts";
 import { CallError, codeOf } from "../../protocol/errors.ts";
-import { outputOf } from "../../pty/run.ts";
-import { which } from "../../pty/which.ts";
 import type { Encoder, Picture } from "../render.ts";
 
 export const NO_FFMPEG =

@@ -1,0 +1,26 @@
+// What every action is given besides its request.
+
+import type { Reader } from "../../read/reader.ts";
+import type { Caller, Registry } from "../../session/registry.ts";
+import type { Session } from "../../session/session.ts";
+
+export interface Client {
+  reader: Reader;
+  /** A person at the CLI, whose `stop` and `kill-server` reach every session, not only their own. */
+  operator: boolean;
+}
+
+export interface Context {
+  registry: Registry;
+  client: Client;
+  caller: Caller;
+  signal: AbortSignal;
+  /** The reply has no budget: it goes to a pipe or a program, not to a model. */
+  uncut: boolean;
+  /** Registers what to do if the reply turns out not to have been delivered. */
+  onUndelivered(undo: () => void): void;
+  /** A session has just been started, and is about to be waited for. */
+  started(session: Session): Promise<void>;
+  /** Ends the engine once the reply is out. */
+  shutDown(): void;
+}

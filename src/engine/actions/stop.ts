@@ -1,0 +1,70 @@
+// stop: ends one session's whole process tree, or all that this client started; or only sends a signal.
+// kill-server: ends them all, and the engine too.
+
+import { ProcessTree } from "../../os/process/process-tree.ts";
+import { signalForeground, signalNamed } from "../../os/process/signals.ts";
+import { CallError, quote } from "../../protocol/errors.ts";
+import type { RequestOf } from "../../protocol/requests.ts";
+import type { Result } from "../../protocol/results.ts";
+import type { Session } from "../../session/session.ts";
+import type { Context } from "./context.ts";
+import { deliverNews, unreadSince, waitAsAsked } from "./deliver.ts";
+
+/** How long a program gets to show what a signal did to it. Many do nothing visible, and would use up a full wait. */
+const AFTER_SIGNAL_SECONDS = 1;
+
+export async function stop({ id, signal }: RequestOf<"stop">, context: Context): Promise<Result> {
+  const { registry, client } = context;
+  if (signal !== undefined) return sendSignal(registry.get(id), signalNamed(signal), context);
+  if (id === undefined) return stopAll(context, (session) => client.operator || session.owner === client);
+  const marker = registry.lost.get(id);
+  if (marker !== undefined) {
+    registry.lost.delete(id);
+    const leftovers = await new ProcessTree(marker).end();
+    return { kind: "stopped", stopped: 1, others: 0, leftovers, notes: ["lost when the daemon died"] };
+  }
+  const session = registry.get(id);
+  const [leftovers] = await Promise.all([session.stop(), registry.endStrays((stray) => stray.id === id)]);
+  return { kind: "session", session: session.info(await session.endedStatus()), parts: [], leftovers };
+}
+
+export async function killServer(_request: unknown, context: Context): Promise<Result> {
+  const { registry, client } = context;
+  const others = registry.live.filter(({ owner }) => !client.operator && owner !== client);
+  if (others.length > 0) {
+    throw new CallError(
+      `other clients have live sessions (${others
+        .slice(0, 8)
+        .map(({ id }) => id)
+        .join(" ")}); stop without id ends yours`,
+    );
+  }
+  const result = await stopAll(context, () => true);
+  context.shutDown();
+  return result;
+}
+
+async function stopAll({ registry }: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
+  const sessions = [...registry.live, ...registry.ended.filter(({ ending }) => ending?.stillRunning)].filter(chosen);
+  const [each] = await Promise.all([
+    Promise.all(sessions.map((session) => session.stop())),
+    registry.endStrays(chosen),
+  ]);
+  const leftovers = {
+    survivors: each.flatMap(({ survivors }) => survivors),
+    spared: each.flatMap(({ spared }) => spared),
+  };
+  return { kind: "stopped", stopped: sessions.length, others: registry.live.length, leftovers };
+}
+
+async function sendSignal(session: Session, signal: NodeJS.Signals, context: Context): Promise<Result> {
+  const { terminal, readiness } = session;
+  if (terminal.exited) throw new CallError(`session ${quote(session.id)} has ended; there is nothing to signal`);
+  readiness.aboutToType("\x03", 0, terminal.look());
+  terminal.intake.wrote(Buffer.from("\x03"), () => terminal.look());
+  await signalForeground(terminal.pty, signal);
+  const outcome = await waitAsAsked(session, { timeout: AFTER_SIGNAL_SECONDS }, context, {
+    since: unreadSince(session, context),
+  });
+  return deliverNews(session, outcome, {}, context);
+}

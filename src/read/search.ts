@@ -1,0 +1,89 @@
+// Finds a pattern in log lines or on a screen, pausing between blocks so that a long search holds nobody up.
+
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Context } from "../engine/actions/context.ts";
+import type { Pattern } from "../protocol/pattern.ts";
+import type { Match, Part, Run, Screen, ScreenMatch } from "../protocol/results.ts";
+import { linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
+import { cellsOf } from "../terminal/width.ts";
+
+export interface Search {
+  pattern: Pattern;
+  /** Lines to give on either side of each match. */
+  context?: number;
+  /** Only the last this many matches. */
+  last?: number;
+}
+
+/** More than the shortest matches that fit in a reply. */
+const PAGE_MATCHES = 2000;
+const UNCUT_MATCHES = 1_000_000;
+const TURN_MS = 5;
+
+export async function searchLog(
+  runs: Run[],
+  search: Search,
+  { uncut, signal }: Context,
+): Promise<Extract<Part, { kind: "matches" }>> {
+  const most = Math.min(search.last ?? UNCUT_MATCHES, uncut ? UNCUT_MATCHES : PAGE_MATCHES);
+  const keep = search.last === undefined ? "start" : "end";
+  let matches: Match[] = [];
+  let total = 0;
+  let turn = performance.now();
+  for (const run of runs) {
+    const texts = textsOf(run);
+    const hits = search.pattern.firstIn(texts);
+    total += hits.length;
+    const wanted = keep === "end" ? hits.slice(-most) : hits.slice(0, most - matches.length);
+    for (const { item, index } of wanted) matches.push({ line: run.first + item, text: texts[item] ?? "", index });
+    if (matches.length > most) matches = matches.slice(-most);
+    if (performance.now() - turn < TURN_MS) continue;
+    await nextTurn();
+    signal.throwIfAborted();
+    turn = performance.now();
+  }
+  const more = total - matches.length;
+  return {
+    kind: "matches",
+    matches: search.context ? withContext(matches, runs, search.context) : matches,
+    keep,
+    more,
+  };
+}
+
+function withContext(matches: Match[], runs: Run[], context: number): Match[] {
+  const byLine = new Map(matches.map((match) => [match.line, match]));
+  const near = (line: number, n: number) => Math.abs(line - (matches[n]?.line ?? Number.NaN)) <= context;
+  const lines: Match[] = [];
+  let next = 0;
+  for (const line of linesOf(
+    sliceRuns(runs, (matches[0]?.line ?? 0) - context, (matches.at(-1)?.line ?? 0) + context),
+  )) {
+    while ((matches[next]?.line ?? line.line) < line.line) next++;
+    if (near(line.line, next) || near(line.line, next - 1)) lines.push(byLine.get(line.line) ?? line);
+  }
+  return lines;
+}
+
+/** A match may run over a soft wrap; it is reported where it starts, with its whole line. */
+export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from = 1): ScreenMatch[] {
+  const lines: { row: number; pieces: string[] }[] = [];
+  rows.forEach(({ text, wrapped }, y) => {
+    const last = lines.at(-1);
+    if (last && wrapped && !alternate) last.pieces.push(text);
+    else lines.push({ row: y + 1, pieces: [text] });
+  });
+  const texts = lines.map(({ pieces }) => pieces.join(""));
+  const matches = pattern.allIn(texts).map(({ item, index }) => {
+    const { row, pieces } = lines[item] ?? { row: 0, pieces: [] };
+    let n = 0;
+    let at = index;
+    while (n < pieces.length - 1 && at >= (pieces[n]?.length ?? 0)) at -= pieces[n++]?.length ?? 0;
+    return { row: row + n, col: cellsOf(pieces[n]?.slice(0, at) ?? "") + 1, text: texts[item] ?? "" };
+  });
+  return matches.filter(({ row }) => row >= from);
+}
+
+export function hasMatches(parts: Part[]): boolean {
+  return parts.some((part) => (part.kind === "matches" || part.kind === "screen-matches") && part.matches.length > 0);
+}

@@ -1,0 +1,124 @@
+// Watches for a pattern in what a program writes from some point on, looking at each line about once.
+
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Pattern } from "../protocol/pattern.ts";
+import type { Run, Screen } from "../protocol/results.ts";
+import { withoutLines } from "../protocol/runs.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
+import type { Output } from "../terminal/output.ts";
+import type { Echo } from "./echo.ts";
+import { type Bookmark, echoLines, linesAfter } from "./reader.ts";
+
+export interface Since {
+  bookmark: Bookmark;
+  /** A painted screen whose rows are old news. */
+  screen?: Screen;
+  echoes: readonly Echo[];
+  /** Text on the screen counts, however old. */
+  anyRow?: boolean;
+  /** What stood on the input's line before it does not count. */
+  afterInput?: boolean;
+}
+
+/** A pattern can span this much of the text that was searched before. */
+const OVERLAP_CHARS = 4096;
+const OVERLAP_LINES = 50;
+const TURN_MS = 5;
+
+export class Until {
+  readonly #output: Output;
+  readonly #pattern: Pattern;
+  readonly #since: Since;
+  #bookmark: Bookmark;
+  #oldRows: string[];
+  #checked = -1;
+
+  constructor(output: Output, pattern: Pattern, since: Since) {
+    this.#output = output;
+    this.#pattern = pattern;
+    this.#since = since;
+    this.#bookmark = since.bookmark;
+    this.#oldRows = since.screen?.alternate && !since.anyRow ? since.screen.rows.map(({ text }) => text) : [];
+  }
+
+  /** `ended`: the program's end can bring held-back text to light without a new byte. */
+  async matches(ended: boolean): Promise<boolean> {
+    const output = this.#output;
+    if (output.fed === this.#checked && output.fed === output.end && !ended) return false;
+    this.#checked = output.fed;
+    const tail = output.transcript.tail();
+    if (output.transcript.writer.alternate && this.#onScreen()) return true;
+    if (this.#since.anyRow && output.transcript.writer.alternate) return false;
+
+    this.#skipFlood();
+    const texts = this.#newTexts(tail);
+    const { line, seen } = this.#bookmark;
+    if (tail.first - OVERLAP_LINES > line + seen.length)
+      this.#bookmark = { line: tail.first - OVERLAP_LINES, seen: [] };
+    let text = "";
+    for (let n = 0, turn = performance.now(); n < texts.length; n++) {
+      text =
+        (text.length > OVERLAP_CHARS ? text.slice(text.indexOf("\n", text.length - OVERLAP_CHARS) + 1) : text) +
+        texts[n];
+      if (n < texts.length - 1 && text.length < OVERLAP_CHARS) continue;
+      if (n === texts.length - 1 ? this.#endMatches(text, tail) : this.#pattern.test(text.slice(0, -1))) return true;
+      if (performance.now() - turn < TURN_MS) continue;
+      await nextTurn();
+      turn = performance.now();
+    }
+    return false;
+  }
+
+  /** A prompt is matched with and without its trailing space, and a finished line with and without its newline. */
+  #endMatches(text: string, { cursor }: Tail): boolean {
+    const bare = text.slice(0, -1);
+    const trimmed = cursor.before.trimEnd();
+    const longer =
+      cursor.before === "" ? text : bare.endsWith(trimmed) ? bare + cursor.before.slice(trimmed.length) : bare;
+    return this.#pattern.test(bare) || (longer !== bare && this.#pattern.test(longer));
+  }
+
+  /** Tidying a flood's lines costs more than searching them, so blocks that cannot match are passed over as they are. */
+  #skipFlood(): void {
+    if (!this.#pattern.ignoresLineEnds) return;
+    const deadline = performance.now() + TURN_MS;
+    const { line, seen } = this.#bookmark;
+    for (const { first, count, text } of this.#output.transcript.roughRuns(line)) {
+      if (performance.now() > deadline || this.#pattern.test(text)) return;
+      if (first + count >= line + seen.length) this.#bookmark = { line: first + count, seen: [] };
+    }
+  }
+
+  #newTexts(tail: Tail): string[] {
+    const { echoes, afterInput } = this.#since;
+    const found = echoes.map((echo) => echoLines(this.#output, echo, tail));
+    const hidden = new Set(found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful]));
+    const runs = withoutLines(linesAfter(this.#output, this.#bookmark, tail).runs, hidden);
+    const echo = afterInput ? echoes.at(-1) : undefined;
+    return runs.map((run) => (run.first === echo?.line ? withoutInput(run, echo) : run.text));
+  }
+
+  #onScreen(): boolean {
+    const old = [...this.#oldRows];
+    const kept: string[] = [];
+    const rows = this.#output.camera.take(true).rows.flatMap(({ text, wrapped }) => {
+      const at = old.indexOf(text);
+      if (at >= 0) kept.push(...old.splice(at, 1));
+      return at >= 0 ? [] : [wrapped ? text : `\n${text}`];
+    });
+    // A row that has been away and comes back is new.
+    this.#oldRows = kept;
+    let text = rows.join("").replace(/^\n/, "");
+    const typed = this.#since.afterInput ? (this.#since.echoes.at(-1)?.typed ?? []) : [];
+    for (const line of typed.slice(-100)) if (line.length > 2) text = text.replace(line, "");
+    return rows.length > 0 && this.#pattern.test(text);
+  }
+}
+
+/** For a first line that is more than an echo: a program may answer on the line that it was asked on. */
+function withoutInput({ text }: Run, { before, typed, bare }: Echo): string {
+  const end = text.indexOf("\n");
+  const old = before.trimEnd();
+  const line = text.startsWith(old) ? text.slice(old.length, end) : text.slice(0, end);
+  return (bare || old ? line.replace(typed[0] ?? "", "") : line) + text.slice(end);
+}

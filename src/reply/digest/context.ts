@@ -1,0 +1,108 @@
+// How far the explanation of an error reaches, above and below the line that reports it.
+// Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
+
+import { classify, isFine } from "./classify.ts";
+import { type LineIndex, shapeOf } from "./line-index.ts";
+
+/** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
+const EXPLAINS =
+  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(\d+ *)?\|( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
+const LEADS_UP =
+  /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
+const CARETS = /^\s*[~^]+$/;
+/** Further than any real traceback. */
+const REACH = 400;
+/** pytest prints the source of each function between a test's heading and its error. */
+const PYTEST_REACH = 150;
+/** Odd lines count as an interruption if routine ones come within `reach`; `lines` and `chars` of them are taken. */
+const ABOVE = { reach: 4, lines: 4, chars: 600 };
+const BELOW = { reach: 60, lines: 20, chars: 1000 };
+
+/** `floor`: the lines up to it belong to an earlier error. */
+export function explanationStart(index: LineIndex, line: number, floor: number): number {
+  const known = line - knownLeadUp(index, line, floor);
+  return Math.max(floor + 1, known < line ? known : interruption(index, line, -1, ABOVE));
+}
+
+export function explanationEnd(index: LineIndex, line: number, floor: number): number {
+  return interruption(index, knownEnd(index, line, floor), 1, BELOW);
+}
+
+function knownLeadUp(index: LineIndex, line: number, floor: number): number {
+  const text = index.head(line);
+  const above = (n: number) => index.head(line - n);
+  const nearest = (pattern: RegExp, reach: number) => {
+    for (let n = 1; n <= Math.min(reach, line - floor - 1); n++) if (pattern.test(above(n))) return n;
+    return 0;
+  };
+  // pytest: the test's heading, or else the failing statement.
+  if (/^E {2,}/.test(text)) return nearest(/^_+ [^_ ].* _+$/, PYTEST_REACH) || nearest(/^> /, 12);
+  // Node: the place, the source line, a caret and a blank line.
+  if (above(1) === "" && CARETS.test(above(2))) return 4;
+  // Python prints a syntax error's place with no `Traceback` above it.
+  if (/^(Syntax|Indentation|Tab)Error/.test(text)) return nearest(/^\s+File "/, 3);
+  if (/^test at \S+:\d+/.test(above(1))) return 1;
+  // eslint: the file's name stands alone above its problems.
+  if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
+  let n = 0;
+  while (n < 20 && LEADS_UP.test(above(n + 1))) n++;
+  return n;
+}
+
+function knownEnd(index: LineIndex, line: number, floor: number): number {
+  const text = index.head(line);
+  const depth = text.search(/\S/);
+  const traceback = /Traceback \(most recent/.test(text);
+  // Rust says what went wrong on the line after the place.
+  let last = /panicked at .*:$/.test(text) ? line + 1 : line;
+  for (let at = last + 1; at <= Math.min(line + REACH, last + 2, index.last); at++) {
+    const next = index.head(at);
+    if (next === "") continue;
+    const indented = next.search(/\S/) > depth;
+    if (traceback && !indented) return at;
+    // An excerpt without a gutter shows itself by the marks under it.
+    const underlined = at <= line + 3 && CARETS.test(index.head(at + 1));
+    const closes = /^\s*[}\]]$/.test(next) && at === last + 1 && last > line;
+    const goFrame = /^\t\S+\.go:\d+/.test(index.head(at + 1));
+    const requirer = next.startsWith("- ") && /^(- |Require stack:)/.test(index.head(at - 1)) && last > line;
+    const nested = indented && (traceback || !(isFine(next) || resumesRoutine(index, at, line, floor)));
+    if (!(EXPLAINS.test(next) || underlined || closes || goFrame || requirer || nested)) break;
+    last = at;
+  }
+  return Math.min(last, index.last);
+}
+
+/** Where failures are many, the lines that explain them are common too. Routine went on before the error, or goes on. */
+function resumesRoutine(index: LineIndex, at: number, error: number, floor: number): boolean {
+  const text = index.head(at);
+  if (!index.isRoutine(text)) return false;
+  const isLike = (line: number) => shapeOf(index.head(line)) === shapeOf(text);
+  return [1, 2, 3].every((n) => isLike(at + n)) || [1, 2, 3].some((n) => error - n > floor && isLike(error - n));
+}
+
+/** The farthest odd line in direction `step` that belongs with `from`, which is itself the answer if none does. */
+function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeof ABOVE): number {
+  let farthest = from;
+  let chars = 0;
+  let taking = true;
+  for (let n = 1; n <= limit.reach + 1; n++) {
+    const at = from + n * step;
+    const text = index.head(at);
+    if (at < index.first || at > index.last || (text && index.isRoutine(text))) return farthest;
+    if (!taking) continue;
+    chars += text.length;
+    // The next error or warning has an explanation of its own.
+    const other = isFine(text) || classify(text) === "sure" || (step > 0 && opensAnother(index, at));
+    if (other || n > limit.lines || chars > limit.chars || (step < 0 && !text)) taking = false;
+    if (!taking && farthest === from) break;
+    if (taking && /[\p{L}\p{N}]/u.test(text)) farthest = at;
+  }
+  return from;
+}
+
+function opensAnother(index: LineIndex, line: number): boolean {
+  const text = index.head(line);
+  return (
+    LEADS_UP.test(text) || /^_+ [^_ ].* _+$|^test at \S+:\d+/.test(text) || /^\s+\d+:\d+\s/.test(index.head(line + 1))
+  );
+}

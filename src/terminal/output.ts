@@ -1,0 +1,242 @@
+// A session's output on its way from the pty to the log, the screen and the viewers.
+// Bytes go into the ring at once and are worked through in short turns, so that no program can stall the others.
+
+import { isAscii } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { SYSTEM } from "../os/system.ts";
+import { Prompts } from "../wait/prompts.ts";
+import { History, type Size } from "./log/history.ts";
+import { Transcript } from "./log/transcript.ts";
+import { isOurs, Marks } from "./marks.ts";
+import { plainLength, Scanner, type TokenSink } from "./scanner.ts";
+import { Emulator } from "./screen/emulator.ts";
+import { clampCount, ScreenWriter } from "./screen/screen-writer.ts";
+import { Camera } from "./screen/snapshot.ts";
+
+export interface OutputEvents {
+  /** What the terminal replies to the program's queries. */
+  answer(text: string): void;
+  /** The output as a viewer's terminal should get it. */
+  shown(text: string): void;
+  /** Whether the pty should go on being read. */
+  flow(open: boolean): void;
+}
+
+/** One turn's work; a round trip to another session waits no longer. */
+const TURN_MS = 4;
+/** Plain text is cheap in large pieces. */
+const PIECE_BYTES = 256 * 1024;
+/** One escape sequence can redraw the screen, so the rest goes in small ones: smaller still on a screen of more cells than this. */
+const SLICE_CHARS = 512;
+const SLICE_CELLS = 10_000;
+/** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
+const FLOOD_BYTES = 2048;
+const GATHER_MS = 8;
+/** What a shell's prompt undoes of a full-screen program that died, or later output would never reach the log. */
+const LEAVE_FULL_SCREEN = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l";
+
+export class Output {
+  readonly history: History;
+  readonly transcript: Transcript;
+  readonly emulator: Emulator;
+  readonly camera: Camera;
+  readonly marks = new Marks();
+  readonly prompts = new Prompts();
+  /** The ring offset up to which the log and the screen are current. */
+  fed = 0;
+  /** When the last byte came, on `performance.now()`'s clock. */
+  lastAt = performance.now();
+  /** How often bracketed paste has been switched on, as line editors do at each prompt. */
+  pasteStarts = 0;
+  readonly startedAt = this.lastAt;
+  readonly #events: OutputEvents;
+  readonly #screenWriter: ScreenWriter;
+  readonly #scanner = new Scanner(this.#sink());
+  readonly #decoder = new StringDecoder("utf8");
+  #piece = { text: "", end: 0 };
+  #midCharacter = false;
+  #answers = "";
+  #timer: NodeJS.Timeout | undefined;
+  #due = false;
+  #flooding = false;
+  #paused = false;
+
+  constructor(size: Size, capacity: number, events: OutputEvents) {
+    const answer = (text: string) => {
+      this.#answers += text;
+    };
+    this.#events = events;
+    this.history = new History(capacity, size);
+    this.transcript = new Transcript(size.cols, size.rows, capacity);
+    this.emulator = new Emulator(size.cols, size.rows, answer);
+    this.camera = new Camera(this.emulator);
+    this.#screenWriter = new ScreenWriter(this.emulator, answer);
+  }
+
+  get end(): number {
+    return this.history.ring.end;
+  }
+
+  get allocatedBytes(): number {
+    return this.history.allocatedBytes + this.transcript.allocatedBytes + this.emulator.allocatedBytes;
+  }
+
+  /** The program has more to say than has been worked through, and is being held back. */
+  get behind(): boolean {
+    return this.#paused;
+  }
+
+  append(bytes: Buffer): void {
+    const { capacity } = this.history.ring;
+    while (this.end + bytes.length - this.#piece.end > capacity && this.fed < this.end) this.#work();
+    this.lastAt = performance.now();
+    this.history.append(bytes, this.lastAt - this.startedAt);
+    const backlog = this.end - this.fed;
+    if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4)) this.#pause(true);
+    this.#schedule(this.#flooding && backlog < PIECE_BYTES && !this.#paused);
+  }
+
+  /**
+   * Resolves once everything that has come so far is in the log and on the screen, or after `mostMs`: a program can
+   * write what takes minutes to draw. `fed` tells which it was.
+   */
+  async settled(mostMs = Number.POSITIVE_INFINITY): Promise<void> {
+    const target = this.end;
+    const deadline = performance.now() + mostMs;
+    for (this.#work(); this.fed < target && performance.now() < deadline; this.#work()) await nextTurn();
+  }
+
+  /** No more output is coming from the program, so whatever is half finished is shown as it is. */
+  async finish(): Promise<void> {
+    await this.settled();
+    if (this.fed < this.end) return;
+    this.#scanner.push(this.#decoder.end());
+    this.#scanner.finish();
+    this.#flush();
+  }
+
+  resize(size: Size): void {
+    this.history.resized(size, performance.now() - this.startedAt);
+    this.emulator.resize(size.cols, size.rows);
+    this.transcript.resize(size.cols, size.rows, this.emulator.terminal.buffer.normal.cursorY);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#piece = { text: "", end: this.end };
+    this.fed = this.end;
+    this.emulator.dispose();
+  }
+
+  #schedule(gather: boolean): void {
+    if (this.#due) return;
+    const run = () => {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      this.#due = false;
+      this.#work();
+      if (this.fed < this.end) this.#schedule(false);
+    };
+    if (gather) this.#timer ??= setTimeout(run, GATHER_MS);
+    else {
+      this.#due = true;
+      setImmediate(run);
+    }
+  }
+
+  #work(): void {
+    if (this.fed === this.end) return;
+    this.#flooding = this.end - this.fed > FLOOD_BYTES;
+    const deadline = performance.now() + TURN_MS;
+    do this.#step();
+    while (this.fed < this.end && performance.now() < deadline);
+    // Output that takes more than a turn is costly, and the program must wait for it as it would for a real terminal.
+    this.#pause(this.fed < this.end);
+    const answers = this.#answers;
+    this.#answers = "";
+    if (answers) this.#events.answer(answers);
+  }
+
+  #pause(paused: boolean): void {
+    if (paused !== this.#paused) this.#events.flow(!paused);
+    this.#paused = paused;
+  }
+
+  #step(): void {
+    if (!this.#piece.text) {
+      const end = Math.min(this.end, this.fed + PIECE_BYTES);
+      this.#piece = { text: this.#decode(this.history.ring.slice(this.fed, end)), end };
+    }
+    const { text, end } = this.#piece;
+    const plain = this.#scanner.idle && this.emulator.takesPlain ? plainLength(text) : 0;
+    const isPlain = plain >= Math.min(text.length, SLICE_CHARS);
+    const most = Math.ceil(SLICE_CHARS * Math.min(1, SLICE_CELLS / (this.emulator.cols * this.emulator.rows)));
+    const length = isPlain ? plain : most + Number(/[\ud800-\udbff]/.test(text.charAt(most - 1)));
+    const slice = text.slice(0, length);
+    this.#piece.text = text.slice(length);
+    if (!this.#piece.text) this.fed = end;
+    if (isPlain) {
+      this.transcript.writePlain(slice);
+      this.emulator.writePlain(slice);
+      this.#events.shown(slice);
+    } else {
+      this.#scanner.push(slice);
+      this.#flush();
+    }
+  }
+
+  /** ASCII decodes several times as fast by itself. */
+  #decode(bytes: Buffer): string {
+    const ascii = !this.#midCharacter && isAscii(bytes);
+    this.#midCharacter = (bytes.at(-1) ?? 0) >= 0x80;
+    return ascii ? bytes.toString("latin1") : this.#decoder.write(bytes);
+  }
+
+  #flush(): void {
+    const shown = this.#screenWriter.flush();
+    if (shown) this.#events.shown(shown);
+  }
+
+  #sink(): TokenSink {
+    return {
+      text: (text) => {
+        this.transcript.writer.text(text);
+        this.#screenWriter.text(text);
+      },
+      control: (char) => {
+        this.transcript.writer.control(char);
+        this.#screenWriter.control(char);
+      },
+      escape: (name) => {
+        this.transcript.writer.escape(name);
+        this.#screenWriter.escape(name);
+      },
+      csi: (given) => {
+        const csi = clampCount(given, this.emulator.cols, this.emulator.rows);
+        if (csi.final === "h" && csi.params === "2004") this.pasteStarts++;
+        this.transcript.writer.csi(csi);
+        this.#screenWriter.csi(csi);
+      },
+      string: (kind, payload, terminator) => {
+        if (kind === "]" && payload.startsWith("133;")) this.#mark(payload.slice(4));
+        else this.#screenWriter.string(kind, payload, terminator);
+      },
+    };
+  }
+
+  /** Acts as if the program had written `text` at this point. */
+  #insert(text: string): void {
+    new Scanner(this.#sink()).push(text);
+  }
+
+  #mark(payload: string): void {
+    if (this.transcript.writer.alternate && isOurs(payload)) this.#insert(LEAVE_FULL_SCREEN);
+    if (this.transcript.writer.alternate) return;
+    const { line, before } = this.transcript.tail().cursor;
+    this.marks.see(payload, line);
+    // Output with no final newline would run into the prompt. ConPTY keeps its own cursor, which must not be left behind.
+    if (payload.startsWith("D") && isOurs(payload) && before && SYSTEM.platform !== "win32") this.#insert("\r\n");
+    if (payload.startsWith("B")) this.prompts.learn(before);
+  }
+}

@@ -1,0 +1,36 @@
+// The races that only an overloaded machine shows, with made-up looks.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Intake } from "../../src/wait/pending-input.ts";
+
+/** Whether `text` counts as taken `ms` after it was written, by a program that has since read so many bytes. */
+function taken(text, raw, { ms, read, stirred = read > 0 }) {
+  const look = (more) => ({ listener: { pid: 1 }, bytesRead: new Map([[1, 100]]), fingerprint: "before", ...more });
+  const intake = new Intake();
+  intake.wrote(Buffer.from(text), look, raw);
+  const after = {
+    at: intake.lastAt + ms,
+    bytesRead: new Map([[1, 100 + read]]),
+    ...(stirred && { fingerprint: "after" }),
+  };
+  return intake.taken(look(after), 0);
+}
+
+test("input that has been read is taken at once", () => {
+  assert.equal(taken("3GV", true, { ms: 0, read: 3 }), true);
+});
+
+test("keys and lines that the kernel has not handed over yet are waited for, even if a timer woke the program", () => {
+  for (const stirred of [false, true]) {
+    assert.equal(taken("3GV", true, { ms: 400, read: 0, stirred }), false);
+    assert.equal(taken("line\r", false, { ms: 400, read: 0, stirred }), false);
+  }
+});
+
+test("input that nobody will read does not hold a wait", () => {
+  assert.equal(taken("unfinished", false, { ms: 60, read: 0 }), true);
+  assert.equal(taken("\x03", true, { ms: 30, read: 0, stirred: true }), true);
+  assert.equal(taken("\x13", true, { ms: 60, read: 0 }), true);
+  assert.equal(taken("flushed", true, { ms: 1100, read: 0 }), true);
+});
