@@ -36,6 +36,8 @@ export interface Engine {
 export interface CallOptions {
   signal?: AbortSignal;
   uncut?: boolean;
+  condense?: boolean;
+  replyBytes?: number;
   notes?: string[];
   env?: Env;
 }
@@ -44,10 +46,10 @@ export interface CallOptions {
 export function callAction(
   engine: Engine,
   request: Request,
-  { signal, uncut, notes, env = process.env }: CallOptions = {},
+  { signal, env = process.env, ...form }: CallOptions = {},
 ): Promise<Answer> {
   const caller = { env: request.action === "start" ? { ...env } : {}, cwd: presentFolder() };
-  return engine.request("call", { request, caller, uncut, notes }, { signal });
+  return engine.request("call", { request, caller, ...form }, { signal });
 }
 
 function presentFolder(): string {

@@ -19,7 +19,7 @@ export class Tool {
   /** Rejects with one line for a wrong call. */
   async call(input: unknown, signal: AbortSignal): Promise<string> {
     const { request, notes } = readToolCall(input);
-    const { maxWaitSeconds } = readSettings(this.#env);
+    const { maxWaitSeconds = LIMITS.mcpWaitSeconds, condense, replyBytes } = readSettings(this.#env);
     const asked: { timeout?: number; until?: string; action: string } = request;
     const waits = asked.until !== undefined || asked.action === "start" || asked.action === "stdin";
     const seconds = asked.timeout ?? (waits ? LIMITS.defaultWaitSeconds : 0);
@@ -31,6 +31,8 @@ export class Tool {
         signal,
         notes: [...notes, ...news],
         env: this.#env,
+        condense,
+        replyBytes,
       });
       if (request.action === "kill-server") await this.close();
       return body ? `${body}\n${status}` : status;

@@ -44,8 +44,10 @@ export const LIMITS = {
   lineChars: MiB,
   /** Output up to this size comes whole; beyond it comes a digest. */
   wholeBytes: 6000,
-  /** No reply is longer. */
+  /** No reply is longer, except a page that the caller asks for. */
   replyBytes: 8000,
+  /** `TERSETERM_REPLY`. The least holds a digest and its marks; agents' clients cut a result at about 40 KB. */
+  pageBytes: { min: 3000, max: MiB, condensed: 32_000 },
   /** A request on the socket: the largest `data`, even if JSON spends six bytes on each of its bytes. */
   requestFrameBytes: 8 * MiB,
   /** A reply on the socket: an uncut log from the largest ring. */

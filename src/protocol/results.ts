@@ -61,10 +61,20 @@ export interface ScreenMatch {
   text: string;
 }
 
+/** What a terminal knows about unread log lines besides their text. */
+export interface LogFacts {
+  /** When lines came: those from `line` on, up to the next entry's, came at about `at` milliseconds. */
+  arrivals?: { line: number; at: number }[];
+  /** The first line that this call's own input caused. Those before it are older unread output. */
+  causedFrom?: number;
+  /** The last line that an earlier connection was given, where this reader has had none of this log yet. */
+  givenTo?: number;
+}
+
 /** One part of a reply's body. */
 export type Part =
   /** Lines to show whole, or as a digest when they are too many. */
-  | { kind: "log"; runs: Run[] }
+  | ({ kind: "log"; runs: Run[] } & LogFacts)
   /** Lines to show as far as they fit, from their `start` or back from their `end`. */
   | { kind: "page"; runs: Run[]; keep: "start" | "end"; column?: number }
   /** `more`: matches that were counted but not collected, on the side opposite `keep`. */

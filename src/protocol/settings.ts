@@ -13,7 +13,16 @@ export interface Settings {
   probe: boolean;
   web: boolean;
   visible: boolean;
-  maxWaitSeconds: number;
+  /** Undefined: as long as the client is known to allow. */
+  maxWaitSeconds: number | undefined;
+  /** Undefined (`auto`): for clients that are known to be agents. */
+  condense: boolean | undefined;
+  /** The largest page that a caller can ask for. Undefined: by whether replies are condensed. */
+  replyBytes: number | undefined;
+  /** Whether the MCP server asks the user's login shell for its environment. */
+  login: boolean;
+  /** The folder that each session's trace goes to, if traces are wanted. */
+  traceFolder: string | undefined;
   ringBytes: number;
   /** 0: never stop a session for being idle. */
   idleSeconds: number;
@@ -29,7 +38,11 @@ export function readSettings(env: Env): Settings {
     probe: toggle(env, "TERSETERM_PROBE", true),
     web: toggle(env, "TERSETERM_WEB", false),
     visible: toggle(env, "TERSETERM_VISIBLE", false),
-    maxWaitSeconds: amount(env, "TERSETERM_MAX_WAIT", "seconds", 1, LIMITS.waitSeconds) ?? LIMITS.mcpWaitSeconds,
+    maxWaitSeconds: amount(env, "TERSETERM_MAX_WAIT", "seconds", 1, LIMITS.waitSeconds),
+    condense: toggleOrAuto(env, "TERSETERM_CONDENSE"),
+    replyBytes: amount(env, "TERSETERM_REPLY", "bytes", LIMITS.pageBytes.min, LIMITS.pageBytes.max),
+    login: toggle(env, "TERSETERM_LOGIN", true),
+    traceFolder: env.TERSETERM_TRACE ? expandTilde(env.TERSETERM_TRACE, env) : undefined,
     ringBytes: Math.round((amount(env, "TERSETERM_BUFFER", "MiB", 0.25, 64) ?? LIMITS.ringBytes / MiB) * MiB),
     idleSeconds: amount(env, "TERSETERM_IDLE", "seconds", 0, 14 * LIMITS.waitSeconds) ?? 0,
     lingerSeconds: amount(env, "TERSETERM_LINGER", "seconds", 0.1, LIMITS.waitSeconds) ?? LIMITS.lingerSeconds,
@@ -49,12 +62,16 @@ function userHome(env: Env): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
-function toggle(env: Env, name: string, usual: boolean): boolean {
+function toggle(env: Env, name: string, usual: boolean, choices = "on or off"): boolean {
   const value = env[name]?.trim().toLowerCase();
   if (!value) return usual;
   if (["1", "on", "true", "yes"].includes(value)) return true;
   if (["0", "off", "false", "no"].includes(value)) return false;
-  throw new CallError(`${name} is ${quote(value)}; set it to on or off`);
+  throw new CallError(`${name} is ${quote(value)}; set it to ${choices}`);
+}
+
+function toggleOrAuto(env: Env, name: string): boolean | undefined {
+  return /^(auto)?$/i.test(env[name]?.trim() ?? "") ? undefined : toggle(env, name, false, "auto, on or off");
 }
 
 function amount(env: Env, name: string, unit: string, min: number, max: number): number | undefined {

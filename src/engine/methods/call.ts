@@ -1,6 +1,7 @@
 // call: runs one action and renders its reply where the log is, so that only the reply crosses the socket.
 
 import * as v from "valibot";
+import { LIMITS } from "../../protocol/limits.ts";
 import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
 import { type Reply, render } from "../../reply/render.ts";
@@ -17,6 +18,10 @@ const Params = v.object({
   request: Request,
   caller: v.object({ env: v.record(v.string(), v.optional(v.string())), cwd: v.string() }),
   uncut: v.optional(v.boolean(), false),
+  /** The reader is a model: routine lines, and what it has been told before, are only marked. */
+  condense: v.optional(v.boolean(), false),
+  /** `TERSETERM_REPLY`, where it is set. */
+  replyBytes: v.optional(v.pipe(v.number(), v.minValue(LIMITS.pageBytes.min), v.maxValue(LIMITS.pageBytes.max))),
   /** To add to the status line. */
   notes: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(500))), v.maxLength(8)), []),
 });
