@@ -1,6 +1,7 @@
 // Start-up scripts that make a shell mark its prompts (OSC 133), whatever the user's own files do to them.
 //
-// A: a prompt begins. B: it has been drawn. C: a command starts. D;N: it ended with status N.
+// A: a prompt begins. B: it has been drawn, with `k=s` if it asks for the rest of a command.
+// C: a command starts. D;N: it ended with status N.
 // Ours carry `aid=terseterm`, to tell them from those of a prompt theme that marks prompts too.
 
 /** Lets the scripts below be written with `$\{`, where `${` would interpolate. */
@@ -18,10 +19,11 @@ __terseterm_done() {
 }
 __terseterm_prompt() {
   local last=$? a='\[\033]133;A\007\]' b='\[\033]133;B;aid=terseterm\007\]' c='\033]133;C\007'
+  local more='\[\033]133;B;k=s;aid=terseterm\007\]'
   PS1=$\{PS1-} PS2=$\{PS2-} PS0=$\{PS0-}
   PS1=$\{PS1//"$a"/}
   PS1=$a$\{PS1//"$b"/}$b
-  PS2=$\{PS2//"$b"/}$b
+  PS2=$\{PS2//"$more"/}$more
   PS0=$\{PS0//"$c"/}$c
   export -n PS0 PS1 PS2 PROMPT_COMMAND
   return "$last"
@@ -43,7 +45,9 @@ elif [[ -r $\{ZDOTDIR:-$HOME}/.zshenv ]]; then
 fi
 unset TERSETERM_ZDOTDIR TERSETERM_NO_RC
 PROMPT_EOL_MARK=
-__terseterm_drawn() { print -n '\e]133;B;aid=terseterm\a' }
+__terseterm_drawn() {
+  if [[ $CONTEXT == cont ]]; then print -n '\e]133;B;k=s;aid=terseterm\a'; else print -n '\e]133;B;aid=terseterm\a'; fi
+}
 __terseterm_started() { print -n '\e]133;C\a' }
 __terseterm_done() {
   local last=$?
