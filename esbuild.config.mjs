@@ -6,9 +6,10 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { brotliCompressSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 import { oneFile } from "./src/build/one-file.mjs";
+import { hashSources, markBuilt } from "./src/build/stamp.mjs";
 import { copyFonts } from "./src/recording/copy-fonts.mjs";
 
 const root = dirname(fileURLToPath(import.meta.url));
@@ -43,6 +44,7 @@ const withoutUnusedSchemas = {
   },
 };
 
+const sources = hashSources(root);
 const page = await buildPage();
 const { metafile, outputFiles } = await build({
   absWorkingDir: root,
@@ -71,6 +73,7 @@ chmodSync(outfile, 0o755);
 writeNotices([...Object.keys(metafile.inputs), ...page.inputs]);
 writeTypes();
 await copyFonts(root);
+markBuilt(root, sources);
 
 /** The web view's files as one compressed string, which src/web/files.ts unpacks on first use. */
 async function buildPage() {
@@ -88,7 +91,8 @@ async function buildPage() {
     legalComments: "none",
   });
   const files = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
-  return { packed: brotliCompressSync(JSON.stringify(files)).toString("base64"), inputs: Object.keys(metafile.inputs) };
+  const packed = brotliCompressSync(JSON.stringify(files), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+  return { packed: packed.toString("base64"), inputs: Object.keys(metafile.inputs) };
 }
 
 /** The licences of the bundled packages ask to be passed on with their code. */

@@ -1,21 +1,43 @@
-// Runs every test file, or those under the given paths. Node 20 takes no glob, and not every shell expands one.
+// Runs every test file, or those under the given paths, after building the bundle if its sources have changed.
+// Flags go to `node --test`. test/clients runs only when it is named.
 
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isBuilt } from "../src/build/stamp.mjs";
+import { compileTests } from "./support/compile.js";
 
-const here = fileURLToPath(new URL(".", import.meta.url));
+const root = fileURLToPath(new URL("..", import.meta.url));
 const flags = process.argv.slice(2).filter((arg) => arg.startsWith("-"));
 const paths = process.argv.slice(2).filter((arg) => !arg.startsWith("-"));
-const files = readdirSync(here, { recursive: true })
-  .filter((name) => name.endsWith(".test.js"))
-  .map((name) => join(here, name))
-  .filter((file) => paths.length === 0 || paths.some((path) => file.startsWith(resolve(path))))
-  .map((file) => relative(process.cwd(), file))
+const clients = join(root, "test/clients");
+
+function isWanted(file) {
+  const named = paths.map((path) => resolve(path)).filter((path) => file.startsWith(path));
+  if (file.startsWith(clients)) return named.some((path) => path.startsWith(clients));
+  return paths.length === 0 || named.length > 0;
+}
+
+const files = readdirSync(join(root, "test"), { recursive: true })
+  .map((name) => join("test", name))
+  .filter((file) => file.endsWith(".test.js") && !file.includes("node_modules") && isWanted(join(root, file)))
   .sort();
 if (files.length === 0) throw new Error(`no tests under ${paths.join(" ")}`);
 
-// Most tests wait on other processes, so two files at once suit even two cores.
-const options = ["--import", "tsx", "--test", "--test-concurrency=2", "--test-reporter=spec", "--test-timeout=900000"];
-process.exitCode = spawnSync(process.execPath, [...options, ...flags, ...files], { stdio: "inherit" }).status ?? 1;
+const node = (args, env) => spawnSync(process.execPath, args, { stdio: "inherit", env }).status ?? 1;
+if (!isBuilt(root) && node([join(root, "esbuild.config.mjs")]) !== 0) process.exit(1);
+
+mkdirSync(join(root, ".cache"), { recursive: true });
+const folder = mkdtempSync(join(root, ".cache/tests-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+// Ctrl+C reaches the tests too, and this process is to outlive them and clean up.
+process.on("SIGINT", () => {});
+const compiled = await compileTests(root, files, folder).catch(() => process.exit(1));
+
+const options = [`--test-concurrency=${availableParallelism()}`, "--test-reporter=spec", "--test-timeout=900000"];
+process.exitCode = node(["--enable-source-maps", "--test", ...options, ...flags, ...compiled], {
+  ...process.env,
+  TEST_BUNDLE_CHECKED: "1",
+});

@@ -44,7 +44,9 @@ before(async () => {
   if (existsSync(downloads)) symlinkSync(downloads, join(cache, "_cacache"));
 
   // Packing builds, so it works on a copy: other tests are running dist/ meanwhile.
-  for (const name of readdirSync(ROOT).filter((each) => ![".git", ".tools", "node_modules", "dist"].includes(each))) {
+  for (const name of readdirSync(ROOT).filter(
+    (each) => ![".cache", ".git", ".tools", "node_modules", "dist"].includes(each),
+  )) {
     cpSync(join(ROOT, name), join(source, name), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));

@@ -8,10 +8,14 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { isBuilt } from "../../src/build/stamp.mjs";
+import { killDaemon } from "../../src/daemon/client/connect.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BUNDLE = join(ROOT, "dist/terseterm.mjs");
 export const WORKLOADS = join(ROOT, "bench/workloads");
+
+assert.ok(process.env.TEST_BUNDLE_CHECKED || isBuilt(ROOT), "dist/ is stale; run the tests with node test/run.js");
 
 /** Whether the kernel probe is in use in this run of the suite. */
 export const PROBING = process.platform === "linux" && process.env.TERSETERM_PROBE !== "off";
@@ -42,18 +46,19 @@ export function sandbox(t, extraEnv = {}) {
     /** Runs the CLI; resolves with `{ stdout, stderr, code }` however it exits. */
     cli: (args, options = {}) =>
       run(process.execPath, [BUNDLE, ...args], { cwd: dir, ...options, env: { ...env, ...options.env } }),
-    /** Connects a real MCP client to a new server. */
-    async mcp({ command = process.execPath, args = [BUNDLE, "mcp"], cwd = dir, env: more } = {}) {
+    /** Connects a real MCP client to a new server. `name` is what the client calls itself. */
+    async mcp({ name = "test", command = process.execPath, args = [BUNDLE, "mcp"], cwd = dir, env: more } = {}) {
       const transport = new StdioClientTransport({ command, args, cwd, env: { ...env, ...more } });
-      const client = new Client({ name: "test", version: "1" });
+      const client = new Client({ name, version: "1" });
       box.onEnd(() => client.close());
       await client.connect(transport);
-      return toolOf(client, transport);
+      return toolOf(client, transport, pageBytes(name, { ...env, ...more }));
     },
   };
   t.after(async () => {
     for (const cleanUp of cleanUps) await cleanUp();
-    await box.cli(["kill-server"], { cwd: "/" });
+    // Some tests give a home that cannot be used, and so has no daemon.
+    await killDaemon(env).catch(() => {});
     rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   });
   return box;
@@ -65,7 +70,12 @@ export async function connected(t, env) {
   return { ...box, ...(await box.mcp()) };
 }
 
-function toolOf(client, transport) {
+/** The most that a page asked for with `from` or `lines` may hold. A client with a name of its own may be a known agent. */
+function pageBytes(name, { TERSETERM_REPLY, TERSETERM_CONDENSE = name === "test" ? "off" : "auto" }) {
+  return Number(TERSETERM_REPLY ?? (TERSETERM_CONDENSE === "off" ? 8000 : 32_000));
+}
+
+function toolOf(client, transport, pageLimit) {
   const send = (args, options) => client.callTool({ name: "terminal", arguments: args }, undefined, options);
   /** The reply's text. Fails on an error reply, and on one that breaks the rules that all replies keep. */
   const call = async (args, options) => {
@@ -73,7 +83,8 @@ function toolOf(client, transport) {
     const { text } = content[0];
     assert.ok(!isError, `${JSON.stringify(args).slice(0, 200)} was refused: ${text}`);
     assert.match(text, /(^|\n)\[[^\n[\]]+\]$/, "a reply ends in a status line");
-    assert.ok(Buffer.byteLength(text) <= 8000, "a reply is at most 8,000 bytes");
+    const limit = args.from === undefined && args.lines === undefined ? Math.min(8000, pageLimit) : pageLimit;
+    assert.ok(Buffer.byteLength(text) <= limit, `a reply is at most ${limit} bytes`);
     return text;
   };
   return {
