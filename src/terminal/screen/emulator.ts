@@ -4,16 +4,10 @@ import { SerializeAddon } from "@xterm/addon-serialize";
 import type { Terminal } from "@xterm/headless";
 import { LIMITS } from "../../protocol/limits.ts";
 import { COLOURS, startOfLastLines } from "../scanner.ts";
-import { createTerminal, cursorHidden, scrollRegion, usesSgrMouse, writeNow } from "./xterm.ts";
+import { FIRST_MODES, ModeKeeper, type Modes } from "./modes.ts";
+import { createTerminal, scrollRegion, writeNow } from "./xterm.ts";
 
-export interface Modes {
-  alternate: boolean;
-  cursorHidden: boolean;
-  mouse: boolean;
-  paste: boolean;
-  applicationCursor: boolean;
-  applicationKeypad: boolean;
-}
+export type { Modes };
 
 /** Waiting text is trimmed at this size; if it is still larger, emulating it takes about 20 ms. */
 const WAITING_CHARS = 768 * 1024;
@@ -25,6 +19,7 @@ export class Emulator {
   readonly #scrollback: number;
   readonly #answer: (text: string) => void;
   #terminal: Terminal | undefined;
+  #keeper: ModeKeeper | undefined;
   #serializer: SerializeAddon | undefined;
   #waiting: string[] = [];
   #waitingChars = 0;
@@ -44,6 +39,7 @@ export class Emulator {
     if (!this.#terminal) {
       this.#terminal = createTerminal(this.cols, this.rows, this.#scrollback);
       this.#terminal.onData(this.#answer);
+      this.#keeper = new ModeKeeper(this.#terminal);
     }
     if (this.#waiting.length > 0) {
       this.#trim();
@@ -55,16 +51,7 @@ export class Emulator {
 
   /** Plain text changes no mode, so this applies none of it. */
   get modes(): Modes {
-    const terminal = this.#terminal;
-    const modes = terminal?.modes;
-    return {
-      alternate: terminal?.buffer.active.type === "alternate",
-      cursorHidden: terminal !== undefined && cursorHidden(terminal),
-      mouse: modes !== undefined && modes.mouseTrackingMode !== "none",
-      paste: modes?.bracketedPasteMode ?? false,
-      applicationCursor: modes?.applicationCursorKeysMode ?? false,
-      applicationKeypad: modes?.applicationKeypadMode ?? false,
-    };
+    return this.#keeper?.modes ?? FIRST_MODES;
   }
 
   /** Inside a scroll region, text does not push everything before it away. */
@@ -107,8 +94,7 @@ export class Emulator {
     return [
       this.#serializer.serialize({ scrollback }),
       region ? `\x1b[${region.join(";")}r\x1b[${cursorY + 1};${cursorX + 1}H` : "",
-      usesSgrMouse(terminal) ? "\x1b[?1006h" : "",
-      cursorHidden(terminal) ? "\x1b[?25l" : "",
+      this.#keeper?.serialize(),
     ].join("");
   }
 

@@ -49,6 +49,8 @@ export class ScreenWriter implements TokenSink {
     const whole = `\x1b${kind}${payload}${terminator}`;
     const colour = kind === "]" && payload.endsWith(";?") ? COLOUR_ANSWERS[payload.slice(0, -2)] : undefined;
     if (typeof colour === "string") this.#reply(`\x1b]${payload.slice(0, -1)}rgb:${colour}${terminator}`);
+    // The echo tells a program that its reports of its own state are read.
+    else if (kind === "]" && payload === "7501;?") this.#reply(whole);
     else if (kind === "P" && payload.startsWith("+q")) this.#reply("\x1bP0+r\x1b\\");
     else if (kind === "P" && payload.startsWith("$q")) this.#pass(whole, false);
     // The emulator is spared links: it would underline them, and keep each one in a table.

@@ -6,7 +6,6 @@ import headless, { type Terminal } from "@xterm/headless";
 interface Core {
   _inputHandler: { parse(text: string): unknown };
   coreService: { isCursorHidden: boolean };
-  coreMouseService: { activeEncoding: string };
   buffer: { scrollTop: number; scrollBottom: number };
 }
 
@@ -24,10 +23,6 @@ export function writeNow(terminal: Terminal, text: string): void {
 
 export function cursorHidden(terminal: Terminal): boolean {
   return coreOf(terminal).coreService.isCursorHidden;
-}
-
-export function usesSgrMouse(terminal: Terminal): boolean {
-  return coreOf(terminal).coreMouseService.activeEncoding === "SGR";
 }
 
 /** The scroll region's rows, counted from 1, unless it is the whole screen. */
