@@ -1,16 +1,16 @@
-// Builds dist/terseterm.mjs, the one bundled file, and the library's type declarations.
+// Builds dist/: terseterm.mjs, the one bundled file, and what the package has beside it.
 
-import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { chmodSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
-import { oneFile } from "./src/build/one-file.mjs";
+import { writeCodeCaches } from "./src/build/code-cache.mjs";
+import { copyFonts } from "./src/build/fonts.mjs";
+import { copyNodePty } from "./src/build/node-pty.mjs";
+import { writeNotices } from "./src/build/notices.mjs";
+import { oneFile, packed, toParts } from "./src/build/one-file.mjs";
 import { hashSources, markBuilt } from "./src/build/stamp.mjs";
-import { copyFonts } from "./src/recording/copy-fonts.mjs";
+import { writeTypes } from "./src/build/types.mjs";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const outfile = join(root, "dist/terseterm.mjs");
@@ -31,19 +31,6 @@ const withoutUnusedSdkParts = {
   },
 };
 
-/** Lets esbuild drop the schemas of messages that a server with one tool never sees; building them is slow. */
-const withoutUnusedSchemas = {
-  name: "without-unused-schemas",
-  setup(bundler) {
-    bundler.onLoad({ filter: /modelcontextprotocol[\\/]sdk[\\/]dist[\\/]esm[\\/]types\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(
-        /^((?:export )?const \w+Schema = )([\s\S]*?);\n(?=\/[*/]|export |const |$(?![\s\S]))/gm,
-        "$1/* @__PURE__ */ (() => $2)();\n",
-      ),
-    }));
-  },
-};
-
 const sources = hashSources(root);
 const page = await buildPage();
 const { metafile, outputFiles } = await build({
@@ -58,21 +45,25 @@ const { metafile, outputFiles } = await build({
   target: "node20",
   metafile: true,
   legalComments: "none",
-  external: ["node-pty", "playwright-core", "@resvg/resvg-wasm", "harfbuzzjs"],
+  sourcemap: "inline",
+  sourcesContent: false,
   define: {
     PACKED_PAGE: JSON.stringify(page.packed),
     // ws would otherwise look for its optional native helpers in whatever folder we are installed under.
     "process.env.WS_NO_BUFFER_UTIL": "true",
     "process.env.WS_NO_UTF_8_VALIDATE": "true",
   },
-  plugins: [withoutUnusedSdkParts, withoutUnusedSchemas],
+  plugins: [withoutUnusedSdkParts],
 });
-mkdirSync(dirname(outfile), { recursive: true });
-writeFileSync(outfile, await oneFile(outputFiles, "bundle.js", metafile.outputs["dist/bundle.js"].exports));
+const { parts, maps } = await toParts(outputFiles);
+const assets = { ...copyNodePty(root), ...maps };
+writeFileSync(outfile, oneFile(parts, assets, "bundle.js", metafile.outputs["dist/bundle.js"].exports));
 chmodSync(outfile, 0o755);
-writeNotices([...Object.keys(metafile.inputs), ...page.inputs]);
-writeTypes();
+const caching = writeCodeCaches(outfile, parts);
+writeNotices(root, [...Object.keys(metafile.inputs), ...page.inputs, "node_modules/node-pty"]);
 await copyFonts(root);
+await caching;
+writeTypes(root);
 markBuilt(root, sources);
 
 /** The web view's files as one compressed string, which src/web/files.ts unpacks on first use. */
@@ -91,52 +82,5 @@ async function buildPage() {
     legalComments: "none",
   });
   const files = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
-  const packed = brotliCompressSync(JSON.stringify(files), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
-  return { packed: packed.toString("base64"), inputs: Object.keys(metafile.inputs) };
-}
-
-/** The licences of the bundled packages ask to be passed on with their code. */
-function writeNotices(inputs) {
-  const folders = new Set(
-    inputs.flatMap((input) => /^(?:[\w-]+:)?(.*node_modules\/(@[^/]+\/)?[^/]+)/.exec(input)?.[1] ?? []),
-  );
-  const notices = [...folders].sort().map((relative) => {
-    const folder = resolve(root, relative);
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    // Some of xterm.js's packages leave out the licence that they all share.
-    const text = licenceIn(folder) ?? (name.startsWith("@xterm/") ? licenceIn(join(folder, "../xterm")) : undefined);
-    return `${name} ${version} (${license})\n\n${text ?? `Its source and licence: https://www.npmjs.com/package/${name}`}`;
-  });
-  writeFileSync(join(root, "dist/NOTICES.txt"), `${notices.join("\n\n----\n\n")}\n`);
-}
-
-function licenceIn(folder) {
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return file && readFileSync(join(folder, file), "utf8").trim();
-}
-
-/** Only the public declarations, which import nothing from the rest, joined into one file. */
-function writeTypes() {
-  const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
-  const scratch = mkdtempSync(join(tmpdir(), "terseterm-types-"));
-  const sources = ["library/types", "library/wait-error", "index"];
-  const flags = [
-    "--ignoreConfig",
-    "--declaration",
-    "--emitDeclarationOnly",
-    "--noCheck",
-    "--noResolve",
-    "--outDir",
-    scratch,
-  ];
-  try {
-    execFileSync(process.execPath, [tsc, ...flags, ...sources.map((name) => `src/${name}.ts`)], {
-      cwd: root,
-      stdio: "inherit",
-    });
-    const text = sources.map((name) => readFileSync(join(scratch, `${name}.d.ts`), "utf8")).join("");
-    writeFileSync(join(root, "dist/terseterm.d.ts"), text.replace(/^(import|export) .* from ".*";\r?\n/gm, ""));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  return { packed: packed(JSON.stringify(files)), inputs: Object.keys(metafile.inputs) };
 }

@@ -1,37 +1,68 @@
 // Joins esbuild's chunks into one ES module in which each is a string, compiled when it is first imported.
 // Node parses all the code in a file before it runs any, and most of ours is not needed to answer an MCP client.
 
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
+import { decode, encode } from "@jridgewell/sourcemap-codec";
 import { transform } from "esbuild";
 
-const LOADER = `
-const loaded = new Map();
-const requireOutside = createRequire(import.meta.url);
-function load(name) {
-  if (!Object.hasOwn(CHUNKS, name)) return requireOutside(name);
-  if (!loaded.has(name)) {
-    const module = { exports: {} };
-    loaded.set(name, module);
-    new Function("module", "require", "bundleUrl", CHUNKS[name])(module, load, import.meta.url);
+/**
+ * `files` are the outputs of a build with `splitting` and inline source maps.
+ * Resolves with the parts, and with the assets that lead from a place in each back to the source.
+ */
+export async function toParts(files) {
+  const parts = {};
+  const maps = {};
+  const options = {
+    format: "cjs",
+    minify: true,
+    lineLimit: 200,
+    sourcemap: "external",
+    sourcesContent: false,
+    banner: '(function (module, require, terseterm) {"use strict";',
+    footer: "})",
+    // A part has no `import()` of its own. This makes it a `require`, which finds the other parts.
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "terseterm.url", BUNDLE: "terseterm" },
+  };
+  const results = await Promise.all(files.map(({ text }) => transform(text, options)));
+  for (const [index, { code, map }] of results.entries()) {
+    const name = basename(files[index].path);
+    const { sources, mappings } = JSON.parse(map);
+    const fromRoot = sources.map((source) => source.replace(/^.*?(node_modules\/)|^\.\.\//, "$1"));
+    parts[`./${name}`] = code;
+    maps[`${name}.map`] = JSON.stringify({ version: 3, sources: fromRoot, names: [], mappings: linesOnly(mappings) });
   }
-  return loaded.get(name).exports;
-}`;
+  return { parts, maps };
+}
 
-/** `files` are the outputs of a build with `splitting`; `entry` is the name of the one whose `exports` the module has. */
-export async function oneFile(files, entry, exports) {
-  const chunks = files.map(async ({ path, text }) => {
-    const linked = text.replace(/\bimport\(("\.\/[\w.-]+\.js")\)/g, "(async () => require($1))()");
-    const options = { format: "cjs", minify: true, lineLimit: 200, define: { "import.meta.url": "bundleUrl" } };
-    const { code } = await transform(linked, options);
-    return `"./${basename(path)}": ${literal(`"use strict";${code}//# sourceURL=terseterm/${basename(path)}`)}`;
-  });
+/** Without the columns a map is a fifth of the size, and every start of the bundle scans it. */
+function linesOnly(mappings) {
+  const startsLine = ([, file, line], index, all) => file !== all[index - 1]?.[1] || line !== all[index - 1]?.[2];
+  const withoutColumn = (segment) => (segment.length > 1 ? [...segment.slice(0, 3), 0] : segment);
+  return encode(decode(mappings).map((segments) => segments.filter(startsLine).map(withoutColumn)));
+}
+
+/** `entry` is the name of the part whose `exports` the module has. */
+export function oneFile(parts, assets, entry, exports) {
+  const table = (entries, write) =>
+    Object.entries(entries)
+      .map(([name, content]) => `"${name}": ${write(content)},\n`)
+      .join("");
   return `#!/usr/bin/env node
-import { createRequire } from "node:module";
-const CHUNKS = {
-${(await Promise.all(chunks)).join(",\n")}
-};${LOADER}
-export const { ${exports.join(", ")} } = load("./${entry}");
+${readFileSync(new URL("loader.mjs", import.meta.url), "utf8").replace(/^export |^\/\/.*\s+/gm, "")}
+const PARTS = {
+${table(parts, literal)}};
+const ASSETS = {
+${table(assets, (content) => `"${packed(content)}"`)}};
+export const { ${exports.join(", ")} } = loader(PARTS, ASSETS, import.meta.url)("./${entry}");
 `;
+}
+
+/** The highest quality saves a tenth of the size, and takes twenty times as long. */
+export function packed(content) {
+  return brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }).toString("base64");
 }
 
 /** In ASCII, which Node reads without decoding it, and in quotes, which it scans six times as fast as a template. */

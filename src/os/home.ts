@@ -27,7 +27,7 @@ export function ensurePrivate(folder: string): void {
 }
 
 /** Replaces `path` in one step, so that nobody reads half of it. */
-export function writeWhole(path: string, content: string, mode = 0o600): void {
+export function writeWhole(path: string, content: string | Buffer, mode = 0o600): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, content, { mode });
@@ -37,7 +37,7 @@ export function writeWhole(path: string, content: string, mode = 0o600): void {
   }
 }
 
-export function shortHash(text: string): string {
+export function shortHash(text: string | Buffer): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }
 

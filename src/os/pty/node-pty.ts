@@ -1,4 +1,4 @@
-// Loads node-pty, and is the only file that reaches into it. Its version is pinned for that reason.
+// Calls node-pty, and is the only file that uses its private parts. Its version is pinned for that reason.
 //
 // On Unix only its native `fork` is used. Its JavaScript wrapper loses output at exit, spins while a child is not
 // reading, and keeps writing to and resizing a descriptor that has been closed and reused.
@@ -9,11 +9,12 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type * as NodePty from "node-pty";
 import { CallError, messageOf } from "../../protocol/errors.ts";
-import { readProc } from "../process/procfs.ts";
-import { shellWord } from "../self.ts";
+import { homeOf } from "../../protocol/settings.ts";
+import { OTHER_RUNTIME } from "../self.ts";
+import { loadPtyBinary, NODE_PTY_FOLDER } from "./binary.ts";
 import type { Launch } from "./pty.ts";
 
 interface Native {
@@ -64,18 +65,12 @@ interface WindowsTerminal extends NodePty.IPty {
 }
 
 const require = createRequire(import.meta.url);
-let unix: { native: Native; helper: string } | undefined;
+let unix: { native: Native; helper(): string } | undefined;
 
-export function loadNative(): { native: Native; helper: string } {
+export function loadNative(): { native: Native; helper(): string } {
   unix ??= explained(() => {
-    const lib = dirname(require.resolve("node-pty"));
-    if (!existsSync(join(lib, "../build/Release/pty.node")) && runsOnMusl()) {
-      throw new CallError(
-        `node-pty's prebuilt binary crashes on musl; run: apk add python3 make g++ && cd ${shellWord(dirname(lib))} && npx node-gyp rebuild`,
-      );
-    }
-    const { dir, module } = require(join(lib, "utils.js")).loadNativeModule("pty");
-    return { native: adapted(module, process.platform), helper: join(lib, dir, "spawn-helper") };
+    const { module, helper } = loadPtyBinary(homeOf(process.env));
+    return { native: adapted(module as Native, process.platform), helper };
   });
   return unix;
 }
@@ -90,11 +85,11 @@ export function fork({ file, args, env, cwd, cols, rows }: Launch, onExit: (code
   const { native, helper } = loadNative();
   const pairs = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${value}`]));
   const sameUser = -1;
-  return native.fork(file, args, pairs, cwd, cols, rows, sameUser, sameUser, true, helper, onExit);
+  return native.fork(file, args, pairs, cwd, cols, rows, sameUser, sameUser, true, helper(), onExit);
 }
 
 export function openConpty(file: string, line: string, { env, cwd, cols, rows }: Launch, events: ConptyEvents): Conpty {
-  const { WindowsTerminal } = explained(() => require("node-pty/lib/windowsTerminal.js"));
+  const { WindowsTerminal } = explained(() => require(windowsTerminalFile()));
   // Windows wants the variables in order, and node-pty would pass a missing value as "undefined".
   const sorted = Object.entries(env)
     .filter(([, value]) => value !== undefined)
@@ -135,11 +130,16 @@ export function openConpty(file: string, line: string, { env, cwd, cols, rows }:
   };
 }
 
-function runsOnMusl(): boolean {
-  return process.platform === "linux" && /\/ld-musl-[^/]*$/m.test(readProc("self/maps") ?? "");
+function windowsTerminalFile(): string {
+  const file = join(NODE_PTY_FOLDER, "lib/windowsTerminal.js");
+  if (existsSync(file)) return file;
+  throw new CallError("on Windows terseterm.mjs needs the node-pty folder beside it; install the whole package");
 }
 
 function explained<T>(load: () => T): T {
+  if (OTHER_RUNTIME) {
+    throw new CallError(`terminals do not work inside ${OTHER_RUNTIME}; use Node, or connect({ daemon: true })`);
+  }
   try {
     return load();
   } catch (error) {

@@ -4,9 +4,10 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Font } from "harfbuzzjs";
-import { selfCommand } from "../../os/self.ts";
+import { BUNDLE_FILE } from "../../os/self.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import { failure } from "../files.ts";
+import { importForPictures } from "./packages.ts";
 import { type FontFile, SystemFonts } from "./system-fonts.ts";
 
 export type Style = "regular" | "bold" | "italic" | "bold-italic";
@@ -37,7 +38,7 @@ export class Fonts {
 
   /** `chosen` is a font file to try before all others. */
   static async load(chosen?: string): Promise<Fonts> {
-    return new Fonts(await import("harfbuzzjs"), chosen);
+    return new Fonts(await importForPictures<HarfBuzz>("harfbuzzjs"), chosen);
   }
 
   private constructor(hb: HarfBuzz, chosen?: string) {
@@ -79,7 +80,7 @@ export class Fonts {
   }
 
   #ownFont(name: string): Font {
-    const path = join(dirname(selfCommand()[1]), "fonts", `${name}.ttf.gz`);
+    const path = join(dirname(BUNDLE_FILE), "fonts", `${name}.ttf.gz`);
     try {
       const font = this.#own.get(name) ?? this.#open(gunzipSync(readFileSync(path)));
       this.#own.set(name, font);

@@ -3,12 +3,15 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import type { Area } from "../timeline.ts";
+import { importForPictures } from "./packages.ts";
 
-let resvg: typeof import("@resvg/resvg-wasm") | undefined;
+type Resvg = typeof import("@resvg/resvg-wasm");
+
+let resvg: Resvg | undefined;
 
 export async function loadSvgRenderer(): Promise<void> {
   if (resvg) return;
-  const loaded = await import("@resvg/resvg-wasm");
+  const loaded = await importForPictures<Resvg>("@resvg/resvg-wasm");
   await loaded.initWasm(readFile(createRequire(import.meta.url).resolve("@resvg/resvg-wasm/index_bg.wasm")));
   resvg = loaded;
 }
