@@ -40,19 +40,27 @@ export interface CallOptions {
   replyBytes?: number;
   notes?: string[];
   env?: Env;
+  /** Where sessions start, and what a relative path is relative to. */
+  cwd?: string;
 }
 
 /** Runs one action on behalf of this process. */
 export function callAction(
   engine: Engine,
   request: Request,
-  { signal, env = process.env, ...form }: CallOptions = {},
+  { signal, env = process.env, cwd = presentFolder(), ...form }: CallOptions = {},
 ): Promise<Answer> {
-  const caller = { env: request.action === "start" ? { ...env } : {}, cwd: presentFolder() };
+  const caller = { env: request.action === "start" ? { ...env } : {}, cwd };
   return engine.request("call", { request, caller, ...form }, { signal });
 }
 
-function presentFolder(): string {
+/** A status line with one more note, for what only the caller's side knows. */
+export function withNote(status: string, note: string | undefined): string {
+  return note ? `${status.slice(0, -1)}, ${note}]` : status;
+}
+
+/** Empty if it has been deleted. */
+export function presentFolder(): string {
   try {
     return process.cwd();
   } catch {

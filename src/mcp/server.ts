@@ -2,28 +2,38 @@
 
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { CallError, messageOf, quote } from "../protocol/errors.ts";
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { messageOf, quote } from "../protocol/errors.ts";
 import { VERSION } from "../protocol/version.ts";
+import { traitsOf } from "./clients.ts";
 import { TOOL } from "./definition.ts";
+import { LateCancels } from "./late-cancels.ts";
 import { Tool } from "./tool.ts";
+import { MESSAGE_BYTES, wholeLines } from "./whole-lines.ts";
 
+/** Some clients show a model only this and the tool's name, so it says when to choose the tool. At most 50 tokens. */
+const INSTRUCTIONS =
+  "Use terseterm's terminal tool instead of your shell for anything interactive, long-running or noisy: " +
+  "REPLs, debuggers, prompts, TUIs, ssh, servers, watchers, builds, tests.";
 const PROGRESS_MS = 1000;
-/** A cancellation that comes within this long after its reply has crossed it on the way. */
-const CROSSING_MS = 2000;
-/** A client that cancels this many answered calls in a row does it as clean-up, and has had the replies. */
-const HABIT = 3;
 
 /** Resolves when the client has gone. */
 export async function serveMcp(): Promise<void> {
   const tool = new Tool(process.env);
-  const server = new Server({ name: "terseterm", version: VERSION }, { capabilities: { tools: {} } });
-  const answered = new Map<unknown, { controller: AbortController; serial: number }>();
-  let replies = 0;
-  let late = { serial: 0, streak: 0 };
+  const server = new Server(
+    { name: "terseterm", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const client = () => traitsOf(server.getClientVersion()?.name);
+  const lateCancels = new LateCancels();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [TOOL] }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ ...TOOL, _meta: client().loadAtOnce }] }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId, sendNotification }) => {
+    // The specification makes this a protocol error, and a wrong argument a result that the model reads.
+    if (params.name !== TOOL.name)
+      throw Object.assign(new Error(`no tool ${quote(params.name)}; use ${TOOL.name}`), {
+        code: ErrorCode.InvalidParams,
+      });
     const controller = new AbortController();
     if (signal.aborted) controller.abort();
     signal.addEventListener("abort", () => controller.abort());
@@ -39,10 +49,12 @@ export async function serveMcp(): Promise<void> {
             }).catch(() => {});
           }, PROGRESS_MS);
     try {
-      if (params.name !== TOOL.name) throw new CallError(`no tool ${quote(params.name)}; use ${TOOL.name}`);
-      const text = await tool.call(params.arguments, controller.signal);
-      answered.set(requestId, { controller, serial: ++replies });
-      setTimeout(() => answered.delete(requestId), CROSSING_MS).unref();
+      const text = await tool.call(params.arguments, {
+        signal: controller.signal,
+        client: client(),
+        withProgress: ticker !== undefined,
+      });
+      if (!client().cancelsAnswered) lateCancels.answered(requestId, controller);
       return { content: [{ type: "text", text }] };
     } catch (error) {
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };
@@ -51,14 +63,16 @@ export async function serveMcp(): Promise<void> {
     }
   });
 
-  const transport = new StdioServerTransport();
+  const lines = wholeLines((id) => {
+    const message = `a request is over the limit of ${MESSAGE_BYTES / 1024 / 1024} MiB; write the text to a file`;
+    void transport.send({ jsonrpc: "2.0", id, error: { code: ErrorCode.InvalidRequest, message } });
+  });
+  // Past its own limit the SDK would close the connection.
+  const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, { maxBufferSize: Infinity });
   // The SDK calls this as well as its own handler, which forgets a request once it is answered.
   transport.onmessage = (message) => {
-    const cancelled = "method" in message && message.method === "notifications/cancelled";
-    const call = cancelled ? answered.get(message.params?.requestId) : undefined;
-    if (!call) return;
-    late = { serial: call.serial, streak: call.serial === late.serial + 1 ? late.streak + 1 : 1 };
-    if (late.streak < HABIT) call.controller.abort();
+    if ("method" in message && message.method === "notifications/cancelled")
+      lateCancels.cancelled(message.params?.requestId);
   };
   // The SDK notices neither the end of stdin nor a closed stdout.
   const gone = new Promise((resolve) => {

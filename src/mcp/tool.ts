@@ -1,10 +1,20 @@
 // One call of the tool: from a model's arguments to the text of the reply.
 
-import { callAction, type Engine } from "../engine/engine.ts";
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import { callAction, type Engine, presentFolder, withNote } from "../engine/engine.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
-import { LIMITS } from "../protocol/limits.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
+import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
+import { WaitLimit } from "./wait-limit.ts";
+
+interface CallContext {
+  signal: AbortSignal;
+  client: ClientTraits;
+  /** The client is being told of this call's progress. */
+  withProgress: boolean;
+}
 
 export class Tool {
   readonly #env: Env;
@@ -17,25 +27,29 @@ export class Tool {
   }
 
   /** Rejects with one line for a wrong call. */
-  async call(input: unknown, signal: AbortSignal): Promise<string> {
-    const { request, notes } = readToolCall(input);
-    const { maxWaitSeconds = LIMITS.mcpWaitSeconds, condense, replyBytes } = readSettings(this.#env);
-    const asked: { timeout?: number; until?: string; action: string } = request;
-    const waits = asked.until !== undefined || asked.action === "start" || asked.action === "stdin";
-    const seconds = asked.timeout ?? (waits ? LIMITS.defaultWaitSeconds : 0);
-    if (seconds > maxWaitSeconds) asked.timeout = maxWaitSeconds;
+  async call(input: unknown, { signal, client, withProgress }: CallContext): Promise<string> {
+    const { request, notes, timeoutInMs } = readToolCall(input);
+    const settings = readSettings(this.#env);
+    const limit = new WaitLimit(
+      request,
+      settings.maxWaitSeconds ?? longestWaitSeconds(client, withProgress),
+      timeoutInMs,
+    );
     const engine = await this.#open();
     const news = this.#news.splice(0);
     try {
-      const { body, status } = await callAction(engine, request, {
+      const startedAt = performance.now();
+      const { body, status, result } = await callAction(engine, limit.request, {
         signal,
         notes: [...notes, ...news],
         env: this.#env,
-        condense,
-        replyBytes,
+        cwd: sessionFolder(),
+        condense: settings.condense ?? client.agent,
+        replyBytes: settings.replyBytes,
       });
       if (request.action === "kill-server") await this.close();
-      return body ? `${body}\n${status}` : status;
+      const line = withNote(status, limit.noteAfter(performance.now() - startedAt, result));
+      return body ? `${body}\n${line}` : line;
     } catch (error) {
       // Without the daemon, "no session" has a cause that the caller needs.
       if (error instanceof CallError && news.length > 0) throw new CallError(`${error.message} (${news.join("; ")})`);
@@ -69,4 +83,10 @@ export class Tool {
     this.#news = [`no daemon: sessions end with this server${why}`];
     return (await import("../engine/local.ts")).openLocal(home);
   }
+}
+
+/** A client that was opened from a dock or a menu starts its servers in the root, where nobody means to work. */
+function sessionFolder(): string {
+  const folder = presentFolder();
+  return folder && dirname(folder) === folder ? homedir() : folder;
 }

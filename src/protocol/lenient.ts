@@ -7,6 +7,8 @@ export interface ToolCall {
   request: Request;
   /** For the status line: arguments that were ignored but look like a slip. */
   notes: string[];
+  /** The `timeout` was so large that it was read as milliseconds. */
+  timeoutInMs: boolean;
 }
 
 type Fields = Record<string, unknown>;
@@ -48,12 +50,20 @@ export function readToolCall(input: unknown): ToolCall {
     if (name === "action" || value === null || value === undefined || value === "") continue;
     const shape = Object.hasOwn(shapes, name) ? shapes[name] : undefined;
     if (shape) cleaned[name] = coerce(name, value, (shape.wrapped ?? shape).type);
-    else if (!KNOWN.has(name) && notes.length < MOST_NOTES) {
-      const meant = misspelt(name, Object.keys(shapes));
+    else if (notes.length < MOST_NOTES) {
+      const meant = KNOWN.has(name) ? misplaced(name, action, fields) : misspelt(name, Object.keys(shapes));
       if (meant) notes.push(`ignored ${name.replace(/[^\w-]/g, "?")}: use ${meant}`);
     }
   }
-  return { request: parse(schema, cleaned), notes };
+  const { timeout } = cleaned;
+  const timeoutInMs = typeof timeout === "number" && timeout >= MILLISECONDS_FROM;
+  if (timeoutInMs) cleaned.timeout = timeout / 1000;
+  // Without its id, this would stop every session.
+  if (action === "stop" && !cleaned.id) {
+    const slip = Object.keys(fields).find((name) => fields[name] && (name === "name" || misspelt(name, ["id"])));
+    if (slip && slip !== "id") throw new CallError(`stop takes id, not ${quote(slip)}; nothing was stopped`);
+  }
+  return { request: parse(schema, cleaned), notes, timeoutInMs };
 }
 
 /** terminalcp takes everything inside `args`, and some clients send that object as a JSON string. */
@@ -66,8 +76,7 @@ function unwrap(input: unknown): Fields {
 function coerce(name: string, value: unknown, type: string): unknown {
   if (type === "number") {
     const number = typeof value === "string" && value.trim() ? Number(value) : value;
-    if (name !== "timeout") return number === 0 ? undefined : number;
-    return typeof number === "number" && number >= MILLISECONDS_FROM ? number / 1000 : number;
+    return number === 0 && name !== "timeout" ? undefined : number;
   }
   if (type === "boolean") return typeof value === "string" ? fromJson(value.toLowerCase()) : value;
   if (type === "string") return asText(value);
@@ -92,6 +101,14 @@ function fromJson(value: unknown): unknown {
 
 function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Some clients fill in every argument, so another action's is noted only where the caller may believe that it worked. */
+function misplaced(name: string, action: string, fields: Fields): string | undefined {
+  if (name === "data" || name === "keys") return fields[name]?.toString() ? "stdin" : undefined;
+  if (name === "id" && action === "start" && !fields.name) return "name";
+  if (name === "name" && action === "stream" && !fields.id) return "id";
+  return undefined;
 }
 
 function misspelt(name: string, names: string[]): string | undefined {

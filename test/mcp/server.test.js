@@ -43,7 +43,8 @@ test("publishes one tool with a flat schema, in at most 300 tokens", async (t) =
   for (const schema of Object.values(plain))
     assert.match(JSON.stringify(schema), /^{"type":"(string|number|boolean)"}$/);
   assert.ok(countTokens(JSON.stringify(tools)) <= 300);
-  assert.equal(client.getInstructions(), undefined);
+  assert.match(client.getInstructions(), /instead of your shell/);
+  assert.ok(countTokens(client.getInstructions()) <= 50);
 });
 
 test("a wrong call gets one line with the cause and the next step, and changes nothing", async (t) => {
@@ -62,20 +63,26 @@ test("a wrong call gets one line with the cause and the next step, and changes n
     [{ action: "start", cwd: "nowhere" }, /nowhere" is no folder/],
     [{ action: "start", args: ["no-such-program"] }, /^no program "no-such-program"/],
     [{ action: "start", timeout: "soon" }, /^timeout must be/],
+    [{ action: "stop", name: "dev" }, /^stop takes id, not "name"; nothing was stopped$/],
     [{ action: "resize", id: "dev" }, /^give cols, rows or both/],
   ];
   for (const [args, message] of cases) assert.match(await refused(args), message);
-  const other = await client.callTool({ name: "shell", arguments: {} });
-  assert.deepEqual([other.isError, other.content[0].text], [true, 'no tool "shell"; use terminal']);
+  await assert.rejects(client.callTool({ name: "shell", arguments: {} }), {
+    code: -32602,
+    message: 'MCP error -32602: no tool "shell"; use terminal',
+  });
   assert.equal(await call({ action: "list" }), "dev ready bash --norc\n[1 running]");
   assert.equal(await type("dev", "echo clean\r"), "clean\n[ready]");
   assert.equal(await start("true"), "[t1 exit 0]");
 });
 
 test("each limit refuses by name", async (t) => {
-  const { start, refused } = await connected(t);
+  const { client, start, refused } = await connected(t);
   await start("sleep 99", { name: "s", timeout: 0 });
+  const huge = { name: "terminal", arguments: { action: "stdin", id: "s", data: "x".repeat(33 * 1024 * 1024) } };
+  await assert.rejects(client.callTool(huge), /a request is over the limit of 32 MiB/);
   const cases = [
+    [{ action: "stdin", id: "s", data: "x".repeat(11 * 1024 * 1024) }, /^data is over the limit of 1 MiB/],
     [{ action: "stdin", id: "s", data: "x".repeat(1024 * 1024 + 1) }, /^data is over the limit of 1 MiB/],
     [{ action: "start", command: "x".repeat(100 * 1024 + 1) }, /^command is over the limit of 100 KiB/],
     [{ action: "stream", id: "s", grep: "x".repeat(1001) }, /^grep is over the limit of 1000 characters/],
@@ -90,8 +97,9 @@ test("each limit refuses by name", async (t) => {
 
 test("a wait is cut to what clients put up with", async (t) => {
   const { start } = await connected(t, { TERSETERM_MAX_WAIT: "1" });
-  assert.equal(await start("sleep 999", { timeout: 900 }, { timeout: 30_000 }), "[t1 running]");
+  assert.equal(await start("sleep 999", { timeout: 900 }, { timeout: 30_000 }), "[t1 running, timeout cut to 1s]");
   assert.equal(await start("sleep 3", { until: "never" }), "[t2 running, no match]");
+  assert.equal(await start("true", { timeout: 900 }), "[t3 exit 0]");
 });
 
 test("takes terminalcp's forms", async (t) => {
@@ -167,4 +175,20 @@ test("a long wait sends progress to a client that asks", async (t) => {
   const command = "until [ -e go ]; do sleep 0.05; done; echo over";
   assert.equal(await call({ action: "start", command, timeout: 50 }, { onprogress }), "over\n[t1 exit 0]");
   assert.deepEqual(seen.slice(0, 2), [1, 2]);
+});
+
+test("opencode, which cancels every call that it has the answer to, gets each reply once", async (t) => {
+  const { request, call, cancelLast } = rawServer(sandbox(t));
+  const clientInfo = { name: "opencode", version: "1" };
+  await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+  assert.equal(await call({ action: "start", command: "echo once" }), "once\n[t1 exit 0]");
+  cancelLast();
+  assert.equal(await call({ action: "stream", id: "t1" }), "[exit 0]");
+});
+
+test("Claude Code is told to load the tool at once, and a server started in / works in the home folder", async (t) => {
+  const box = sandbox(t);
+  const { client, start } = await box.mcp({ name: "claude-code", cwd: "/" });
+  assert.deepEqual((await client.listTools()).tools[0]._meta, { "anthropic/alwaysLoad": true });
+  assert.equal(await start("pwd"), `${box.dir}\n[t1 exit 0]`);
 });
