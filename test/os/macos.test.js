@@ -17,7 +17,7 @@ import { ROOT, sandbox } from "../support/sandbox.js";
 import { eventually, isAlive, needs } from "../support/system.js";
 import { bystander, LINUX, read, withStay } from "./processes.js";
 
-const IN_LINUX_WORDS = { "-axwwE": "axwwe", "-f": "-F" };
+const IN_LINUX_WORDS = { "-axwwE": "axwwe", "-wwE": "wwe", "-ax": "ax", "-f": "-F" };
 const MAC = {
   ...SYSTEM,
   platform: "darwin",

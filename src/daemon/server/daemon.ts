@@ -4,6 +4,7 @@ import { appendFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Service } from "../../engine/service.ts";
+import { sourceStack } from "../../os/bundled.ts";
 import { dropInheritedTerminals } from "../../os/process/procfs.ts";
 import { type Env, readSettings } from "../../protocol/settings.ts";
 import { Ledger } from "./ledger.ts";
@@ -57,7 +58,7 @@ export async function runDaemon(env: Env, announce: (line: string) => void): Pro
 
 function log(home: string, error: unknown): void {
   const path = join(home, "daemon.log");
-  const entry = `${new Date().toISOString()} ${error instanceof Error ? error.stack : String(error)}\n`;
+  const entry = `${new Date().toISOString()} ${sourceStack((error instanceof Error && error.stack) || String(error))}\n`;
   try {
     const full = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES;
     (full ? writeFileSync : appendFileSync)(path, entry, { mode: 0o600 });

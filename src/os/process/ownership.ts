@@ -1,7 +1,7 @@
 // Proves which processes of a listing belong to a session, and remembers the proofs from one listing to the next.
 
 import type { Process } from "./process-table.ts";
-import { tagFor } from "./tag.ts";
+import { hintFor, tagFor } from "./tag.ts";
 
 const MULTIPLEXER = /^(tmux: server|screen)$/i;
 /** Servers that others rely on, by name or command line. */
@@ -20,6 +20,8 @@ type Kind = "member" | "spared" | "under spared" | "foreign" | "stranger";
 export interface Owned {
   members: Process[];
   spared: Process[];
+  /** Very likely members, but with no proof. They are counted and named, and never signalled. */
+  suspects: Process[];
 }
 
 /** The session's own program, at the time of a listing. */
@@ -33,6 +35,7 @@ export interface Root {
 export class Ownership {
   readonly #marker: string;
   readonly #tag: string;
+  readonly #hint: string;
   /** Start times by pid of those proved ours before, who stay so when their parent dies. */
   #proved = new Map<number, number>();
   /** Ids of the Unix sessions (on macOS, groups) that one of ours founded. One lapses with its last member. */
@@ -43,6 +46,12 @@ export class Ownership {
   constructor(marker: string) {
     this.#marker = marker;
     this.#tag = tagFor(marker);
+    this.#hint = hintFor(marker);
+  }
+
+  /** It has left the session's terminal for a Unix session (on macOS, a group) of its own. */
+  isDetached({ attached, sid }: Process): boolean {
+    return !attached && sid !== undefined && sid !== this.#terminalSid;
   }
 
   /** For Windows, where an orphan still names its parent: `pid` was one of ours for all of this time. */
@@ -106,11 +115,14 @@ export class Ownership {
       for (const { pid } of founders) sids.add(pid);
     } while (founders.length > 0);
     const spared = all.filter((entry) => kindOf(entry) === "spared");
+    const suspects = all.filter(
+      (entry) => tagsProve && kindOf(entry) === "stranger" && entry.hint?.() === this.#hint && !entry.tag?.(),
+    );
     if (remember) {
       this.#proved = new Map([...members, ...spared].map(({ pid, started }) => [pid, started]));
       this.#sids = sids;
     }
-    return { members, spared };
+    return { members, spared, suspects };
   }
 }
 

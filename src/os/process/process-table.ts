@@ -5,7 +5,7 @@ import { DAEMON_MARKER, MARKER, WINDOW_MARKER } from "../shell/environment.ts";
 import { encodedCommand } from "../shell/powershell.ts";
 import type { System } from "../system.ts";
 import { argvOf, numbersIn, readProc, statOf, targetOf } from "./procfs.ts";
-import { tagOf } from "./tag.ts";
+import { hintOf, tagOf } from "./tag.ts";
 
 export interface Process {
   pid: number;
@@ -23,13 +23,16 @@ export interface Process {
   marker(): string | undefined;
   /** See tag.ts. */
   tag?(): string | undefined;
+  hint?(): string | undefined;
   /** It was started on the terminal `device`, and still has it. */
   uses(device: string): boolean;
 }
 
 const O_ACCMODE = 3;
 const O_RDWR = 2;
-const PS = ["-axwwE", "-o", "pid=,ppid=,pgid=,tty=,state=,lstart=,command="];
+const PS_COLUMNS = "pid=,ppid=,pgid=,tty=,state=,lstart=,command=";
+/** `ps` gives start times in whole seconds. */
+const PS_CLOCK_MS = 2000;
 const CIM = `Get-CimInstance Win32_Process -Property ProcessId,ParentProcessId,CreationDate,Name,CommandLine | ForEach-Object {
   if ($_.CreationDate) {
     $started = ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds()
@@ -59,8 +62,21 @@ export async function listProcesses(since: number, system: System): Promise<Proc
 
 async function listAll(system: System): Promise<Process[]> {
   if (system.platform === "linux") return fromProcfs();
-  if (system.platform !== "win32") return parsePs(await system.outputOf("ps", PS));
+  if (system.platform !== "win32") return parsePs(await system.outputOf("ps", ["-axwwE", "-o", PS_COLUMNS]));
   return parseCim(await system.outputOf("powershell", ["-NoProfile", "-NonInteractive", ...encodedCommand(CIM)]));
+}
+
+/**
+ * For macOS, where fetching every process's arguments and environment is slow. They are fetched only for processes
+ * that began after `time`, and only if one of those has lost its parent.
+ */
+export async function listIfOrphaned(time: number, system: System): Promise<Process[]> {
+  const rows = (await system.outputOf("ps", ["-ax", "-o", "pid=,ppid=,lstart="])).matchAll(/^ *(\d+) +(\d+) +(.*)$/gm);
+  const young = [...rows].filter(([, , , started]) => Date.parse(`${started} UTC`) >= time - PS_CLOCK_MS);
+  const parents = new Set([String(process.pid), ...young.map(([, pid]) => pid)]);
+  if (young.every(([, , parent]) => parents.has(parent))) return [];
+  const pids = young.map(([, pid]) => pid).join(",");
+  return parsePs(await system.outputOf("ps", ["-wwE", "-o", PS_COLUMNS, "-p", pids]));
 }
 
 /** A `started` that no descendant of `pid` is older than. Asked just as that process is being made. */
@@ -82,6 +98,7 @@ function fromProcfs(): Process[] {
       commandLine: () => argvOf(pid).join(" "),
       marker: once(() => markerIn(`\0${readProc(`${pid}/environ`) ?? ""}`, "\0")),
       tag: once(() => tagOf(pid)),
+      hint: once(() => hintOf(pid)),
       uses: (device) => streams().some((target, fd) => target === device && isReadWrite(pid, fd)),
     };
   });

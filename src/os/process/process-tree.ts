@@ -4,8 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Leftovers, ProcessInfo } from "../../protocol/results.ts";
 import type { Pty } from "../pty/pty.ts";
 import { SYSTEM, type System } from "../system.ts";
+import { serversInUse } from "./connections.ts";
 import { type Owned, Ownership, type Root } from "./ownership.ts";
-import { birthOf, listProcesses, type Process } from "./process-table.ts";
+import { birthOf, listIfOrphaned, listProcesses, type Process } from "./process-table.ts";
 
 export type Leader = Pick<Pty, "pid" | "device" | "departure" | "close">;
 
@@ -21,11 +22,15 @@ const WINDOWS_ESCALATION: [NodeJS.Signals, number][] = [
   ["SIGKILL", 5000],
 ];
 
+/** How long a server gets to notice that its clients have been ended. */
+const DISCONNECT_MS = 100;
+
 export class ProcessTree {
   readonly system: System;
   readonly #ownership: Ownership;
   readonly #leader: Leader | undefined;
   readonly #since: number;
+  readonly #startedAt = Date.now();
   #leaderExited = false;
 
   /** Without a leader, as after the death of a daemon, only the marker tells. */
@@ -42,13 +47,14 @@ export class ProcessTree {
     // Where a listing is slow, the reply does not wait for one that the console's closing has made all but needless.
     if (!this.#leader || this.#leader.departure?.alone) return [];
     const { pid, device } = this.#leader;
+    if (this.system.platform !== "darwin") return counted(await this.#find({ pid, alive: false, device }));
     // macOS takes the terminal away from everybody at this moment, and may hand it out again.
-    return (await this.#find({ pid, alive: false, device: this.system.platform === "linux" ? device : undefined }))
-      .members;
+    const young = await listIfOrphaned(this.#startedAt, this.system);
+    return this.#ownership.among(young, { pid, alive: false, device: undefined }, young.length > 0).members;
   }
 
   async members(): Promise<Process[]> {
-    return (await this.#find()).members;
+    return counted(await this.#find());
   }
 
   /** Those of a listing that was made earlier, and for others too. */
@@ -57,21 +63,50 @@ export class ProcessTree {
     return this.#ownership.among(young, this.#root(), false).members;
   }
 
-  /** Signals every member, harder each time, until none is left. */
+  /** Ends every member but the detached servers that still have clients once the others have gone. */
   async end(): Promise<Leftovers> {
     let found = await this.#find();
+    let servers = await this.#inUse(found.members);
+    for (;;) {
+      found = await this.#endAllBut(servers, found);
+      if (servers.length === 0) break;
+      await sleep(DISCONNECT_MS);
+      found = await this.#find();
+      // One of them may have been another's only client.
+      const before = new Set(servers.map(({ pid }) => pid));
+      servers = (await this.#inUse(found.members)).filter(({ pid }) => before.has(pid));
+      if (servers.length === before.size) break;
+    }
+    return {
+      survivors: [...without(servers, found.members), ...found.suspects].map(describe),
+      spared: [...found.spared, ...servers].map(describe),
+    };
+  }
+
+  #inUse(members: Process[]): Promise<Process[]> {
+    const detached = members.filter((member) => this.#ownership.isDetached(member));
+    const tops = detached
+      .filter(({ parent }) => !detached.some(({ pid }) => pid === parent))
+      .filter(({ sid }, n, others) => others.findIndex((other) => other.sid === sid) === n);
+    return serversInUse(new Map(tops.map((top) => [top, familyOf([top], members)])), this.system);
+  }
+
+  /** Signals the members, harder each time, until none is left but `servers` and what runs under them. */
+  async #endAllBut(servers: Process[], first: Owned): Promise<Owned> {
+    let found = first;
+    const doomed = () => without(servers, found.members);
     for (const [signal, graceMs] of this.system.platform === "win32" ? WINDOWS_ESCALATION : ESCALATION) {
-      if (found.members.length === 0) break;
-      if (!this.#signal(found.members, signal)) continue;
+      if (doomed().length === 0) break;
+      if (!this.#signal(doomed(), signal)) continue;
       const deadline = performance.now() + graceMs;
-      for (let pause = 2; found.members.length > 0 && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
+      for (let pause = 2; doomed().length > 0 && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
         await sleep(pause);
         found = await this.#find();
         // Until now, a newcomer may have been the clean-up that the signal asked for.
-        if (signal === "SIGKILL") this.#signal(found.members, signal);
+        if (signal === "SIGKILL") this.#signal(doomed(), signal);
       }
     }
-    return { survivors: found.members.map(describe), spared: found.spared.map(describe) };
+    return found;
   }
 
   /** False if there is no point in waiting for an effect. */
@@ -105,8 +140,24 @@ export class ProcessTree {
     const owned = this.#ownership.among(all, last ?? root, all.length > 0);
     // A live leader is in any listing that a tool managed to make. Without one, it can still be ended itself.
     const blind = all.length === 0 && this.system.platform !== "linux";
-    return blind && root ? { members: [unlisted(root.pid)], spared: [] } : owned;
+    return blind && root ? { members: [unlisted(root.pid)], spared: [], suspects: [] } : owned;
   }
+}
+
+function counted({ members, suspects }: Owned): Process[] {
+  return [...members, ...suspects];
+}
+
+/** `tops`, their descendants, and the orphans of the Unix sessions that they are in. */
+function familyOf(tops: Process[], all: Process[]): Process[] {
+  const family = new Set(all.filter(({ pid, sid }) => tops.some((top) => top.pid === pid || top.sid === sid)));
+  for (const { pid } of family) for (const child of all) if (child.parent === pid) family.add(child);
+  return [...family];
+}
+
+function without(servers: Process[], all: Process[]): Process[] {
+  const kept = new Set(familyOf(servers, all));
+  return all.filter((entry) => !kept.has(entry));
 }
 
 function unlisted(pid: number): Process {

@@ -31,3 +31,23 @@ export function tagged(launch: Launch, marker: string): Launch {
   }
   return usable ? { ...launch, file: PRLIMIT, args: [...flags, launch.file, ...launch.args] } : launch;
 }
+
+/** The kernel's usual timer slack, in nanoseconds. */
+const USUAL_SLACK = 50_000;
+
+/**
+ * `su -` resets every limit, but not the timer slack: how late a timer may fire. A session's is a tenth of a
+ * millisecond or so, and one of only 131,072 values. That is enough to name a process by, but not to signal it.
+ */
+export function hintFor(marker: string): string {
+  return String(USUAL_SLACK + 1 + (Number.parseInt(shortHash(marker), 16) % 2 ** 17));
+}
+
+/** Only root can read another process's. */
+export function hintOf(pid: number): string | undefined {
+  return readProc(`${pid}/timerslack_ns`)?.trim();
+}
+
+export function hintCommand(marker: string): string {
+  return `echo ${hintFor(marker)} >/proc/self/timerslack_ns`;
+}

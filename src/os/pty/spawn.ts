@@ -3,10 +3,11 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CallError, messageOf, quote } from "../../protocol/errors.ts";
-import { tagged } from "../process/tag.ts";
+import { hintCommand, tagged } from "../process/tag.ts";
 import { MARKER } from "../shell/environment.ts";
 import { which } from "../shell/which.ts";
 import { SYSTEM } from "../system.ts";
+import { withPrologue } from "./prologue.ts";
 import type { Launch, Pty, PtyEvents } from "./pty.ts";
 import { UnixPty } from "./unix-pty.ts";
 import { WindowsPty } from "./windows-pty.ts";
@@ -25,8 +26,9 @@ export function checkLaunch({ file, cwd, env }: Pick<Launch, "file" | "cwd" | "e
 export function spawnPty(launch: Launch, events: PtyEvents, system = SYSTEM): Pty {
   try {
     if (system.platform === "win32") return new WindowsPty(launch, events, system);
-    const marker = launch.env[MARKER];
-    return new UnixPty(system.platform === "linux" && marker ? tagged(launch, marker) : launch, events);
+    const marker = system.platform === "linux" ? launch.env[MARKER] : undefined;
+    const prepared = marker ? withPrologue(tagged(launch, marker), hintCommand(marker)) : withPrologue(launch);
+    return new UnixPty(prepared, events);
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw new CallError(
