@@ -1,9 +1,19 @@
 // The private folder that holds our state, and the small helper files that sessions need from it.
 
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { CallError, codeOf, quote } from "../protocol/errors.ts";
 
 /** The mark of a folder for everybody, such as /tmp. */
@@ -42,19 +52,46 @@ export function shortHash(text: string | Buffer): string {
 }
 
 /**
- * The path of a file called `name` that holds `content`, alone in its folder. The folder is named after the content,
- * so releases do not overwrite each other's files. Undefined if it cannot be written: sessions work without it.
+ * A folder that holds just `files`, by name. It is named after their content, so releases do not overwrite each
+ * other's files. Undefined if it cannot be written: sessions work without it.
  */
-export function helperFile(home: string, name: string, content: string): string | undefined {
-  const path = join(home, "helpers", shortHash(content), name);
+export function helperFolder(home: string, files: Record<string, string>): string | undefined {
+  const folder = join(home, "helpers", shortHash(Object.values(files).join("\0")));
   try {
     ensurePrivate(home);
-    if (!existsSync(path)) {
-      mkdirSync(dirname(path), { recursive: true });
-      writeWhole(path, content, 0o700);
+    for (const [name, content] of Object.entries(files)) {
+      if (existsSync(join(folder, name))) continue;
+      mkdirSync(folder, { recursive: true });
+      writeWhole(join(folder, name), content, 0o700);
     }
-    return path;
+    return folder;
   } catch {
     return undefined;
+  }
+}
+
+/** The path of a helper that is alone in its folder. */
+export function helperFile(home: string, name: string, content: string): string | undefined {
+  const folder = helperFolder(home, { [name]: content });
+  return folder && join(folder, name);
+}
+
+export const NO_HISTORY_LINK = "no-history";
+
+/**
+ * What HISTFILE is set to: a link to /dev/null. `history -a` complains of an empty name, and root's `rm $HISTFILE`
+ * must not take /dev/null itself.
+ */
+export function noHistoryFile(home: string): string | undefined {
+  const link = join(home, "helpers", NO_HISTORY_LINK);
+  try {
+    ensurePrivate(home);
+    if (lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return link;
+    mkdirSync(join(home, "helpers"), { recursive: true });
+    rmSync(link, { force: true });
+    symlinkSync("/dev/null", link);
+    return link;
+  } catch (error) {
+    return codeOf(error) === "EEXIST" ? link : undefined;
   }
 }

@@ -2,8 +2,8 @@
 
 import { dirname } from "node:path";
 import type { Env } from "../../protocol/settings.ts";
-import { helperFile } from "../home.ts";
-import { windowsTool } from "../run.ts";
+import { helperFile, noHistoryFile } from "../home.ts";
+import { windowsTool, withoutPwshModules } from "../run.ts";
 import { selfCommand, shellWord } from "../self.ts";
 import { SYSTEM, type System } from "../system.ts";
 import { variable, which } from "./which.ts";
@@ -29,7 +29,9 @@ export interface EnvironmentOptions {
 
 export function sessionEnvironment({ caller, overrides, cwd, home, marker }: EnvironmentOptions, system = SYSTEM): Env {
   const windows = system.platform === "win32";
-  const own = windows ? forWindows(caller, system) : { ...utf8Locale({ ...caller, ...overrides }, system), PWD: cwd };
+  const own = windows
+    ? forWindows(caller, system)
+    : { ...utf8Locale({ ...caller, ...overrides }, system), ...noHistory(home), PWD: cwd };
   const env = layered(
     system,
     Object.fromEntries(Object.entries(caller).filter(([name]) => !OF_THE_CALLERS_TERMINAL.test(name))),
@@ -52,6 +54,11 @@ export function layered({ platform }: System, ...layers: Env[]): Env {
   return Object.fromEntries([...merged.values()].filter(([, value]) => value !== undefined));
 }
 
+/** Also for shells that other programs start, which our start-up scripts do not reach. */
+export function noHistory(home: string): Env {
+  return { HISTFILE: noHistoryFile(home) ?? "", fish_history: "" };
+}
+
 /** Our terminal speaks UTF-8 whatever the caller's did. LC_ALL is always somebody's deliberate choice. */
 export function utf8Locale(env: Env, { platform }: System): Env {
   if (env.LC_ALL || /utf-?8/i.test(env.LC_CTYPE || env.LANG || "")) return {};
@@ -70,6 +77,7 @@ function forWindows(caller: Env, system: System): Env {
     ComSpec: given("ComSpec") ?? windowsTool("cmd", root),
     PATHEXT: /\.EXE/i.test(endings) ? endings : ".COM;.EXE;.BAT;.CMD",
     TMP: given("TMP") ?? given("TEMP"),
+    PSModulePath: withoutPwshModules(given("PSModulePath")),
     // git takes "cat" to mean no pager; other programs would try to run it.
     PAGER: which("cat", caller, "/", system) && "cat",
   };

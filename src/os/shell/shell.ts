@@ -1,32 +1,21 @@
-// Decides which program runs a `start`: the binary itself, a shell with `-c`, or an interactive shell with marks.
+// Decides which program runs a `start`: the binary itself, a shell with `-c`, or an interactive shell.
 
-import { dirname } from "node:path";
+import { join } from "node:path";
 import type { Env } from "../../protocol/settings.ts";
-import { helperFile } from "../home.ts";
 import { windowsTool } from "../run.ts";
+import { shellWord } from "../self.ts";
 import { SYSTEM } from "../system.ts";
+import { keepingJobs } from "./background-jobs.ts";
+import { interactiveShell, isInteractiveShell, type Program, scriptsFolder } from "./interactive.ts";
 import { encodedCommand, withExitCode } from "./powershell.ts";
-import { BASH, FISH, POWERSHELL, ZSH } from "./shell-scripts.ts";
-import { variable, which } from "./which.ts";
+import { ZSH_LIKE_BASH } from "./scripts/zsh.ts";
+import { nameOf, variable, which } from "./which.ts";
 
-export interface Program {
-  file: string;
-  args: string[];
-  /** To add to the session's environment. */
-  env?: Env;
-  /** The program is a shell that will mark its prompts. */
-  marked?: boolean;
-}
+export { nameOf };
 
 const POSIX_SHELLS = /^(sh|bash|zsh|dash|ash|ksh|mksh|oksh|yash)$/;
-/** Flags that leave a shell interactive and its start-up simple enough to add marks to. */
-const PLAIN_FLAGS: Record<string, RegExp> = {
-  bash: /^(-i|--norc|--noprofile)$/,
-  zsh: /^(-i|-l|-f|--login|--no-rcs)$/,
-  fish: /^(-i|-l|-N|-P|--interactive|--login|--no-config|--private)$/,
-  pwsh: /^-(nologo|nop|noprofile)$/i,
-  powershell: /^-(nologo|nop|noprofile)$/i,
-};
+/** A last command that may be a shell, as in `cd app && exec bash`. With no escape or heredoc before it, it is no text. */
+const LAST_COMMAND = /^(?![\s\S]*(?:\\|<<))((?:[\s\S]*(?:&&|;|\n))?\s*(?:\w+=[\w./:-]* +)*(?:exec +)?)([\w./ -]+?)\s*$/;
 
 export function programFor(
   command: string | undefined,
@@ -35,27 +24,33 @@ export function programFor(
   home: string,
   system = SYSTEM,
 ): Program {
-  if (args?.length) {
-    const [file = "", ...rest] = command === undefined ? args : [command, ...args];
-    return { file, args: rest };
-  }
   const windows = system.platform === "win32";
   const find = (name: string) => which(name, env, "/", system);
-  if (command === undefined) return withMarks(windows ? powerShell(env, find) : userShell(env, find), [], env, home);
-  const [first = "", ...flags] = command.trim().split(/[ \t]+/);
-  const name = nameOf(first).toLowerCase();
+  if (command === undefined && !args?.length)
+    return interactiveShell(windows ? powerShell(env, find) : userShell(env, find), [], env, home);
+  const given = command === undefined ? [] : args?.length ? [command] : wordsOf(command);
+  const [file = "", ...rest] = [...given, ...(args ?? [])];
   // `bash` on Windows may be WSL's, which cannot read our start-up file.
-  const plain = Object.hasOwn(PLAIN_FLAGS, name) && (!windows || name.startsWith("p")) ? PLAIN_FLAGS[name] : undefined;
-  if (plain && flags.every((flag) => plain.test(flag)) && find(first)) return withMarks(first, flags, env, home);
+  const reachable = !windows || /^p/i.test(nameOf(file));
+  if (reachable && isInteractiveShell(file, rest) && find(file)) return interactiveShell(file, rest, env, home);
+  if (command === undefined || args?.length) return { file, args: rest };
   if (windows)
     return { file: powerShell(env, find), args: ["-NoLogo", "-NoProfile", ...encodedCommand(withExitCode(command))] };
-  const shell = userShell(env, find);
-  return { file: POSIX_SHELLS.test(nameOf(shell)) ? shell : fallbackShell(find), args: ["-c", "--", command] };
+  const own = userShell(env, find);
+  const shell = POSIX_SHELLS.test(nameOf(own)) ? own : fallbackShell(find);
+  const options = nameOf(shell) === "zsh" ? ZSH_LIKE_BASH.flatMap((option) => ["-o", option]) : [];
+  return { file: shell, args: [...options, "-c", "--", keepingJobs(withLastShellMarked(command, home), env.PWD)] };
 }
 
-/** A program's name without its folder, its `.exe`, or the dash of a login shell. */
-export function nameOf(path: string): string {
-  return path.replace(/^.*[/\\]|^-/, "").replace(/\.exe$/i, "");
+function withLastShellMarked(command: string, home: string): string {
+  const [, before = "", last = ""] = (/sh( +-\S+)*\s*$/.test(command) && LAST_COMMAND.exec(command)) || [];
+  const [file = "", ...flags] = wordsOf(last);
+  const folder = isInteractiveShell(file, flags) && scriptsFolder(home);
+  return folder ? `${before}/bin/sh ${shellWord(join(folder, "launch"))} ${last}` : command;
+}
+
+function wordsOf(command: string): string[] {
+  return command.trim().split(/[ \t]+/);
 }
 
 type Find = (name: string) => string | undefined;
@@ -70,46 +65,4 @@ function userShell({ SHELL }: Env, find: Find): string {
 
 function fallbackShell(find: Find): string {
   return find("bash") ?? "/bin/sh";
-}
-
-function withMarks(file: string, flags: string[], env: Env, home: string): Program {
-  const unmarked = { file, args: flags };
-  const without = (noRc: RegExp) => ({
-    rest: flags.filter((flag) => !noRc.test(flag)),
-    noRc: flags.some((flag) => noRc.test(flag)) ? "1" : undefined,
-  });
-  switch (nameOf(file).toLowerCase()) {
-    case "bash": {
-      const rc = helperFile(home, "bashrc", BASH);
-      const { rest, noRc } = without(/^--norc$/);
-      // bash reads its system-wide file before any --rcfile, and only --norc keeps it from that.
-      if (rc && noRc) return { file, args: flags, env: bootByPrompt(rc), marked: true };
-      return rc ? { file, args: ["--rcfile", rc, ...rest.sort()], marked: true } : unmarked;
-    }
-    case "zsh": {
-      const rc = helperFile(home, ".zshenv", ZSH);
-      const { rest, noRc } = without(/^(-f|--no-rcs)$/);
-      if (!rc) return unmarked;
-      const added = { ZDOTDIR: dirname(rc), TERSETERM_ZDOTDIR: env.ZDOTDIR, TERSETERM_NO_RC: noRc };
-      return { file, args: rest, env: added, marked: true };
-    }
-    case "fish":
-      return { file, args: [...flags, "--init-command", FISH], marked: true };
-    case "pwsh":
-    case "powershell": {
-      const { rest } = without(/^-nologo$/i);
-      return { file, args: ["-NoLogo", ...rest, "-NoExit", ...encodedCommand(POWERSHELL)], marked: true };
-    }
-    default:
-      return unmarked;
-  }
-}
-
-/** Has bash load our script just before its first prompt, when it reads no start-up file at all. */
-function bootByPrompt(rc: string): Env {
-  return {
-    TERSETERM_NO_RC: "1",
-    TERSETERM_RC: rc,
-    PROMPT_COMMAND: 'unset PROMPT_COMMAND; . "$TERSETERM_RC"; unset TERSETERM_RC; __terseterm_prompt',
-  };
 }

@@ -21,6 +21,11 @@ export function which(name: string, env: Env, cwd = "/", { platform }: System = 
   return undefined;
 }
 
+/** A program's name without its folder, its `.exe`, or the dash of a login shell. */
+export function nameOf(path: string): string {
+  return path.replace(/^.*[/\\]|^-/, "").replace(/\.exe$/i, "");
+}
+
 /** As Windows looks a variable up: `Path` is `PATH`. */
 export function variable(env: Env, name: string): string | undefined {
   return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];

@@ -1,0 +1,100 @@
+// Asks the user's login shell for its environment, and adds that to the bare one that an MCP client may have passed.
+
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { userInfo } from "node:os";
+import { join } from "node:path";
+import type { Env } from "../../protocol/settings.ts";
+import { SYSTEM } from "../system.ts";
+import { noHistory } from "./environment.ts";
+import { interactiveShell, type Program, scriptsFolder } from "./interactive.ts";
+import { nameOf, which } from "./which.ts";
+
+/** Start-up files with nvm, conda and a framework take two or three seconds. */
+const INTERACTIVE_MS = 5000;
+/** For the second try, which leaves out the files of an interactive shell. */
+const LOGIN_ONLY_MS = 1500;
+const MOST_OUTPUT_CHARS = 4 * 1024 * 1024;
+
+/** Some clients withhold these on purpose. */
+const SECRET_NAME =
+  /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|COOKIE|(^|_)(KEYS?|PASS|PWD|PAT|AUTH|DSN|JWT|SESSION_?ID)(_|$)/i;
+const PASSWORD_IN_URL = /:\/\/[^/\s@]*:[^/\s@]+@/;
+/** These describe the shell that was asked, or are our own settings. */
+const NOT_THE_USERS = /^(_|SHLVL|OLDPWD|PS\d|PROMPT_COMMAND|HISTFILE|fish_history|TERM|TERSETERM_\w*)$/;
+/** All that a program gets from launchd, systemd or cron. */
+const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/(s?bin|games)\/?$|^\/snap\/bin$/;
+
+/** `caller` as it is, if the shell gives no answer. */
+export async function withLoginEnvironment(caller: Env, home: string): Promise<Env> {
+  const shell = which(caller.SHELL || accountShell(), caller);
+  if (!shell) return caller;
+  const fence = randomUUID();
+  const question = `echo ${fence}; /usr/bin/env -0; echo ${fence}`;
+  const env = { ...caller, ...noHistory(home), TERSETERM_QUESTION: question };
+  const ask = (program: Program, ms: number) => answerOf(program, env, fence, ms);
+  const login =
+    (await ask(asInTerminal(shell, question, env, home), INTERACTIVE_MS)) ??
+    (await ask({ file: shell, args: ["-l", "-c", question] }, LOGIN_ONLY_MS));
+  return login ? merged(caller, login) : caller;
+}
+
+export function merged(caller: Env, login: Env): Env {
+  const taken = Object.entries(login).filter(
+    ([name, value = ""]) => !NOT_THE_USERS.test(name) && !SECRET_NAME.test(name) && !PASSWORD_IN_URL.test(value),
+  );
+  const [given = [], usual = []] = [caller, login].map(({ PATH }) => PATH?.split(":").filter(Boolean) ?? []);
+  const bare = given.every((folder) => SYSTEM_FOLDER.test(folder));
+  const PATH = [...new Set(bare ? [...usual, ...given] : [...given, ...usual])].join(":") || undefined;
+  return { ...Object.fromEntries(taken), ...caller, PATH };
+}
+
+/** Our start-up scripts guard the history, and answer in place of a program that the user's files `exec`. */
+function asInTerminal(file: string, question: string, env: Env, home: string): Program {
+  const asking = ["-i", "-c", question];
+  const name = nameOf(file);
+  const folder = name === "bash" && scriptsFolder(home);
+  // A terminal's bash reads .bashrc in a desktop session that has read the profile. A login bash may read only the profile.
+  if (folder)
+    return { file, args: ["--rcfile", join(folder, "bashrc"), ...asking], env: { TERSETERM_READ: "profile bashrc" } };
+  // csh takes -l only on its own.
+  if (name.endsWith("csh")) return { file, args: asking };
+  const added = name === "zsh" ? interactiveShell(file, [], env, home).env : {};
+  return { file, args: ["-l", ...asking], env: added };
+}
+
+/** The shell has no terminal and no input, so a file that asks a question gets no answer. */
+function answerOf({ file, args, env: added }: Program, env: Env, fence: string, ms: number): Promise<Env | undefined> {
+  const child = spawn(file, args, { env: { ...env, ...added }, stdio: ["ignore", "pipe", "ignore"], detached: true });
+  const kill = () => child.pid && SYSTEM.send(-child.pid, "SIGKILL");
+  process.once("exit", kill);
+  let timer: NodeJS.Timeout;
+  return new Promise<Env | undefined>((resolve) => {
+    let text = "";
+    child.stdout.setEncoding("utf8").on("data", (part) => {
+      text = (text + part).slice(-MOST_OUTPUT_CHARS);
+      const [, answer = "", after] = text.split(`${fence}\n`);
+      // A program that the files started may hold the pipe open, so its end is not waited for.
+      if (after === undefined) return;
+      const pairs = answer.split("\0").map((pair) => pair.split(/=(.*)/s, 2));
+      resolve(Object.fromEntries(pairs.filter(([name, value]) => name && value !== undefined)));
+    });
+    child.on("error", () => resolve(undefined)).on("close", () => resolve(undefined));
+    timer = setTimeout(resolve, ms, undefined);
+  }).finally(() => {
+    clearTimeout(timer);
+    process.off("exit", kill);
+    // Nothing is left to do for the shell, nor for its jobs. An agent that has detached stays, as after any login.
+    kill();
+    child.stdout.destroy();
+  });
+}
+
+function accountShell(): string {
+  try {
+    return userInfo().shell ?? "";
+  } catch {
+    // A container's user may have no account.
+    return "";
+  }
+}

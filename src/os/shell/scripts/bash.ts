@@ -1,0 +1,119 @@
+// bash's start-up script: reads the user's files, keeps history off disk, and marks prompts whatever those files do.
+//
+// It comes as `--rcfile`, or as the first PROMPT_COMMAND of a bash that reads no such file. TERSETERM_READ then lists
+// the user's files that are to be read: `profile`, `bashrc`, both or none. It keeps to what bash 3.2 has.
+
+import { NO_HISTORY_LINK } from "../../home.ts";
+import { INTERCEPT } from "./nested.ts";
+import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN, script } from "./script.ts";
+
+/** Each hook's stderr is closed off, which hides it from `set -x`. `&& :` keeps a status from `set -e` and ERR traps. */
+const HOOKS = script`
+__terseterm_first='{ __terseterm_done && :; } 2>/dev/null'
+__terseterm_last='{ __terseterm_prompt && :; } 2>/dev/null'
+__terseterm_done() {
+  __terseterm_status=$?
+  export HISTFILE=$__terseterm_history
+  return "$__terseterm_status"
+}
+__terseterm_prompt() {
+  local last=$? a='\[\033${PROMPT_BEGINS}\007\]' b='\[\033${PROMPT_DRAWN}\007\]'
+  local more='\[\033${MORE_WANTED}\007\]' c='\033${COMMAND_STARTS}\007'
+  [[ -n $__terseterm_lists ]] || last=$\{__terseterm_status-0}
+  printf '\033${commandEnded("%s")}\007' "$last"
+  [[ -z $__terseterm_reading ]] || __terseterm_settle
+  __terseterm_hook
+  PS1=$\{PS1-} PS2=$\{PS2-} PS0=$\{PS0-}
+  PS1=$\{PS1//"$a"/}
+  PS1=$a$\{PS1//"$b"/}$b
+  PS2=$\{PS2//"$more"/}$more
+  PS0=$\{PS0//"$c"/}$c
+  export -n PS0 PS1 PS2 PROMPT_COMMAND
+  export HISTFILE=$__terseterm_history
+  set +H
+  shopt -s interactive_comments
+  return "$last"
+}
+# Puts our hooks first and last. From 5.1 on the last is an element of its own, which an assignment leaves in place.
+__terseterm_hook() {
+  local n=$'\n' now=$\{PROMPT_COMMAND-} index
+  if [[ -n $__terseterm_lists ]]; then
+    [[ $now == "$__terseterm_first"* ]] || PROMPT_COMMAND[0]=$__terseterm_first$\{now:+$n}$\{now//"$__terseterm_first"/:}
+    [[ $\{PROMPT_COMMAND[-1]} == "$__terseterm_last" ]] && return
+    for index in "$\{!PROMPT_COMMAND[@]}"; do
+      [[ $\{PROMPT_COMMAND[index]} != "$__terseterm_last" ]] || unset "PROMPT_COMMAND[$index]"
+    done
+    PROMPT_COMMAND+=("$__terseterm_last")
+  elif [[ $now != "$__terseterm_first"*"$__terseterm_last" ]]; then
+    now=$\{now//"$__terseterm_first"/:}
+    PROMPT_COMMAND=$__terseterm_first$n$\{now//"$__terseterm_last"/:}$n$__terseterm_last
+  fi
+}
+# Before each command. While start-up files are read, set -T brings it their commands too.
+__terseterm_before() {
+  case $BASH_COMMAND in
+    __terseterm_*) return 0 ;;
+    # Assigning HISTFILESIZE cuts the file at once.
+    *HISTFILESIZE=* | *history* | exit* | logout* | *"exec "*) HISTFILE=$__terseterm_history ;;
+    "source "*bashrc* | ". "*bashrc* | "source "*profile* | ". "*profile*) __terseterm_reading=1; set -T ;;
+  esac
+  [[ $\{BASH_SOURCE[1]-} != ~/.bashrc ]] || __terseterm_read_bashrc=1
+  [[ -n $__terseterm_reading || $\{PROMPT_COMMAND[*]-} == *"$__terseterm_last"* ]] || __terseterm_hook
+  case $\{__terseterm_stand_in:+sh}$BASH_COMMAND in *sh* | *SHELL* | *"exec "*) __terseterm_intercept "$BASH_COMMAND" ;; esac
+  return 0
+}
+# After a file is sourced, which may have assigned PROMPT_COMMAND.
+__terseterm_sourced() {
+  (($\{#BASH_SOURCE[@]} > 1)) || { HISTFILE=$__terseterm_history; __terseterm_hook; }
+}
+`;
+
+/** Undoes what start-up files set for a person's fingers. What is typed later is meant, and stays. */
+const SETTLE = script`
+__terseterm_settle() {
+  __terseterm_reading=
+  set +T
+  unset TMOUT auto_resume
+  local option line keys
+  for option in autocd cdspell cdable_vars nullglob failglob dotglob nocaseglob; do shopt -u "$option"; done
+  [[ -o emacs || -o vi ]] || return 0
+  while IFS= read -r line; do
+    case $line in '"'[!\\]* | '"\"'*) ;; *) continue ;; esac
+    [[ $line != *": self-insert" ]] || continue
+    keys=$\{line#\"}
+    keys=$\{keys%%\": *}
+    bind -r "$keys"
+    [[ $keys == \\* ]] && keys='\"' || keys=$\{keys:0:1}
+    bind "\"$keys\": self-insert"
+  done < <(bind -s; bind -p; bind -X)
+}
+`;
+
+export const BASH = script`
+__terseterm_dir=$\{BASH_SOURCE%/*} __terseterm_read=$\{TERSETERM_READ-bashrc} __terseterm_booted=$\{TERSETERM_RC-}
+__terseterm_history=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK} __terseterm_reading=1 __terseterm_read_bashrc= __terseterm_lists=
+[[ -z $__terseterm_booted ]] || unset PROMPT_COMMAND
+unset TERSETERM_READ TERSETERM_RC
+((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)) || __terseterm_lists=1
+${INTERCEPT}${HOOKS}${SETTLE}
+export HISTFILE=$__terseterm_history
+# "$_" comes last, so that the next command finds it unchanged.
+trap '{ __terseterm_before "$_"; } 2>/dev/null' DEBUG
+set -T
+if [[ $__terseterm_read == *profile* ]]; then
+  if [[ -r /etc/profile ]]; then . /etc/profile; fi
+  if [[ -r ~/.bash_profile ]]; then . ~/.bash_profile
+  elif [[ -r ~/.bash_login ]]; then . ~/.bash_login
+  elif [[ -r ~/.profile ]]; then . ~/.profile
+  fi
+fi
+if [[ $__terseterm_read == *bashrc* && -z $__terseterm_read_bashrc && -r ~/.bashrc ]]; then . ~/.bashrc; fi
+{
+  HISTFILE=$__terseterm_history
+  __terseterm_hook
+  trap '{ __terseterm_sourced "$_"; } 2>/dev/null' RETURN
+  # The first prompt's own turn to run PROMPT_COMMAND has gone on this file.
+  [[ -z $__terseterm_booted ]] || for __terseterm_booted in "$\{PROMPT_COMMAND[@]}"; do :; eval "$__terseterm_booted"; done
+  :
+} 2>/dev/null
+`;

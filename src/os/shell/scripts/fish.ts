@@ -1,0 +1,76 @@
+// fish's start-up script, which runs after the user's configuration. A history with no name stays off disk.
+
+import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN, script } from "./script.ts";
+
+export const FISH = script`
+set -g __terseterm_dir (string replace -r '/[^/]*$' '' -- $TERSETERM_RC)
+set -e TERSETERM_RC
+set -gx fish_history ''
+function __terseterm_started --on-event fish_preexec
+  set -l fish_trace
+  set -g __terseterm_generation $status_generation
+  printf '\e${COMMAND_STARTS}\a'
+  # A command that only starts a shell: see nested.ts.
+  set -l words (string trim -- $argv[1] | string split -n ' ')
+  string match -qr '^ *(exec +)?(\$SHELL|([\w./+-]*/)?(bash|zsh|fish|sh|dash|pwsh))( +-[-\w]+)*\s*$' -- $argv[1]; or return 0
+  set words (string replace '$SHELL' "$SHELL" -- $words)
+  if test $words[1] = exec; and command -q $words[2]
+    stty icanon echo icrnl
+    exec /bin/sh $__terseterm_dir/launch $words[2..-1]
+  else if command -q $words[1]; and not string match -q '*/*' $words[1]; and not functions -q $words[1]
+    function $words[1] -V words
+      functions -e $words[1]
+      /bin/sh $__terseterm_dir/launch $words
+    end
+  end
+end
+function __terseterm_done --on-event fish_postexec
+  set -l last $status
+  # A command such as set leaves the status of the one before.
+  test -n "$status_generation" -a "$status_generation" = "$__terseterm_generation"; and set last 0
+  printf '\e${commandEnded("%s")}\a' $last
+end
+# fish has no second prompt: Enter in an unfinished command opens a new line, which is where the mark must be.
+function __terseterm_enter
+  set -l fish_trace
+  set -l flaw 0
+  if string match -qr '\S' -- (commandline); and not string match -qr '^(2|3\.[0-3])\.' $version
+    commandline --is-valid; or set flaw $status
+  end
+  if test $flaw = 2
+    printf '\eD\e${MORE_WANTED}\a\eM'
+  else if test $flaw = 1
+    # A command that does not parse would stay in the editor, and be joined by the next.
+    printf '\e${commandEnded("2")}\a'
+    commandline --function execute beginning-of-buffer begin-selection end-of-buffer kill-selection end-selection
+    return
+  else if abbr --query -- (commandline --current-token); and not commandline --paging-mode
+    # Enter would expand an abbreviation that is at the cursor.
+    commandline --insert ' '
+  end
+  commandline --function execute
+end
+function __terseterm_wrap --on-event fish_prompt
+  set -l fish_trace
+  printf '\e${PROMPT_BEGINS}\a'
+  test -z "$fish_history"; or set -gx fish_history ''
+  if test "$__terseterm_bound" != "-$fish_key_bindings"
+    set -g __terseterm_bound "-$fish_key_bindings"
+    set -l mode default
+    string match -qr 'vi|hybrid' -- "$fish_key_bindings"; and set mode insert
+    # The keys that expand abbreviations, and those that plugins pair or expand.
+    for key in ' ' ';' '|' '&' '<' '>' '(' ')' '[' ']' '{' '}' '"' "'" '!' '$' '.'
+      bind -M $mode $key self-insert
+    end
+    bind -M $mode \r __terseterm_enter
+    bind -M $mode \n __terseterm_enter
+  end
+  functions fish_prompt | string match -q '*__terseterm_prompt*'; and return
+  functions -e __terseterm_prompt
+  functions -c fish_prompt __terseterm_prompt
+  function fish_prompt
+    printf '%s' (__terseterm_prompt | string collect)
+    printf '\e${PROMPT_DRAWN}\a'
+  end
+end
+`;

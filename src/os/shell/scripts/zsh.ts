@@ -1,0 +1,125 @@
+// zsh's start-up files. ZDOTDIR names their folder until the last has been read; each reads the user's of its own name.
+//
+// With TERSETERM_READ set, as for `zsh -f`, no other file is read. TERSETERM_ZDOTDIR is the user's own ZDOTDIR.
+
+import { NO_HISTORY_LINK } from "../../home.ts";
+import { INTERCEPT } from "./nested.ts";
+import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN, script } from "./script.ts";
+
+/** As in bash, a glob that matches nothing or is malformed is passed on, and so is `=word`. */
+export const ZSH_LIKE_BASH = ["nonomatch", "nobadpattern", "noequals"];
+
+/** Each hook's stderr is closed off, which hides it from `set -x`. */
+const HOOKS = script`
+__terseterm_drawn() {
+  [[ $KEYMAP != vicmd ]] || zle .vi-insert
+  if [[ $CONTEXT == cont ]]; then print -n '\e${MORE_WANTED}\a'; else print -n '\e${PROMPT_DRAWN}\a'; fi
+}
+__terseterm_started() { {
+  print -n '\e${COMMAND_STARTS}\a'
+  [[ $\{3-} != *(source|.)\ *(zshrc|zprofile|zshenv)* ]] || __terseterm_reading=1
+  # The command may assign precmd_functions. A scheduled event runs before the prompt too, and is out of its reach.
+  sched +0 '{ __terseterm_hook && : } 2>/dev/null'
+  [[ -z $__terseterm_reading && $\{3-} != *(sh|SHELL)* ]] || __terseterm_watch
+} 2>/dev/null }
+__terseterm_done() { {
+  local last=$\{1-$?}
+  print -n "\e${commandEnded("$last")}\a\e${PROMPT_BEGINS}\a"
+  __terseterm_unwatch
+  [[ -z $__terseterm_reading ]] || __terseterm_settle
+  __terseterm_forget
+  setopt no_bang_hist interactive_comments
+  __terseterm_attach
+} 2>/dev/null }
+__terseterm_attach() {
+  emulate -L zsh
+  preexec_functions=($\{preexec_functions:#__terseterm_started} __terseterm_started)
+  zshaddhistory_functions=($\{zshaddhistory_functions:#__terseterm_unsaved} __terseterm_unsaved)
+  zmodload zsh/zle && autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_drawn
+  # Plugins bind keys late too. Each printable key types itself, with no pairing, quoting or expansion.
+  bindkey -R ' -~' .self-insert
+  bindkey '^M' .accept-line '^J' .accept-line '^[[200~' .bracketed-paste
+}
+__terseterm_hook() {
+  local last=$?
+  [[ " $\{precmd_functions[*]-} " != *" __terseterm_done "* ]] || return $last
+  precmd_functions+=(__terseterm_done)
+  __terseterm_done $last
+  return $last
+}
+__terseterm_forget() { export HISTFILE=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK}; SAVEHIST=0 }
+__terseterm_unsaved() { { return 2 } 2>/dev/null }
+# The DEBUG trap is slow, so it is set only around text that may start a shell.
+__terseterm_watch() {
+  setopt no_local_traps
+  (( $\{+functions[TRAPDEBUG]} )) && return 0
+  __terseterm_watching=1
+  trap '{ __terseterm_before "$_" } 2>/dev/null' DEBUG
+}
+__terseterm_unwatch() {
+  [[ -z $__terseterm_watching ]] || trap - DEBUG
+  __terseterm_watching=
+  __terseterm_release
+}
+__terseterm_before() {
+  [[ $ZSH_DEBUG_CMD != *(exec |exit)* ]] || __terseterm_forget
+  [[ $\{funcstack[2]-} == (__terseterm_*|exec|$__terseterm_stand_in) && -n $\{funcstack[2]-} ]] && return 0
+  [[ $\{__terseterm_stand_in:+sh}$ZSH_DEBUG_CMD != *(sh|SHELL|exec )* ]] || __terseterm_intercept "$ZSH_DEBUG_CMD"
+  return 0
+}
+`;
+
+/** Undoes what start-up files set for a person's fingers. What is typed later is meant, and stays. */
+const SETTLE = script`
+__terseterm_settle() {
+  __terseterm_reading=
+  setopt ${ZSH_LIKE_BASH.join(" ")} no_null_glob no_csh_null_glob no_glob_dots case_glob no_extended_glob no_rc_quotes
+  setopt no_correct no_correct_all rm_star_silent no_auto_cd no_cdable_vars no_auto_resume no_hup no_check_jobs
+  unset TMOUT
+  [[ $\{#galiases[@]} == 0 ]] || unalias -- "$\{(@k)galiases}"
+  # Sequences such as jk, which would leave vi's insert mode in the middle of a word.
+  local code
+  for code in {32..126}; do bindkey -rp -- "\\x$(([##16]code))"; done
+}
+`;
+
+/** The user's file is read at the top level, or what it declares would be local. */
+const reading = (name: string, more: string) => script`
+{ __terseterm_open ${name} } 2>/dev/null && source "$__terseterm_file"
+{ __terseterm_close; if [[ -o rcs ]] && ${more}; then __terseterm_divert; fi } 2>/dev/null
+`;
+
+const ZSHENV = script`
+__terseterm_dir=$ZDOTDIR __terseterm_reading=1 __terseterm_watching= __terseterm_stand_in=
+__terseterm_zdotdir=$\{TERSETERM_ZDOTDIR+export ZDOTDIR=$\{(q)TERSETERM_ZDOTDIR}}
+[[ -z $\{TERSETERM_READ+set} ]] || unsetopt rcs
+unset TERSETERM_ZDOTDIR TERSETERM_READ
+${INTERCEPT}${HOOKS}${SETTLE}
+__terseterm_open() {
+  unset ZDOTDIR
+  eval "$__terseterm_zdotdir"
+  __terseterm_file=$\{ZDOTDIR:-$HOME}/$1
+  [[ -o rcs && -r $__terseterm_file ]] || return 1
+  [[ $(<"$__terseterm_file") != *exec\ * ]] || __terseterm_watch
+}
+__terseterm_close() {
+  __terseterm_unwatch
+  __terseterm_forget
+}
+__terseterm_divert() {
+  __terseterm_zdotdir=$\{ZDOTDIR+ZDOTDIR=$\{(q)ZDOTDIR}}
+  [[ $\{(t)ZDOTDIR-} != *export* ]] || __terseterm_zdotdir="export $__terseterm_zdotdir"
+  unset ZDOTDIR
+  ZDOTDIR=$__terseterm_dir
+}
+PROMPT_EOL_MARK=
+precmd_functions+=(__terseterm_done)
+zmodload zsh/sched 2>/dev/null && sched +0 '{ __terseterm_hook && : } 2>/dev/null'
+${reading(".zshenv", "true")}`;
+
+export const ZSH_FILES = {
+  ".zshenv": ZSHENV,
+  ".zprofile": reading(".zprofile", "true"),
+  ".zshrc": reading(".zshrc", "[[ -o login ]]"),
+  ".zlogin": reading(".zlogin", "false"),
+};
