@@ -1,6 +1,7 @@
 // What changed between two screens: a scroll, if one explains much of it, then the rows that differ, as `12|text`.
 
 import type { Part } from "../protocol/results.ts";
+import { trailingComments, withoutBlock } from "./comments.ts";
 import { omitted, sizeOf } from "./lines.ts";
 import { marked, rowText } from "./rows.ts";
 import { layOut, NUMBERED } from "./screen.ts";
@@ -19,7 +20,11 @@ export interface Repaint {
 
 const MARK_BYTES = 30;
 
-export function repaint({ screen, before, from }: Extract<Part, { kind: "repaint" }>, room: number): Repaint {
+export function repaint(
+  { screen, before, from }: Extract<Part, { kind: "repaint" }>,
+  room: number,
+  condense: boolean,
+): Repaint {
   if (!Number.isFinite(room))
     return {
       lines: [
@@ -34,7 +39,8 @@ export function repaint({ screen, before, from }: Extract<Part, { kind: "repaint
   const resized = before !== undefined && (before.cols !== screen.cols || before.rows.length !== rows.length);
   const old = before && !resized ? before.rows.map(rowText) : undefined;
   const all = rows.map((text, y) => ({ row: y + 1, text }));
-  const whole = layOut(all.slice(before ? 0 : from - 1), room);
+  const comments = condense ? trailingComments(screen, rows) : undefined;
+  const whole = layOut(withoutBlock(all.slice(before ? 0 : from - 1), comments), room);
   const changes = old && diff(old, rows);
   const size = (lines: string[]) => sizeOf(lines.join("\n"));
   // A diff is told from a whole screen by having a number on every row.

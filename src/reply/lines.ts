@@ -1,11 +1,16 @@
 // The pieces that every form of log text is made of: folded repeats, cut lines and the marks for what is left out.
 
-import type { Run } from "../protocol/results.ts";
-import { type Line, linesOf } from "../protocol/runs.ts";
+import type { Line } from "../protocol/runs.ts";
 
 /** A line that stands for `count` identical ones, the first of which is `line`. */
 export interface Folded extends Line {
   count: number;
+}
+
+/** Text for a reply, and the first and last number of each stretch of log lines that it shows. */
+export interface Shown {
+  lines: string[];
+  ranges: [first: number, last: number][];
 }
 
 /** Fewer blank lines than this are cheaper than their count. */
@@ -33,15 +38,12 @@ export function* fold(lines: Iterable<Line & { count?: number }>): Generator<Fol
   if (run) yield run;
 }
 
-/** The lines of `runs` for `fold`. A run of one line over and over, as in a flood, comes at once. */
-export function* linesToFold(runs: Run[]): Generator<Line | Folded> {
-  for (const run of runs) {
-    const { first, count, text } = run;
-    const line = text.slice(0, text.indexOf("\n") + 1);
-    const repeats = count > 1 && text.length === line.length * count && text === line.repeat(count);
-    if (repeats) yield { line: first, text: line.slice(0, -1), count };
-    else yield* linesOf([run]);
-  }
+/** The one line that a run's `text` has over and over, as in a flood. */
+export function repeatedLine(text: string, count: number): string | undefined {
+  const line = text.slice(0, text.indexOf("\n") + 1);
+  return count > 1 && text.length === line.length * count && text === line.repeat(count)
+    ? line.slice(0, -1)
+    : undefined;
 }
 
 export function withCount(text: string, count: number): string {
@@ -56,6 +58,7 @@ export function omitted(first: number, last: number, unit = "lines"): string {
 
 /** The longest start of `text` that fits in `bytes`, in whole characters. */
 export function headOf(text: string, bytes: number): string {
+  if (text.length * 3 <= bytes) return text;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, bytes)));
   return text.slice(0, read);
 }
@@ -66,8 +69,19 @@ export function characterAt(text: string, index: number): number {
 }
 
 /** At most `bytes` of a line from index `start`, and where it was cut: `from` and `column` go on from there. */
-export function cutLine({ line, text }: Line, bytes: number, start = 0): string {
+export function cutLine(
+  { line, text, length = text.length }: Line & { length?: number },
+  bytes: number,
+  start = 0,
+): string {
   const head = headOf(text.slice(start), bytes);
   const end = start + head.length;
-  return end >= text.length ? head : `${head}[line ${line} cut at column ${end + 1} of ${text.length}]`;
+  return end >= length ? head : `${head}[line ${line} cut at column ${end + 1} of ${length}]`;
+}
+
+const PIECE = / ?[A-Z]?[a-z]{1,9}| ?[A-Z]{1,4}|\d{1,3}|([^\w\s])\1{3,63}| ?[^\w\s]{1,2}[a-z]{0,4}|\s{2,}|\S/g;
+
+/** About what a line and its newline cost a model. */
+export function tokensOf(text: string): number {
+  return (text.match(PIECE)?.length ?? 0) + 1;
 }

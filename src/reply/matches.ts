@@ -1,7 +1,7 @@
 // What a search found, as `N:text` (`N-text` for context), as many as fit.
 
 import type { Match, Part, ScreenMatch } from "../protocol/results.ts";
-import { characterAt, cutLine, headOf, sizeOf } from "./lines.ts";
+import { characterAt, cutLine, headOf, type Shown, sizeOf } from "./lines.ts";
 
 /** Of a long line, the text around the match. */
 const WINDOW = { bytes: 300, before: 80 };
@@ -9,7 +9,7 @@ const WINDOW = { bytes: 300, before: 80 };
 const WHOLE_LINE_BYTES = 600;
 const MARK_BYTES = 60;
 
-export function matchLines({ matches, keep, more }: Extract<Part, { kind: "matches" }>, room: number): string[] {
+export function matchLines({ matches, keep, more }: Extract<Part, { kind: "matches" }>, room: number): Shown {
   const ordered = keep === "start" ? matches : matches.toReversed();
   const shown = fitting(
     ordered,
@@ -19,10 +19,13 @@ export function matchLines({ matches, keep, more }: Extract<Part, { kind: "match
   const rest = ordered.slice(shown.length).filter(({ index }) => index !== undefined);
   const count = rest.length + more;
   const where = matches[0]?.id === undefined ? "" : ` in ${matches[0].id}`;
-  if (keep === "end") return [...(count > 0 ? [`[${count} earlier matches${where}]`] : []), ...shown.reverse()];
-  return count > 0
-    ? [...shown, `[${count} more matches${where} from line ${rest[0]?.line ?? (matches.at(-1)?.line ?? 0) + 1}]`]
-    : shown;
+  const ranges = ordered.slice(0, shown.length).map(({ line }): [number, number] => [line, line]);
+  const next = rest[0]?.line ?? (matches.at(-1)?.line ?? 0) + 1;
+  const mark =
+    count === 0
+      ? []
+      : [keep === "end" ? `[${count} earlier matches${where}]` : `[${count} more matches${where} from line ${next}]`];
+  return { lines: keep === "end" ? [...mark, ...shown.reverse()] : [...shown, ...mark], ranges };
 }
 
 export function screenMatchLines(matches: ScreenMatch[], room: number): string[] {

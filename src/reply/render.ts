@@ -2,19 +2,24 @@
 
 import { shorten } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Part, Result, SessionInfo } from "../protocol/results.ts";
+import type { Result, SessionInfo } from "../protocol/results.ts";
 import { hasEnded } from "../protocol/results.ts";
-import { repaint } from "./diff.ts";
-import { digest, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
-import { headOf, sizeOf } from "./lines.ts";
-import { matchLines, screenMatchLines } from "./matches.ts";
-import { page, whole } from "./page.ts";
-import { screenLines } from "./screen.ts";
+import { bodyOf } from "./body.ts";
+import type { Told } from "./digest/told.ts";
+import { headOf, type Shown, sizeOf } from "./lines.ts";
 import { hasFailed, leftoverNotes, stateText, statusLine, statusNotes } from "./status.ts";
+import { finish, type Steps } from "./steps.ts";
 
 export interface Reply {
   body: string;
   status: string;
+}
+
+export interface Rendered extends Reply {
+  /** The log lines whose text is in the body. */
+  shown: Shown["ranges"];
+  /** What the reader knows once it has this reply, if that has changed. */
+  told?: Told;
 }
 
 export interface Form {
@@ -22,25 +27,40 @@ export interface Form {
   uncut: boolean;
   /** Further notes for the status line. */
   notes: string[];
+  /** Routine lines, and those that the reader was `told` before, are only marked. */
+  condense?: boolean;
+  told?: Told;
+  /** The caller asked for a page, with `from` or `lines`. */
+  paged?: boolean;
+  /** `TERSETERM_REPLY`. */
+  replyBytes?: number;
 }
 
-/** For the notes that the body adds to the status line. */
-const BODY_NOTES_BYTES = 50;
-/** Less than this shows nothing of a session's matches. */
-const SMALLEST_PART_BYTES = 700;
+/** For the notes that the body, and then the MCP server, add to the status line. */
+const BODY_NOTES_BYTES = 80;
 const LISTED_COMMAND_CHARS = 60;
 
-export function render(result: Result, form: Form): Reply {
+export function render(result: Result, form: Form): Rendered {
+  return finish(rendering(result, form));
+}
+
+export function* rendering(result: Result, form: Form): Steps<Rendered> {
   const items = [...statusItems(result), ...form.notes];
-  const room = form.uncut ? Number.POSITIVE_INFINITY : LIMITS.replyBytes - sizeOf(statusLine(items)) - BODY_NOTES_BYTES;
-  const notes: string[] = [];
-  const lines =
-    result.kind === "list"
-      ? listLines(result.sessions, result.callerCwd, room)
-      : result.kind === "stopped"
-        ? []
-        : bodyLines(result.parts, room, notes, result.kind === "session" && hasFailed(result.session));
-  return { body: lines.join("\n"), status: statusLine([...items, ...notes]) };
+  const room = budgetOf(form) - sizeOf(statusLine(items)) - BODY_NOTES_BYTES;
+  if (result.kind === "list" || result.kind === "stopped") {
+    const lines = result.kind === "list" ? listLines(result.sessions, result.callerCwd, room) : [];
+    return { body: lines.join("\n"), status: statusLine(items), shown: [] };
+  }
+  const failed = result.kind === "session" && hasFailed(result.session);
+  const condense = form.condense === true && !form.uncut;
+  const { lines, ranges, notes, told } = yield* bodyOf(result.parts, { room, failed, condense, told: form.told });
+  return { body: lines.join("\n"), status: statusLine([...items, ...notes]), shown: ranges, told };
+}
+
+function budgetOf({ uncut, paged, condense, replyBytes }: Form): number {
+  if (uncut) return Number.POSITIVE_INFINITY;
+  const pageBytes = replyBytes ?? (condense ? LIMITS.pageBytes.condensed : LIMITS.replyBytes);
+  return paged ? pageBytes : Math.min(pageBytes, LIMITS.replyBytes);
 }
 
 function statusItems(result: Result): string[] {
@@ -65,73 +85,6 @@ function statusItems(result: Result): string[] {
     ...cursor.map(({ row, col }) => `cursor ${row}:${col}`),
     ...extra,
   ];
-}
-
-function bodyLines(given: Part[], room: number, notes: string[], failed: boolean): string[] {
-  const parts = given.filter((part) => part.kind !== "log" || part.runs.length > 0);
-  const shown = new Map<Part, string[]>();
-  // A screen is laid out first: a log can shrink to a digest, and a screen cannot.
-  const order = parts.toSorted((a, b) => Number(a.kind === "log") - Number(b.kind === "log"));
-  let left = room;
-  for (const [n, part] of order.entries()) {
-    const later = order.slice(n + 1).filter(({ kind }) => kind !== "gone");
-    if (left < SMALLEST_PART_BYTES + 50) {
-      notes.push("more not shown: give an id");
-      break;
-    }
-    const share = later.some(({ kind }) => kind === "log")
-      ? left - SMALLEST_DIGEST_BYTES
-      : Math.max(left / (later.length + 1), SMALLEST_PART_BYTES);
-    const lines = partLines(part, Math.floor(share), notes, failed);
-    shown.set(part, lines);
-    if (Number.isFinite(room)) left -= sizeOf(lines.join("\n"));
-  }
-  return parts.flatMap((part) => shown.get(part) ?? []);
-}
-
-function partLines(part: Part, room: number, notes: string[], failed: boolean): string[] {
-  const uncut = !Number.isFinite(room);
-  switch (part.kind) {
-    case "log":
-    case "page": {
-      if (uncut) return part.runs.map(({ text }) => text.slice(0, -1));
-      if (part.kind === "page") return page(part, room);
-      const budget = Math.min(room, LIMITS.wholeBytes);
-      return whole(part.runs, budget) ?? digest(part.runs, budget, failed);
-    }
-    case "gone":
-      return aside(`${part.id === undefined ? "" : `${part.id} `}lines ${part.first}-${part.last} gone`, uncut, notes);
-    case "raw": {
-      const text = uncut ? part.text : headOf(part.text, room - 150);
-      // Bytes that are not UTF-8 grow threefold as U+FFFD.
-      const cut =
-        text.length < part.text.length ? [`[${part.text.length - text.length} characters omitted: not UTF-8]`] : [];
-      return [
-        ...(part.goneBytes > 0 ? aside(`${part.goneBytes} bytes gone`, uncut, notes) : []),
-        ...(part.earlierBytes > 0 ? [`[${part.earlierBytes} earlier bytes omitted]`] : []),
-        text,
-        ...cut,
-        ...(part.laterBytes > 0 ? [`[${part.laterBytes} more bytes: read again]`] : []),
-      ];
-    }
-    case "matches":
-      return matchLines(part, room);
-    case "screen-matches":
-      return screenMatchLines(part.matches, room);
-    case "screen":
-      return screenLines(part, room);
-    case "repaint": {
-      const painted = repaint(part, room);
-      notes.push(...painted.notes);
-      return painted.lines;
-    }
-  }
-}
-
-/** A remark of ours, which must not mix with the program's text where that goes down a pipe. */
-function aside(text: string, uncut: boolean, notes: string[]): string[] {
-  if (uncut) notes.push(text);
-  return uncut ? [] : [`[${text}]`];
 }
 
 function listLines(sessions: SessionInfo[], callerCwd: string, room: number): string[] {

@@ -1,18 +1,24 @@
 // call: runs one action and renders its reply where the log is, so that only the reply crosses the socket.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import * as v from "valibot";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
-import { type Reply, render } from "../../reply/render.ts";
+import { type Reply, rendering } from "../../reply/render.ts";
+import type { Steps } from "../../reply/steps.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import { method } from "../method.ts";
 import { runStartHooks } from "../start-hooks.ts";
+import { toldTo } from "./told.ts";
 
 export interface Answer extends Reply {
   /** The facts behind the text. Of its parts, only an uncut call gets any, and never log text, which is in `body`. */
   result: Result;
 }
+
+/** Rendering lets the other sessions have a turn this often. */
+const TURN_MS = 10;
 
 const Params = v.object({
   request: Request,
@@ -26,7 +32,8 @@ const Params = v.object({
   notes: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(500))), v.maxLength(8)), []),
 });
 
-export const call = method(Params, async ({ request, caller, uncut, notes }, context): Promise<Answer> => {
+export const call = method(Params, async (params, context): Promise<Answer> => {
+  const { request, caller, uncut, notes, condense, replyBytes } = params;
   const { host, client, signal, onUndelivered } = context;
   let hookNotes: string[] = [];
   const result = await dispatch(request, {
@@ -41,7 +48,30 @@ export const call = method(Params, async ({ request, caller, uncut, notes }, con
     },
     shutDown: () => host.shutDown(),
   });
-  const reply = render(result, { uncut, notes: [...notes, ...hookNotes] });
+
+  const asked: { action: string; from?: number; lines?: number; since_last?: boolean } = request;
+  const paged = asked.from !== undefined || asked.lines !== undefined;
+  const memory = toldTo(client.reader);
+  const session = result.kind === "session" ? host.registry.live.find(({ id }) => id === result.session.id) : undefined;
+  // A look back is a wish to see it again.
+  const known = session && asked.since_last !== false ? (memory.get(session) ?? []) : undefined;
+  const form = { uncut, notes: [...notes, ...hookNotes], condense, replyBytes, paged, told: known };
+  const { body, status, told } = await inTurns(rendering(result, form), signal);
+  if (session && told) {
+    memory.set(session, told);
+    // Later replies may have built on this one, so nothing of the memory can be trusted.
+    onUndelivered(() => memory.delete(session));
+  }
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
-  return { ...reply, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
+  return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
 });
+
+async function inTurns<T>(steps: Steps<T>, signal: AbortSignal): Promise<T> {
+  for (let began = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() - began < TURN_MS) continue;
+    await nextTurn(undefined, { signal });
+    began = performance.now();
+  }
+}

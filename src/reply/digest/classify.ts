@@ -1,8 +1,14 @@
 // Tells from its words whether a line reports an error.
 
-/** Cheap to scan megabytes for; every pattern below contains one of these. */
-export const CANDIDATE =
-  /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |conflict|severe|^E[ :] ?/gim;
+/** `sure`: it is worded as tools word errors. `mention`: it only speaks of one. */
+export type Wording = "sure" | "mention" | "warning";
+
+/** Only the start of a line is judged, so that a megabyte of it costs no more. */
+export const JUDGED_CHARS = 1000;
+
+/** Cheap to look for; every pattern below contains one of these. */
+const CANDIDATE =
+  /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |conflict|severe|warn|^E[ :] ?/i;
 
 const SURE = [
   /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]/i,
@@ -13,6 +19,8 @@ const SURE = [
 ];
 const MENTION =
   /(?<![\w./-])(errors?|fail(s|ed|ure|ures|ing)?|fatal|can(no|')t|could not|unable to|denied|refused|timed out|out of memory|aborted)(?![\w/-]|\.\w)/i;
+const WARNING =
+  /(^|[\s:\]])(warning(\[\w+\]| [A-Z]+\d+)?|[A-Z]\w*Warning|Warning):|\bWARN(ING)?\b|^npm warn|^\s*(\d+:\d+\s+)?warning\s/;
 /** Counts of nothing, as in "0 errors" and "failed: 0". */
 const NONE =
   /\b(0|no|zero|without) (\w+ )?(errors?|fail\w*)(\(s\))?|\b(errors?|fail\w*)"?\s*[:= ]\s*(0|none|null|false)\b(?!\.\d)/gi;
@@ -28,9 +36,11 @@ export function isFine(line: string): boolean {
   return FINE.test(line) || FINE_AFTER_ALL.test(line);
 }
 
-/** `sure`: it is worded as tools word errors. `mention`: it only speaks of one. */
-export function classify(line: string): "sure" | "mention" | undefined {
-  if (isFine(line) || EXCERPT.test(line)) return undefined;
+export function classify(line: string): Wording | undefined {
+  if (!CANDIDATE.test(line) || EXCERPT.test(line)) return undefined;
   const text = line.replace(NONE, "");
-  return SURE.some((pattern) => pattern.test(text)) ? "sure" : MENTION.test(text) ? "mention" : undefined;
+  const fine = isFine(line);
+  if (!fine && SURE.some((pattern) => pattern.test(text))) return "sure";
+  if (WARNING.test(text)) return "warning";
+  return !fine && MENTION.test(text) ? "mention" : undefined;
 }

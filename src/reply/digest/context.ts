@@ -2,7 +2,7 @@
 // Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
 
 import { classify, isFine } from "./classify.ts";
-import { type LineIndex, shapeOf } from "./line-index.ts";
+import { type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
 const EXPLAINS =
@@ -75,8 +75,8 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
 /** Where failures are many, the lines that explain them are common too. Routine went on before the error, or goes on. */
 function resumesRoutine(index: LineIndex, at: number, error: number, floor: number): boolean {
   const text = index.head(at);
-  if (!index.isRoutine(text)) return false;
-  const isLike = (line: number) => shapeOf(index.head(line)) === shapeOf(text);
+  if (!index.isCommon(text)) return false;
+  const isLike = (line: number) => leadOf(index.head(line)) === leadOf(text);
   return [1, 2, 3].every((n) => isLike(at + n)) || [1, 2, 3].some((n) => error - n > floor && isLike(error - n));
 }
 
@@ -88,7 +88,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
   for (let n = 1; n <= limit.reach + 1; n++) {
     const at = from + n * step;
     const text = index.head(at);
-    if (at < index.first || at > index.last || (text && index.isRoutine(text))) return farthest;
+    if (at < index.first || at > index.last || (text && index.isCommon(text))) return farthest;
     if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.

@@ -26,7 +26,9 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     // A traceback is named by its last line; a heading, by the line under it.
     const detail = last > line ? [textOf(line + 1), textOf(namingLine(trouble, index))].join("\n") : "";
     const placed = PLACE.test(report);
-    const key = (placed ? report : report + detail).replace(NUMBER, "0");
+    // Two tests that fail in the same words are told apart by their headings.
+    const heading = trouble.first < line && !placed ? textOf(trouble.first) : "";
+    const key = (placed ? report : heading + report + detail).replace(NUMBER, "0");
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
     const place = report + detail + (report.startsWith("E ") ? textOf(trouble.first) : "");

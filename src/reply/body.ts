@@ -1,0 +1,100 @@
+// The parts of a result as the lines of a reply's body, sharing the room between them.
+
+import { LIMITS } from "../protocol/limits.ts";
+import type { Part } from "../protocol/results.ts";
+import { repaint } from "./diff.ts";
+import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
+import { headOf, sizeOf } from "./lines.ts";
+import { logLines } from "./log.ts";
+import { matchLines, screenMatchLines } from "./matches.ts";
+import { page } from "./page.ts";
+import { screenLines } from "./screen.ts";
+import type { Steps } from "./steps.ts";
+
+export interface Body extends Digest {
+  /** For the status line. */
+  notes: string[];
+}
+
+/** Less than this shows nothing of a session's matches. */
+const SMALLEST_PART_BYTES = 700;
+
+/** With infinite room, the body holds nothing but the program's text. */
+export function* bodyOf(given: Part[], occasion: Occasion): Steps<Body> {
+  const parts = given.filter((part) => part.kind !== "log" || part.runs.length > 0);
+  const shown = new Map<Part, Digest>();
+  const notes: string[] = [];
+  // A screen is laid out first: a log can shrink to a digest, and a screen cannot.
+  const order = parts.toSorted((a, b) => Number(a.kind === "log") - Number(b.kind === "log"));
+  let left = occasion.room;
+  for (const [n, part] of order.entries()) {
+    const later = order.slice(n + 1).filter(({ kind }) => kind !== "gone");
+    if (left < SMALLEST_PART_BYTES + 50) {
+      notes.push("more not shown: give an id");
+      break;
+    }
+    const share = later.some(({ kind }) => kind === "log")
+      ? left - SMALLEST_DIGEST_BYTES
+      : Math.max(left / (later.length + 1), SMALLEST_PART_BYTES);
+    const piece = yield* partLines(part, { ...occasion, room: Math.floor(share) }, notes);
+    shown.set(part, piece);
+    if (Number.isFinite(left)) left -= sizeOf(piece.lines.join("\n"));
+  }
+  const pieces = parts.flatMap((part) => shown.get(part) ?? []);
+  return {
+    lines: pieces.flatMap(({ lines }) => lines),
+    ranges: pieces.flatMap(({ ranges }) => ranges),
+    told: pieces.findLast(({ told }) => told)?.told,
+    notes,
+  };
+}
+
+function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Digest> {
+  const { room, condense } = occasion;
+  const uncut = !Number.isFinite(room);
+  const plain = (lines: string[]): Digest => ({ lines, ranges: [] });
+  /** A remark of ours, which must not mix with the program's text where that goes down a pipe. */
+  const aside = (text: string) => {
+    if (uncut) notes.push(text);
+    return uncut ? [] : [`[${text}]`];
+  };
+  switch (part.kind) {
+    case "log":
+    case "page": {
+      if (part.kind === "page" && !uncut) return yield* page(part, room);
+      if (part.kind === "log" && !uncut)
+        return yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
+      const lines: string[] = [];
+      for (const { text } of part.runs) {
+        lines.push(text.slice(0, -1));
+        yield;
+      }
+      return { lines, ranges: part.runs.map(({ first, count }) => [first, first + count - 1]) };
+    }
+    case "gone":
+      return plain(aside(`${part.id === undefined ? "" : `${part.id} `}lines ${part.first}-${part.last} gone`));
+    case "raw": {
+      const text = uncut ? part.text : headOf(part.text, room - 150);
+      // Bytes that are not UTF-8 grow threefold as U+FFFD.
+      const why = part.text.includes("\ufffd") ? ": not UTF-8" : "";
+      return plain([
+        ...(part.goneBytes > 0 ? aside(`${part.goneBytes} bytes gone`) : []),
+        ...(part.earlierBytes > 0 ? [`[${part.earlierBytes} earlier bytes omitted]`] : []),
+        text,
+        ...(text.length < part.text.length ? [`[${part.text.length - text.length} characters omitted${why}]`] : []),
+        ...(part.laterBytes > 0 ? [`[${part.laterBytes} more bytes: read again]`] : []),
+      ]);
+    }
+    case "matches":
+      return matchLines(part, room);
+    case "screen-matches":
+      return plain(screenMatchLines(part.matches, room));
+    case "screen":
+      return plain(screenLines(part, room));
+    case "repaint": {
+      const painted = repaint(part, room, condense);
+      notes.push(...painted.notes);
+      return plain(painted.lines);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+// A condensed log that lacks nothing but routine lines, for which examples stand.
+
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Entry, Form } from "../forms/survey.ts";
+import { Excerpt } from "./excerpt.ts";
+import { runtimeFrames } from "./frames.ts";
+import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
+import { isCounted, showOdd } from "./odd.ts";
+import type { Reading } from "./reading.ts";
+
+/** Beyond this, a build's warnings are better counted than all read. */
+const WARNINGS_BYTES = 2500;
+
+/** Undefined if that is too much. */
+export function allButRoutine(
+  reading: Reading,
+  { room, failed }: { room: number; failed: boolean },
+): Excerpt | undefined {
+  const { index, routine, odd, errors, warnings, document } = reading;
+  const { entries } = index;
+  const counted = odd.filter(isCounted);
+  const forms = new Set<Form | undefined>([...routine.keys(), ...counted.flatMap(([first]) => first?.form ?? [])]);
+  if (index.passed.some((passed) => [...passed.forms].some((form) => !forms.has(form)))) return undefined;
+  const long = entries.reduce((sum, { length }) => sum + length + 1, 0) > LIMITS.wholeBytes;
+  if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
+
+  const frames = runtimeFrames(document ? [] : entries);
+  const examples = new Set([...routine.values()].map(([first]) => first));
+  const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
+  // A blank line goes the way of the lines around it.
+  const isShown = (entry: Entry, n: number) =>
+    entry.text
+      ? !isLeftOut(entry) && !frames.has(entry.line)
+      : !(forms.has(entries[n - 1]?.form) && isLeftOut(entries[n + 1]));
+  const lines = entries.filter((entry, n) => n === entries.length - 1 || isShown(entry, n));
+  if (lines.some(({ text, length }) => text.length < length)) return undefined;
+  const noisy = warnings.length >= MANY_WARNINGS;
+  const excerpt = new Excerpt(
+    index,
+    noisy && routine.size > 0 ? Math.min(room - NOTES_BYTES, WARNINGS_BYTES) : noisy ? room - NOTES_BYTES : room,
+  );
+  const fits = excerpt.add(
+    lines.map(({ line }) => line),
+    room,
+  );
+  return fits && showOdd(counted, excerpt) ? excerpt : undefined;
+}

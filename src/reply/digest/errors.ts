@@ -1,0 +1,57 @@
+// Puts errors into an excerpt, each with as much of its explanation as there is room for.
+
+import { sizeOf } from "../lines.ts";
+import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
+import { runtimeFrames } from "./frames.ts";
+import { type Alike, namingLine } from "./group.ts";
+import type { LineIndex } from "./line-index.ts";
+import type { Trouble } from "./trouble.ts";
+
+/** An explanation longer than `bytes` keeps its two ends and its causes. A second error like it gets only `again`. */
+const EXPLANATION = { bytes: 3000, again: 600, head: 12, tail: 8, afterCause: 2, leadUp: 10 };
+/** Kept back from earlier explanations for each error still to come, so that its own line fits. */
+const REPORT_BYTES = 200;
+
+/** Returns the errors that there was no room for. `more` follows a count that may be too low. */
+export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex, more: string): Trouble[] {
+  const missed: Trouble[] = [];
+  for (const [n, { shown, repeats }] of groups.entries()) {
+    const keptBack = n === 0 ? 0 : Math.min(excerpt.left, (groups.length - n - 1) * REPORT_BYTES);
+    for (const trouble of shown) {
+      const naming = namingLine(trouble, index);
+      const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
+      const most = Math.min(excerpt.left - keptBack, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
+      const fits = (lines: number[]) =>
+        lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
+      const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
+      if (![...choices, [naming]].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
+    }
+    const last = shown.at(-1);
+    const others = repeats.filter(({ line }) => !excerpt.has(line));
+    if (others.length === 0) continue;
+    const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
+    if (end === undefined || !excerpt.note(end, `[${others.length}${more} more like it]`)) missed.push(...others);
+  }
+  return missed;
+}
+
+/** The ways to explain an error, fullest first. */
+function explanations({ line, first, last }: Trouble, naming: number, index: LineIndex): number[][] {
+  const matching = (lines: number[], pattern: RegExp) => lines.filter((n) => pattern.test(index.head(n)));
+  const leadUp = span(first, line - 1);
+  // Of a long lead-up: its heading, and the lines that give a place, a failing statement or its arguments.
+  const pointers = new Set([first, ...matching(leadUp, /^> |^\w+ = |^\S+:\d+:( in \S+| +required from here)?$/)]);
+  const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);
+  const internal = runtimeFrames(span(line + 2, last).flatMap((n) => index.at(n) ?? []));
+  const below = span(line, last).filter((n) => !internal.has(n));
+  const causes = matching(below, /^\s*(Caused by|\[cause\])/);
+  const ends = below.filter(
+    (n) =>
+      n <= line + EXPLANATION.head ||
+      n > last - EXPLANATION.tail ||
+      (n > naming - EXPLANATION.tail && n <= naming) ||
+      causes.some((cause) => n >= cause && n <= cause + EXPLANATION.afterCause),
+  );
+  const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
+  return [[...above, ...below], [...above, ...ends], [...above.slice(-1), ...core], core];
+}

@@ -1,0 +1,95 @@
+// What each line of a log is: routine, odd among routine lines, a warning or a total; and whether the whole is a document.
+
+import { isData, suggestsData } from "../forms/data.ts";
+import { addTo, FEWEST_OF_A_FORM } from "../forms/mine.ts";
+import type { Entry, Form } from "../forms/survey.ts";
+import { withoutNumbers } from "../forms/words.ts";
+import type { LineIndex } from "./line-index.ts";
+
+export interface Kinds {
+  /** It is mostly source, rows or a diff. */
+  document: boolean;
+  /** The forms whose lines one example can stand for, the most frequent first, each with its lines. */
+  routine: Map<Form, Entry[]>;
+  /** Of all the lines, kept or not. */
+  routineShare: number;
+  /** Lines that interrupt routine ones, grouped by what they say. */
+  odd: Entry[][];
+  warnings: Entry[];
+  totals: Entry[];
+}
+
+/** Enough lines to tell a document by, and the share of them that must look like data. */
+const DOCUMENT = { sample: 400, share: 0.4 };
+/** In a longer text, a few lines that look like progress are a quotation. */
+const LEAST_ROUTINE = { share: 0.25, lines: 40 };
+/** Scattered lines of a form with less than this share of the commonest's are exceptions, whatever they report. */
+const RARE_SHARE = 0.15;
+/** A longer interruption is a text of its own. */
+const LONGEST_INTERRUPTION = 6;
+const TOTAL =
+  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)/i;
+const LONGEST_TOTAL = 160;
+
+export function kindsOf(index: LineIndex): Kinds {
+  const entries = index.entries.filter(({ text }) => text);
+  const step = Math.ceil(entries.length / DOCUMENT.sample);
+  const sample = entries.filter((_, n) => n % step === 0);
+  const data = sample.filter(({ text, form, inDiff }) => inDiff || (!form?.progress && suggestsData(text.slice(-300))));
+  const lines = index.passed.reduce((sum, { first, last }) => sum + last - first + 1, entries.length);
+  const countOf = (forms: Iterable<Form>) => [...forms].reduce((sum, { count }) => sum + count, 0);
+
+  const routine = routineForms(entries);
+  if (countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
+  const routineShare = countOf(routine.keys()) / lines;
+  const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
+  const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
+  return {
+    document,
+    routine,
+    routineShare,
+    odd: interruptions(entries, ({ form }) => form !== undefined && routine.has(form)),
+    warnings: rest.filter(({ wording, text }) => wording === "warning" && !(document && /^\s/.test(text))),
+    totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text) && !(document && isData(text))),
+  };
+}
+
+function routineForms(entries: Entry[]): Map<Form, Entry[]> {
+  const members = new Map<Form, Entry[]>();
+  const before = new Map<Form, (Form | undefined)[]>();
+  entries.forEach((entry, n) => {
+    if (!entry.form) return;
+    addTo(members, entry.form, entry);
+    addTo(before, entry.form, entries[n - 1]?.form);
+  });
+  const most = [...members.keys()].reduce((count, form) => Math.max(count, form.progress ? form.count : 0), 0);
+  const routine = new Set<Form | undefined>();
+  for (const [form, earlier] of before) {
+    const share = (test: (other: Form | undefined) => boolean) => earlier.filter(test).length / earlier.length;
+    const frequent = form.count >= Math.max(FEWEST_OF_A_FORM, most * RARE_SHARE);
+    // A phase of its own, such as a few downloads before many compilations.
+    const together = share((other) => other === form) > 0.5;
+    // The further lines of a report that takes several.
+    const follows = frequent && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
+    if (follows || (form.progress && (frequent || together))) routine.add(form);
+  }
+  return new Map([...members].filter(([form]) => routine.has(form)).sort(([a], [b]) => b.count - a.count));
+}
+
+/** The short stretches of other lines next to `usual` ones, apart from errors and warnings, grouped by what they say. */
+export function interruptions(entries: Entry[], usual: (entry: Entry) => boolean): Entry[][] {
+  const groups = new Map<Form | string, Entry[]>();
+  let stretch: Entry[] | undefined;
+  for (const entry of entries) {
+    if (!usual(entry)) {
+      if (entry.text) stretch?.push(entry);
+      continue;
+    }
+    const worded = stretch?.some(({ wording }) => wording === "warning");
+    for (const odd of stretch && stretch.length <= LONGEST_INTERRUPTION && !worded ? stretch : []) {
+      if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
+    }
+    stretch = [];
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,76 @@
+// Writes out an excerpt: its lines, and for each gap the mark that promises as much as is true of it.
+
+import type { Entry, Form, Passed } from "../forms/survey.ts";
+import { fold, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
+import { type Excerpt, GAP, span } from "./excerpt.ts";
+import type { LineIndex } from "./line-index.ts";
+
+export interface Promises {
+  /** Forms whose lines may be called alike, once one of them is shown. */
+  alike: Set<Form>;
+  /** Chosen lines that the reader has from the last run. */
+  told: Set<number>;
+}
+
+/** A gap is filled if its text costs no more than its mark. Beyond this size none does. */
+const FILLED_BYTES = 100;
+
+type Piece = Entry | Passed;
+type Fate = "shown" | "told" | "left out";
+
+export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told }: Promises): Shown {
+  const examples = new Set(
+    [...excerpt.chosen.keys()].map((line) => (told.has(line) ? undefined : index.at(line)?.form)),
+  );
+  const isAlike = (form: Form | undefined) => form !== undefined && alike.has(form) && examples.has(form);
+  const fateOf = (piece: Piece): Fate =>
+    !("line" in piece && excerpt.has(piece.line)) ? "left out" : told.has(piece.line) ? "told" : "shown";
+  let spare = excerpt.left;
+  const gaps = new Set<Piece[]>();
+
+  const all = stretches(index, fateOf);
+  const lines = all.flatMap(({ fate, pieces }) => {
+    const entries = pieces.filter((piece) => "line" in piece);
+    if (fate === "shown") return shown(entries, excerpt);
+    const texts =
+      entries.length === pieces.length && entries.length < FILLED_BYTES ? entries.map(({ text }) => text) : [];
+    const size = sizeOf(texts.join("\n"));
+    const extra = fate === "told" ? 0 : Math.max(0, size - GAP.bytes);
+    const cheap =
+      size <= FILLED_BYTES && texts.reduce((sum, text) => sum + (text ? tokensOf(text) : 0), 0) <= GAP.tokens;
+    if (texts.length > 0 && extra <= Math.max(0, spare) && (cheap || (fate === "told" && size <= GAP.bytes))) {
+      spare -= extra;
+      return texts;
+    }
+    const same = pieces.every((piece) =>
+      "line" in piece ? !piece.text || isAlike(piece.form) : [...piece.forms].every(isAlike),
+    );
+    const promise = fate === "told" ? "as before" : same && alike.size > 0 ? "alike" : "omitted";
+    gaps.add(pieces);
+    return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
+  });
+  return { lines, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
+}
+
+const rangeOf = (pieces: Piece[]): [number, number] => [firstOf(pieces[0] as Piece), lastOf(pieces.at(-1) as Piece)];
+const firstOf = (piece: Piece) => ("line" in piece ? piece.line : piece.first);
+const lastOf = (piece: Piece) => ("line" in piece ? piece.line : piece.last);
+
+function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate): { fate: Fate; pieces: Piece[] }[] {
+  const all: { fate: Fate; pieces: Piece[] }[] = [];
+  for (const piece of [...index.entries, ...index.passed].sort((a, b) => firstOf(a) - firstOf(b))) {
+    const fate = fateOf(piece);
+    if (all.at(-1)?.fate !== fate) all.push({ fate, pieces: [] });
+    all.at(-1)?.pieces.push(piece);
+  }
+  return all;
+}
+
+function shown(entries: Entry[], { chosen, notes }: Excerpt): string[] {
+  return [...fold(entries.map(({ line }) => ({ line, text: chosen.get(line) ?? "" })))].flatMap(
+    ({ line, text, count }) => [
+      withCount(text, count),
+      ...span(line, line + count - 1).flatMap((n) => notes.get(n) ?? []),
+    ],
+  );
+}

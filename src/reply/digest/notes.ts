@@ -1,0 +1,46 @@
+// The notes that close a digest: what matters in its gaps, and where it is.
+
+import { fileOfDiff } from "../forms/data.ts";
+import type { Entry } from "../forms/survey.ts";
+import { headOf } from "../lines.ts";
+import type { Excerpt } from "./excerpt.ts";
+import type { Reading } from "./reading.ts";
+
+/** Room for all of them but the list of files. */
+export const NOTES_BYTES = 220;
+/** Fewer are counted at a glance. */
+export const MANY_WARNINGS = 5;
+const FILES_BYTES = 1500;
+
+export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boolean): string[] {
+  const { skipped, warnings, odd, document } = reading;
+  const notes: string[] = [];
+  const count = (lines: { line: number }[], what: string, more = "") => {
+    const first = lines.reduce((least, { line }) => Math.min(least, line), Number.POSITIVE_INFINITY);
+    return lines.length > 0 ? [`${lines.length}${more} more${what} from line ${first}`] : [];
+  };
+  const unseen = <T extends { line: number }>(lines: T[]) => lines.filter(({ line }) => !excerpt.has(line));
+  if (condense) {
+    const hidden = document ? [] : count(unseen(warnings), "");
+    if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !document))
+      notes.push([`${warnings.length} warnings`, ...hidden].join(": "));
+    const uncounted = odd.filter(([first]) => !excerpt.notes.has((first as Entry).line));
+    notes.push(...count(unseen(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
+  }
+  notes.push(...count(unseen(excerpt.missed), " errors", skipped ? "+" : ""));
+  if (skipped) notes.push(`lines ${skipped.first}-${skipped.last} not searched for errors`);
+  return notes.map((note) => `[${note}]`);
+}
+
+/** Of a diff, the files that are not shown, each with the line where its part begins. */
+export function fileList({ index, document }: Reading, excerpt: Excerpt): string[] {
+  const files = index.entries.flatMap(({ line, text, inDiff }) => {
+    const file = document && inDiff && !excerpt.has(line) && fileOfDiff(text);
+    return file ? [`${file} ${line}`] : [];
+  });
+  const listed = headOf(`${files.join("\n")}\n`, FILES_BYTES)
+    .split("\n")
+    .slice(0, -1);
+  const rest = files.length > listed.length ? [`${files.length - listed.length} more`] : [];
+  return files.length > 0 ? [`files and their lines: ${[...listed, ...rest].join(", ")}`] : [];
+}

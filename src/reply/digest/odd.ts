@@ -1,0 +1,56 @@
+// Puts odd lines and warnings into an excerpt: each distinct one, and a count for one that keeps coming.
+
+import { addTo } from "../forms/mine.ts";
+import type { Entry } from "../forms/survey.ts";
+import { withoutNumbers } from "../forms/words.ts";
+import { explanationEnd } from "./context.ts";
+import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
+import type { Reading } from "./reading.ts";
+
+/** Up to this many lines of one rare form are each news: which tables were skipped, which requests failed. */
+const MOST_SPELT_OUT = 12;
+/** The first few warnings come with the source that they quote. */
+const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
+
+export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
+
+/** The rarest first, until the excerpt costs `tokens`. Returns whether all are shown or counted. */
+export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POSITIVE_INFINITY): boolean {
+  const show = (lines: Entry[]) =>
+    excerpt.tokens < tokens &&
+    excerpt.add(
+      lines.map(({ line }) => line),
+      LINE_BYTES.explaining,
+    );
+  const done = groups
+    .toSorted((a, b) => a.length - b.length)
+    .map((group) => {
+      const first = group[0] as Entry;
+      if (group.length <= MOST_SPELT_OUT && !isCounted(group)) return show(group);
+      return show([first]) && excerpt.note(first.line, `[${(first.form?.count ?? group.length) - 1} more like it]`);
+    });
+  return done.every(Boolean);
+}
+
+/** One of each wording, then the others, until the excerpt costs `tokens`. */
+export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number): void {
+  const groups = new Map<string, Entry[]>();
+  for (const warning of warnings) {
+    const wording = warning.text.slice(warning.text.search(/warn/i), 300).replace(/['"`‘][^'"`’]*['"`’]/g, "");
+    addTo(groups, withoutNumbers(wording), warning);
+  }
+  for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
+    if (excerpt.tokens >= tokens) return;
+    const explained = n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
+    const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : line;
+    excerpt.add(span(line, last), LINE_BYTES.explaining);
+  }
+}
+
+/** The first of each group, then the second of each, and so on. */
+export function inTurn<T>(groups: T[][]): T[] {
+  return groups
+    .flatMap((group) => group.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,141 @@
+// Chooses from a log that is too long to show, in order of need: its ends, errors, totals, odd lines and warnings, and
+// then what may explain a failure, or else the first page.
+
+import { LIMITS } from "../../protocol/limits.ts";
+import { suggestsData } from "../forms/data.ts";
+import { addTo } from "../forms/mine.ts";
+import type { Entry } from "../forms/survey.ts";
+import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
+import type { Steps } from "../steps.ts";
+import type { Occasion } from "./digest.ts";
+import { showErrors } from "./errors.ts";
+import { Excerpt, GAP, span } from "./excerpt.ts";
+import { type Alike, groupAlike } from "./group.ts";
+import { interruptions } from "./kinds.ts";
+import { type LineIndex, leadOf } from "./line-index.ts";
+import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
+import { inTurn, showOdd, showWarnings } from "./odd.ts";
+import type { Reading } from "./reading.ts";
+import { fill, likelyCauses, T } from "./surroundings.ts";
+
+const FIRST_LINES = 2;
+const LAST_LINES = 3;
+const LAST_TOTALS = 4;
+const FILLER_CHARS = 60;
+/** Lines that only mention trouble: more of them are shown where nothing reports it outright. */
+const MENTIONS = { alone: 4, besideErrors: 2 };
+/** The commonest routine forms get an example. */
+const EXAMPLES = { calm: 8, troubled: 2 };
+/** What each kind of line may add, in tokens. */
+const ODD_TOKENS = { calm: 900, troubled: 120 };
+const WARNING_TOKENS = { calm: 400, troubled: 60 };
+/** With this share of routine lines it is a log, whose end says more than its start. */
+const LOG_SHARE = 0.3;
+/** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
+const SAMPLE = { above: 100_000, bytes: 1500 };
+/** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
+const WORTH_CUTTING_BYTES = 1000;
+
+export function* select(reading: Reading, { room, failed, condense }: Occasion): Steps<Excerpt> {
+  const { index, errors, mentions, routine, warnings, document } = reading;
+  const troubled = failed || errors.length > 0;
+  const isLog =
+    failed ||
+    reading.routineShare >= LOG_SHARE ||
+    (errors.length > 0 && reading.paced) ||
+    warnings.length >= MANY_WARNINGS;
+  const paged = condense && (document || !isLog);
+  const excerpt = new Excerpt(index, Math.min(room, paged ? room : LIMITS.wholeBytes) - NOTES_BYTES);
+  if (condense) excerpt.left -= sizeOf(fileList(reading, excerpt).join(""));
+  const add = (lines: Entry[]) => lines.map(({ line }) => excerpt.add([line]));
+  const mood = troubled ? "troubled" : "calm";
+
+  for (const line of ends(reading, condense, paged)) excerpt.add([line]);
+  if (!document) add(reading.totals.slice(-LAST_TOTALS));
+  const causes = isLog && !paged ? likelyCauses(index, reading, errors, mentions) : [];
+  yield;
+  if (failed)
+    fill(
+      excerpt,
+      index,
+      causes.toSorted((a, b) => b.line - a.line),
+      excerpt.tokens + T.ending,
+    );
+  const more = reading.skipped ? "+" : "";
+  const kept = Math.max(0, excerpt.left - T.errBytes);
+  excerpt.left -= kept;
+  excerpt.missed = showErrors(varied(groupAlike(errors, index), index), excerpt, index, more);
+  excerpt.left += kept;
+  yield;
+  if (excerpt.missed.length === 0) {
+    const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isCommon(text));
+    const unseen = mentions.filter(({ line }) => !excerpt.has(line) && addsSomething(index.head(line)));
+    const most = errors.length > 0 ? MENTIONS.besideErrors : MENTIONS.alone;
+    showErrors(groupAlike(unseen, index).slice(0, most), excerpt, index, more);
+  }
+  showOdd(reading.odd, excerpt, excerpt.tokens + ODD_TOKENS[mood]);
+  if (condense) {
+    add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap((lines) => lines.slice(0, 1)));
+    if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood]);
+  }
+  if (paged) showOdd(oddAmongRows(index), excerpt, excerpt.tokens + ODD_TOKENS.troubled);
+  if (paged) showFirstPage(reading, excerpt);
+  else if (troubled || condense) fill(excerpt, index, causes, T.target);
+  return excerpt;
+}
+
+function ends({ index, errors, document, routine }: Reading, condense: boolean, paged: boolean): number[] {
+  const ending = lastLines(index, LAST_LINES);
+  // A document's own end is on a later page. What follows it, such as a prompt, is not.
+  const isOwn = ({ text, inDiff, form }: Entry) => inDiff || form || /^\s/.test(text) || suggestsData(text);
+  if (paged)
+    return document
+      ? ending.slice(ending.findLastIndex((line) => index.at(line) && isOwn(index.at(line) as Entry)) + 1)
+      : ending;
+  // Next to an error, one long routine line at each end says as much as several.
+  const isFiller = (line: number) => {
+    const { text = "", form } = index.at(line) ?? {};
+    return (
+      (condense && form && routine.has(form)) ||
+      (errors.length > 0 && text.length > FILLER_CHARS && index.isCommon(text))
+    );
+  };
+  const lines = [...span(index.first, index.first + FIRST_LINES - 1), ...ending];
+  return lines.filter((line) => line === index.first || line === index.last || !isFiller(line));
+}
+
+/** The last `count` lines that aren't blank, with the blank ones among them. */
+export function lastLines(index: LineIndex, count: number): number[] {
+  let first = index.last;
+  for (let found = 0; first > Math.max(index.first, index.last - 3 * LAST_LINES); first--) {
+    if (index.at(first)?.text && ++found === count) break;
+  }
+  return span(first, index.last);
+}
+
+/** A flood of errors from one source must not crowd out the one from another. */
+function varied(groups: Alike[], index: LineIndex): Alike[] {
+  const sources = new Map<string, Alike[]>();
+  for (const group of groups) addTo(sources, leadOf(index.head(group.shown[0]?.line ?? 0)), group);
+  return inTurn([...sources.values()]);
+}
+
+/** Rows that nearly all have one form are not routine, but one that stands out is still news. */
+function oddAmongRows(index: LineIndex): Entry[][] {
+  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length / 4;
+  return interruptions(index.entries, isRow).filter((group) => group.length === 1);
+}
+
+function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {
+  const long = index.passed.length > 0 && index.last - index.first > SAMPLE.above / 5;
+  const size = index.entries.reduce((sum, { length }) => sum + length + 1, 0);
+  const floor = long || size > SAMPLE.above ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
+  for (const entry of index.entries) {
+    if (entry.form && routine.has(entry.form)) continue;
+    const left = excerpt.left - floor - GAP.bytes;
+    const fits = sizeOf(entry.text) <= left && entry.text.length === entry.length;
+    if (fits) excerpt.add([entry.line], left);
+    else if (left > WORTH_CUTTING_BYTES) excerpt.add([entry.line], left - CUT_MARK_BYTES);
+    if (!fits) return;
+  }
+}

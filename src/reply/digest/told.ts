@@ -1,0 +1,51 @@
+// What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
+
+import { addTo } from "../forms/mine.ts";
+import type { Entry } from "../forms/survey.ts";
+
+/** The lines that each of the last few replies showed, without their times; the latest first. */
+export type Told = readonly string[];
+
+/** Enough for a few other commands between two runs. No reply stands for more than 8,000 bytes of shown lines. */
+const REMEMBERED_REPLIES = 4;
+/** A reply that has this many lines of an earlier one, or its first, is a later run of the same thing. */
+const SHARED_LINES = 2;
+/** When a line was logged and how long something took. A time elsewhere may be the very value that changed. */
+const TIMES =
+  /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
+
+const keyOf = ({ text }: Entry) => text.replace(TIMES, "⏱");
+
+/**
+ * `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
+ * in the last run, so that an explanation is never credited to another failure.
+ */
+export function compareWithTold(shown: Entry[], told: Told): { repeated: Set<number>; told: Told } {
+  const keys = shown.map(keyOf);
+  const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
+  const [opening] = worded;
+  const isEarlierRun = (reply: string) => {
+    const lines = reply.split("\n");
+    return lines[0] === opening || new Set(lines.filter((key) => worded.has(key))).size >= SHARED_LINES;
+  };
+  const earlier = told.filter(isEarlierRun);
+  const old = earlier[0]?.split("\n") ?? [];
+  const places = new Map<string, number[]>();
+  for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
+
+  const repeated = new Set<number>();
+  for (let n = 0; n < keys.length; ) {
+    const reach = (place: number) => {
+      let length = 0;
+      while (n + length < keys.length && keys[n + length] === old[place + length]) length++;
+      return length;
+    };
+    const starts = places.get(keys[n] ?? "") ?? [];
+    // A line that stood in several places does not say which of them is meant.
+    const length = starts.length === 1 ? reach(starts[0] as number) : 1;
+    for (const { line } of shown.slice(n + Number(n > 0 || starts[0] !== 0), n + length)) repeated.add(line);
+    n += length;
+  }
+  const others = told.filter((reply) => !earlier.includes(reply));
+  return { repeated, told: worded.size === 0 ? told : [keys.join("\n"), ...others].slice(0, REMEMBERED_REPLIES) };
+}

@@ -1,0 +1,25 @@
+// Tells data from a report by its syntax: source, diffs, JSON, rows and listings.
+
+const STATEMENT =
+  /[;{},]$| (?:[-+:]?=|=>) |^\s*(?:\/[/*]|\* |<\/?\w|[{}\]]|"[^"]*":|(?:import|export|from|use|#include) )/;
+const ROW =
+  /\S ?\| ?\S|\S\t+\S|[^\s,],[^\s,]*,\S|│.*│|^[-dlcbps][-rwxsStT]{9}|^[^\s:]+\.\w+[:-]\d+[:-]|\S {2,}\S.* {2,}\S/;
+/** Common in source, but also in reports. */
+const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
+const DIFF_HEAD = /^(?:diff -|@@+ -\d|--- \S|\+\+\+ \S|index [\da-f]+\.\.)/;
+const DIFF_FILE = /^diff (?:--git a\/.* b\/|-.* )(.+)$/;
+
+/** A line of this syntax is never taken for progress. */
+export const isData = (text: string) => STATEMENT.test(text) || ROW.test(text);
+
+/** Many such lines make a document. */
+export const suggestsData = (text: string) => isData(text) || SOURCE_HINT.test(text);
+
+/** Whether a line belongs to a diff, given whether the one before it did. */
+export function continuesDiff(text: string, inDiff: boolean): boolean {
+  if (!inDiff) return /^(?:diff -|@@+ -\d)/.test(text);
+  return /^(?:[-+ \\]|$|(?:new|deleted|old) |rename |similarity |Binary )/.test(text) || DIFF_HEAD.test(text);
+}
+
+/** The file whose part of a diff this line begins. */
+export const fileOfDiff = (text: string) => DIFF_FILE.exec(text)?.[1];

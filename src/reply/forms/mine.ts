@@ -1,0 +1,167 @@
+// Finds the forms that many lines share, much as Drain does (He and others, 2017): the words that stay, and places for
+// those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
+// or `skipped` among `ok`s, is a line of another form.
+
+import { ANY_WORD, isSeparator, isTime, literally, shapeOf, withAnyNumbers, withoutNumbers, wordsOf } from "./words.ts";
+
+export interface Mined {
+  /** Regex source for a whole line of this form. */
+  pattern: string;
+  /** It has a place for any word, so a line that matches may yet report an error. */
+  open: boolean;
+  /** Indexes of its lines, in order. */
+  members: number[];
+  /** For each place that varies, apart from times, what the lines have there. */
+  places: string[][];
+  /** The words that stay. */
+  fixed: string[];
+  /** Its lines begin or end with the mark of a test that passed, and the rest is the test's name. */
+  passing: boolean;
+}
+
+/** Fewer lines than this are no pattern. */
+export const FEWEST_OF_A_FORM = 8;
+/** A longer line is a text of its own. */
+const LONGEST = 400;
+/** Lines of more words than this have names, if anything, in their varying places. */
+const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
+/** A place holds a state, not a measure, if it has few values and one is frequent. */
+const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
+/** A number this far above nine in ten of its kind is news. */
+const OUTLIER = { times: 30, least: 300 };
+/** Nearly all. */
+const STEADY = 0.9;
+const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
+const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
+const DIRECTIVE = /# (?:SKIP|TODO)|\bskipped\b/i;
+
+interface Parsed {
+  at: number;
+  words: string[];
+  shapes: string[];
+}
+
+/** `texts` has undefined for the lines that must stay out of any form. */
+export function mine(texts: (string | undefined)[]): Mined[] {
+  const passing = new Map<string, Parsed[]>();
+  const bySkeleton = new Map<string, Parsed[]>();
+  const shapes = new Map<string, string>();
+  const cachedShape = (word: string) => shapes.get(word) ?? (shapes.set(word, shapeOf(word)).get(word) as string);
+  texts.forEach((text, at) => {
+    if (!text || text.length > LONGEST) return;
+    const words = wordsOf(text);
+    const line = { at, words, shapes: words.map(cachedShape) };
+    const mark = passPattern(text);
+    if (mark) addTo(passing, mark, line);
+    else addTo(bySkeleton, line.shapes.join("\n"), line);
+  });
+  return [
+    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, lines)),
+    ...withFreeWords([...bySkeleton.values()])
+      .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
+      .flatMap(splitByState)
+      .map(withoutOutliers)
+      .map(describe),
+  ];
+}
+
+export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+function passPattern(text: string): string | undefined {
+  const first = PASS_FIRST.exec(text)?.[0].trim();
+  const last = first ? undefined : PASS_LAST.exec(text)?.[0];
+  if (!(first || last) || DIRECTIVE.test(text)) return undefined;
+  if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
+  return last?.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
+}
+
+/** Where the names are all of one length, a line that has more to say is left out. */
+function passingForm(pattern: string, lines: Parsed[]): Mined[] {
+  const lengths = lines.map(({ words }) => words.length).sort((a, b) => a - b);
+  const usual = lengths[Math.floor(lines.length * STEADY)] ?? 0;
+  const steady = usual === lengths[Math.floor(lines.length * (1 - STEADY))];
+  const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
+  return members.length < FEWEST_OF_A_FORM
+    ? []
+    : [{ pattern, open: true, members, places: [], fixed: [], passing: true }];
+}
+
+/** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
+function withFreeWords(groups: Parsed[][]): Parsed[][] {
+  const families = new Map<string, Parsed[][]>();
+  for (const group of groups) {
+    const { shapes } = group[0] as Parsed;
+    if (shapes.length < 2 || shapes.length > MOST_WORDS_BESIDE_A_FREE_ONE) continue;
+    shapes.forEach((shape, n) => {
+      if (!isSeparator(shape)) addTo(families, shapes.with(n, "").join("\n"), group);
+    });
+  }
+  const left = new Set(groups);
+  const joined: Parsed[][] = [];
+  const large = [...families.values()].filter((family) => family.length >= FEWEST_OF_A_FORM);
+  for (const family of large.sort((a, b) => b.length - a.length)) {
+    const free = family.filter((group) => left.has(group));
+    if (free.length < FEWEST_OF_A_FORM) continue;
+    for (const group of free) left.delete(group);
+    joined.push(free.flat().sort((a, b) => a.at - b.at));
+  }
+  return [...joined, ...left];
+}
+
+function splitByState(lines: Parsed[]): Parsed[][] {
+  const { words } = lines[0] as Parsed;
+  const states = words.flatMap((word, n) => (!isTime(word, words[n + 1]) && holdsState(lines, n) ? [n] : []));
+  if (states.length === 0) return [lines];
+  const groups = new Map<string, Parsed[]>();
+  for (const line of lines) addTo(groups, states.map((n) => line.words[n]).join(" "), line);
+  return [...groups.values()];
+}
+
+function holdsState(lines: Parsed[], place: number): boolean {
+  const counts = new Map<string | undefined, number>();
+  const most = Math.min(STATE.values, Math.max(2, lines.length / STATE.linesPerValue));
+  for (const { words } of lines) {
+    if (counts.set(words[place], (counts.get(words[place]) ?? 0) + 1).size > most) return false;
+  }
+  return counts.size > 1 && Math.max(...counts.values()) >= lines.length * STATE.topShare;
+}
+
+function withoutOutliers(lines: Parsed[]): Parsed[] {
+  let usual = lines;
+  (lines[0] as Parsed).shapes.forEach((shape, n) => {
+    if (!shape.startsWith("0")) return;
+    const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
+    const high = Float64Array.from(lines, numberIn).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+    usual = usual.filter((line) => numberIn(line) <= Math.max(OUTLIER.least, high * OUTLIER.times));
+  });
+  return usual;
+}
+
+function describe(lines: Parsed[]): Mined {
+  const { words } = lines[0] as Parsed;
+  const form: Mined = {
+    pattern: "",
+    open: false,
+    members: lines.map(({ at }) => at),
+    places: [],
+    fixed: [],
+    passing: false,
+  };
+  words.forEach((word, n) => {
+    const values = lines.map((line) => line.words[n] ?? "");
+    const timed = isTime(word, words[n + 1]);
+    const stays = !timed && values.every((value) => value === word);
+    const bare = withoutNumbers(word);
+    const open = !stays && values.some((value) => withoutNumbers(value) !== bare);
+    if (stays) form.fixed.push(word);
+    else if (!timed) form.places.push(values);
+    form.open ||= open;
+    form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";
+    form.pattern += stays ? literally(word) : open ? ANY_WORD : withAnyNumbers(word);
+  });
+  return form;
+}

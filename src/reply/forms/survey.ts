@@ -1,0 +1,169 @@
+// One pass over a log of any size, which gives each line its form and keeps a bounded number of them: the first
+// thousands, the last thousand, and in between those that are unlike the forms already known.
+
+import type { LogFacts, Run } from "../../protocol/results.ts";
+import { type Line, lastLineOf } from "../../protocol/runs.ts";
+import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
+import { repeatedLine } from "../lines.ts";
+import type { Steps } from "../steps.ts";
+import { continuesDiff } from "./data.ts";
+import { mine } from "./mine.ts";
+import { reportsProgress } from "./progress.ts";
+
+export interface Form {
+  /** How many lines have it, kept or not. */
+  count: number;
+  progress: boolean;
+}
+
+export interface Entry extends Line {
+  /** Of the whole line; `text` may be only its start. */
+  length: number;
+  wording: Wording | undefined;
+  inDiff: boolean;
+  form?: Form;
+}
+
+/** Lines that were not kept. `forms` has undefined if any had no form. */
+export interface Passed {
+  first: number;
+  last: number;
+  forms: Set<Form | undefined>;
+}
+
+export interface Survey {
+  entries: Entry[];
+  passed: Passed[];
+  /** There were too many errors to keep any from these lines. */
+  unsearched?: { first: number; last: number };
+}
+
+/** Forms are mined from this many lines at a time, which takes some tens of milliseconds. */
+const WINDOW = 3000;
+/** The error that ended a run is near its end. */
+export const FINAL_LINES = 1000;
+/** Beyond `any`, only errors and what follows them are kept, and beyond `errors` only the final lines. */
+const KEPT_CHARS = { any: 4_000_000, errors: 6_000_000 };
+/** What keeping a line costs apart from its text, in characters. */
+const ENTRY_CHARS = 100;
+/** More than a reply can show of one line. */
+const LINE_CHARS = 8000;
+/** Lines after an error may explain it whatever their form. In a flood of errors, the first few hundred will do. */
+const AFTER_ERROR = { lines: 30, errors: 300 };
+/** Later lines are tried against the forms that had this share of a window. */
+const KNOWN = { share: 0.02, most: 32 };
+const CHARS_PER_STEP = 100_000;
+
+export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
+  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts);
+  for (const run of runs) yield* state.read(run);
+  state.mineWindow();
+  return state;
+}
+
+class Surveyor implements Survey {
+  readonly entries: Entry[] = [];
+  readonly passed: Passed[] = [];
+  unsearched: Survey["unsearched"];
+  readonly #finalFrom: number;
+  readonly #facts: LogFacts;
+  readonly #forms = new Map<string, Form>();
+  /** The most recently matched first. */
+  #known: { regex: RegExp; open: boolean; form: Form }[] = [];
+  #window: Entry[] = [];
+  #chars = 0;
+  #errors = 0;
+  #keepTo = 0;
+
+  constructor(finalFrom: number, facts: LogFacts) {
+    this.#finalFrom = finalFrom;
+    this.#facts = facts;
+  }
+
+  *read({ first, count, text }: Run): Steps<void> {
+    const same = repeatedLine(text, count) !== undefined;
+    let pause = 0;
+    for (let line = first, at = 0; line < first + count; line++) {
+      if (at >= pause) {
+        yield;
+        pause = at + CHARS_PER_STEP;
+      }
+      const end = text.indexOf("\n", at);
+      const form = this.#knownForm(text, at);
+      // The rest of a flood of one line is as this one was.
+      const lines = same ? Math.max(1, Math.min(first + count, this.#finalFrom) - line) : 1;
+      if (this.#keeps(line, text, at, end, form)) {
+        if (form) form.count++;
+        if (this.#window.length >= WINDOW) {
+          this.mineWindow();
+          yield;
+        }
+        at = end + 1;
+      } else {
+        this.#pass(line, lines, form, end === at);
+        line += lines - 1;
+        at += lines * (end + 1 - at);
+      }
+    }
+  }
+
+  mineWindow(): void {
+    const window = this.#window;
+    this.#window = [];
+    const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
+    for (const mined of mine(window.map((entry) => (plain(entry) ? entry.text : undefined)))) {
+      const members = mined.members.map((n) => window[n] as Entry);
+      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false };
+      this.#forms.set(mined.pattern, form);
+      form.count += members.length;
+      form.progress ||= reportsProgress(mined, members, this.#facts);
+      // In a free place, a word for trouble is no name.
+      const mentions = members.filter(({ wording }) => wording === "mention").length;
+      for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;
+      if (members.length < WINDOW * KNOWN.share) continue;
+      const known = { regex: new RegExp(`${mined.pattern}\\n`, "y"), open: mined.open, form };
+      this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, KNOWN.most);
+    }
+  }
+
+  #knownForm(text: string, at: number): Form | undefined {
+    for (let n = 0; n < this.#known.length; n++) {
+      const known = this.#known[n] as { regex: RegExp; open: boolean; form: Form };
+      known.regex.lastIndex = at;
+      if (!known.regex.test(text)) continue;
+      if (n > 1) this.#known.unshift(...this.#known.splice(n, 1));
+      return known.open && classify(text.slice(at, known.regex.lastIndex - 1)) ? undefined : known.form;
+    }
+    return undefined;
+  }
+
+  #keeps(line: number, block: string, at: number, end: number, form: Form | undefined): boolean {
+    const final = line >= this.#finalFrom;
+    const usual = form !== undefined || (end === at && this.passed.at(-1)?.last === line - 1);
+    if (usual && !final && line > this.#keepTo) return false;
+    if (!final && this.#chars > KEPT_CHARS.errors) {
+      this.unsearched = { first: this.unsearched?.first ?? line, last: this.#finalFrom - 1 };
+      return false;
+    }
+    const start = block.slice(at, Math.min(end, at + LINE_CHARS));
+    const wording = classify(start.slice(0, JUDGED_CHARS));
+    if (wording === "sure" && this.#errors++ < AFTER_ERROR.errors) this.#keepTo = line + AFTER_ERROR.lines;
+    if (!final && line > this.#keepTo && this.#chars > KEPT_CHARS.any && wording !== "sure") return false;
+    // A slice would keep its whole block in memory.
+    const text = this.passed.length > 0 || end - at > LINE_CHARS ? Buffer.from(start).toString() : start;
+    const inDiff = continuesDiff(text, this.entries.at(-1)?.inDiff ?? false);
+    const entry = { line, text, length: end - at, wording, inDiff, form };
+    this.entries.push(entry);
+    if (!form) this.#window.push(entry);
+    this.#chars += text.length + ENTRY_CHARS;
+    return true;
+  }
+
+  #pass(line: number, lines: number, form: Form | undefined, blank: boolean): void {
+    if (this.passed.at(-1)?.last !== line - 1) this.passed.push({ first: line, last: line, forms: new Set() });
+    const passed = this.passed.at(-1) as Passed;
+    passed.last = line + lines - 1;
+    if (!blank) passed.forms.add(form);
+    if (form) form.count += lines;
+  }
+}

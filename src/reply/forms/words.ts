@@ -1,0 +1,32 @@
+// A line as words, and each word's shape: what is left of it without the particular number, time or name.
+
+const SEPARATORS = String.raw`,;|=()[\]"`;
+/** Regex source for any one word. */
+export const ANY_WORD = String.raw`[^\s${SEPARATORS}]+`;
+const WORD = new RegExp(`${ANY_WORD}|[${SEPARATORS}]`, "g");
+const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
+const NUMBER = /\d+(?:\.\d+)*/g;
+/** A path, a file, an identifier or a hash. */
+const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
+const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
+const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
+
+/** The shape of every name. No word has a space in it, so this is like none. */
+export const SOME_NAME = " ";
+
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+export const isSeparator = (word: string) => SEPARATOR.test(word);
+export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
+export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word));
+
+/** A clock time or a duration, whose unit may be the next word. */
+export function isTime(word: string, next = ""): boolean {
+  return TIME.test(word) || TIME_UNIT.test(next);
+}
+
+export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Regex source for `word` with any numbers in place of its own. */
+export function withAnyNumbers(word: string): string {
+  return word.split(NUMBER).map(literally).join(String.raw`\d+(?:\.\d+)*`);
+}
