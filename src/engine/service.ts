@@ -3,7 +3,7 @@
 import { CallError, quote } from "../protocol/errors.ts";
 import { parse } from "../protocol/requests.ts";
 import { VERSION } from "../protocol/version.ts";
-import { Reader } from "../read/reader.ts";
+import { Reader } from "../read/position.ts";
 import { Registry } from "../session/registry.ts";
 import type { Client } from "./actions/context.ts";
 import type { Host, Method, MethodContext } from "./method.ts";

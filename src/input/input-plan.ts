@@ -4,7 +4,7 @@ import { CANONICAL_LINE_BYTES, type TtyMode } from "../os/pty/tty-mode.ts";
 import { nameOf } from "../os/shell/shell.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
-import { isShellPrompt } from "../wait/prompts.ts";
+import { kindOfProgram, kindOfPrompt } from "./programs.ts";
 
 /** Who is being typed to. */
 export interface Target {
@@ -31,17 +31,6 @@ export interface Plan {
   pasted: boolean;
 }
 
-const SHELLS = /^(bash|zsh|fish|ksh|mksh|tcsh|csh|sh|ash|pwsh|powershell)$/;
-/** Programs known to take Enter for Enter, however soon it comes. */
-const EDITORS = /^(n?vim?(\.\w+)?|view|nano|pico|emacs.*|micro|hx|less|more|man|[hb]?top|fzf|irb|whiptail|dialog)$/;
-/** So are these, which take one command a line. */
-const COMMAND_LOOPS = /^(gdb|lldb|sqlite3|psql|mysql|mariadb|redis-cli|ghci|R|lua[\d.]*|bc)$/;
-/** These are line editors when they run no script; a script of theirs can be anything. */
-const INTERPRETERS = /^([Pp]ython[\d.]*|node|deno)$/;
-const PYTHON_PROMPT = /^(>>>|\.\.\.) /;
-const IPYTHON_PROMPT = /^In \[\d+\]: /;
-const COMMAND_PROMPT = /^(\((gdb|lldb|Pdb\+*)\)|sqlite>) /;
-const CHAT_PROMPT = /^\s*[│┃]?\s*[>›❯]\s/;
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
 const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
 const END_OF_FILE = "\x04";
@@ -65,7 +54,7 @@ export function planText(text: string, target: Target): Plan {
   const body = enter ? text.slice(0, -1) : text;
   const multiline = isMultiline(text);
   const pasted = multiline && /[^\r]\r+[^\r]/.test(body) && takesPaste(body, target);
-  if (pasted && PYTHON_PROMPT.test(target.prompt) && /[^\t\r ] *\t/.test(body)) {
+  if (pasted && kindOfPrompt(target.prompt) === "python" && /[^\t\r ] *\t/.test(body)) {
     throw new CallError("Python's prompt takes a tab inside a line for completion, even in a paste; write it as \\t");
   }
   if (multiline && !pasted && isLineEditor(target) && !target.modes.alternate) {
@@ -87,9 +76,9 @@ export function planText(text: string, target: Target): Plan {
  */
 export function asCommands(text: string, target: Target): string[] | undefined {
   if (target.mode?.canonical || target.modes.alternate || !isMultiline(text) || isShell(target)) return undefined;
-  const name = nameOf(target.argv[0] ?? "");
-  const known = COMMAND_PROMPT.test(target.prompt) || COMMAND_LOOPS.test(name);
-  if (!known && (INTERPRETERS.test(name) || !target.usesReadline())) return undefined;
+  const kind = kindOfProgram(target.argv[0]);
+  const known = kind === "commands" || kindOfPrompt(target.prompt) === "commands";
+  if (!known && (kind === "interpreter" || !target.usesReadline())) return undefined;
   return text.replaceAll("\t", `${QUOTE_NEXT}\t`).split(/(?<=\r)/);
 }
 
@@ -104,7 +93,7 @@ function typedAhead(text: string, { prompt, modes, argv }: Target): string {
   if (text.split("\r").some((line, n) => n > 0 && Buffer.byteLength(line) > CANONICAL_LINE_BYTES)) {
     throw tooLong("send that line in a call of its own");
   }
-  const python = PYTHON_PROMPT.test(prompt);
+  const python = kindOfPrompt(prompt) === "python";
   const quoted = python ? text.replaceAll("\t", `${QUOTE_NEXT}\t`) : text;
   // A CR that was queued in raw mode stays a CR, and ends no line for a command that reads one. Readline takes LF too.
   // zsh has the kernel swap the two, and editors without bracketed paste, but for Python's, are not known to take LF.
@@ -116,29 +105,23 @@ function takesPaste(body: string, target: Target): boolean {
   if (!target.modes.paste) return false;
   // Elsewhere on the alternate screen, text may be commands to a modal editor.
   if (target.modes.alternate)
-    return /^(nano|pico|micro)$/.test(nameOf(target.argv[0] ?? "")) || CHAT_PROMPT.test(target.prompt);
+    return kindOfProgram(target.argv[0]) === "modeless editor" || kindOfPrompt(target.prompt) === "chat";
   // Typed, a shell's later lines can be the input of its first; so it gets a paste only where typing would do harm.
   return !isShell(target) || body.includes("\t") || Buffer.byteLength(body) >= CANONICAL_LINE_BYTES;
 }
 
 function isShell({ atMarkedPrompt, argv, prompt, modes }: Target): boolean {
-  const interactive = SHELLS.test(nameOf(argv[0] ?? "")) && argv.slice(1).every((word) => /^-(?!c)/.test(word));
-  return atMarkedPrompt || interactive || (!modes.alternate && isShellPrompt(prompt));
+  const interactive = kindOfProgram(argv[0]) === "shell" && argv.slice(1).every((word) => /^-(?!c)/.test(word));
+  return atMarkedPrompt || interactive || (!modes.alternate && kindOfPrompt(prompt) === "shell");
 }
 
 function isLineEditor(target: Target): boolean {
-  const [file = "", ...args] = target.argv;
-  const name = nameOf(file);
-  const repl = INTERPRETERS.test(name) && target.argv.length > 0 && args.every((word) => /^-[iqu]+$/.test(word));
-  return (
-    isShell(target) ||
-    EDITORS.test(name) ||
-    repl ||
-    PYTHON_PROMPT.test(target.prompt) ||
-    IPYTHON_PROMPT.test(target.prompt) ||
-    COMMAND_PROMPT.test(target.prompt) ||
-    COMMAND_LOOPS.test(name)
-  );
+  const [file, ...args] = target.argv;
+  const program = kindOfProgram(file);
+  const prompt = kindOfPrompt(target.prompt);
+  const named =
+    program === "interpreter" ? args.every((word) => /^-[iqu]+$/.test(word)) : program && program !== "shell";
+  return isShell(target) || Boolean(named) || (prompt !== undefined && prompt !== "chat" && prompt !== "shell");
 }
 
 /** In the middle of a line, the end-of-file key only hands over what there is so far, and makes room for more. */

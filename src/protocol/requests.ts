@@ -31,6 +31,11 @@ const waiting = { until: pattern, timeout: seconds };
 const filter = { grep: pattern, context: whole(0, LIMITS.contextLines) };
 const range = { from: whole(1), lines: whole(1) };
 
+const typing = {
+  data: v.optional(v.pipe(text, v.maxBytes(LIMITS.dataBytes, "is over the limit of 1 MiB; write it to a file"))),
+  keys: v.optional(v.union([text, v.array(text)], 'must be key names such as "Down*2 Enter"')),
+};
+
 const Start = v.object({
   action: v.literal("start"),
   command: v.optional(commandText),
@@ -44,8 +49,10 @@ const Start = v.object({
   ),
   cwd: v.optional(withoutNul),
   ...size,
+  ...typing,
   ...waiting,
   ...filter,
+  lines: range.lines,
   env: v.optional(
     v.record(
       v.pipe(text, v.regex(/^[^=\0]+$/, "has a name that is empty or holds =")),
@@ -60,10 +67,10 @@ const Start = v.object({
 const Stdin = v.object({
   action: v.literal("stdin"),
   id,
-  data: v.optional(v.pipe(text, v.maxBytes(LIMITS.dataBytes, "is over the limit of 1 MiB; write it to a file"))),
-  keys: v.optional(v.union([text, v.array(text)], 'must be key names such as "Down*2 Enter"')),
+  ...typing,
   ...waiting,
   ...filter,
+  lines: range.lines,
   strip_ansi: flag,
 });
 
@@ -98,11 +105,12 @@ export const ToolRequest = v.variant("action", [
 /** One thing to type. Unlike the tool's `data`, `text` is never read for escapes. */
 const InputPart = v.union([v.object({ text: Stdin.entries.data.wrapped }), v.object({ keys: v.array(text) })]);
 
-/** The tool's actions, and two that only the CLI and the library need. */
+/** The tool's actions, and those that only the CLI and the library need. */
 export const Request = v.variant("action", [
   ...ToolRequest.options,
   v.object({ action: v.literal("type"), id, parts: v.array(InputPart), ...waiting, ...filter }),
   v.object({ action: v.literal("wait"), id, ...waiting, still: seconds, exit: flag }),
+  v.object({ action: v.literal("wait-any"), ids: v.array(text), ...waiting, still: seconds, exit: flag }),
 ]);
 
 export type Request = v.InferOutput<typeof Request>;

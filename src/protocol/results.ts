@@ -8,6 +8,16 @@ export interface Status {
   signal?: string;
   /** The status of the shell's last command, if it failed. */
   commandStatus?: number;
+  /** Other commands that failed and have not been told, oldest first. */
+  earlierFailures?: { status: number; command: string }[];
+  /** A shell ran a command, and cannot say whether it failed. */
+  noStatus?: boolean;
+  /** The shell wants the rest of a quote, a here-document or a block. */
+  unfinishedCommand?: boolean;
+  /** The shell's command has not ended, and this program is reading with no prompt. */
+  inProgram?: string;
+  /** With `quiet`: the job is idle, and waits for files to change. */
+  watching?: boolean;
   ports?: number[];
   hiddenInput?: boolean;
   noMatch?: boolean;
@@ -76,7 +86,13 @@ export type Part =
   /** Lines to show whole, or as a digest when they are too many. */
   | ({ kind: "log"; runs: Run[] } & LogFacts)
   /** Lines to show as far as they fit, from their `start` or back from their `end`. */
-  | { kind: "page"; runs: Run[]; keep: "start" | "end"; column?: number }
+  | {
+      kind: "page";
+      runs: Run[];
+      keep: "start" | "end";
+      column?: number /** Only this many, after a mark. */;
+      last?: number;
+    }
   /** `more`: matches that were counted but not collected, on the side opposite `keep`. */
   | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number }
   /** Lines that were asked for but are no longer kept. */
@@ -122,12 +138,13 @@ export type Result =
       timedOut?: boolean;
       notes?: string[];
     }
-  | { kind: "search"; parts: Part[]; sessions: number; found: number }
+  | { kind: "search"; parts: Part[]; sessions: number; found: number; notes?: string[] }
   | {
       kind: "list";
       sessions: SessionInfo[] /** Ended sessions that are kept but not among them. */;
       unlisted: number;
       callerCwd: string;
+      notes?: string[];
     }
   | { kind: "stopped"; stopped: number; others: number; leftovers: Leftovers; notes?: string[] };
 

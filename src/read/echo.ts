@@ -1,8 +1,11 @@
 // Finds the log lines that only repeat what was typed. When in doubt a line is output: showing an echo costs a few
 // tokens, but hiding output is a fault.
 
-import type { Line } from "../protocol/runs.ts";
-import { type Prompts, squeeze } from "../wait/prompts.ts";
+import { type Line, linesOf } from "../protocol/runs.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
+import type { Prompts } from "../wait/prompts.ts";
+import type { WaitState } from "../wait/state.ts";
+import { squeeze } from "../wait/wording.ts";
 
 export interface Echo {
   /** The line that the cursor was on, and its text on either side of the cursor. */
@@ -24,8 +27,13 @@ export interface EchoLines {
 }
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
-export const ECHO_REACH = 5000;
+const ECHO_REACH = 5000;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
+
+export function echoLines({ output, prompts }: WaitState, echo: Echo, tail: Tail): EchoLines {
+  const runs = output.transcript.runs(echo.line, echo.line + echo.typed.length + ECHO_REACH, tail);
+  return findEcho(echo, linesOf(runs), prompts);
+}
 
 /** `lines` start at `echo.line`. */
 export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): EchoLines {

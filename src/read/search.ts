@@ -1,7 +1,6 @@
 // Finds a pattern in log lines or on a screen, pausing between blocks so that a long search holds nobody up.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Context } from "../engine/actions/context.ts";
 import type { Pattern } from "../protocol/pattern.ts";
 import type { Match, Part, Run, Screen, ScreenMatch } from "../protocol/results.ts";
 import { linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
@@ -23,7 +22,7 @@ const TURN_MS = 5;
 export async function searchLog(
   runs: Run[],
   search: Search,
-  { uncut, signal }: Context,
+  { uncut, signal }: { uncut: boolean; signal: AbortSignal },
 ): Promise<Extract<Part, { kind: "matches" }>> {
   const most = Math.min(search.last ?? UNCUT_MATCHES, uncut ? UNCUT_MATCHES : PAGE_MATCHES);
   const keep = search.last === undefined ? "start" : "end";

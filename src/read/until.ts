@@ -6,8 +6,9 @@ import type { Run, Screen } from "../protocol/results.ts";
 import { withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
-import type { Echo } from "./echo.ts";
-import { type Bookmark, echoLines, linesAfter } from "./reader.ts";
+import type { WaitState } from "../wait/state.ts";
+import { type Echo, echoLines } from "./echo.ts";
+import { type Bookmark, linesAfter } from "./position.ts";
 
 export interface Since {
   bookmark: Bookmark;
@@ -26,15 +27,18 @@ const OVERLAP_LINES = 50;
 const TURN_MS = 5;
 
 export class Until {
+  readonly #state: WaitState;
   readonly #output: Output;
   readonly #pattern: Pattern;
   readonly #since: Since;
   #bookmark: Bookmark;
   #oldRows: string[];
   #checked = -1;
+  found = false;
 
-  constructor(output: Output, pattern: Pattern, since: Since) {
-    this.#output = output;
+  constructor(state: WaitState, pattern: Pattern, since: Since) {
+    this.#state = state;
+    this.#output = state.output;
     this.#pattern = pattern;
     this.#since = since;
     this.#bookmark = since.bookmark;
@@ -43,12 +47,17 @@ export class Until {
 
   /** `ended`: the program's end can bring held-back text to light without a new byte. */
   async matches(ended: boolean): Promise<boolean> {
+    this.found ||= await this.#search(ended);
+    return this.found;
+  }
+
+  async #search(ended: boolean): Promise<boolean> {
     const output = this.#output;
     if (output.fed === this.#checked && output.fed === output.end && !ended) return false;
     this.#checked = output.fed;
     const tail = output.transcript.tail();
-    if (output.transcript.writer.alternate && this.#onScreen()) return true;
-    if (this.#since.anyRow && output.transcript.writer.alternate) return false;
+    if (output.emulator.modes.alternate && this.#onScreen()) return true;
+    if (this.#since.anyRow && output.emulator.modes.alternate) return false;
 
     this.#skipFlood();
     const texts = this.#newTexts(tail);
@@ -91,7 +100,7 @@ export class Until {
 
   #newTexts(tail: Tail): string[] {
     const { echoes, afterInput } = this.#since;
-    const found = echoes.map((echo) => echoLines(this.#output, echo, tail));
+    const found = echoes.map((echo) => echoLines(this.#state, echo, tail));
     const hidden = new Set(found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful]));
     const runs = withoutLines(linesAfter(this.#output, this.#bookmark, tail).runs, hidden);
     const echo = afterInput ? echoes.at(-1) : undefined;

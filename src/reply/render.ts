@@ -45,7 +45,7 @@ export function render(result: Result, form: Form): Rendered {
 }
 
 export function* rendering(result: Result, form: Form): Steps<Rendered> {
-  const items = [...statusItems(result), ...form.notes];
+  const items = [...statusItems(result), ...(result.notes ?? []), ...form.notes];
   const room = budgetOf(form) - sizeOf(statusLine(items)) - BODY_NOTES_BYTES;
   if (result.kind === "list" || result.kind === "stopped") {
     const lines = result.kind === "list" ? listLines(result.sessions, result.callerCwd, room) : [];
@@ -71,7 +71,7 @@ function statusItems(result: Result): string[] {
     ];
   if (result.kind === "search")
     return [result.found > 0 ? `${result.found} found` : "no match", `${result.sessions} searched`];
-  const extra = [...leftoverNotes(result.leftovers), ...(result.notes ?? [])];
+  const extra = leftoverNotes(result.leftovers);
   if (result.kind === "stopped")
     return [`stopped ${result.stopped}`, ...(result.others > 0 ? [`${result.others} other running`] : []), ...extra];
   const { session, show, parts } = result;

@@ -1,21 +1,35 @@
 // The last line of every reply.
 
+import { shorten } from "../protocol/errors.ts";
 import type { Leftovers, ProcessInfo, Status } from "../protocol/results.ts";
 
 const MOST_NAMED = 5;
+/** Enough to tell which command it was. */
+const COMMAND_CHARS = 30;
 
 export function stateText({ state, exitCode, signal }: Status): string {
   return state === "exit" ? `exit ${exitCode}` : state === "killed" ? `killed ${signal}` : state;
 }
 
-export function hasFailed({ state, exitCode, commandStatus }: Status): boolean {
-  return state === "killed" || Boolean(exitCode) || Boolean(commandStatus);
+export function hasFailed({ state, exitCode, commandStatus, earlierFailures }: Status): boolean {
+  return state === "killed" || Boolean(exitCode || commandStatus || earlierFailures?.length);
 }
 
 export function statusNotes(status: Status): string[] {
-  const { commandStatus, ports, stillRunning, unsentBytes } = status;
+  const { commandStatus, ports, stillRunning, unsentBytes, inProgram, earlierFailures = [] } = status;
+  const unnamed = earlierFailures.length - MOST_NAMED;
   return [
     commandStatus && `status ${commandStatus}`,
+    ...earlierFailures
+      .slice(0, MOST_NAMED)
+      .map(
+        (failure) => `status ${failure.status} from ${shorten(failure.command, COMMAND_CHARS) || "an earlier command"}`,
+      ),
+    unnamed > 0 && `${unnamed} more failed`,
+    status.noStatus && "no status",
+    status.unfinishedCommand && "unfinished command",
+    inProgram && `in ${shorten(inProgram, COMMAND_CHARS)}`,
+    status.watching && "watching",
     ports?.length &&
       `listening ${ports
         .slice(0, MOST_NAMED)

@@ -8,11 +8,12 @@ const LOOKS = 4;
 export async function stopWhenIdle(session: Session, idleMs: number): Promise<void> {
   const { terminal } = session;
   let waitingSince: number | undefined;
-  const unusedMs = () => (session.watched ? 0 : Math.min(performance.now() - session.usedAt, terminal.calmMs));
+  const unusedMs = () => (session.inUse ? 0 : Math.min(performance.now() - session.usedAt, terminal.calmMs));
   while (!session.ending) {
-    await terminal.sleep(idleMs / LOOKS, false);
-    // A server may listen to its terminal too, but is there for its port.
-    const waiting = (await session.assess()).verdict !== undefined && (await session.ports()).length === 0;
+    await session.events.sleep(idleMs / LOOKS);
+    const { verdict } = await session.monitor.peek();
+    // A server may listen to its terminal too, but is there for its port, as a watcher is for its files.
+    const waiting = (verdict === "ready" || verdict === "quiet") && (await session.ports()).length === 0;
     waitingSince = waiting ? (waitingSince ?? performance.now()) : undefined;
     if (waitingSince === undefined) continue;
     if (Math.min(performance.now() - waitingSince, unusedMs()) >= idleMs) await session.stop();

@@ -70,6 +70,10 @@ export class Registry extends EventEmitter<{ change: [] }> {
     return [...this.#sessions.values()].filter(({ ending }) => !ending || ending.stillRunning);
   }
 
+  find(id: string): Session | undefined {
+    return this.#sessions.get(id);
+  }
+
   get(id: string | undefined): Session {
     const session = id === undefined ? undefined : this.#sessions.get(id);
     if (session) return session;
@@ -95,7 +99,8 @@ export class Registry extends EventEmitter<{ change: [] }> {
     throw new CallError(`${id === undefined ? "id is missing" : `no session ${quote(id)}`}; ${hint}`);
   }
 
-  start(request: RequestOf<"start">, caller: Caller, owner: object): Session {
+  /** `keepsLog`: an ended session that had this name stays readable, under a new id. */
+  start(request: RequestOf<"start">, caller: Caller, owner: object, keepsLog = false): Session {
     const { name, command, args, cols = LIMITS.cols.usual, rows = LIMITS.rows.usual } = request;
     const replaced = name === undefined ? undefined : this.#sessions.get(name);
     if (replaced && !replaced.ending)
@@ -119,7 +124,8 @@ export class Registry extends EventEmitter<{ change: [] }> {
 
     const shown = [command, ...(args ?? [])].filter(Boolean).join(" ") || nameOf(program.file);
     const session = new Session({ id: name ?? this.#ids.next(), command: shown, launch, marker, owner, settings });
-    if (replaced) this.#drop(replaced);
+    if (replaced && keepsLog) this.#rename(replaced);
+    else if (replaced) this.#drop(replaced);
     const lost = this.lost.get(session.id);
     if (lost) keepRecent(this.#strays.set(lost, { id: session.id, owner }));
     this.lost.delete(session.id);
@@ -142,6 +148,14 @@ export class Registry extends EventEmitter<{ change: [] }> {
     const unlisted = endMarked([...this.#strays.keys(), ...this.lost.values()]);
     await Promise.all([unlisted, ...this.#withProcesses.map((session) => session.stop())]);
     for (const session of [...this.#sessions.values()]) this.#drop(session);
+  }
+
+  #rename(session: Session): void {
+    this.#sessions.delete(session.id);
+    if (session.ending?.stillRunning)
+      keepRecent(this.#strays.set(session.marker, { id: session.id, owner: session.owner }));
+    session.id = this.#ids.next();
+    this.#sessions.set(session.id, session);
   }
 
   #retire(session: Session): void {

@@ -1,16 +1,20 @@
-// One session from its start to its end: its terminal, who watches it, and how it ended.
+// One session from its start to its end: its parts, who watches it, and how it ended.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { Typist } from "../input/typist.ts";
+import { type Clock, SYSTEM_CLOCK } from "../os/clock.ts";
 import { listeningPorts } from "../os/process/ports.ts";
 import { ProcessTree } from "../os/process/process-tree.ts";
-import { hasDied } from "../os/process/procfs.ts";
 import type { Exit, Launch } from "../os/pty/pty.ts";
 import type { Leftovers, SessionInfo, Status } from "../protocol/results.ts";
 import type { Settings } from "../protocol/settings.ts";
+import { Arrivals } from "../read/arrivals.ts";
 import type { Size } from "../terminal/log/history.ts";
-import { type Assessment, Readiness } from "../wait/readiness.ts";
-import { CATCH_UP_MS, Terminal } from "./terminal.ts";
+import { EventStream } from "./event-stream.ts";
+import { Monitor } from "./monitor.ts";
+import { observe } from "./sampler.ts";
+import { Terminal } from "./terminal.ts";
+import { openTrace } from "./trace-file.ts";
+import { Typist } from "./typist.ts";
 
 export interface SessionOptions {
   id: string;
@@ -21,6 +25,7 @@ export interface SessionOptions {
   /** The client that started it. */
   owner: object;
   settings: Settings;
+  clock?: Clock;
 }
 
 /** Gets the output without queries, from the moment it subscribes. It must never throw or block. */
@@ -38,28 +43,33 @@ const HANG_UP_MS = 50;
 const GIVE_UP_MS = 1000;
 
 export class Session {
-  readonly id: string;
+  /** It changes only when a new session takes its name. */
+  id: string;
   readonly command: string;
   readonly cwd: string;
   readonly marker: string;
   readonly owner: object;
+  readonly events: EventStream;
   readonly terminal: Terminal;
-  readonly readiness: Readiness;
+  readonly monitor: Monitor;
   readonly typist: Typist;
+  readonly arrivals = new Arrivals();
   /** Resolves when `ending` is set. */
   readonly ended: Promise<void>;
   /** Set once the program has ended and all its output is in the log. */
   ending: Status | undefined;
   /** How often a person has typed. */
   personInputs = 0;
-  /** When it was last read or typed into, or lost its last watcher. */
+  /** The last log line and shell command that any reader has been given. */
+  given = { line: 0, command: 0 };
+  /** When the last call on it, or the last watcher, left; on `performance.now()`'s clock. */
   usedAt = performance.now();
+  #users = 0;
   readonly #processes: ProcessTree;
-  readonly #watchers = new Set<Watcher>();
   #resolveEnded = () => {};
   #stopping = false;
 
-  constructor({ id, command, launch, marker, owner, settings }: SessionOptions) {
+  constructor({ id, command, launch, marker, owner, settings, clock = SYSTEM_CLOCK }: SessionOptions) {
     this.id = id;
     this.command = command;
     this.cwd = launch.cwd;
@@ -68,20 +78,37 @@ export class Session {
     this.ended = new Promise((resolve) => {
       this.#resolveEnded = resolve;
     });
-    this.terminal = new Terminal({
-      launch,
-      ringBytes: settings.ringBytes,
-      probe: settings.probe,
-      onShown: (text) => this.#tell((watcher) => watcher.output(text)),
-      onExit: (exit) => void this.#exited(exit),
-    });
-    this.#processes = new ProcessTree(marker, this.terminal.pty);
-    this.readiness = new Readiness(this.terminal);
-    this.typist = new Typist(this.terminal, this.readiness, command);
+    const events = new EventStream(clock);
+    this.events = events;
+    const { traceFolder, ringBytes, probe } = settings;
+    const trace = traceFolder === undefined ? undefined : openTrace(traceFolder);
+    this.terminal = new Terminal({ launch, ringBytes, probe, events, onExit: (exit) => void this.#exited(exit) });
+    const { pty, output } = this.terminal;
+    if (trace) events.subscribe(trace({ id, pid: pty.pid, command, cols: launch.cols, rows: launch.rows }));
+    events.subscribe(({ type, at }) => type === "output" && this.arrivals.note(at, output.transcript));
+    this.#processes = new ProcessTree(marker, pty);
+    this.monitor = new Monitor(events, (record) => observe(this, record));
+    this.typist = new Typist(this.terminal, events, this.monitor, command);
   }
 
-  get watched(): boolean {
-    return this.#watchers.size > 0;
+  get typing(): Typist["typing"] {
+    return this.typist.typing;
+  }
+
+  /** A call waits on it, or a person watches it. */
+  get inUse(): boolean {
+    return this.#users > 0;
+  }
+
+  /** It is in use until the returned function is called. */
+  use(): () => void {
+    let using = true;
+    this.#users++;
+    return () => {
+      if (using) this.#users--;
+      using = false;
+      this.usedAt = performance.now();
+    };
   }
 
   info(status: Status): SessionInfo {
@@ -93,16 +120,6 @@ export class Session {
       ...this.terminal.size,
       ...status,
     };
-  }
-
-  /** Looks at the program once, and brings the log and the screen up to date. */
-  async assess(): Promise<Assessment> {
-    const { terminal } = this;
-    const now = terminal.exited || this.ending ? undefined : await this.readiness.assess();
-    // The news of an exit comes from another thread, and a caller who knows of it already must not be told "running".
-    if (now && !terminal.exited && (now.verdict || !hasDied(terminal.pty.pid))) return now;
-    await (this.ending ? terminal.catchUp() : terminal.sleep(CATCH_UP_MS, false));
-    return { verdict: undefined, hiddenInput: false, busy: false };
   }
 
   /** How it ended, with the children that outlived it counted afresh. */
@@ -120,26 +137,33 @@ export class Session {
    * between the two. An ended session gives its last screen, and never calls the watcher.
    */
   watch(watcher: Watcher, scrollback: number): { screen: string; stop(): void } {
-    if (!this.ending) this.#watchers.add(watcher);
+    const release = this.use();
+    const leave = this.events.subscribe((event) => {
+      if (event.type === "shown") watcher.output(event.text);
+      else if (event.type === "resize") watcher.resize({ cols: event.cols, rows: event.rows });
+      else if (event.type === "typed") watcher.typed?.(event.by);
+      else if (event.type === "exit") {
+        leave();
+        watcher.end(event.status);
+      }
+    });
+    if (this.ending) leave();
     const stop = () => {
-      this.#watchers.delete(watcher);
-      this.usedAt = performance.now();
+      leave();
+      release();
     };
     return { screen: this.terminal.output.emulator.serialize(scrollback), stop };
   }
 
   noteTyping(by: "model" | "person"): void {
     if (by === "person") this.personInputs++;
-    this.#tell((watcher) => watcher.typed?.(by));
+    this.events.emit({ type: "typed", by });
   }
 
   async resize(size: Size): Promise<void> {
     const { terminal } = this;
     await terminal.catchUp();
-    if (size.cols === terminal.size.cols && size.rows === terminal.size.rows) return;
-    terminal.output.resize(size);
-    terminal.resizePty(size);
-    this.#tell((watcher) => watcher.resize(terminal.size));
+    if (size.cols !== terminal.size.cols || size.rows !== terminal.size.rows) terminal.resize(size);
   }
 
   /** Ends the program and every process that provably belongs to it. The log stays. */
@@ -177,12 +201,6 @@ export class Session {
     if (this.ending) return;
     this.ending = status;
     this.#resolveEnded();
-    this.terminal.wake(true);
-    this.#tell((watcher) => watcher.end(status));
-    this.#watchers.clear();
-  }
-
-  #tell(tell: (watcher: Watcher) => void): void {
-    for (const watcher of this.#watchers) tell(watcher);
+    this.events.emit({ type: "exit", status });
   }
 }

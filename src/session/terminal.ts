@@ -1,24 +1,30 @@
-// A program on its pty, joined to its output and to what the system can tell about it.
+// A program on its pty, joined to its output. All that passes between them is told to the session's event stream.
 
-import { type Look, look, probeAvailable } from "../os/probe/linux.ts";
+import { LinuxProbe, probeAvailable } from "../os/probe/linux.ts";
+import { type JobSample, type Probe, pidsOf } from "../os/probe/probe.ts";
+import { signalForeground } from "../os/process/signals.ts";
 import type { Exit, Launch, Pty } from "../os/pty/pty.ts";
 import { spawnPty } from "../os/pty/spawn.ts";
 import { type TtyMode, ttyModeOf } from "../os/pty/tty-mode.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { Output } from "../terminal/output.ts";
-import { Intake } from "../wait/pending-input.ts";
+import type { Report } from "../terminal/reports.ts";
+import { knownMode } from "../wait/known-mode.ts";
+import { WaitState } from "../wait/state.ts";
+import type { EventStream } from "./event-stream.ts";
 
 export interface TerminalOptions {
   launch: Launch;
   ringBytes: number;
   probe: boolean;
-  onShown(text: string): void;
+  events: EventStream;
+  /** Comes before the last output has been worked through. */
   onExit(exit: Exit): void;
 }
 
 /** A program that asks and asks without reading gets no more answers than this in its queue. */
 const MOST_UNREAD_ANSWERS = 64 * 1024;
-/** A mode can change without any output, so an answer from `stty` is only reused for a while. */
+/** A mode can change without any output, so an answer from `stty` is only reused for this, or a third of the calm. */
 const MODE_FRESH_MS = 100;
 
 /** No call waits longer than this for costly output to be drawn; until it is, the program counts as running. */
@@ -27,32 +33,42 @@ export const CATCH_UP_MS = 500;
 export class Terminal {
   readonly pty: Pty;
   readonly output: Output;
-  readonly intake = new Intake();
-  readonly #probing: boolean;
-  readonly #sleepers = new Set<(urgent: boolean) => void>();
+  /** What the events so far add up to. */
+  readonly state: WaitState;
+  readonly probe: Probe | undefined;
+  readonly #events: EventStream;
   #mode: { at: number; stamp: number; value: Promise<TtyMode | undefined> } | undefined;
+  /** Counts all that has been done to the program: writes, signals and resizes. */
+  touches = 0;
   /** The program has exited, though its last output may still be being worked through. */
   exited = false;
 
-  constructor({ launch, ringBytes, probe, onShown, onExit }: TerminalOptions) {
-    this.#probing = probe && probeAvailable();
+  constructor({ launch, ringBytes, probe, events, onExit }: TerminalOptions) {
+    this.#events = events;
     this.output = new Output(launch, ringBytes, {
       answer: (text) => {
         if (this.pty.unsentBytes < MOST_UNREAD_ANSWERS) this.write(text);
       },
-      shown: onShown,
       flow: (open) => (open ? this.pty.resume() : this.pty.pause()),
+      piece: (text) => events.emit({ type: "output", text }),
+      shown: (text) => events.emit({ type: "shown", text }),
+      mark: (mark) => events.emit({ type: "mark", mark }),
+      report: (report) => this.#reported(report),
+    });
+    this.state = new WaitState(this.output);
+    events.subscribe((event) => {
+      const command = this.state.apply(event);
+      if (command) events.emit({ type: "command", command });
     });
     this.pty = spawnPty(launch, {
-      data: (bytes) => {
-        this.output.append(bytes);
-        this.wake(false);
-      },
+      data: (bytes) => this.output.append(bytes),
       exit: (exit) => {
         this.exited = true;
         onExit(exit);
       },
     });
+    const { pid, device } = this.pty;
+    this.probe = probe && device && probeAvailable() ? new LinuxProbe(pid, device) : undefined;
   }
 
   get size(): Size {
@@ -61,31 +77,38 @@ export class Terminal {
 
   /** Changes with every byte in either direction. */
   get stamp(): number {
-    return this.output.end + this.intake.writes;
+    return this.output.end + this.touches;
   }
 
   /** Since the last byte in either direction. */
   get calmMs(): number {
-    return performance.now() - Math.max(this.output.lastAt, this.intake.lastAt);
+    return this.output.fed < this.output.end ? 0 : this.#events.now() - this.state.activeAt;
   }
 
-  /** `seen`: a look that the caller has only just taken. `raw`: it knows the terminal to be in raw mode. */
-  write(text: string, seen?: Look, raw = false): void {
+  /** `seen`: a sample that the caller has only just taken. `raw`: it knows the terminal to be in raw mode. */
+  write(text: string, seen?: JobSample, raw = false): void {
     if (this.exited) return;
-    const bytes = Buffer.from(text);
-    this.intake.wrote(bytes, () => seen ?? this.look(), raw);
-    this.pty.write(bytes);
+    this.touches++;
+    this.#events.emit({ type: "write", text, raw, job: this.state.pending ? undefined : (seen ?? this.sampleJob()) });
+    this.pty.write(Buffer.from(text));
   }
 
-  /** The program is told by a signal, and then needs its time to redraw as it does after input. */
-  resizePty({ cols, rows }: Size): void {
-    if (this.exited) return;
-    this.intake.wrote(Buffer.alloc(0), () => this.look());
-    this.pty.resize(cols, rows);
+  /** Sends one signal to the foreground job. */
+  async signal(signal: NodeJS.Signals): Promise<void> {
+    await signalForeground(this.pty, signal);
+    this.touches++;
+    this.#events.emit({ type: "signal", signal });
   }
 
-  look(): Look | undefined {
-    return this.#probing && !this.exited && this.pty.device ? look(this.pty.pid, this.pty.device) : undefined;
+  resize({ cols, rows }: Size): void {
+    this.output.resize({ cols, rows });
+    if (!this.exited) this.pty.resize(cols, rows);
+    this.touches++;
+    this.#events.emit({ type: "resize", cols, rows });
+  }
+
+  sampleJob(): JobSample | undefined {
+    return this.exited ? undefined : this.probe?.sample();
   }
 
   /** Brings the log and the screen up to all that the program has written by now. */
@@ -94,33 +117,23 @@ export class Terminal {
     return this.output.settled(CATCH_UP_MS);
   }
 
-  mode(): Promise<TtyMode | undefined> {
-    if (this.exited) return Promise.resolve(undefined);
-    const now = performance.now();
+  /** The terminal's mode: from the session's past where that is plain, and otherwise from `stty`. `pid`: who is listening. */
+  async mode(pid?: number): Promise<TtyMode | undefined> {
+    if (this.exited) return undefined;
+    const known = knownMode(this.state, pid);
+    if (known) return known;
+    const now = this.#events.now();
     if (this.#mode?.stamp !== this.stamp || now - this.#mode.at > Math.max(MODE_FRESH_MS, this.calmMs / 3)) {
       this.#mode = { at: now, stamp: this.stamp, value: ttyModeOf(this.pty.device) };
     }
     return this.#mode.value;
   }
 
-  /** Resolves after `ms`, on an urgent event such as the exit, on `signal`, or, if `onOutput`, on any output. */
-  sleep(ms: number, onOutput: boolean, signal?: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (urgent: boolean) => {
-        if (!urgent && !onOutput) return;
-        clearTimeout(timer);
-        this.#sleepers.delete(wake);
-        signal?.removeEventListener("abort", end);
-        resolve();
-      };
-      const end = () => wake(true);
-      const timer = setTimeout(end, ms);
-      this.#sleepers.add(wake);
-      signal?.addEventListener("abort", end);
-    });
-  }
-
-  wake(urgent: boolean): void {
-    for (const wake of this.#sleepers) wake(urgent);
+  /** Progress is reported many times a second, and it is the same program's each time. */
+  #reported(report: Report): void {
+    const last = this.state.report;
+    if (report === (last?.report ?? "clear") && (!last || last.at >= this.state.input.at)) return;
+    const who = { foreground: this.pty.foregroundName(), pids: pidsOf(this.sampleJob()) };
+    this.#events.emit({ type: "report", report, ...who });
   }
 }

@@ -36,7 +36,7 @@ export async function follow(
     const outcome = await followUntilBehind(session, link, first ? scrollback : 0, signal);
     if (outcome === "ended") return session.endedStatus();
     if (outcome !== "behind") continue;
-    await Promise.all([link.drained(), session.terminal.sleep(REDRAW_MS, false, signal)]);
+    await Promise.all([link.drained(), session.events.sleep(REDRAW_MS, signal)]);
   }
   return undefined;
 }

@@ -5,10 +5,9 @@ import { isAscii } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { SYSTEM } from "../os/system.ts";
-import { Prompts } from "../wait/prompts.ts";
 import { History, type Size } from "./log/history.ts";
 import { Transcript } from "./log/transcript.ts";
-import { isOurs, Marks } from "./marks.ts";
+import { type Mark, markIn, type Report, reportIn } from "./reports.ts";
 import { plainLength, Scanner, type TokenSink } from "./scanner.ts";
 import { Emulator } from "./screen/emulator.ts";
 import { clampCount, ScreenWriter } from "./screen/screen-writer.ts";
@@ -21,6 +20,11 @@ export interface OutputEvents {
   shown(text: string): void;
   /** Whether the pty should go on being read. */
   flow(open: boolean): void;
+  /** The next piece of output, just before it is drawn. Given to `draw` in order, the pieces make the same terminal. */
+  piece?(text: string): void;
+  /** These come in the middle of a piece, with all that went before them in the log. */
+  mark?(mark: Mark): void;
+  report?(report: Report): void;
 }
 
 /** One turn's work; a round trip to another session waits no longer. */
@@ -41,15 +45,12 @@ export class Output {
   readonly transcript: Transcript;
   readonly emulator: Emulator;
   readonly camera: Camera;
-  readonly marks = new Marks();
-  readonly prompts = new Prompts();
   /** The ring offset up to which the log and the screen are current. */
   fed = 0;
-  /** When the last byte came, on `performance.now()`'s clock. */
-  lastAt = performance.now();
   /** How often bracketed paste has been switched on, as line editors do at each prompt. */
   pasteStarts = 0;
-  readonly startedAt = this.lastAt;
+  /** For the times in a recording. */
+  readonly startedAt = performance.now();
   readonly #events: OutputEvents;
   readonly #screenWriter: ScreenWriter;
   readonly #scanner = new Scanner(this.#sink());
@@ -90,8 +91,7 @@ export class Output {
   append(bytes: Buffer): void {
     const { capacity } = this.history.ring;
     while (this.end + bytes.length - this.#piece.end > capacity && this.fed < this.end) this.#work();
-    this.lastAt = performance.now();
-    this.history.append(bytes, this.lastAt - this.startedAt);
+    this.history.append(bytes, performance.now() - this.startedAt);
     const backlog = this.end - this.fed;
     if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4)) this.#pause(true);
     this.#schedule(this.#flooding && backlog < PIECE_BYTES && !this.#paused);
@@ -176,12 +176,18 @@ export class Output {
     const slice = text.slice(0, length);
     this.#piece.text = text.slice(length);
     if (!this.#piece.text) this.fed = end;
-    if (isPlain) {
-      this.transcript.writePlain(slice);
-      this.emulator.writePlain(slice);
-      this.#events.shown(slice);
+    this.#events.piece?.(slice);
+    this.draw(slice, isPlain);
+  }
+
+  /** Applies one piece at once. `plain`: `plainLength` accepted it, and nothing stands against the shortcuts. */
+  draw(text: string, plain = false): void {
+    if (plain) {
+      this.transcript.writePlain(text);
+      this.emulator.writePlain(text);
+      this.#events.shown(text);
     } else {
-      this.#scanner.push(slice);
+      this.#scanner.push(text);
       this.#flush();
     }
   }
@@ -219,7 +225,10 @@ export class Output {
         this.#screenWriter.csi(csi);
       },
       string: (kind, payload, terminator) => {
-        if (kind === "]" && payload.startsWith("133;")) this.#mark(payload.slice(4));
+        const mark = kind === "]" ? markIn(payload) : undefined;
+        const report = kind === "]" ? reportIn(payload) : undefined;
+        if (mark) this.#mark(mark);
+        else if (report) this.#events.report?.(report);
         else this.#screenWriter.string(kind, payload, terminator);
       },
     };
@@ -230,13 +239,12 @@ export class Output {
     new Scanner(this.#sink()).push(text);
   }
 
-  #mark(payload: string): void {
-    if (this.transcript.writer.alternate && isOurs(payload)) this.#insert(LEAVE_FULL_SCREEN);
+  #mark(mark: Mark): void {
+    if (this.transcript.writer.alternate && mark.ours) this.#insert(LEAVE_FULL_SCREEN);
     if (this.transcript.writer.alternate) return;
-    const { line, before } = this.transcript.tail().cursor;
-    this.marks.see(payload, line);
+    this.#events.mark?.(mark);
     // Output with no final newline would run into the prompt. ConPTY keeps its own cursor, which must not be left behind.
-    if (payload.startsWith("D") && isOurs(payload) && before && SYSTEM.platform !== "win32") this.#insert("\r\n");
-    if (payload.startsWith("B")) this.prompts.learn(before);
+    const runsOn = mark.kind === "D" && mark.ours && this.transcript.tail().cursor.before !== "";
+    if (runsOn && SYSTEM.platform !== "win32") this.#insert("\r\n");
   }
 }

@@ -15,8 +15,11 @@ export interface Mark {
 /** `clear`: it takes its last report back. */
 export type Report = "working" | "idle" | "done" | "blocked" | "error" | "clear";
 
-/** Progress (OSC 9;4) by its state: removed, a percentage, failed, indeterminate, paused. */
-const PROGRESS: Report[] = ["clear", "working", "error", "working", "blocked"];
+/**
+ * Progress (OSC 9;4) by its state: removed, a percentage, failed, indeterminate, paused.
+ * A build goes on after its bar has turned red, so none of them says that input is wanted.
+ */
+const PROGRESS: Report[] = ["clear", "working", "clear", "working", "clear"];
 
 /** `payload` is all of an OSC string, from its number on. */
 export function markIn(payload: string): Mark | undefined {

@@ -1,61 +1,52 @@
 // Follows what was written to a terminal until the program has taken it. Until then, a program that is seen
 // waiting is only waiting from before: the kernel hands input over on a thread of its own, a moment later.
 
-import type { Look } from "../os/probe/linux.ts";
+import type { JobSample } from "../os/probe/probe.ts";
+import type { EventOf, Sample } from "./events.ts";
+import { UNREAD } from "./timings.ts";
 
-/** Ample for the kernel's hand-over once the program has been seen to stir. */
-const STIRRED_MS = 20;
-/** An unfinished line stays in the kernel, and wakes nobody. */
-const UNFINISHED_LINE_MS = 50;
-/** Input that ought to be read is given up on only after this, which is long even for a badly overloaded machine. */
-const IGNORED_MS = 1000;
 /** C-c, C-d, C-z and C-\ can have their effect without a byte being read. */
-const CONTROLS = [3, 4, 26, 28];
-/** The kernel takes these for flow control, and tells nobody. */
-const FLOW = [17, 19];
+const CONTROL = /[\x03\x04\x1a\x1c]/;
+/** The kernel takes C-q and C-s for flow control, and tells nobody. */
+const NOT_FLOW = /[^\x11\x13]/;
 
-interface Pending {
+export interface PendingInput {
+  /** When the last of it was handed to the kernel. */
+  at: number;
   bytes: number;
-  before: Look | undefined;
+  before: JobSample | undefined;
   /** Some of it has to be read: a whole line, or any key in raw mode. */
   readable: boolean;
   control: boolean;
 }
 
-export class Intake {
-  #pending: Pending | undefined;
-  /** Counts writes, so that a look from before one can be thrown away. */
-  writes = 0;
-  /** When the last byte was handed to the kernel. */
-  lastAt = 0;
+export function withWrite(pending: PendingInput | undefined, { at, text, raw, job }: EventOf<"write">): PendingInput {
+  return {
+    at,
+    bytes: (pending?.bytes ?? 0) + Buffer.byteLength(text),
+    before: pending ? pending.before : job,
+    readable: pending?.readable || (raw ? NOT_FLOW : /[\r\n]/).test(text),
+    control: pending?.control || CONTROL.test(text),
+  };
+}
 
-  /** `look` is asked only when there is no earlier write still to be taken. `raw`: the terminal is known to be in raw mode. */
-  wrote(bytes: Buffer, look: () => Look | undefined, raw = false): void {
-    this.#pending ??= { bytes: 0, before: look(), readable: false, control: false };
-    this.#pending.bytes += bytes.length;
-    this.#pending.readable ||= bytes.some((byte) => (raw ? !FLOW.includes(byte) : byte === 13 || byte === 10));
-    this.#pending.control ||= CONTROLS.some((byte) => bytes.includes(byte));
-    this.writes++;
-    this.lastAt = performance.now();
-  }
+/** Whether a program that `sample` shows waiting may not have got to the input yet. */
+export function isUnread(pending: PendingInput | undefined, { job, takenAt, unsentBytes }: Sample): boolean {
+  if (unsentBytes > 0) return true;
+  if (!pending || !job?.listener) return false;
+  const { at, bytes, before, readable, control } = pending;
+  const { pid } = job.listener;
+  const read = (job.bytesRead[pid] ?? 0) - (before?.bytesRead[pid] ?? Number.POSITIVE_INFINITY);
+  // A program's own timer stirs it too, which says nothing of input that it has to read.
+  const stirred = job.activity !== before?.activity && (read !== 0 || control || !readable);
+  const patience = stirred ? UNREAD.stirred : readable || control ? UNREAD.ignored : UNREAD.unfinishedLine;
+  // By the sample's own time: this process may have been held up since.
+  return read < bytes && takenAt - at < patience;
+}
 
-  /** Whether a program that `look` shows waiting is waiting for more than has been written. */
-  taken(look: Look | undefined, unsentBytes: number): boolean {
-    if (unsentBytes > 0) {
-      this.lastAt = performance.now();
-      return false;
-    }
-    if (!look) this.#pending = undefined;
-    if (!this.#pending || !look?.listener) return true;
-    const { bytes, before, readable, control } = this.#pending;
-    const { pid } = look.listener;
-    const read = (look.bytesRead.get(pid) ?? 0) - (before?.bytesRead.get(pid) ?? Number.POSITIVE_INFINITY);
-    // A program's own timer stirs it too, which says nothing of input that it has to read.
-    const stirred = look.fingerprint !== before?.fingerprint && (read !== 0 || control || !readable);
-    const patience = stirred ? STIRRED_MS : readable || control ? IGNORED_MS : UNFINISHED_LINE_MS;
-    // By the look's own time: this process may have been held up since.
-    if (read < bytes && look.at - this.lastAt < patience) return false;
-    this.#pending = undefined;
-    return true;
-  }
+/** What is still pending once `sample` has been seen. */
+export function afterSample(pending: PendingInput | undefined, sample: Sample): PendingInput | undefined {
+  if (!pending || sample.takenAt < pending.at) return pending;
+  if (sample.unsentBytes > 0) return { ...pending, at: sample.takenAt };
+  return sample.job && (!sample.job.listener || isUnread(pending, sample)) ? pending : undefined;
 }

@@ -1,57 +1,54 @@
-// The prompts that a session has shown, and what a prompt that it has not shown yet looks like.
+// The prompts that a session has shown, and how sure each of them is.
 
+import { LONGEST_PROMPT } from "../input/programs.ts";
 import type { TtyMode } from "../os/pty/tty-mode.ts";
 import { literal } from "../protocol/pattern.ts";
+import { squeeze } from "./wording.ts";
 
 export interface Prompt {
   /** How the terminal was set up at it. */
   mode?: TtyMode;
   /** Who was reading. */
   pid?: number;
+  /** A mark or the kernel showed that input was wanted there. Otherwise it was guessed, and supports only guesses. */
+  proved?: boolean;
+  /** How many lines have been entered at it. */
+  entries?: number;
 }
 
 /** Enough for a shell in a few folders and the programs started from it. */
 const MOST_PROMPTS = 32;
-const LONGEST_PROMPT = 300;
-
-const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶] ?|^\.\.\. |^\| |^\? .* )$/;
-/** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
-const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
-const SHELL_PROMPT = /^\S*[$#%] $|\S@\S.*[$#%] |^PS .*> /;
-const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
-
-export function looksLikePrompt(text: string): boolean {
-  const end = text.slice(-LONGEST_PROMPT);
-  return end === "... " || (PROMPT_END.test(end) && !PROGRESS.test(end));
-}
-
-export function isShellPrompt(text: string): boolean {
-  return text.length <= LONGEST_PROMPT && SHELL_PROMPT.test(text);
-}
-
-export function asksForSecret(text: string): boolean {
-  return SECRET.test(text.slice(-LONGEST_PROMPT));
-}
-
-/** Programs pad and wrap what they echo, so text is compared without its spaces. */
-export function squeeze(text: string): string {
-  return text.replace(/\s+/g, "");
-}
 
 export class Prompts {
   readonly #known = new Map<string, Prompt & { start: RegExp }>();
+  readonly #false = new Set<string>();
 
-  learn(text: string, prompt: Prompt = {}): void {
+  learn(text: string, prompt: Prompt): void {
     const source = sourceOf(text);
     if (!source) return;
     const before = this.#known.get(source);
+    const proved = prompt.proved || (before?.proved && (prompt.pid ?? before.pid) === before.pid);
     this.#known.delete(source);
-    this.#known.set(source, { start: new RegExp(`^${source}`), ...before, ...prompt });
-    if (this.#known.size > MOST_PROMPTS) this.#known.delete(this.#known.keys().next().value ?? "");
+    this.#false.delete(source);
+    this.#known.set(source, { start: new RegExp(`^${source}`), ...before, ...prompt, proved });
+    dropOldest(this.#known);
+  }
+
+  /** The program went on by itself after `text`. Unless it has been proved or answered, that was no prompt. */
+  doubt(text: string): void {
+    const source = sourceOf(text);
+    const prompt = this.#known.get(source);
+    if (!source || prompt?.proved || prompt?.entries) return;
+    this.#known.delete(source);
+    dropOldest(this.#false.add(source));
   }
 
   find(text: string): Prompt | undefined {
     return this.#known.get(sourceOf(text));
+  }
+
+  wasFalse(text: string): boolean {
+    return this.#false.has(sourceOf(text));
   }
 
   /** The known prompts that `squeezed` starts with. */
@@ -64,4 +61,9 @@ export class Prompts {
 function sourceOf(text: string): string {
   if (text.length > LONGEST_PROMPT) return "";
   return literal(squeeze(text)).replace(/\d+/g, "\\d+");
+}
+
+function dropOldest(recent: Set<string> | Map<string, unknown>): void {
+  const [oldest = ""] = recent.keys();
+  if (recent.size > MOST_PROMPTS) recent.delete(oldest);
 }

@@ -1,156 +1,164 @@
-// Weighs the evidence of one moment: is the program waiting for input, does it only look so, or is it at work?
+// Is the program waiting for input, does it only look so, or is it at work? The first rule with an answer decides.
+// Only marks, the kernel and a program's own word give `ready`. What rests on the picture alone is `quiet`.
 
-import type { Listener, Look } from "../os/probe/linux.ts";
-import type { TtyMode } from "../os/pty/tty-mode.ts";
-import { looksLikePrompt } from "./prompts.ts";
+import type { Ruling, Verdict } from "./events.ts";
+import type { Evidence } from "./evidence.ts";
+import { patienceOf } from "./patience.ts";
+import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
+import { looksLikePrompt } from "./wording.ts";
 
-export type Verdict = "ready" | "quiet" | undefined;
+/** False or undefined: the rule does not apply. A ruling names what else it went by. */
+type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
 
-export interface Evidence {
-  /** What the kernel says; undefined where it cannot be asked. */
-  look: Look | undefined;
-  mode: TtyMode | undefined;
-  /** Since the last byte in either direction. */
-  calmMs: number;
-  sinceInputMs: number;
-  /** How long nothing but digits has changed. */
-  onlyDigitsMs: number;
-  /** The last input asked for work (Enter, C-c, or the start itself), as opposed to editing or moving about. */
-  entered: boolean;
-  /** The last input was a lone Escape, which programs hold back to see whether more follows. */
-  escaped: boolean;
-  /** Nothing has been typed yet. */
-  untouched: boolean;
-  /** It was typed at a prompt, so a prompt should follow. */
-  expectsPrompt: boolean;
-  /** There has been output since; and, in `answered`, more than its echo. */
-  responded: boolean;
-  answered: boolean;
-  /** The cursor is at a prompt that is marked, with no entered line left to run; `ours` if we set the marks up. */
-  marked: "ours" | "theirs" | undefined;
-  /** The cursor is at a new prompt that has been seen before. */
-  known: boolean;
-  /** A line editor has started since the input. */
-  editorStarted: boolean;
-  /** The cursor's line, up to the cursor. */
-  cursorText: string;
-  /** A program is drawing the screen; `saysBusy` if it shows something like "Loading…". */
-  painted: boolean;
-  fullScreen: boolean;
-  saysBusy: boolean;
-  /** A process that began after the input has work in hand. */
-  newWorkers: boolean;
-  /** The listener's timers have already proved to be a clock. */
-  ticks: boolean;
-}
+const RULES: Record<string, Rule> = {
+  "signal under way": (e) => e.sinceSignalMs < SINCE_INPUT.signal && "working",
 
-const NEVER = Number.POSITIVE_INFINITY;
-/** Longer than the silent second or two of an ordinary step. */
-export const LONG_MS = 2500;
-/** A wait with a longer timeout than vim's for an unfinished key sequence is an idle one. */
-const KEY_TIMEOUT_MS = 1000;
-/** Digits that have been all the change for this long are a clock. */
-const CLOCK_MS = 1500;
-/** Loops that draw a spinner wake at least this often. */
-const FRAME_MS = 250;
+  // What a shell says.
+  "marked prompt": (e) => e.marked && e.input.entered && (e.listener ? "ready" : !e.job && after(e, CALM.markedPrompt)),
 
-export function judge(evidence: Evidence): Verdict {
-  const { look, mode, marked, calmMs } = evidence;
-  if (!look) return guess(evidence);
-  if (look.listener) return listening(evidence, look, look.listener);
-  if (look.busy) return undefined;
-  if (marked === "ours" && calmMs >= FRAME_MS) return "ready";
-  if (look.indirect && mode?.canonical === false) return guess(evidence);
+  // A watcher between two runs. It may take keys too, but what it waits for is a file.
+  "closing line": (e) => hasClosed(e) && (e.job?.busy ? "working" : after(e, CALM.watcher, "watching")),
+  "file watches": (e) => watchesFiles(e) && (isIdleWatcher(e) ? after(e, watcherCalm(e), "watching") : "working"),
+
+  // Proof, and then what the program says of itself.
+  "blocked on the terminal": (e) => e.alone && e.listener?.timeoutMs === undefined && "ready",
+  "frame open": (e) => e.frameOpen && e.calmMs < CALM.openFrame && "working",
+  "reports work": (e) => e.report?.state === "working" && "working",
+  "reports the end": (e) =>
+    e.report?.fresh && (e.report.ageMs >= AFTER_REPORT_MS ? "ready" : after(e, CALM.afterReport)),
+  "report is due": (e) => e.report && e.input.entered && (e.sinceInputMs < SINCE_INPUT.report ? "working" : "ready"),
+
+  // The kernel shows somebody listening, but not that nothing else can happen.
+  "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
+  "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
+  "escape held": (e) => e.input.escaped && e.sinceInputMs < pollMs(e, TIMER.keySequence) && "working",
+  "work in hand": (e) => (hasWork(e) || hasTimer(e)) && (e.sinceInputMs < workBound(e) ? "working" : byPicture(e)),
+  "listens at a prompt": (e) => listensAtPrompt(e) && e.calmMs >= loopCalm(e) && (mayBeTimed(e) ? "quiet" : "ready"),
+  "listens, still drawing": (e) => listensAtPrompt(e) && (movingPicture(e) ?? "working"),
+  listens: (e) => e.listener && byPicture(e),
+
+  // The kernel shows nobody listening.
+  running: (e) => e.job?.busy && "working",
+  "unheard marked prompt": (e) => e.job && e.marked === "ours" && e.calmMs >= CALM.unheardMarkedPrompt && "ready",
   // A full-screen display such as `watch` never reads, and never ends.
-  return evidence.fullScreen && evidence.onlyDigitsMs >= CLOCK_MS && !evidence.saysBusy ? "quiet" : undefined;
-}
+  display: (e) => !mayRead(e) && e.fullScreen && e.onlyDigitsMs >= TICKS.clock && !e.saysBusy && "quiet",
+  "not reading": (e) => !mayRead(e) && "working",
 
-/** Only input can wake the job. */
-export function isAlone(look: Look): boolean {
-  return look.listener?.main === true && !look.listener.relays && look.othersIdle && !look.busy;
-}
+  // The kernel cannot tell.
+  "marked prompt, read by a helper": (e) => e.marked && e.input.entered && after(e, CALM.markedPrompt),
+  "echo off at a prompt": (e) => readsSecret(e) && e.calmMs >= CALM.lineEditor && "ready",
+  "editing at a marked prompt": (e) => e.marked && e.responded && byPicture(e).verdict === "quiet" && "ready",
+  guess: byPicture,
+};
 
-function listening(evidence: Evidence, look: Look, { on, timeoutMs, relays }: Listener): Verdict {
-  const { calmMs, sinceInputMs, entered, known, marked } = evidence;
-  const alone = isAlone(look);
-  const loop = on === "epoll";
-  if (alone && (timeoutMs === undefined || (!loop && timeoutMs > KEY_TIMEOUT_MS))) return "ready";
-  if (entered && (marked || (known && alone && !loop))) return "ready";
-
-  const polls = !loop && timeoutMs !== undefined;
-  if (polls && evidence.escaped && sinceInputMs < Math.min(timeoutMs, KEY_TIMEOUT_MS) + 20) return undefined;
-  // A pending timer may be the work itself. Behind a known prompt it is more likely the runtime's housekeeping.
-  const timer =
-    loop &&
-    entered &&
-    !evidence.ticks &&
-    timeoutMs !== undefined &&
-    timeoutMs <= (known ? 100 : evidence.saysBusy ? NEVER : LONG_MS);
-  const occupied = !known && (look.busy || evidence.newWorkers);
-  if (timer || occupied) {
-    // Work that goes on and on beside a prompt or a screen is in the background.
-    const bound = !entered
-      ? 500
-      : look.busy && occupied
-        ? NEVER
-        : evidence.saysBusy
-          ? 4 * LONG_MS
-          : occupied
-            ? 2 * LONG_MS
-            : LONG_MS;
-    return sinceInputMs >= bound ? byAppearance(evidence, patience(evidence, relays)) : undefined;
+export function judge(evidence: Evidence): Ruling {
+  for (const [rule, decide] of Object.entries(RULES)) {
+    const answer = decide(evidence);
+    if (typeof answer === "string") return { verdict: answer, rule };
+    if (answer) return { verdict: answer.verdict, rule: `${rule}: ${answer.rule}` };
   }
-
-  const needed = patience(evidence, relays);
-  const convincing = needed <= 500 && (!relays || known || evidence.editorStarted) && !evidence.saysBusy;
-  if (!convincing) return byAppearance(evidence, needed);
-  const frame = polls && timeoutMs <= FRAME_MS ? timeoutMs + 30 : 0;
-  const enough = Math.max(frame, look.busy ? 100 : 0, Math.min(needed, evidence.responded ? 50 : 150));
-  if (calmMs < enough) return byAppearance(evidence, NEVER);
-  // A timer too long to wait for may still be the work. V8's own, which comes after any burst of it, is 8 s.
-  return loop && entered && !known && timeoutMs !== undefined && timeoutMs < 6000 ? "quiet" : "ready";
+  throw new Error("the last rule always has an answer");
 }
 
-function guess(evidence: Evidence): Verdict {
-  const { marked, entered, calmMs, mode, cursorText, responded, answered } = evidence;
-  if (marked && entered) return calmMs >= 2 ? "ready" : undefined;
-  // Programs switch echo off for a line only to read one.
-  if (mode?.canonical && !mode.echo && looksLikePrompt(cursorText) && (answered || !entered) && calmMs >= 30)
-    return "ready";
-  const verdict = byAppearance(evidence, patience(evidence, false));
-  return verdict && marked && responded ? "ready" : verdict;
+function after(e: Evidence, calmMs: number, verdict: Verdict = "ready"): Verdict {
+  return e.calmMs >= calmMs ? verdict : "working";
 }
 
-function byAppearance(
-  { calmMs, onlyDigitsMs, painted, cursorText, entered, sinceInputMs, saysBusy }: Evidence,
-  needed: number,
-): Verdict {
-  if (calmMs >= needed) return "quiet";
-  const clock =
-    onlyDigitsMs >= CLOCK_MS && calmMs < onlyDigitsMs && (painted || looksLikePrompt(cursorText)) && !saysBusy;
-  const animated = painted && !entered && sinceInputMs >= 1000;
-  return clock || animated ? "quiet" : undefined;
+function byPicture(e: Evidence): Ruling {
+  const { name, calmMs } = patienceOf(e);
+  return e.calmMs >= calmMs
+    ? { verdict: "quiet", rule: name }
+    : (movingPicture(e) ?? { verdict: "working", rule: name });
 }
 
-/** How long it must have been calm before this screen is taken for a finished one. */
-function patience(evidence: Evidence, relayed: boolean): number {
-  const { mode, entered, responded, answered, cursorText } = evidence;
-  // Line editors and full-screen programs leave raw mode while they run something. A relay never does.
-  const raw = mode?.canonical === false && !relayed;
-  // Where the kernel does not show a held Escape, only a change on the screen shows that it was let go.
-  if (evidence.escaped && (relayed || !evidence.look?.listener) && evidence.painted)
-    return answered ? 150 : KEY_TIMEOUT_MS + 200;
-  if (!entered) return responded ? (relayed ? 150 : 60) : 500;
-  if (evidence.painted) {
-    if (mode?.canonical && !looksLikePrompt(cursorText)) return LONG_MS;
-    return !answered || evidence.saysBusy ? LONG_MS : 200;
-  }
-  if (evidence.known) return 15;
-  if (answered && cursorText.trim() && evidence.editorStarted) return 30;
-  if (answered && looksLikePrompt(cursorText)) return raw ? 80 : 300;
-  if (evidence.expectsPrompt)
-    return answered && raw && cursorText.trim() && !/(\.\.\.|…) *$/.test(cursorText) ? LONG_MS : NEVER;
-  // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
-  if (!evidence.untouched) return answered && !cursorText ? 1000 : LONG_MS;
-  return raw || evidence.look?.listener ? LONG_MS : NEVER;
+/** A picture that never calms down, yet is no sign of work. */
+function movingPicture(e: Evidence): Ruling | undefined {
+  const ticks = e.onlyDigitsMs >= TICKS.clock && e.calmMs < e.onlyDigitsMs && !e.saysBusy;
+  if (ticks && (e.painted || (looksLikePrompt(e.cursorText) && e.prompt))) return { verdict: "quiet", rule: "clock" };
+  const animated = e.painted && !e.input.entered && e.sinceInputMs >= SINCE_INPUT.animation;
+  return animated ? { verdict: "quiet", rule: "animation" } : undefined;
+}
+
+/** Nobody is seen to listen, but a job that naps between reads, or has handed the terminal on, keeps it in raw mode. */
+function mayRead({ job, mode }: Evidence): boolean {
+  return !job || (job.indirect && mode?.canonical === false);
+}
+
+/** Programs switch echo off for a line only to read one. */
+function readsSecret(e: Evidence): boolean {
+  const asks = looksLikePrompt(e.cursorText) && !e.falsePrompt && (e.answered || !e.input.entered);
+  return asks && e.mode?.canonical === true && !e.mode.echo;
+}
+
+function isLoop(e: Evidence): boolean {
+  return e.listener?.on === "event loop";
+}
+
+function timerOf(e: Evidence): number {
+  return e.listener?.timeoutMs ?? NEVER;
+}
+
+/** How long a listener that polls takes to wake and draw, counting at most `mostMs` of its timeout; else 0. */
+function pollMs(e: Evidence, mostMs: number): number {
+  return isLoop(e) || timerOf(e) === NEVER ? 0 : Math.min(timerOf(e), mostMs) + MARGIN.wake;
+}
+
+function hasWork(e: Evidence): boolean {
+  return e.listener !== undefined && !e.prompt && (e.job?.busy === true || e.newWork);
+}
+
+/** An event loop's pending timer may be the work itself. */
+function hasTimer(e: Evidence): boolean {
+  const longest = e.prompt ? TIMER.atKnownPrompt : e.saysBusy ? Number.MAX_VALUE : SINCE_INPUT.timer;
+  return isLoop(e) && e.input.entered && !e.ticks && timerOf(e) <= longest;
+}
+
+/** Work that goes on and on beside a prompt or a screen is in the background. */
+function workBound(e: Evidence): number {
+  if (!e.input.entered) return SINCE_INPUT.keyWork;
+  if (hasWork(e) && e.job?.busy) return NEVER;
+  if (e.saysBusy) return SINCE_INPUT.declaredWork;
+  return hasWork(e) ? SINCE_INPUT.idleWork : SINCE_INPUT.timer;
+}
+
+/** Behind a relay the work is out of sight, so the far end has to give a sign of its own. */
+function listensAtPrompt(e: Evidence): boolean {
+  const vouched = e.editorStarted || (isLoop(e) ? e.prompt === "proved" : e.prompt && e.job?.innerListener);
+  const shown = patienceOf(e).calmMs <= CALM.ignoredKey && !e.saysBusy;
+  return e.listener !== undefined && shown && (!e.relayed || Boolean(vouched));
+}
+
+function loopCalm(e: Evidence): number {
+  const frame = timerOf(e) <= TIMER.frame ? pollMs(e, TIMER.frame) : 0;
+  const turns = Math.min(patienceOf(e).calmMs, e.responded ? CALM.eventLoop : CALM.silentEventLoop);
+  return Math.max(frame, turns, e.job?.busy ? CALM.busyEventLoop : 0);
+}
+
+/** Something besides input may yet wake it: a timer that is not the runtime's, or its own main thread. */
+function mayBeTimed(e: Evidence): boolean {
+  if (!e.input.entered) return false;
+  if (e.listener?.mainWorks && !e.painted) return true;
+  return isLoop(e) && e.prompt !== "proved" && timerOf(e) < TIMER.housekeeping;
+}
+
+function hasClosed(e: Evidence): boolean {
+  const { closing, job } = e;
+  if (!closing || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
+  // A line that was merely rested on may also stand before a long sleep or a request.
+  return closing === "said" || !job || watchesFiles(e) || (job.longestTimerMs ?? NEVER) <= TIMER.filePoll;
+}
+
+/** Editors, agents and shells watch files too, but they show where they take text. */
+function watchesFiles(e: Evidence): boolean {
+  const takesText = e.fullScreen || e.takesPaste || (e.listener !== undefined && e.cursorText.trim() !== "");
+  return Boolean(e.job?.fileWatchers.length) && !takesText && !(e.listener?.on === "read" && e.listener.main);
+}
+
+function isIdleWatcher({ job }: Evidence): boolean {
+  return job !== undefined && !job.busy && job.working.every((pid) => job.fileWatchers.includes(pid));
+}
+
+function watcherCalm(e: Evidence): number {
+  const timed = (e.job?.longestTimerMs ?? NEVER) < TIMER.housekeeping;
+  return e.input.entered && (timed || e.knowsClosing) ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -1,28 +1,41 @@
 // Notices a screen on which only digits change, as on a clock: such output never calms down, yet is no sign of work.
 
-/** Reading the screen costs more than a tick does, so it is not done for each. */
-const CHECK_MS = 100;
+import { TICKS } from "./timings.ts";
+
 /** One changed number is an answer, not a clock. */
 const FEWEST_TICKS = 3;
 
-export class ClockWatch {
-  #picture: string | undefined;
+export interface Picture {
+  rows: string[];
+  cursorLine: number;
+}
+
+export class TickingScreen {
+  #last: Picture | undefined;
   #since = 0;
   #ticks = 0;
-  #offset = -1;
-  #checkedAt = performance.now();
+  #checkedAt = Number.NEGATIVE_INFINITY;
 
-  /** How long the screen has been ticking; 0 unless that has been seen to hold at this very `offset` of the output. */
-  tickingMs(offset: number, screen: () => string, cursorLine: number): number {
-    const now = performance.now();
-    if (offset !== this.#offset && now - this.#checkedAt >= CHECK_MS) {
-      const picture = `${cursorLine} ${screen().replace(/[\d ]+/g, "0")}`;
-      this.#ticks = picture === this.#picture ? this.#ticks + 1 : 0;
-      if (this.#ticks === 0) this.#since = now;
-      this.#picture = picture;
-      this.#offset = offset;
-      this.#checkedAt = now;
-    }
-    return offset === this.#offset && this.#ticks >= FEWEST_TICKS ? now - this.#since : 0;
+  /** Takes a complete picture, unless the last was taken only just now. */
+  see(at: number, picture: () => Picture): void {
+    if (at - this.#checkedAt < TICKS.check) return;
+    const next = picture();
+    this.#ticks = this.#last && isTick(this.#last, next) ? this.#ticks + 1 : 0;
+    if (this.#ticks === 0) this.#since = at;
+    this.#last = next;
+    this.#checkedAt = at;
   }
+
+  /** How long the screen has been ticking; 0 unless the present picture is one more tick. */
+  tickingMs(at: number, picture: () => Picture): number {
+    return this.#ticks >= FEWEST_TICKS && this.#last && isTick(this.#last, picture()) ? at - this.#since : 0;
+  }
+}
+
+function isTick(before: Picture, after: Picture): boolean {
+  const form = ({ rows, cursorLine }: Picture) => `${cursorLine} ${rows.join("\n").replace(/[\d ]+/g, "0")}`;
+  if (form(before) !== form(after)) return false;
+  // Numbered lines that scroll by differ only in digits too, but each of them was on another row before.
+  const changed = after.rows.filter((row, y) => row !== before.rows[y]);
+  return changed.filter((row) => before.rows.includes(row)).length <= changed.length / 2;
 }

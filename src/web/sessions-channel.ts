@@ -1,11 +1,10 @@
 // Keeps every open page's list of sessions current. With no page open it does nothing.
 
 import { shorten } from "../protocol/errors.ts";
-import { Reader } from "../read/reader.ts";
 import { stateText, statusNotes } from "../reply/status.ts";
 import type { Registry } from "../session/registry.ts";
 import type { Session } from "../session/session.ts";
-import { presentStatus } from "../wait/wait.ts";
+import { presentStatus } from "../session/status.ts";
 import type { ListedSession } from "./messages.ts";
 import type { Peer } from "./peer.ts";
 
@@ -22,8 +21,6 @@ export class SessionsChannel {
   readonly #registry: Registry;
   /** With the list that each was last sent. */
   readonly #peers = new Map<Peer<"sessions">, string>();
-  /** Never moved: looking must not count as the model having read anything. */
-  readonly #reader = new Reader();
   #running = false;
 
   constructor(registry: Registry) {
@@ -66,7 +63,7 @@ export class SessionsChannel {
   }
 
   async #describe(session: Session): Promise<ListedSession> {
-    const look = presentStatus(session, this.#reader.placeIn(session), new AbortController().signal);
+    const look = presentStatus(session);
     // A session can be dropped while it is looked at.
     const status = await look.catch(() => session.endedStatus());
     const { id, pid, cwd, cols, rows, state, exitCode } = session.info(status);

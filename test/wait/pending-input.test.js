@@ -1,20 +1,14 @@
-// The races that only an overloaded machine shows, with made-up looks.
+// The races that only an overloaded machine shows, with made-up samples.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Intake } from "../../src/wait/pending-input.ts";
+import { isUnread, withWrite } from "../../src/wait/pending-input.ts";
 
 /** Whether `text` counts as taken `ms` after it was written, by a program that has since read so many bytes. */
 function taken(text, raw, { ms, read, stirred = read > 0 }) {
-  const look = (more) => ({ listener: { pid: 1 }, bytesRead: new Map([[1, 100]]), fingerprint: "before", ...more });
-  const intake = new Intake();
-  intake.wrote(Buffer.from(text), look, raw);
-  const after = {
-    at: intake.lastAt + ms,
-    bytesRead: new Map([[1, 100 + read]]),
-    ...(stirred && { fingerprint: "after" }),
-  };
-  return intake.taken(look(after), 0);
+  const job = (bytes, activity) => ({ listener: { pid: 1 }, bytesRead: { 1: bytes }, activity });
+  const pending = withWrite(undefined, { at: 0, text, raw, job: job(100, 1) });
+  return !isUnread(pending, { takenAt: ms, unsentBytes: 0, job: job(100 + read, stirred ? 2 : 1) });
 }
 
 test("input that has been read is taken at once", () => {

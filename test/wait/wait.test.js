@@ -164,7 +164,7 @@ describe("waiting", { concurrency: 4 }, () => {
     async (t) => {
       const { start, type } = await connected(t);
       assert.match(await start("script -qc dash /dev/null", { timeout: 4 }), /^[#$]\n\[t1 quiet\]$/);
-      assert.equal(await type("t1", "sleep 1; echo $((6*7))\r"), `42\n[${WAITING}]`);
+      assert.equal(await type("t1", "sleep 1; echo $((6*7))\r"), `42\n[${WAITING}, no status]`);
       assert.match(statusOf(await start("watch -n 0.3 date +%N", { timeout: 30 })), /^\[t2 quiet/);
     },
   );

@@ -1,6 +1,6 @@
 // What every action is given besides its request.
 
-import type { Reader } from "../../read/reader.ts";
+import type { Reader } from "../../read/position.ts";
 import type { Caller, Registry } from "../../session/registry.ts";
 import type { Session } from "../../session/session.ts";
 
@@ -17,6 +17,12 @@ export interface Context {
   signal: AbortSignal;
   /** The reply has no budget: it goes to a pipe or a program, not to a model. */
   uncut: boolean;
+  /** The call came through the tool, and not from the CLI or the library. */
+  forModel: boolean;
+  /** What the reader has been told before need only be counted. */
+  condense?: boolean;
+  /** `TERSETERM_REPLY`. */
+  replyBytes?: number;
   /** Registers what to do if the reply turns out not to have been delivered. */
   onUndelivered(undo: () => void): void;
   /** A session has just been started, and is about to be waited for. */

@@ -2,6 +2,7 @@
 
 import type { Request, RequestOf } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
+import { mentionsAfter } from "../mentions.ts";
 import type { Context } from "./context.ts";
 import { list } from "./list.ts";
 import { resize, termSize } from "./resize.ts";
@@ -10,7 +11,7 @@ import { stdin, type } from "./stdin.ts";
 import { stdout } from "./stdout.ts";
 import { killServer, stop } from "./stop.ts";
 import { stream } from "./stream.ts";
-import { wait } from "./wait.ts";
+import { wait, waitAny } from "./wait.ts";
 
 type Action<A extends Request["action"]> = (request: RequestOf<A>, context: Context) => Promise<Result>;
 
@@ -24,10 +25,14 @@ const ACTIONS: { [A in Request["action"]]: Action<A> } = {
   resize,
   type,
   wait,
+  "wait-any": waitAny,
   "term-size": termSize,
   "kill-server": killServer,
 };
 
-export function dispatch(request: Request, context: Context): Promise<Result> {
-  return (ACTIONS[request.action] as Action<Request["action"]>)(request, context);
+export async function dispatch(request: Request, given: Omit<Context, "forModel">): Promise<Result> {
+  const context = { ...given, forModel: !given.uncut && !given.client.operator };
+  const result = await (ACTIONS[request.action] as Action<Request["action"]>)(request, context);
+  const mentions = context.forModel ? await mentionsAfter(result, context) : [];
+  return mentions.length > 0 ? { ...result, notes: [...(result.notes ?? []), ...mentions] } : result;
 }

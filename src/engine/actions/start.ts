@@ -1,14 +1,59 @@
-// start: runs a program, waits, and returns what it printed.
+// start: runs a program, types to it once it wants input, waits, and returns what it printed.
 
+import { type Stroke, strokesOf } from "../../input/strokes.ts";
+import { CallError } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
+import type { Session } from "../../session/session.ts";
+import { waitFor } from "../../session/wait.ts";
+import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
+import { afterEffect, answer, exchange, type SessionResult } from "../exchange.ts";
+import { readUnread } from "../reads.ts";
+import { secondsOf, waitAsAsked } from "../waits.ts";
 import type { Context } from "./context.ts";
-import { deliverNews, type SessionResult, saying, unreadSince, waitAsAsked } from "./deliver.ts";
+import { partsOf } from "./stdin.ts";
 
 export async function start(request: RequestOf<"start">, context: Context): Promise<SessionResult> {
-  const session = context.registry.start(request, context.caller, context.client);
-  await context.started(session);
-  const reply = waitAsAsked(session, request, context, { since: unreadSince(session, context) }).then((outcome) =>
-    deliverNews(session, outcome, request, context),
-  );
-  return { ...(await saying(`${session.id} was started`, reply)), show: "id" };
+  // A key that has no name is refused before anything is started.
+  const strokes = strokesOf(partsOf(request));
+  const { registry, client } = context;
+  const before = request.name === undefined ? undefined : registry.find(request.name);
+  const keepsLog = before && context.forModel && isWorthKeeping(before, context);
+  const session = registry.start(request, context.caller, client, keepsLog);
+  try {
+    const result = await client.reader.whileReading(session, async () => {
+      await context.started(session);
+      if (strokes.length > 0) return typeWhenWanted(session, strokes, request, context);
+      return exchange(session, { wait: request, read: readUnread(request) }, context);
+    });
+    const kept = keepsLog ? [`the last ${session.id} is now ${before.id}`] : [];
+    return { ...result, show: "id", notes: [...(result.notes ?? []), ...kept] };
+  } catch (error) {
+    throw afterEffect(`${session.id} was started`, error);
+  }
+}
+
+/** It failed, or has output that this reader has not had. */
+function isWorthKeeping(session: Session, { client }: Context): boolean {
+  const { ending, terminal } = session;
+  const unread = client.reader.positionIn(session).offset < terminal.output.end;
+  return ending !== undefined && ending.state !== "stopped" && (ending.exitCode !== 0 || unread);
+}
+
+async function typeWhenWanted(session: Session, strokes: Stroke[], request: RequestOf<"start">, context: Context) {
+  const began = session.events.now();
+  const limits = { timeoutMs: (request.timeout || LIMITS.defaultWaitSeconds) * 1000, signal: context.signal };
+  const { timedOut } = await waitFor(session, anyOf(wantsInput(), finishesRun()), limits);
+  const timeout = Math.max(0, secondsOf(request) - (session.events.now() - began) / 1000);
+  const read = readUnread(request);
+  let why = session.terminal.exited ? "it ended first" : timedOut ? "it has not asked for input yet" : undefined;
+  try {
+    if (!why) return await exchange(session, { strokes, wait: { until: request.until, timeout }, read }, context);
+  } catch (error) {
+    // The caller needs the id and the prompt even so.
+    if (!(error instanceof CallError) || session.terminal.state.input.untouched === false) throw error;
+    why = error.message;
+  }
+  const result = await answer(session, await waitAsAsked(session, { timeout: 0 }, context), read, context);
+  return { ...result, notes: [...(result.notes ?? []), `not typed: ${why}`] };
 }

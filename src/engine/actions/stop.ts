@@ -2,16 +2,19 @@
 // kill-server: ends them all, and the engine too.
 
 import { ProcessTree } from "../../os/process/process-tree.ts";
-import { signalForeground, signalNamed } from "../../os/process/signals.ts";
+import { signalNamed } from "../../os/process/signals.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
 import type { Session } from "../../session/session.ts";
+import { exchange } from "../exchange.ts";
+import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
-import { deliverNews, unreadSince, waitAsAsked } from "./deliver.ts";
 
 /** How long a program gets to show what a signal did to it. Many do nothing visible, and would use up a full wait. */
 const AFTER_SIGNAL_SECONDS = 1;
+/** Of the sessions that a `stop` with no id has ended. */
+const MOST_NAMED = 12;
 
 export async function stop({ id, signal }: RequestOf<"stop">, context: Context): Promise<Result> {
   const { registry, client } = context;
@@ -44,7 +47,8 @@ export async function killServer(_request: unknown, context: Context): Promise<R
   return result;
 }
 
-async function stopAll({ registry }: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
+async function stopAll(context: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
+  const { registry, client } = context;
   const sessions = [...registry.live, ...registry.ended.filter(({ ending }) => ending?.stillRunning)].filter(chosen);
   const [each] = await Promise.all([
     Promise.all(sessions.map((session) => session.stop())),
@@ -54,17 +58,17 @@ async function stopAll({ registry }: Context, chosen: (session: Pick<Session, "o
     survivors: each.flatMap(({ survivors }) => survivors),
     spared: each.flatMap(({ spared }) => spared),
   };
-  return { kind: "stopped", stopped: sessions.length, others: registry.live.length, leftovers };
+  for (const session of sessions) client.reader.move(session, { mentioned: { ended: true } });
+  // Sub-agents share their parent's connection, and so its sessions.
+  const ids = sessions.slice(0, MOST_NAMED).map(({ id }) => id);
+  const unnamed = sessions.length > ids.length ? [`+${sessions.length - ids.length}`] : [];
+  const notes = context.forModel && ids.length > 0 ? [[...ids, ...unnamed].join(" ")] : [];
+  return { kind: "stopped", stopped: sessions.length, others: registry.live.length, leftovers, notes };
 }
 
 async function sendSignal(session: Session, signal: NodeJS.Signals, context: Context): Promise<Result> {
-  const { terminal, readiness } = session;
+  const { terminal } = session;
   if (terminal.exited) throw new CallError(`session ${quote(session.id)} has ended; there is nothing to signal`);
-  readiness.aboutToType("\x03", 0, terminal.look());
-  terminal.intake.wrote(Buffer.from("\x03"), () => terminal.look());
-  await signalForeground(terminal.pty, signal);
-  const outcome = await waitAsAsked(session, { timeout: AFTER_SIGNAL_SECONDS }, context, {
-    since: unreadSince(session, context),
-  });
-  return deliverNews(session, outcome, {}, context);
+  await terminal.signal(signal);
+  return exchange(session, { wait: { timeout: AFTER_SIGNAL_SECONDS }, read: readUnread({}) }, context);
 }

@@ -1,81 +1,51 @@
-// stream: the log. What this reader has not seen, or a look back that leaves its place alone.
+// stream: the log. What this reader has not seen, or a look back that leaves its place alone; of one session, or of all.
 
 import { CallError } from "../../protocol/errors.ts";
-import { LIMITS } from "../../protocol/limits.ts";
-import { Pattern, patternOf } from "../../protocol/pattern.ts";
+import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
-import { hasMatches, searchLog } from "../../read/search.ts";
-import { wholeCharacters } from "../../read/unread.ts";
-import { characterStart } from "../../terminal/log/history.ts";
-import type { Output } from "../../terminal/output.ts";
+import { searchLog } from "../../read/search.ts";
+import { presentStatus } from "../../session/status.ts";
+import { race } from "../../session/wait.ts";
+import { answer, exchange } from "../exchange.ts";
+import { knowsEnd, sessionsOf } from "../mentions.ts";
+import { type Read, readBack, readUnread } from "../reads.ts";
+import { secondsOf, waitAsAsked } from "../waits.ts";
 import type { Context } from "./context.ts";
-import { deliverNews, tell, unreadSince, waitAsAsked } from "./deliver.ts";
 
 type Stream = RequestOf<"stream">;
 
 export async function stream(request: Stream, context: Context): Promise<Result> {
   const { id, grep, from, lines, since_last } = request;
-  if (id === undefined && grep !== undefined) return searchAll(request, new Pattern(grep), context);
-  const session = context.registry.get(id);
+  const wait = { ...request, isRead: true };
+  const waits = secondsOf(wait) > 0;
+  if (id === undefined && grep !== undefined && !waits) return searchAll(request, new Pattern(grep), context);
   if (request.column !== undefined && from === undefined)
     throw new CallError("column needs from, the number of the line to go on in");
-  const outcome = await waitAsAsked(session, request, context, {
-    since: unreadSince(session, context),
-    needsNews: true,
-  });
-  const ranged = from !== undefined || lines !== undefined;
-  if (!ranged && (since_last ?? grep === undefined)) return deliverNews(session, outcome, request, context);
-
-  const { output } = session.terminal;
-  const raw = request.strip_ansi === false && grep === undefined && from === undefined;
-  const parts = raw ? [rawTail(output, lines, context.uncut)] : await lookBack(output, request, context);
-  const result = tell(session, outcome.status, parts, context);
-  if (grep !== undefined && !hasMatches(parts)) result.session.noMatch = true;
-  const { first, texts } = output.transcript.tail();
-  const notes = [...(result.notes ?? [])];
-  if (from !== undefined && from >= first + texts.length) notes.push(`last line ${first + texts.length - 1}`);
-  else if (output.transcript.writer.alternate) notes.push("full screen: see stdout");
-  return { ...result, notes };
+  const looksBack = from !== undefined || lines !== undefined || !(since_last ?? grep === undefined);
+  const read = looksBack ? readBack(request, waits) : readUnread(request);
+  if (id === undefined && waits) return streamAny(request, read, context);
+  return exchange(context.registry.get(id), { wait, read }, context);
 }
 
-async function lookBack(
-  { transcript }: Output,
-  { grep, from, lines, column, context: around }: Stream,
-  context: Context,
-): Promise<Part[]> {
-  const pattern = patternOf(grep);
-  const tail = transcript.tail();
-  const end = tail.first + tail.texts.length - 1;
-  const first = from ?? (lines === undefined || pattern ? 1 : Math.max(1, end - lines + 1));
-  const last = from !== undefined && lines !== undefined ? from + lines - 1 : end;
-  const runs = transcript.runs(first, last, tail);
-  const parts: Part[] =
-    first < transcript.first ? [{ kind: "gone", first, last: Math.min(last, transcript.first - 1) }] : [];
-  if (pattern)
-    parts.push(
-      await searchLog(runs, { pattern, context: around, last: from === undefined ? lines : undefined }, context),
-    );
-  else if (from !== undefined)
-    parts.push({ kind: "page", runs, keep: "start", column: from === runs[0]?.first ? column : undefined });
-  else parts.push(lines === undefined ? { kind: "log", runs } : { kind: "page", runs, keep: "end" });
-  return parts;
-}
-
-function rawTail({ history: { ring }, fed }: Output, lines: number | undefined, uncut: boolean): Part {
-  const kept = ring.slice(ring.start, fed);
-  let at = lines === undefined ? -1 : kept.length - Number(kept.at(-1) === 10);
-  for (let n = 0; n < (lines ?? 0) && at >= 0; n++) at = at > 0 ? kept.lastIndexOf(10, at - 1) : -1;
-  const wanted = ring.start + at + 1;
-  const start = characterStart(ring, uncut ? wanted : Math.max(wanted, fed - LIMITS.wholeBytes));
-  const { text } = wholeCharacters(ring.slice(start, fed));
-  return {
-    kind: "raw",
-    text,
-    goneBytes: at < 0 ? ring.start : 0,
-    earlierBytes: uncut ? 0 : start - wanted,
-    laterBytes: 0,
-  };
+/** Waits on all this client's sessions, and reads the first that has a reason to reply. */
+async function streamAny(request: Stream, read: Read, context: Context): Promise<Result> {
+  const { client, registry, caller } = context;
+  const own = client.operator ? registry.live : sessionsOf(context);
+  const sessions = own.filter((session) => !session.ending || !knowsEnd(client.reader.positionIn(session)));
+  if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
+  const asked = { ...request, isRead: true, oneOfMany: true };
+  const first = await race(
+    sessions.map((session) => async (signal) => ({
+      session,
+      ...(await waitAsAsked(session, asked, { client, signal })),
+    })),
+    context.signal,
+  );
+  if (first) return { ...(await answer(first.session, first, read, context)), show: "id" };
+  const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
+  const notes = [request.until === undefined ? "none finished" : "no match"];
+  return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
 }
 
 async function searchAll(request: Stream, pattern: Pattern, context: Context): Promise<Result> {
@@ -85,11 +55,8 @@ async function searchAll(request: Stream, pattern: Pattern, context: Context): P
   for (const { id, terminal } of sessions) {
     await terminal.catchUp();
     const { transcript } = terminal.output;
-    const part = await searchLog(
-      transcript.runs(1),
-      { pattern, context: request.context, last: request.lines },
-      context,
-    );
+    const search = { pattern, context: request.context, last: request.lines };
+    const part = await searchLog(transcript.runs(1), search, context);
     if (transcript.first > 1) parts.push({ kind: "gone", id, first: 1, last: transcript.first - 1 });
     if (part.matches.length > 0) parts.push({ ...part, matches: part.matches.map((match) => ({ ...match, id })) });
     found += part.more + part.matches.filter(({ index }) => index !== undefined).length;

@@ -42,6 +42,8 @@ export const call = method(Params, async (params, context): Promise<Answer> => {
     caller,
     signal,
     uncut,
+    condense,
+    replyBytes,
     onUndelivered,
     started: async (session) => {
       hookNotes = await runStartHooks({ session, caller, host, client });

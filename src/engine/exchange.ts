@@ -1,0 +1,129 @@
+// One exchange with a session: type, wait, read. Every action that does any of the three does it here, under one abort signal.
+
+import type { Stroke } from "../input/strokes.ts";
+import { CallError } from "../protocol/errors.ts";
+import type { Part, Result, Status } from "../protocol/results.ts";
+import { dependsOnMode } from "../read/painted.ts";
+import { bookmarkAt, type ReadPosition } from "../read/position.ts";
+import type { Since } from "../read/until.ts";
+import type { Session } from "../session/session.ts";
+import { statusAt, untoldFailures } from "../session/status.ts";
+import type { Typed } from "../session/typist.ts";
+import { isWaiting } from "../wait/observation.ts";
+import type { Context } from "./actions/context.ts";
+import type { Read } from "./reads.ts";
+import { type Waited, type Waiting, waitAsAsked } from "./waits.ts";
+
+export type SessionResult = Extract<Result, { kind: "session" }>;
+
+export interface Exchange {
+  strokes?: Stroke[];
+  wait: Waiting;
+  read: Read;
+}
+
+/** Echoes are dropped at each prompt; this bounds them where none comes. */
+const MOST_ECHOES = 8;
+
+export function exchange(
+  session: Session,
+  { strokes, wait, read }: Exchange,
+  context: Context,
+): Promise<SessionResult> {
+  return context.client.reader.whileReading(session, async () => {
+    const input = strokes && (await type(session, strokes, wait, context));
+    try {
+      const waited = await waitAsAsked(session, { ...wait, ...input?.after }, context);
+      const result = await answer(session, waited, read, context, input?.typed.echo.line);
+      return { ...result, notes: [...(result.notes ?? []), ...(input ? typingNotes(input.typed) : [])] };
+    } catch (error) {
+      throw input ? afterEffect("the input was sent", error) : error;
+    } finally {
+      input?.typed.release();
+    }
+  });
+}
+
+/** Resolves once the first piece is written. What was there until then cannot end the wait that follows. */
+async function type(session: Session, strokes: Stroke[], wait: Waiting, { client: { reader }, signal }: Context) {
+  const { output, state } = session.terminal;
+  let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
+  let failsAfter = 0;
+  const typed = await session.typist.type(strokes, signal, () => {
+    const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
+    since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
+    failsAfter = state.shell.serial;
+  });
+  if (strokes.length > 0) session.noteTyping("model");
+  const echoes = [...reader.positionIn(session).echoes, typed.echo].slice(-MOST_ECHOES);
+  reader.move(session, { echoes });
+  return { typed, after: { since: { ...since, echoes }, failsAfter } };
+}
+
+/** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
+export async function answer(
+  session: Session,
+  { outcome, noMatch, ports, ending }: Waited,
+  read: Read,
+  context: Context,
+  causedFrom?: number,
+): Promise<SessionResult> {
+  const { reader } = context.client;
+  const { output, state } = session.terminal;
+  const waiting = !ending && isWaiting(outcome.now);
+  const raw = await takesKeys(session, reader.positionIn(session), waiting);
+
+  // From here to the move nothing may wait, or a parallel call would be given the same lines.
+  context.signal.throwIfAborted();
+  const position = reader.positionIn(session);
+  const matched = outcome.state === "matched";
+  const reading = read({ session, position, waiting, raw, matched, causedFrom }, context);
+  const noStatus = waiting && outcome.now.noStatus;
+  const status: Status = {
+    ...(ending ?? { ...statusAt(session, outcome.now), state: outcome.state }),
+    ...untoldFailures(session, position),
+    ...(ports && { ports }),
+    ...(noStatus && !position.noStatus && { noStatus }),
+    ...(session.personInputs > position.personInputs && { personTyped: true }),
+  };
+  const told: Partial<ReadPosition> = {
+    state: status.state,
+    waitedTo: output.fed,
+    command: state.shell.serial,
+    personInputs: session.personInputs,
+    ports: ports ?? (status.state === "ready" ? [] : position.ports),
+    noStatus: noStatus || (position.noStatus && !state.shell.prompt),
+    ...reading.change,
+  };
+  context.onUndelivered(reader.move(session, told));
+  session.given = { line: Math.max(session.given.line, lastLineOf(told)), command: state.shell.serial };
+
+  const parts: Part[] = await reading.parts;
+  if (noMatch || reading.foundNothing?.(parts)) status.noMatch = true;
+  const undrawn =
+    ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
+  return { kind: "session", session: session.info(status), parts, notes: [...undrawn, ...(reading.notes ?? [])] };
+}
+
+/** For a failure that comes after a call has had its effect, which the caller must not repeat. */
+export function afterEffect(effect: string, error: unknown): unknown {
+  return error instanceof CallError ? new CallError(`${error.message} (${effect}; read on with stream)`) : error;
+}
+
+/** Whether the terminal may be in raw mode. It is asked only where the reply depends on it. */
+async function takesKeys({ terminal }: Session, position: ReadPosition, waiting: boolean): Promise<boolean> {
+  if (!dependsOnMode(terminal.state, position, waiting)) return false;
+  const mode = await terminal.mode();
+  return mode ? !mode.canonical : waiting && !terminal.exited;
+}
+
+function lastLineOf({ unfinished = 0 }: Partial<ReadPosition>): number {
+  return unfinished - 1;
+}
+
+function typingNotes({ droppedBytes, refusal }: Typed): string[] {
+  return [
+    ...(droppedBytes > 0 ? [`dropped ${droppedBytes} unread input bytes`] : []),
+    ...(refusal ? [`the rest was not typed: ${refusal}`] : []),
+  ];
+}

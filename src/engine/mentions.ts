@@ -1,0 +1,64 @@
+// Notes about a client's other sessions: one has ended, failed or asks for a password, and no reply has said so.
+
+import { hasEnded, type Result } from "../protocol/results.ts";
+import type { ReadPosition } from "../read/position.ts";
+import { stateText } from "../reply/status.ts";
+import type { Session } from "../session/session.ts";
+import { statusAt } from "../session/status.ts";
+import type { Context } from "./actions/context.ts";
+
+type Mentioned = ReadPosition["mentioned"];
+
+/** The rest come with the next reply. */
+const MOST_MENTIONS = 4;
+
+/** The sessions that this client has started, typed into or read. */
+export function sessionsOf({ registry, client }: Pick<Context, "registry" | "client">): Session[] {
+  const isOurs = (session: Session) =>
+    session.owner === client || client.reader.positionIn(session).state !== undefined;
+  return [...registry.ended, ...registry.live].filter(isOurs);
+}
+
+export function knowsEnd({ state, mentioned }: ReadPosition): boolean {
+  return mentioned.ended === true || (state !== undefined && hasEnded({ state }));
+}
+
+export async function mentionsAfter(result: Result, context: Context): Promise<string[]> {
+  const { reader } = context.client;
+  const shown = result.kind === "session" ? [result.session] : result.kind === "list" ? result.sessions : [];
+  const notes: string[] = [];
+  for (const session of sessionsOf(context)) {
+    // A call that is waiting on it will say it better.
+    if (notes.length >= MOST_MENTIONS || reader.isReading(session)) continue;
+    const listed = shown.find(({ id }) => id === session.id);
+    const found = await untold(session, () => reader.positionIn(session));
+    if (!found || (listed && !hasEnded(listed) && session.ending)) continue;
+    const mentioned = { ...reader.positionIn(session).mentioned, ...found.mentioned };
+    context.onUndelivered(reader.move(session, { mentioned }));
+    if (found.note && !(listed && (result.kind === "session" || !found.mentioned.command)))
+      notes.push(`${session.id}: ${found.note}`);
+  }
+  return notes;
+}
+
+async function untold(
+  session: Session,
+  position: () => ReadPosition,
+): Promise<{ note?: string; mentioned: Mentioned } | undefined> {
+  const { output, state } = session.terminal;
+  if (session.ending)
+    return knowsEnd(position()) ? undefined : { note: stateText(session.ending), mentioned: { ended: true } };
+  const { command, waitedTo, mentioned, state: told } = position();
+  const after = Math.max(command, mentioned.command ?? 0);
+  const failed = state.shell.commands.find(({ serial, status }) => serial > after && status !== 0);
+  if (failed) return { note: `status ${failed.status}`, mentioned: { command: failed.serial } };
+
+  // Only a new prompt that is not the shell's is worth a look at the terminal's mode.
+  const offset = output.fed;
+  if (offset === mentioned.offset || (offset === waitedTo && told !== "running")) return undefined;
+  if (state.shell.prompt || output.emulator.modes.alternate || !output.transcript.tail().cursor.before)
+    return undefined;
+  const now = await session.monitor.peek();
+  if (now.verdict === "working" || position().mentioned.offset === offset) return undefined;
+  return { note: statusAt(session, now).hiddenInput ? "hidden input" : undefined, mentioned: { offset } };
+}

@@ -1,0 +1,105 @@
+// From a request's `until` and `timeout` to the goal that it waits for.
+
+import { LIMITS } from "../protocol/limits.ts";
+import { patternOf } from "../protocol/pattern.ts";
+import type { Status } from "../protocol/results.ts";
+import type { ReadPosition } from "../read/position.ts";
+import { type Since, Until } from "../read/until.ts";
+import type { Session } from "../session/session.ts";
+import { type Outcome, waitFor } from "../session/wait.ts";
+import {
+  anyOf,
+  commandFails,
+  finishesRun,
+  type Goal,
+  listens,
+  matches,
+  staysStill,
+  wantsInput,
+} from "../wait/goals.ts";
+import type { Context } from "./actions/context.ts";
+
+export interface Waiting {
+  until?: string;
+  /** In seconds, as is `still`. */
+  timeout?: number;
+  /** Wait for the screen to stay as it is for this long. */
+  still?: number;
+  /** Wait for the exit and nothing less. */
+  exit?: boolean;
+  /** A read, as opposed to a call that typed: it waits only if asked to, and not for a prompt that was there all along. */
+  isRead?: boolean;
+  /** One of several sessions: only a match, a failure or a new prompt is worth ending the others' waits for. */
+  oneOfMany?: boolean;
+  /** The text that `until` looks at; by default, what the reader has not seen. */
+  since?: Since;
+  /** A failed shell command ends a wait for `until` if it is later than this one; by default, than the last one told. */
+  failsAfter?: number;
+}
+
+export interface Waited {
+  outcome: Outcome;
+  noMatch: boolean;
+  /** Ports that the reader does not know of, or those of a server that ended the wait. */
+  ports?: number[];
+  ending?: Status;
+}
+
+export function secondsOf({ timeout, until, isRead }: Waiting): number {
+  return timeout ?? (isRead && until === undefined ? 0 : LIMITS.defaultWaitSeconds);
+}
+
+export async function waitAsAsked(
+  session: Session,
+  asked: Waiting,
+  context: Pick<Context, "client" | "signal">,
+): Promise<Waited> {
+  const position = context.client.reader.positionIn(session);
+  const pattern = patternOf(asked.until);
+  const since = asked.since ?? {
+    bookmark: position.matched ?? position,
+    screen: position.screen,
+    echoes: position.echoes,
+  };
+  const until = pattern && new Until(session.terminal.state, pattern, since);
+  const timeoutMs = secondsOf(asked) * 1000;
+  const outcome = await waitFor(session, goalOf(session, asked, position, until), {
+    timeoutMs,
+    signal: context.signal,
+  });
+
+  const ended = outcome.state === session.ending?.state;
+  const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found);
+  if (ended) return { outcome, noMatch, ending: await session.endedStatus() };
+  const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
+  const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
+  return { outcome, noMatch, ports };
+}
+
+function goalOf(session: Session, asked: Waiting, position: ReadPosition, until: Until | undefined): Goal {
+  const { state } = session.terminal;
+  if (asked.still !== undefined) return staysStill(state, asked.still * 1000);
+  if (asked.exit) return () => undefined;
+  const told = asked.isRead ? position : undefined;
+  const failure = commandFails(state, asked.failsAfter ?? position.command);
+  const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
+  if (until) {
+    const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
+    return anyOf(
+      matches(state, () => until.matches(false)),
+      (now, last) => (until.found ? undefined : other(now, last)),
+    );
+  }
+  if (asked.oneOfMany) return anyOf(failure, prompt, finishesRun(told));
+  return anyOf(
+    listens(state, position, () => session.ports()),
+    prompt,
+    finishesRun(told),
+  );
+}
+
+/** A prompt that a match or a look back has already shown is no new one. */
+function asKnown(position: ReadPosition): ReadPosition {
+  const state = position.state === "matched" ? "ready" : position.state;
+  return { ...position, state, offset: Math.max(position.offset, position.waitedTo) };
+}

@@ -1,0 +1,56 @@
+// Whether a reader is given log lines or a picture: tells a program that paints the screen from one that prints.
+
+import type { Screen } from "../protocol/results.ts";
+import type { Cursor, Tail } from "../terminal/log/transcript.ts";
+import type { WaitState } from "../wait/state.ts";
+import type { ReadPosition } from "./position.ts";
+
+/** Whether the output leaves it open, so that only raw mode tells a menu from a progress display. */
+export function dependsOnMode({ output }: WaitState, position: ReadPosition, waiting: boolean): boolean {
+  const { cursorHidden, mouse, alternate } = output.emulator.modes;
+  if (alternate) return false;
+  const climbed = output.transcript.writer.climbs > position.climbs;
+  const { cursor } = output.transcript.tail();
+  return cursorHidden || mouse || climbed || !!position.screen || cursor.textBelow || (waiting && isParked(cursor));
+}
+
+/** Whether a program draws on the screen, going by the terminal's state alone. `raw`: it takes single keys. */
+export function isPainted({ output, shell }: WaitState, tail: Tail, raw: boolean): boolean {
+  const { alternate, cursorHidden, mouse } = output.emulator.modes;
+  const atShell = shell.prompt?.line === tail.cursor.line;
+  return alternate || (raw && (tail.cursor.textBelow || (!atShell && (cursorHidden || mouse))));
+}
+
+/** `redrawn`: the lines that the reader has seen, and that have changed since. */
+export function paintedScreen(
+  state: WaitState,
+  position: ReadPosition,
+  tail: Tail,
+  raw: boolean,
+  redrawn: number[],
+): Screen | undefined {
+  const { output, shell } = state;
+  const seenTo = position.line + position.seen.length;
+  const lastSeen = Math.max(0, seenTo - 1 - tail.first);
+  const start = position.screen ? undefined : tail.rowsFromCursor[lastSeen];
+  if (isPainted(state, tail, raw)) return output.camera.take(true, start);
+  if (!raw || shell.prompt?.line === tail.cursor.line) return undefined;
+  // A program that leaves its cursor showing, on its last line, gives itself away by what it does above that line.
+  const stayed = tail.cursor.line < seenTo;
+  const repaints = stayed && (position.screen?.alternate === false || redrawn.some((line) => line < tail.cursor.line));
+  const climbed = output.transcript.writer.climbs > position.climbs;
+  if (!repaints && !climbed && !isParked(tail.cursor)) return undefined;
+  const screen = output.camera.take(true, start);
+  // It went up and wrote the same words again, so only their look can have changed, on any row.
+  const recoloured = climbed && redrawn.length === 0 && tail.first + tail.texts.length === seenTo;
+  const firstNew = recoloured ? 0 : lastSeen;
+  const top = screen.cursor.row - 1 + (tail.rowsFromCursor[firstNew] ?? 0);
+  const selects = screen.rows.slice(Math.max(0, top), screen.cursor.row - 1).some((row) => row.highlights.length > 0);
+  const atKnownPrompt = !stayed && !recoloured && position.prompt === tail.cursor.before.trimEnd();
+  return repaints || (selects && !atKnownPrompt) ? screen : undefined;
+}
+
+/** On a line of its own. A line editor would have put a prompt there; a menu leaves it there after drawing. */
+function isParked({ before, after }: Cursor): boolean {
+  return before === "" && after === "";
+}

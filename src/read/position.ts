@@ -1,0 +1,113 @@
+// What one reader has been told of each session. A position is a value: never changed, only replaced.
+
+import type { Run, Screen, State } from "../protocol/results.ts";
+import { linesOf, withoutLines } from "../protocol/runs.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
+import type { Output } from "../terminal/output.ts";
+import type { Echo } from "./echo.ts";
+
+/** A point in a log: every line before `line` is behind it, and so are those from there on that still read as `seen`. */
+export interface Bookmark {
+  readonly line: number;
+  readonly seen: readonly string[];
+  /** The first line that was not finished then. If lines are dropped, those from here on were never seen whole. */
+  readonly unfinished?: number;
+}
+
+export interface ReadPosition extends Bookmark {
+  /** Of two positions of one reader, the later has the higher. 0: it has had nothing of this session. */
+  readonly serial: number;
+  /** In the raw bytes: what it has been given, and what there was when its last wait ended. */
+  readonly offset: number;
+  readonly waitedTo: number;
+  /** The screen as last shown, while a program paints it. */
+  readonly screen?: Screen;
+  readonly prompt?: string;
+  readonly state?: State;
+  /** Input of its own whose echo may still come. */
+  readonly echoes: readonly Echo[];
+  /** Where an `until` matched in a call that did not move it: text up to here ends no later wait. */
+  readonly matched?: Bookmark;
+  /** The last search of a read that waited, and the last line that it covered. */
+  readonly searched?: { grep: string; line: number };
+  /** Counters of the session, as they stood at the last reply. */
+  readonly command: number;
+  readonly personInputs: number;
+  readonly climbs: number;
+  readonly ports: readonly number[];
+  /** It knows that the present shell tells no status. */
+  readonly noStatus?: boolean;
+  /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset. */
+  readonly mentioned: { ended?: boolean; command?: number; offset?: number };
+}
+
+export const BEGINNING: ReadPosition = {
+  serial: 0,
+  line: 1,
+  seen: [],
+  offset: 0,
+  waitedTo: 0,
+  echoes: [],
+  command: 0,
+  personInputs: 0,
+  climbs: 0,
+  ports: [],
+  mentioned: {},
+};
+
+export class Reader {
+  readonly #positions = new WeakMap<object, ReadPosition>();
+  readonly #reading: object[] = [];
+  #moves = 0;
+
+  /** Runs a call that will tell this reader about `session`. */
+  async whileReading<T>(session: object, call: () => Promise<T>): Promise<T> {
+    this.#reading.push(session);
+    try {
+      return await call();
+    } finally {
+      this.#reading.splice(this.#reading.indexOf(session), 1);
+    }
+  }
+
+  isReading(session: object): boolean {
+    return this.#reading.includes(session);
+  }
+
+  positionIn(session: object): ReadPosition {
+    return this.#positions.get(session) ?? BEGINNING;
+  }
+
+  /**
+   * Returns the way back, for a reply that was not delivered. That never goes forward, so replies can be taken back in
+   * any order. If it repeats later ones, so be it: nothing is lost.
+   */
+  move(session: object, change: Partial<ReadPosition>): () => void {
+    const before = this.positionIn(session);
+    this.#positions.set(session, { ...before, ...change, serial: ++this.#moves });
+    return () => {
+      const { serial, echoes } = this.positionIn(session);
+      if (before.serial >= serial) return;
+      this.#positions.set(session, {
+        ...before,
+        screen: undefined,
+        echoes: [...new Set([...before.echoes, ...echoes])],
+      });
+    };
+  }
+}
+
+export function bookmarkAt({ first, texts, cursor }: Tail): Bookmark {
+  return { line: first, seen: texts, unfinished: cursor.line };
+}
+
+/** The lines after `bookmark`, and the numbers of those before it that have been redrawn since. */
+export function linesAfter(output: Output, { line, seen }: Bookmark, tail: Tail): { runs: Run[]; redrawn: number[] } {
+  const same = new Set<number>();
+  const redrawn: number[] = [];
+  for (const now of linesOf(output.transcript.runs(line, line + seen.length - 1, tail))) {
+    if (now.text === seen[now.line - line]) same.add(now.line);
+    else redrawn.push(now.line);
+  }
+  return { runs: withoutLines(output.transcript.runs(line, undefined, tail), same), redrawn };
+}

@@ -1,0 +1,50 @@
+// A session's one stream of events. Each is stamped, applied to the waiting state, and then handed to every subscriber.
+
+import type { Clock } from "../os/clock.ts";
+import type { Happening, SessionEvent } from "../wait/events.ts";
+
+/** It must never throw or block. */
+export type Subscriber = (event: SessionEvent) => void;
+
+export class EventStream {
+  readonly #clock: Clock;
+  readonly #startedAt: number;
+  readonly #subscribers = new Set<Subscriber>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#startedAt = clock.now();
+  }
+
+  /** Milliseconds since the session started. */
+  now(): number {
+    return this.#clock.now() - this.#startedAt;
+  }
+
+  emit(happening: Happening, at = this.now()): void {
+    const event = { ...happening, at };
+    for (const subscriber of this.#subscribers) subscriber(event);
+  }
+
+  /** Subscribers get each event in the order that they subscribed. Returns the way to leave. */
+  subscribe(subscriber: Subscriber): () => void {
+    this.#subscribers.add(subscriber);
+    return () => this.#subscribers.delete(subscriber);
+  }
+
+  /** Resolves after `ms`, at the exit, or on `signal`. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted || ms <= 0) return Promise.resolve();
+    return new Promise((resolve) => {
+      const wake = () => {
+        cancel();
+        leave();
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      const cancel = this.#clock.after(ms, wake);
+      const leave = this.subscribe(({ type }) => type === "exit" && wake());
+      signal?.addEventListener("abort", wake);
+    });
+  }
+}

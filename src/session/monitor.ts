@@ -1,0 +1,133 @@
+// The one loop that looks at a session, and only while somebody waits. All who wait share its observations.
+
+import type { SessionEvent } from "../wait/events.ts";
+import type { Observation } from "../wait/observation.ts";
+import type { EventStream } from "./event-stream.ts";
+
+/** What somebody waits for. `last`: the time is up, and this is the last observation that it gets. */
+export type Goal<T> = (now: Observation, last: boolean) => T | undefined | Promise<T | undefined>;
+
+export interface Limits {
+  timeoutMs: number;
+  signal?: AbortSignal;
+  /** For one who only watches: an observation this often is enough. */
+  everyMs?: number;
+}
+
+interface Demand {
+  /** It is served by then at the latest; and as soon as there is something to see if it is `eager`. */
+  dueAt: number;
+  eager: boolean;
+  serve(observation: Promise<Observation>): void;
+}
+
+/** The kernel gives no event when a process blocks, so it is asked again: at once after output, this rarely in the end. */
+export const LONGEST_PAUSE_MS = 50;
+/** A pause is this part of the calm so far, so a verdict is never much later than its evidence. */
+const PAUSE_SHARE = 1 / 5;
+/** With this much output between two looks, the next is left until later: looking must stay a small part of a flood's cost. */
+const FLOOD = { bytes: 2048, leastPauseMs: 10, mostPauseMs: 100, costFactor: 2 };
+
+export class Monitor {
+  readonly #events: EventStream;
+  readonly #observe: (record: boolean) => Promise<Observation>;
+  readonly #demands = new Set<Demand>();
+  #running = false;
+  /** Ends the present pause. */
+  #pause: AbortController | undefined;
+  /** When the next look is worth taking, and whether an event makes it so at once. */
+  #next = { at: 0, onEvent: true };
+  #offset = 0;
+
+  constructor(events: EventStream, observe: (record: boolean) => Promise<Observation>) {
+    this.#events = events;
+    this.#observe = observe;
+  }
+
+  /** The state right now. It changes nothing, so it alters nothing that another caller is told. */
+  peek(): Promise<Observation> {
+    return this.#observe(false);
+  }
+
+  /** One observation, taken at once, which the session learns from. */
+  observe(signal?: AbortSignal): Promise<Observation> {
+    return this.#demand(0, true, signal);
+  }
+
+  /** Resolves with the goal's first answer, or with undefined once the time is up. Its first observation is taken at once. */
+  async until<T>(goal: Goal<T>, { timeoutMs, signal, everyMs }: Limits): Promise<T | undefined> {
+    const deadline = this.#events.now() + timeoutMs;
+    // An event between two observations must not be slept through.
+    const leave = this.#events.subscribe((event) => everyMs === undefined && this.#notice(event));
+    try {
+      for (let dueAt = 0; ; dueAt = Math.min(deadline, this.#events.now() + (everyMs ?? timeoutMs))) {
+        const now = await this.#demand(dueAt, everyMs === undefined, signal);
+        const last = this.#events.now() >= deadline;
+        const answer = await goal(now, last);
+        if (answer !== undefined || last) return answer;
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  #notice({ type }: SessionEvent): void {
+    if (type !== "exit" && !(this.#next.onEvent && (type === "output" || type === "write"))) return;
+    this.#next.at = 0;
+    this.#pause?.abort(null);
+  }
+
+  #demand(dueAt: number, eager: boolean, signal: AbortSignal | undefined): Promise<Observation> {
+    signal?.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const abort = () => {
+        this.#demands.delete(demand);
+        this.#pause?.abort(null);
+        reject(signal?.reason);
+      };
+      const serve = (observation: Promise<Observation>) => {
+        observation.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+      };
+      const demand = { dueAt, eager, serve };
+      signal?.addEventListener("abort", abort, { once: true });
+      this.#demands.add(demand);
+      if (this.#running) this.#pause?.abort(null);
+      else void this.#run();
+    });
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true;
+    while (this.#demands.size > 0) {
+      const times = [...this.#demands].map(({ dueAt, eager }) => (eager ? Math.min(dueAt, this.#next.at) : dueAt));
+      const pauseMs = Math.min(...times) - this.#events.now();
+      if (pauseMs <= 0) await this.#look();
+      else {
+        this.#pause = new AbortController();
+        await this.#events.sleep(pauseMs, this.#pause.signal);
+        this.#pause = undefined;
+      }
+    }
+    this.#running = false;
+  }
+
+  /** Serves those who asked before it began: a later one may have typed since. */
+  async #look(): Promise<void> {
+    const began = this.#events.now();
+    const due = [...this.#demands].filter(({ dueAt, eager }) => eager || dueAt <= began);
+    for (const demand of due) this.#demands.delete(demand);
+    const looking = this.#observe(true);
+    const now = await looking.catch(() => undefined);
+    if (now) this.#plan(now, began);
+    for (const { serve } of due) serve(looking);
+  }
+
+  #plan({ offset, calmMs }: Observation, began: number): void {
+    const now = this.#events.now();
+    const flood = offset - this.#offset > FLOOD.bytes;
+    const floodMs = Math.max(FLOOD.leastPauseMs, Math.min((now - began) * FLOOD.costFactor, FLOOD.mostPauseMs));
+    const pauseMs = flood ? floodMs : Math.max(1, Math.min(LONGEST_PAUSE_MS, calmMs * PAUSE_SHARE));
+    this.#offset = offset;
+    this.#next = { at: now + pauseMs, onEvent: !flood };
+  }
+}

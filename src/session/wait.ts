@@ -1,0 +1,58 @@
+// Waits on one session for a goal, or on several for the first to reach its own.
+
+import { type Goal, type Reached, stateOf } from "../wait/goals.ts";
+import type { Observation } from "../wait/observation.ts";
+import type { Session } from "./session.ts";
+
+export interface Outcome extends Reached {
+  /** The observation that ended the wait. */
+  now: Observation;
+  timedOut?: boolean;
+}
+
+export interface Limits {
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
+export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
+  const conclude = async (now: Observation, last: boolean): Promise<Outcome | undefined> => {
+    if (session.ending) return { now, state: session.ending.state };
+    const reached = await goal(now, last);
+    return reached ? { now, ...reached } : last ? { now, state: stateOf(now), timedOut: true } : undefined;
+  };
+  const release = session.use();
+  try {
+    const { monitor } = session;
+    const outcome = limits.timeoutMs > 0 ? monitor.until(conclude, limits) : conclude(await monitor.peek(), true);
+    return (await outcome) as Outcome;
+  } finally {
+    release();
+  }
+}
+
+/** The first to end otherwise than by its timeout, or undefined if none does. The others are called off. */
+export async function race<T extends { outcome: Outcome }>(
+  waits: ((signal: AbortSignal) => Promise<T>)[],
+  signal: AbortSignal,
+): Promise<T | undefined> {
+  const controllers = waits.map(() => new AbortController());
+  const callOff = () => {
+    for (const controller of controllers) controller.abort(signal.reason);
+  };
+  signal.throwIfAborted();
+  signal.addEventListener("abort", callOff);
+  try {
+    return await new Promise((resolve, reject) => {
+      const running = controllers.map(async (controller, n) => {
+        const result = await waits[n]?.(controller.signal);
+        if (!result?.outcome.timedOut) resolve(result);
+      });
+      Promise.all(running).then(() => resolve(undefined), reject);
+    });
+  } finally {
+    signal.removeEventListener("abort", callOff);
+    callOff();
+  }
+}

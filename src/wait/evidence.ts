@@ -1,0 +1,137 @@
+// Puts one sample, the session's past and its screen together into the facts that the rules weigh.
+
+import { type JobSample, type Listener, waitsOnlyForInput } from "../os/probe/probe.ts";
+import type { TtyMode } from "../os/pty/tty-mode.ts";
+import type { Cursor } from "../terminal/log/transcript.ts";
+import type { Report } from "../terminal/reports.ts";
+import type { Closing } from "./closing-line.ts";
+import type { Sample } from "./events.ts";
+import { isFresh, type LastInput } from "./last-input.ts";
+import { cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
+import type { WaitState } from "./state.ts";
+import { isShellPrompt, saysBusy, squeeze } from "./wording.ts";
+
+export interface Evidence {
+  /** What the kernel says; undefined where it cannot be asked. */
+  job: JobSample | undefined;
+  listener: Listener | undefined;
+  /** Only input can wake the job. */
+  alone: boolean;
+  /** The listener also watches a socket or another terminal. */
+  relayed: boolean;
+  /** Since the input, a process has begun that has work in hand, or the listener has opened a connection. */
+  newWork: boolean;
+  /** The listener's timers have already proved to be a clock. */
+  ticks: boolean;
+  mode: TtyMode | undefined;
+  input: LastInput;
+  /** Since the last byte in either direction. */
+  calmMs: number;
+  sinceInputMs: number;
+  sinceSignalMs: number;
+  /** How long nothing but digits has changed. */
+  onlyDigitsMs: number;
+  /** There has been output since the input; and, in `answered`, more than its echo. */
+  responded: boolean;
+  answered: boolean;
+  /** The cursor is at a prompt that is marked, with no entered line left to run; `ours` if we set the marks up. */
+  marked: "ours" | "theirs" | undefined;
+  /** The cursor is at a new prompt that has been seen before: with proof that this program waited there, or without. */
+  prompt: "proved" | "guessed" | undefined;
+  /** The text at the cursor has been taken for a prompt before, and was none. */
+  falsePrompt: boolean;
+  /** A line editor has started for each line of the input. */
+  editorStarted: boolean;
+  /** The program takes text: it has switched bracketed paste on. */
+  takesPaste: boolean;
+  /** The cursor's line up to the cursor, and the last line that has text. */
+  cursorText: string;
+  lastLine: string;
+  /** A program is drawing the screen; `saysBusy` if it shows something like "Loading…". */
+  painted: boolean;
+  fullScreen: boolean;
+  saysBusy: boolean;
+  /** It has begun a synchronized frame, and not ended it. */
+  frameOpen: boolean;
+  /** The program's own word; `fresh` if it came after the input. */
+  report: { state: Report; fresh: boolean; ageMs: number } | undefined;
+  /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
+  closing: Closing;
+  knowsClosing: boolean;
+}
+
+/** Programs say that they are busy at the bottom, above at most two rows of key hints. */
+const STATUS_ROWS = 3;
+
+export function evidenceOf(state: WaitState, sample: Sample, at: number): Evidence {
+  const { output, input, shell, prompts } = state;
+  const { job, mode } = sample;
+  const listener = job?.listener;
+  const tail = output.transcript.tail();
+  const { cursor } = tail;
+  const { alternate, paste, frameOpen } = output.emulator.modes;
+  const painted = alternate || (isDrawn(output, cursor) && !mode?.canonical);
+  const rows = rowsOf(output, tail);
+  const answered = state.responded && saysMoreThanEcho(state, cursor, painted ? rows : undefined);
+
+  const seen = !painted && answered && isFresh(input, cursor) ? prompts.find(cursor.before) : undefined;
+  const known = seen && (!mode || !seen.mode || seen.mode.canonical === mode.canonical) ? seen : undefined;
+  const connected =
+    listener?.on === "event loop" &&
+    listener.pid === input.listener?.pid &&
+    listener.relays.some((relay) => !input.listener?.relays.includes(relay));
+  const newWorker = job?.working.some((pid) => !input.pids.includes(pid) && pid !== listener?.pid) ?? false;
+  const atMarked = shell.done && shell.prompt?.line === cursor.line;
+  return {
+    job,
+    listener,
+    alone: job !== undefined && waitsOnlyForInput(job),
+    relayed: Boolean(listener?.relays.length),
+    newWork: newWorker || (!painted && (connected || listener?.mainWorks === true)),
+    ticks: listener !== undefined && listener.pid === state.tickingPid,
+    mode,
+    input,
+    calmMs: at - state.activeAt,
+    sinceInputMs: at - input.at,
+    sinceSignalMs: at - state.signalledAt,
+    onlyDigitsMs: state.ticking.tickingMs(at, () => ({ rows, cursorLine: cursor.line })),
+    responded: state.responded,
+    answered,
+    marked: atMarked ? (shell.prompt?.ours ? "ours" : "theirs") : undefined,
+    prompt: known && (known.proved && known.pid === listener?.pid ? "proved" : "guessed"),
+    falsePrompt: prompts.wasFalse(cursor.before),
+    editorStarted: paste && output.pasteStarts - input.pasteStarts >= Math.max(1, input.enters),
+    takesPaste: paste,
+    cursorText: textBeforeCursor(output, cursor),
+    lastLine: rows.at(-1) ?? "",
+    painted,
+    fullScreen: alternate,
+    saysBusy: painted && input.entered && rows.slice(-STATUS_ROWS).some(saysBusy),
+    frameOpen,
+    report: reportOf(state, sample, known !== undefined && isShellPrompt(cursor.before), at),
+    closing: answered && !alternate ? state.closingLine.of(rows) : undefined,
+    knowsClosing: state.closingLine.known,
+  };
+}
+
+/** `rows`: the screen, if it is painted. */
+function saysMoreThanEcho({ output, input }: WaitState, cursor: Cursor, rows: string[] | undefined): boolean {
+  if (rows) {
+    // vim shows an Escape that it is holding, and leaves a command on its row, behind the cursor, while it runs.
+    const { text, x } = cursorRowOf(output);
+    const heldEscape = input.escaped && rows.at(-1)?.includes("^[");
+    const onlyEcho = heldEscape || (x === 0 && input.text !== "" && squeeze(text).endsWith(input.text));
+    return !onlyEcho && (rows.length > 0 || !input.untouched);
+  }
+  const pastEcho = cursor.line - input.line - input.enters;
+  // A program that folds its last question up asks the next one further up the screen.
+  const replaced = input.wasDrawn && output.transcript.writer.climbs > input.climbs;
+  return pastEcho > 0 || (cursor.before !== "" && (pastEcho === 0 || replaced));
+}
+
+/** A report dies with the program that made it. */
+function reportOf({ report, input }: WaitState, { job, foreground }: Sample, atShell: boolean, at: number) {
+  if (!report || atShell || foreground !== report.foreground) return undefined;
+  if (job?.listener && report.pids.length > 0 && !report.pids.includes(job.listener.pid)) return undefined;
+  return { state: report.report, fresh: report.at >= input.at, ageMs: at - report.at };
+}

@@ -1,0 +1,116 @@
+// What a wait can be for. Each goal is a predicate on the monitor's observations; the exit and the timeout end any wait.
+
+import type { State } from "../protocol/results.ts";
+import { isWaiting, type Observation } from "./observation.ts";
+import type { WaitState } from "./state.ts";
+import { AFTER_MATCH, EDIT_MS, MARGIN, SERVER, TIMER } from "./timings.ts";
+
+export interface Reached {
+  state: State;
+  /** Of a server that has gone idle. */
+  ports?: number[];
+}
+
+/** `last`: the time is up. */
+export type Goal = (now: Observation, last: boolean) => Reached | undefined | Promise<Reached | undefined>;
+
+/** What the caller knows already, which does not end a wait again. */
+export interface Told {
+  state?: State;
+  offset: number;
+  waitedTo: number;
+  ports: readonly number[];
+}
+
+export function stateOf(now: Observation): State {
+  return !isWaiting(now) ? "running" : now.verdict === "ready" ? "ready" : "quiet";
+}
+
+/** The first of `goals` that is reached. */
+export function anyOf(...goals: Goal[]): Goal {
+  return async (now, last) => {
+    for (const goal of goals) {
+      const reached = await goal(now, last);
+      if (reached) return reached;
+    }
+    return undefined;
+  };
+}
+
+/** `told`: for a read, to which a prompt that was there all along is no news. */
+export function wantsInput(told?: Told): Goal {
+  return (now) => {
+    const stale = now.offset === told?.offset && (told.state === "ready" || told.state === "quiet");
+    return isWaiting(now) && now.verdict !== "watching" && !stale ? { state: stateOf(now) } : undefined;
+  };
+}
+
+/** A watcher has finished a run. `told`: for a read, which may follow an edit that the watcher has not noticed yet. */
+export function finishesRun(told?: Told): Goal {
+  let began: number | undefined;
+  return (now) => {
+    began ??= now.at;
+    if (!isWaiting(now) || now.verdict !== "watching") return undefined;
+    if (!told) return { state: "quiet" };
+    const pollMs = now.sample.job?.longestTimerMs ?? 0;
+    const noticedMs = Math.max(EDIT_MS, pollMs <= TIMER.filePoll ? pollMs + MARGIN.unseenWake : 0);
+    const stale = now.offset === Math.max(told.offset, told.waitedTo) && told.state !== "running";
+    return !stale && now.at - began >= noticedMs ? { state: "quiet" } : undefined;
+  };
+}
+
+/** After a match, the rest of the line, a prompt or the exit is usually a moment away, and saves a call. */
+export function matches({ output }: WaitState, found: () => Promise<boolean>): Goal {
+  let matchedAt: number | undefined;
+  return async (now, last) => {
+    if (matchedAt === undefined && !(await found())) return undefined;
+    matchedAt ??= now.at;
+    const grace = output.emulator.modes.alternate ? AFTER_MATCH.screen : AFTER_MATCH.log;
+    const settled = now.calmMs >= grace.calmMs && !now.sample.job?.busy && !now.sample.overtaken;
+    return last || settled || isWaiting(now) || now.at - matchedAt >= grace.mostMs ? { state: "matched" } : undefined;
+  };
+}
+
+/** The shell is back at its prompt, and its last command, which came after the one numbered `after`, failed. */
+export function commandFails({ shell }: WaitState, after: number): Goal {
+  return (now) => {
+    const failed = shell.serial > after && shell.commands.at(-1)?.status !== 0;
+    return failed && shell.done && isWaiting(now) ? { state: stateOf(now) } : undefined;
+  };
+}
+
+/** The screen has looked the same for `ms`, counting from the start of the wait. */
+export function staysStill({ output }: WaitState, ms: number): Goal {
+  let last = { offset: -1, picture: "", at: 0 };
+  return (now) => {
+    if (now.offset !== last.offset) {
+      const picture = output.transcript.tail().first + JSON.stringify(output.camera.take(true).rows);
+      last = { offset: now.offset, picture, at: picture === last.picture ? last.at : now.at };
+    }
+    if (now.at - last.at < ms) return undefined;
+    return { state: stateOf(now) === "ready" ? "ready" : "quiet" };
+  };
+}
+
+/** A server has gone idle, on a port that the caller does not know of or after output that it has not had. */
+export function listens(state: WaitState, told: Told, listening: () => Promise<number[]>): Goal {
+  let checkedAt = Number.NEGATIVE_INFINITY;
+  let busyAt = Number.NEGATIVE_INFINITY;
+  return async ({ at, calmMs, offset, verdict, sample }, last) => {
+    if (verdict === "ready" || last) return undefined;
+    if (sample.job?.busy) {
+      // A server's own timers make it run now and then; only being caught at it twice running is work.
+      if (at - busyAt <= SERVER.twiceMs) checkedAt = Math.max(checkedAt, at - SERVER.checkMs + SERVER.newPortMs);
+      busyAt = at;
+      return undefined;
+    }
+    if (calmMs < SERVER.newPortMs || at - checkedAt < SERVER.checkMs) return undefined;
+    checkedAt = at;
+    const { activeAt } = state;
+    const ports = await listening();
+    const isNew = ports.some((port) => !told.ports.includes(port));
+    const hasSpoken =
+      ports.length > 0 && offset > told.offset && calmMs >= SERVER.knownPortMs && verdict !== "watching";
+    return (isNew || hasSpoken) && state.activeAt === activeAt ? { state: "running", ports } : undefined;
+  };
+}

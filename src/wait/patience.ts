@@ -1,0 +1,59 @@
+// How long a picture must have stayed before it is taken for a finished one. The first row that fits decides.
+
+import type { Evidence } from "./evidence.ts";
+import { CALM, MARGIN, NEVER, TIMER } from "./timings.ts";
+import { isContinuation, isQuestion, isRequest, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
+
+export interface Patience {
+  name: string;
+  calmMs: number;
+}
+
+/** Line editors and full-screen programs leave raw mode while they run something. A relay never does. */
+const isRaw = (e: Evidence) => e.mode?.canonical === false && !e.relayed;
+const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
+/** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
+const hidesEscape = (e: Evidence) => e.input.escaped && e.painted && (e.relayed || !e.listener);
+/** With the mode unknown, as on Windows, a hidden cursor alone may as well be a progress display's. */
+const mayBeProgress = (e: Evidence) => !e.fullScreen && !e.mode && !e.listener && !e.takesPaste;
+
+const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][] = [
+  ["escape let go", (e) => hidesEscape(e) && e.answered, CALM.relayedKey],
+  ["escape held", hidesEscape, TIMER.keySequence + MARGIN.unseenWake],
+  ["key ignored", (e) => !e.input.entered && !e.responded, CALM.ignoredKey],
+  ["relayed key", (e) => !e.input.entered && e.relayed, CALM.relayedKey],
+  ["key", (e) => !e.input.entered, CALM.key],
+
+  ["screen in line mode", (e) => e.painted && e.mode?.canonical && !looksLikePrompt(e.cursorText), CALM.long],
+  ["screen at work", (e) => e.painted && (!e.answered || e.saysBusy), CALM.long],
+  ["progress display", (e) => e.painted && mayBeProgress(e) && !looksLikePrompt(e.cursorText), CALM.long],
+  ["screen", (e) => e.painted, CALM.screen],
+
+  ["known prompt", (e) => e.prompt, CALM.knownPrompt],
+  ["line editor", (e) => e.answered && e.cursorText.trim() && e.editorStarted, CALM.lineEditor],
+  ["false prompt", (e) => e.falsePrompt, CALM.falsePrompt],
+  ["unusual prompt", (e) => atPromptLike(e) && e.input.atRepl && !mayFollowPrompt(e.cursorText), CALM.long],
+  ["prompt in raw mode", (e) => atPromptLike(e) && isRaw(e), CALM.rawPrompt],
+  ["prompt", atPromptLike, CALM.plainPrompt],
+  ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
+
+  [
+    "unfinished line in raw mode",
+    (e) => e.input.expectsPrompt && e.answered && isRaw(e) && e.cursorText.trim() && !trailsOff(e.cursorText),
+    CALM.long,
+  ],
+  ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
+  // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
+  ["filter", (e) => !e.input.untouched && e.answered && !e.cursorText, CALM.filter],
+  ["silence", (e) => !e.input.untouched || isRaw(e) || e.listener, CALM.long],
+];
+
+export function patienceOf(evidence: Evidence): Patience {
+  const [name = "starting", , calmMs = NEVER] = PICTURES.find(([, fits]) => fits(evidence)) ?? [];
+  return { name, calmMs };
+}
+
+/** What a REPL shows in place of its own prompt. Other text that ends like one is more often a label, as in `Answer: `. */
+function mayFollowPrompt(text: string): boolean {
+  return isContinuation(text) || isShellPrompt(text) || isQuestion(text) || isRequest(text) || !/: ?$/.test(text);
+}

@@ -1,0 +1,35 @@
+// What the screen shows, as far as waiting and typing need to know.
+
+import type { Cursor, Tail } from "../terminal/log/transcript.ts";
+import type { Output } from "../terminal/output.ts";
+
+/** A line can be a megabyte long, and only its end is near the cursor. */
+const ROW_CHARS = 1000;
+
+/** A program draws on the screen, as opposed to printing lines. */
+export function isDrawn({ emulator }: Output, cursor: Cursor): boolean {
+  const { alternate, cursorHidden, mouse } = emulator.modes;
+  return alternate || cursorHidden || mouse || cursor.textBelow;
+}
+
+/** The screen's rows that have text. */
+export function rowsOf({ emulator }: Output, tail: Tail): string[] {
+  if (!emulator.modes.alternate) return tail.texts.flatMap((text) => text.slice(-ROW_CHARS) || []);
+  const buffer = emulator.terminal.buffer.active;
+  return Array.from(
+    { length: emulator.rows },
+    (_, y) => buffer.getLine(y)?.translateToString(true).trimEnd() || [],
+  ).flat();
+}
+
+export function cursorRowOf({ emulator }: Output): { text: string; x: number } {
+  const buffer = emulator.terminal.buffer.active;
+  return { text: buffer.getLine(buffer.baseY + buffer.cursorY)?.translateToString() ?? "", x: buffer.cursorX };
+}
+
+/** The cursor's line up to the cursor, on whichever screen is in use. */
+export function textBeforeCursor(output: Output, cursor: Cursor): string {
+  if (!output.emulator.modes.alternate) return cursor.before;
+  const { text, x } = cursorRowOf(output);
+  return text.slice(0, x);
+}

@@ -1,0 +1,110 @@
+// What a shell's marks say: whether it is at its prompt, whether it has run all that it was given, and how each command ended.
+
+import { linesOf } from "../protocol/runs.ts";
+import type { Transcript } from "../terminal/log/transcript.ts";
+import type { Mark } from "../terminal/reports.ts";
+import type { ShellCommand } from "./events.ts";
+
+export interface ShellPrompt {
+  /** The log lines on which it starts and ends. */
+  first: number;
+  line: number;
+  ours: boolean;
+  /** It asks for the rest of a quote, a here-document or a block. */
+  continues: boolean;
+}
+
+export type RunningCommand = Pick<ShellCommand, "text" | "firstLine" | "startedAt">;
+
+/** Far more than a reader leaves unread. */
+const MOST_COMMANDS = 1000;
+/** Enough to recognise a command by. */
+const COMMAND = { lines: 10, chars: 1000 };
+
+export class ShellState {
+  /** Undefined while a command runs. */
+  prompt: ShellPrompt | undefined;
+  running: RunningCommand | undefined;
+  /** The commands that have ended, oldest first. */
+  readonly commands: ShellCommand[] = [];
+  /** How many prompts there have been; redrawing one does not count. */
+  #prompts = 0;
+  /** What that count reaches when every line entered so far has had its prompt. */
+  #due = 1;
+  #first: number | undefined;
+  #lastLine = 0;
+  /** Where the command that is being typed begins. */
+  #typedAt: { line: number; column: number } | undefined;
+  /** A command was entered. One that does not parse gets no C mark, but its status is news. */
+  #enteredAt: number | undefined;
+  /** The status given since the last prompt. A theme may give one too, but ours is surer. */
+  #ending: { status: number; ours: boolean; lastLine: number } | undefined;
+
+  /** It is at its prompt, and has run every line that it was given. */
+  get done(): boolean {
+    return this.prompt !== undefined && this.#prompts >= this.#due;
+  }
+
+  /** The serial of the last command that ended. */
+  get serial(): number {
+    return this.commands.at(-1)?.serial ?? 0;
+  }
+
+  /** `submits` lines are entered, of which one is a command if `hasText`. An interrupt throws away those that wait. */
+  typed(at: number, submits: number, hasText: boolean, interrupts: boolean): void {
+    this.#due = interrupts ? this.#prompts + 1 : Math.max(this.#due, this.#prompts) + submits;
+    if (submits > 0 && hasText && this.prompt) this.#enteredAt = at;
+  }
+
+  /** Somebody waits for input, so whatever lines have had no prompt of their own were read by a command. */
+  caughtUp(): void {
+    this.#due = this.#prompts;
+  }
+
+  /** Returns the command that this mark completes. */
+  see(mark: Mark, at: number, transcript: Transcript): ShellCommand | undefined {
+    const { line, before } = transcript.tail().cursor;
+    if (mark.kind === "B") return this.#drawn(mark, at, line, before.length, transcript);
+    if (mark.kind === "A") this.#first ??= line;
+    else {
+      this.prompt = this.#first = undefined;
+      const lastLine = before ? line : line - 1;
+      if (mark.kind === "C")
+        this.running ??= { text: this.#text(transcript, lastLine), firstLine: line, startedAt: at };
+      else if (mark.ours || !this.#ending?.ours) this.#ending = { status: mark.status ?? 0, ours: mark.ours, lastLine };
+    }
+    return undefined;
+  }
+
+  #drawn({ ours, continues }: Mark, at: number, line: number, column: number, transcript: Transcript) {
+    if (this.#ending || line > this.#lastLine) this.#prompts++;
+    const command = this.#complete(at, transcript);
+    if (!continues) this.#typedAt = { line, column };
+    if (this.prompt?.line === line) this.prompt.ours ||= ours;
+    else this.prompt = { first: Math.min(this.#first ?? line, line), line, ours, continues };
+    this.#lastLine = line;
+    this.#first = this.#ending = this.running = undefined;
+    return command;
+  }
+
+  #complete(endedAt: number, transcript: Transcript): ShellCommand | undefined {
+    const startedAt = this.running?.startedAt ?? this.#enteredAt;
+    if (!this.#ending || startedAt === undefined) return undefined;
+    const typedLine = this.#typedAt?.line ?? 0;
+    const begun = this.running ?? { text: this.#text(transcript, typedLine), firstLine: typedLine + 1, startedAt };
+    const { status, lastLine } = this.#ending;
+    const command = { ...begun, serial: this.serial + 1, status, lastLine, endedAt };
+    if (this.commands.push(command) > MOST_COMMANDS) this.commands.shift();
+    this.#enteredAt = undefined;
+    return command;
+  }
+
+  /** The command as the log shows it, which never has hidden input, whoever typed it. */
+  #text(transcript: Transcript, lastLine: number): string {
+    if (!this.#typedAt) return "";
+    const { line, column } = this.#typedAt;
+    const lines = [...linesOf(transcript.runs(line, Math.min(lastLine, line + COMMAND.lines - 1)))];
+    const texts = lines.map((each) => (each.line === line ? each.text.slice(column) : each.text));
+    return texts.join("\n").trim().slice(0, COMMAND.chars);
+  }
+}

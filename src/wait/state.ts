@@ -1,0 +1,109 @@
+// All that a verdict needs to know of a session's past. Events alone change it, so a trace rebuilds it exactly.
+
+import type { Output } from "../terminal/output.ts";
+import { ClosingLine } from "./closing-line.ts";
+import type { EventOf, SessionEvent, ShellCommand } from "./events.ts";
+import { interrupts, isEditing, isFresh, type LastInput, nextInput, UNTOUCHED } from "./last-input.ts";
+import { afterSample, type PendingInput, withWrite } from "./pending-input.ts";
+import { isDrawn, rowsOf } from "./picture.ts";
+import { Prompts } from "./prompts.ts";
+import { ShellState } from "./shell-state.ts";
+import { TickingScreen } from "./ticking-screen.ts";
+import { CALM, SINCE_INPUT, TICKS } from "./timings.ts";
+import { isShellPrompt, looksLikePrompt } from "./wording.ts";
+
+export class WaitState {
+  readonly output: Output;
+  readonly shell = new ShellState();
+  readonly prompts = new Prompts();
+  input: LastInput = UNTOUCHED;
+  pending: PendingInput | undefined;
+  /** There has been output since the input. */
+  responded = false;
+  /** When the last byte went in either direction, or the program was signalled or resized. */
+  activeAt = 0;
+  signalledAt = Number.NEGATIVE_INFINITY;
+  /** The last word of a program that reports its state. */
+  report: EventOf<"report"> | undefined;
+  ticking = new TickingScreen();
+  closingLine = new ClosingLine();
+  /** A listener whose short timers have proved to be a clock. */
+  tickingPid: number | undefined;
+  /** The program has been seen to want input since it last got some. */
+  #answered = false;
+  #outputAt = 0;
+
+  constructor(output: Output) {
+    this.output = output;
+  }
+
+  /** Returns the shell command that this event completes. */
+  apply(event: SessionEvent): ShellCommand | undefined {
+    if (event.type === "mark") return this.#marked(event);
+    if (event.type === "output") this.#beforeOutput(event.at);
+    else if (event.type === "input") this.#typed(event);
+    else if (event.type === "sample") this.#sampled(event);
+    else if (event.type === "report") this.report = event.report === "clear" ? undefined : event;
+    else if (event.type === "write") this.pending = withWrite(this.pending, event);
+    else if (event.type === "signal") this.signalledAt = event.at;
+    if (["output", "write", "signal", "resize"].includes(event.type)) this.activeAt = event.at;
+    return undefined;
+  }
+
+  /** A pause that output ends by itself tells what the picture before it was. */
+  #beforeOutput(at: number): void {
+    const { output } = this;
+    const pausedMs = at - this.#outputAt;
+    const unasked = this.responded && this.activeAt === this.#outputAt;
+    this.#outputAt = at;
+    this.responded = true;
+    if (pausedMs < TICKS.betweenPictures) return;
+    const tail = output.transcript.tail();
+    const { cursor } = tail;
+    this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
+    if (!unasked || pausedMs < CALM.plainPrompt || output.emulator.modes.alternate) return;
+    this.closingLine.rested(rowsOf(output, tail), pausedMs);
+    if (looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
+  }
+
+  #marked({ mark, at }: EventOf<"mark">): ShellCommand | undefined {
+    const { transcript } = this.output;
+    if (mark.kind === "B") this.prompts.learn(transcript.tail().cursor.before, { proved: true });
+    // The shell is back, so whoever reported or watched has gone. A theme's or a program's own marks say no such thing.
+    if (mark.kind === "D" && mark.ours) this.#forgetProgram();
+    return this.shell.see(mark, at, transcript);
+  }
+
+  #typed(event: EventOf<"input">): void {
+    const { output, prompts } = this;
+    const { at, text, submits } = event;
+    const { cursor } = output.transcript.tail();
+    this.shell.typed(at, submits, text.trim() !== "" || isEditing(this.input, cursor), interrupts(text));
+    this.input = nextInput(this.input, this.#answered, event, { output, prompts, cursor });
+    const prompt = prompts.find(cursor.before);
+    if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });
+    this.responded = this.#answered = false;
+    this.ticking = new TickingScreen();
+  }
+
+  #sampled({ sample, verdict, at }: EventOf<"sample">): void {
+    this.pending = afterSample(this.pending, sample);
+    if (sample.unsentBytes > 0) this.activeAt = at;
+    if (verdict === "working") return;
+    const { cursor } = this.output.transcript.tail();
+    const listener = sample.job?.listener;
+    if (verdict !== "watching" && isFresh(this.input, cursor) && !isDrawn(this.output, cursor)) {
+      this.prompts.learn(cursor.before, { mode: sample.mode, pid: listener?.pid, proved: verdict === "ready" });
+      if (isShellPrompt(cursor.before) && !this.shell.prompt) this.#forgetProgram();
+    }
+    const ticks = (listener?.timeoutMs ?? Number.POSITIVE_INFINITY) <= SINCE_INPUT.timer;
+    if (verdict === "quiet" && ticks && at - this.input.at >= SINCE_INPUT.timer) this.tickingPid = listener?.pid;
+    this.shell.caughtUp();
+    this.#answered = true;
+  }
+
+  #forgetProgram(): void {
+    this.report = undefined;
+    this.closingLine = new ClosingLine();
+  }
+}

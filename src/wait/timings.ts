@@ -1,0 +1,126 @@
+// Every duration that a verdict depends on, in milliseconds, with its reason.
+// "Calm" is the time since the last byte in either direction.
+
+export const NEVER = Number.POSITIVE_INFINITY;
+
+/** How long it must have been calm before a picture is taken for a finished one. */
+export const CALM = {
+  /** A line editor may still be redrawing the prompt that it has just marked. */
+  markedPrompt: 2,
+  /** A marked prompt whose shell the kernel does not show listening, as where it reads through a helper. */
+  unheardMarkedPrompt: 250,
+  /** No guess is made sooner, so there is no point in asking for the terminal's mode before. */
+  earliestGuess: 10,
+  /** The same prompt again: only a pause in the middle of a burst could forge it. */
+  knownPrompt: 15,
+  /** A line editor has just started, or echo has gone off: the rest of the prompt follows at once. */
+  lineEditor: 30,
+  /** An event loop may take a few turns to finish what it prints. */
+  eventLoop: 50,
+  /** The same while one of its threads runs, which may be housekeeping or the work. */
+  busyEventLoop: 100,
+  /** The same when it has shown no reaction to a key. */
+  silentEventLoop: 150,
+  /** After the reaction to a key that asks for no work. */
+  key: 60,
+  /** The same where the reaction comes over a network, perhaps in several packets. */
+  relayedKey: 150,
+  /** A key that has had no reaction will have none. */
+  ignoredKey: 500,
+  /** Text that ends like a prompt, in raw mode: programs seldom set that for anything else. */
+  rawPrompt: 80,
+  /** The same in canonical mode, where it may as well be a label in front of a result. */
+  plainPrompt: 300,
+  /** A screen that has changed after Enter. Longer than the 80 to 130 ms between a spinner's frames. */
+  screen: 200,
+  /** A program with no prompt has answered with whole lines. */
+  filter: 1000,
+  /** Nothing speaks for an end but the silence. Longer than the silent second or two of an ordinary step. */
+  long: 2500,
+  /** Text that has been taken for a prompt before, and was none. Below the usual timeout, in case that it is one now. */
+  falsePrompt: 8000,
+  /** A frame that was begun (mode 2026) and never ended is given up on. */
+  openFrame: 8000,
+  /** The last picture follows a program's report by a frame or two. */
+  afterReport: 100,
+  /** Longer than watchers hold a change back to see whether more follow (tsc: 250), so a second run is not missed. */
+  watcher: 500,
+  /** A watcher that is idle, but with a timer that may be its work or without its usual closing line. */
+  doubtfulWatcher: 5000,
+} as const;
+
+/** How long after the input something is still taken for its effect. */
+export const SINCE_INPUT = {
+  /** Work that a mere key set off, such as a preview, is in the background after this. */
+  keyWork: 500,
+  /** A screen that keeps moving this long after a mere key is an animation. */
+  animation: 1000,
+  /** A short timer that keeps coming back beside a prompt or a screen is a clock. */
+  timer: 2500,
+  /** A child or a request that is idle beside a prompt or a screen is in the background. */
+  idleWork: 5000,
+  /** Either of those, on a screen that says `Loading…`. */
+  declaredWork: 10_000,
+  /** A program that reports its state says `working` within this, if the input gave it any. */
+  report: 1500,
+  /** A program gets this long to show what a signal did to it. */
+  signal: 100,
+} as const;
+
+/** What the timeout of a program's own wait says about it. */
+export const TIMER = {
+  /** vim's wait for the rest of a key sequence. A plain wait with a longer timeout is an idle one. */
+  keySequence: 1000,
+  /** Loops that draw a spinner wake at least this often. */
+  frame: 250,
+  /** Behind a known prompt, only a timer this short may be the work; a longer one is the runtime's housekeeping. */
+  atKnownPrompt: 100,
+  /** A timer too long to wait for may still be the work. V8's own, which comes after any burst of it, is 8 s. */
+  housekeeping: 6000,
+  /** A loop that polls files sleeps no longer. */
+  filePoll: 1000,
+} as const;
+
+/** Added to a program's own timeout, for it to wake and draw. */
+export const MARGIN = { wake: 30, unseenWake: 200 } as const;
+
+/** How long input may stay unread before a program that is seen waiting is believed. */
+export const UNREAD = {
+  /** Ample for the kernel's hand-over once the program has been seen to stir. */
+  stirred: 20,
+  /** An unfinished line stays in the kernel, and wakes nobody. */
+  unfinishedLine: 50,
+  /** Input that ought to be read. This is long even for a badly overloaded machine. */
+  ignored: 1000,
+} as const;
+
+export const TICKS = {
+  /** Digits that have been all the change for this long are a clock. */
+  clock: 1500,
+  /** Reading the screen costs more than a tick does, so it is not done for each. */
+  check: 100,
+  /** Output after this much silence begins a new picture, so the last is complete. */
+  betweenPictures: 10,
+} as const;
+
+/** Silence of this length after a line, ended by output that nobody asked for, is a watcher's rest between two runs. */
+export const REST_MS = 1000;
+/** An idle program that goes on drawing, as a blinking cursor does, is believed this long after its report. */
+export const AFTER_REPORT_MS = 1000;
+
+/** An edit made just before a call has set its run off within this. */
+export const EDIT_MS = 700;
+
+/** How long a wait goes on after `until` has matched. A screen may be only half drawn at the match. */
+export const AFTER_MATCH = { log: { calmMs: 25, mostMs: 150 }, screen: { calmMs: 150, mostMs: 1000 } } as const;
+
+export const SERVER = {
+  /** How long a server must be idle. */
+  newPortMs: 300,
+  /** One that the caller knows of may just be a test suite between tests. */
+  knownPortMs: 1000,
+  /** Listing a job's sockets costs too much for every sample. */
+  checkMs: 500,
+  /** Two samples in a row are no further apart. */
+  twiceMs: 100,
+} as const;

@@ -1,0 +1,62 @@
+// One sample to a verdict, and to the notes that go with it. It reads the state, and never changes it.
+
+import { kindOfProgram } from "../input/programs.ts";
+import { nameOf } from "../os/shell/shell.ts";
+import type { Ruling, Sample } from "./events.ts";
+import { evidenceOf } from "./evidence.ts";
+import { isUnread } from "./pending-input.ts";
+import { isDrawn } from "./picture.ts";
+import { judge } from "./rules.ts";
+import type { WaitState } from "./state.ts";
+import { CALM } from "./timings.ts";
+import { asksForSecret, isContinuation, isShellPrompt } from "./wording.ts";
+
+/** What else is true of a program that waits. */
+export interface Circumstances {
+  hiddenInput?: boolean;
+  /** The shell wants the rest of a quote, a here-document or a block. */
+  unfinished?: boolean;
+  /** A shell's command is reading with no prompt, so that nothing on the screen says that the shell is not. */
+  inCommand?: boolean;
+  /** A shell has run a command, and has no marks to say how that ended. */
+  noStatus?: boolean;
+}
+
+export function verdictOf(state: WaitState, sample: Sample, at: number): Ruling {
+  if (isUnread(state.pending, sample)) return { verdict: "working", rule: "input unread" };
+  if (sample.overtaken) return { verdict: "working", rule: "sample overtaken" };
+  return judge(evidenceOf(state, sample, at));
+}
+
+/** Whether the verdict would be a guess, which the terminal's mode is part of. */
+export function guessNeedsMode(state: WaitState, sample: Sample, at: number): boolean {
+  const { job, overtaken, unsentBytes } = sample;
+  if (overtaken || unsentBytes > 0 || at - state.activeAt < CALM.earliestGuess) return false;
+  const atMarked = state.shell.done && state.shell.prompt?.line === state.output.transcript.tail().cursor.line;
+  return !atMarked && (!job || (!job.listener && job.indirect && !job.busy));
+}
+
+export function circumstancesOf({ output, shell, input }: WaitState, { mode, foreground }: Sample): Circumstances {
+  const { cursor } = output.transcript.tail();
+  const { alternate } = output.emulator.modes;
+  const atMarked = shell.prompt?.line === cursor.line;
+  const inShell = kindOfProgram(foreground) === "shell";
+  const afterShellLine = input.atShell && input.entered && !atMarked && !alternate;
+  const continues = afterShellLine && isContinuation(cursor.before) && !isShellPrompt(cursor.before);
+  const unfinished = atMarked ? shell.prompt?.continues : inShell && continues;
+  const commandRuns = shell.running !== undefined || input.inCommand || afterShellLine;
+  return {
+    // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
+    hiddenInput: !mode?.echo && (mode?.canonical || (!alternate && asksForSecret(cursor.before))),
+    unfinished,
+    inCommand: commandRuns && !unfinished && !atMarked && cursor.before === "" && !isDrawn(output, cursor),
+    noStatus: afterShellLine && input.enters > 0 && isShellPrompt(cursor.before),
+  };
+}
+
+/** The name for `in grep`. `program`: whoever is reading. If that is the shell itself, it is running a builtin. */
+export function readerName({ shell }: WaitState, program: string | undefined): string {
+  const name = nameOf(program ?? "");
+  const builtin = /\b(read|select|mapfile|readarray|vared)\b/.exec(shell.running?.text ?? "")?.[0];
+  return (kindOfProgram(name) === "shell" && builtin) || name || "a command";
+}

@@ -1,0 +1,42 @@
+// What the words at the cursor suggest. Words only ever make a guess.
+
+import { kindOfPrompt, LONGEST_PROMPT } from "../input/programs.ts";
+
+const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\.\.\. |^\| |^\? .* )$/;
+/** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
+const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
+/** A request in so many words, however it ends. */
+const REQUEST =
+  /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--/i;
+const QUESTION = /[?？]/;
+const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) ?$/;
+const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
+const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
+const TRAILS_OFF = /(\.\.\.|…) *$/;
+/** How watchers close a run. */
+const WATCHING =
+  /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b/i;
+
+export function looksLikePrompt(text: string): boolean {
+  const end = text.slice(-LONGEST_PROMPT);
+  return end === "... " || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
+}
+
+export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
+export const isRequest = testOfEnd(REQUEST);
+export const isQuestion = testOfEnd(QUESTION);
+/** It asks for the rest of a statement. */
+export const isContinuation = testOfEnd(CONTINUATION);
+export const asksForSecret = testOfEnd(SECRET);
+export const saysBusy = testOfEnd(BUSY);
+export const trailsOff = testOfEnd(TRAILS_OFF);
+export const saysWatching = testOfEnd(WATCHING);
+
+/** Programs pad and wrap what they echo, so text is compared without its spaces. */
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+function testOfEnd(pattern: RegExp): (text: string) => boolean {
+  return (text) => pattern.test(text.slice(-LONGEST_PROMPT));
+}
