@@ -1,8 +1,9 @@
 // One call of the tool: from a model's arguments to the text of the reply.
 
 import { homedir } from "node:os";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { callAction, type Engine, presentFolder, withNote } from "../engine/engine.ts";
+import type { AgentCaller } from "../os/shell/agent-caller.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
@@ -19,6 +20,7 @@ interface CallContext {
 export class Tool {
   readonly #env: Env;
   #engine: Promise<Engine> | undefined;
+  #caller: Promise<AgentCaller> | undefined;
   /** To be said once, in the next reply. */
   #news: string[] = [];
 
@@ -30,19 +32,20 @@ export class Tool {
   async call(input: unknown, { signal, client, withProgress }: CallContext): Promise<string> {
     const { request, notes, timeoutInMs } = readToolCall(input);
     const settings = readSettings(this.#env);
-    const limit = new WaitLimit(
-      request,
-      settings.maxWaitSeconds ?? longestWaitSeconds(client, withProgress),
-      timeoutInMs,
-    );
-    const engine = await this.#open();
+    const cameAt = performance.now();
+    this.#caller ??= import("../os/shell/agent-caller.ts").then(({ agentCaller }) => agentCaller(this.#env));
+    // Every call waits for both, so that calls keep their order.
+    const [engine, caller] = await Promise.all([this.#open(), this.#caller]);
+    if (request.action === "start") this.#news.push(...caller.notes.splice(0));
+    const secondsLeft = longestWaitSeconds(client, withProgress) - Math.floor((performance.now() - cameAt) / 1000);
+    const limit = new WaitLimit(request, settings.maxWaitSeconds ?? Math.max(1, secondsLeft), timeoutInMs);
     const news = this.#news.splice(0);
     try {
       const startedAt = performance.now();
       const { body, status, result } = await callAction(engine, limit.request, {
         signal,
         notes: [...notes, ...news],
-        env: this.#env,
+        env: caller.env,
         cwd: sessionFolder(),
         condense: settings.condense ?? client.agent,
         replyBytes: settings.replyBytes,
@@ -85,8 +88,9 @@ export class Tool {
   }
 }
 
-/** A client that was opened from a dock or a menu starts its servers in the root, where nobody means to work. */
+/** A client that was opened from a dock or a menu starts its servers in the root or System32, where nobody means to work. */
 function sessionFolder(): string {
   const folder = presentFolder();
-  return folder && dirname(folder) === folder ? homedir() : folder;
+  const system32 = process.env.SystemRoot && join(process.env.SystemRoot, "System32").toLowerCase();
+  return folder && (dirname(folder) === folder || folder.toLowerCase() === system32) ? homedir() : folder;
 }
