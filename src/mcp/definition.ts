@@ -2,11 +2,9 @@
 
 import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts";
 
-const DESCRIPTION = `Persistent terminals for interactive or long-lived programs.
-start \`command\` (default: a shell; \`name\` sets the id). stdin \`data\` (\\r=Enter), then \`keys\` ("Down*2 C-c"). Both return what's new once input is wanted or on exit; or wait for regex \`until\`; \`timeout\` 10s. Never sleep.
-stream: unread log (timeout/until waits), or \`grep\`, last \`lines\`, \`from\` line. stdout: screen.
-N| changed row, «» highlight.
-More: start "terseterm help".`;
+const DESCRIPTION = `Persistent terminals. start runs command (default: a shell; name sets id). start and stdin type data (\\r=Enter; batch many lines), then keys ("Down*2 C-c"), and return what's new once input is wanted, on exit or at regex until; timeout 10s. Never sleep or filter: errors and odd lines always show; "alike" and "as before" gaps hide no news.
+stream: unread log; with timeout, awaits a watcher's next run (no id: any session's news). lines: last N. grep, from: look back. stdout: screen.
+N| changed row, «» highlight. More: start "terseterm help".`;
 
 interface Shape {
   type: string;

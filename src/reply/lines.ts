@@ -79,7 +79,8 @@ export function cutLine(
   return end >= length ? head : `${head}[line ${line} cut at column ${end + 1} of ${length}]`;
 }
 
-const PIECE = / ?[A-Z]?[a-z]{1,9}| ?[A-Z]{1,4}|\d{1,3}|([^\w\s])\1{3,63}| ?[^\w\s]{1,2}[a-z]{0,4}|\s{2,}|\S/g;
+const PIECE =
+  / ?[A-Z]?[a-z]{1,9}| ?[A-Z]{1,4}|\d{1,3}|([!-/:-@[-`{-~─━═⎯])\1{3,63}| ?[!-/:-@[-`{-~]{1,2}[a-z]{0,4}|\s{2,}|\S/g;
 
 /** About what a line and its newline cost a model. */
 export function tokensOf(text: string): number {

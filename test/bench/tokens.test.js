@@ -7,10 +7,11 @@ import { TASKS } from "../../bench/tokens/tasks.js";
 import { connected } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
-test("the definition takes at most 300 tokens", async (t) => {
+test("the definition takes at most 300 tokens, and the server's instructions 50", async (t) => {
   const { client } = await connected(t);
-  const tokens = countTokens(JSON.stringify((await client.listTools()).tools) + (client.getInstructions() ?? ""));
+  const tokens = countTokens(JSON.stringify((await client.listTools()).tools));
   assert.ok(tokens <= 300, `${tokens} tokens`);
+  assert.ok(countTokens(client.getInstructions()) <= 50);
 });
 
 for (const task of TASKS) {

@@ -11,7 +11,7 @@ const BUNDLE = fileURLToPath(new URL("../../../dist/terseterm.mjs", import.meta.
 export const terseterm = {
   name: "terseterm",
   async open({ dir, env: given, task, record }) {
-    const env = { ...given, TERSETERM_HOME: join(given.HOME, ".terseterm") };
+    const env = { ...given, TERSETERM_HOME: join(given.HOME, ".terseterm"), TERSETERM_CONDENSE: "on" };
     const mcp = await connectMcp({ args: [BUNDLE, "mcp"], cwd: dir, env });
     const call = async (args) => {
       const reply = await mcp.call("terminal", args);
@@ -20,7 +20,7 @@ export const terseterm = {
     };
     let id;
     return {
-      definition: JSON.stringify((await mcp.client.listTools()).tools),
+      definition: JSON.stringify((await mcp.client.listTools()).tools) + (mcp.client.getInstructions() ?? ""),
       exit: (code) => new RegExp(`exit ${code}\\]$`),
       selected: (item) => new RegExp(`«${item}`),
       async play({ start, type, keys, until, grep, slow }) {

@@ -15,6 +15,7 @@ const SURE = [
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
   /^\s*(not ok\b|[✖✗✘×●⨯❌] )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
+  /^\s*(\d+\) )?(Failure|Failed tests):|\bfailed (on|at) line \d|^\s*\d+ failing$/,
   /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== Invalid /,
 ];
 const MENTION =
@@ -26,11 +27,16 @@ const NONE =
   /\b(0|no|zero|without) (\w+ )?(errors?|fail\w*)(\(s\))?|\b(errors?|fail\w*)"?\s*[:= ]\s*(0|none|null|false)\b(?!\.\d)/gi;
 /** A test that passed, or a warning, whatever its name or text says. */
 const FINE =
-  /^\s*([✔✓√▶]|ok \d|PASS\b|--- PASS|=== RUN|# Subtest|✖ failing tests:$|\[WARN(ING)?\]|npm (warn|WARN))|\.\.\. ok$/;
+  /^\s*([✔✓√▶]|ok \d|PASS\b|--- PASS|=== RUN|# Subtest|✖ failing tests:$|\[WARN(ING)?\]|npm (warn|WARN))|(\.\.\. ok| PASSED( +\[ *\d+%\])?)$/;
 /** These words count only where no word for an error comes before them. */
 const FINE_AFTER_ALL = /^(?:(?!\b(?:[Ee]rror:|ERROR|FAILED)).)*?(\bPASSED\b|\bwarning(\[\w+\])?:)/;
 /** Source code as compilers quote it, and their notes on an error or a warning. */
 const EXCERPT = /^\s*(\d+ *)?\| |^\S+: note: /;
+
+/** A logger's level, with a time before it or with no source place and no verdict after it. */
+const LOGGED = /\d\d:\d\d:\d\d.*\b(ERROR|SEVERE|level=error)\b|^[^\s[]*ERROR\b(?!:)/;
+
+export const isLogged = (line: string) => LOGGED.test(line) && !/\bFAIL/.test(line);
 
 export function isFine(line: string): boolean {
   return FINE.test(line) || FINE_AFTER_ALL.test(line);

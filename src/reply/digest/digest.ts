@@ -35,10 +35,14 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const { index, routine, odd } = reading;
   const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion));
   yield;
-  const counted = odd.flatMap(([first]) => (first?.form && excerpt.notes.has(first.line) ? [first.form] : []));
+  const counted = odd.flatMap(([first]) => (first?.form && excerpt.counts.has(first.line) ? [first.form] : []));
   const alike = new Set(condense && routine.size > 0 ? [...routine.keys(), ...counted] : []);
   const { repeated, told } = condense && occasion.told ? toldBefore(reading, excerpt, occasion.told, failed) : {};
-  const { lines, ranges } = withMarks(index, excerpt, { alike, told: repeated ?? new Set() });
+  const { lines, ranges } = withMarks(index, excerpt, {
+    alike,
+    told: repeated ?? new Set(),
+    uncounted: reading.skipped !== undefined,
+  });
   return { lines: [...lines, ...closingNotes(reading, excerpt, condense)], ranges, told };
 }
 
@@ -52,7 +56,7 @@ function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, failed: bool
   const always = new Set([
     ...errors.flatMap((error) => [error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap((lines) => lines.slice(0, 1))].map(({ line }) => line),
-    ...excerpt.notes.keys(),
+    ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);
   const reported = Math.min(

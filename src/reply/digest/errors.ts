@@ -1,7 +1,7 @@
 // Puts errors into an excerpt, each with as much of its explanation as there is room for.
 
 import { sizeOf } from "../lines.ts";
-import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
+import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, namingLine } from "./group.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -9,28 +9,33 @@ import type { Trouble } from "./trouble.ts";
 
 /** An explanation longer than `bytes` keeps its two ends and its causes. A second error like it gets only `again`. */
 const EXPLANATION = { bytes: 3000, again: 600, head: 12, tail: 8, afterCause: 2, leadUp: 10 };
-/** Kept back from earlier explanations for each error still to come, so that its own line fits. */
+/** With less room than this, an error gets only its own line. */
 const REPORT_BYTES = 200;
 
-/** Returns the errors that there was no room for. `more` follows a count that may be too low. */
-export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex, more: string): Trouble[] {
+/** Returns the errors that there was no room for. */
+export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex): Trouble[] {
   const missed: Trouble[] = [];
+  // Kept back from earlier explanations, so that the own line of each error still to come fits.
+  const needs = groups.map(({ shown: [first] }) =>
+    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes / 2) : 0,
+  );
+  let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   for (const [n, { shown, repeats }] of groups.entries()) {
-    const keptBack = n === 0 ? 0 : Math.min(excerpt.left, (groups.length - n - 1) * REPORT_BYTES);
+    needed -= needs[n] ?? 0;
     for (const trouble of shown) {
       const naming = namingLine(trouble, index);
       const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
-      const most = Math.min(excerpt.left - keptBack, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
+      const spare = excerpt.left - (n === 0 ? 0 : needed);
+      const most = Math.min(spare, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
       const fits = (lines: number[]) =>
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
       const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
       if (![...choices, [naming]].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
     }
+    if (repeats.length === 0) continue;
     const last = shown.at(-1);
-    const others = repeats.filter(({ line }) => !excerpt.has(line));
-    if (others.length === 0) continue;
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
-    if (end === undefined || !excerpt.note(end, `[${others.length}${more} more like it]`)) missed.push(...others);
+    if (end === undefined || !excerpt.count(end, repeats)) missed.push(...repeats);
   }
   return missed;
 }

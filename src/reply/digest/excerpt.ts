@@ -5,6 +5,7 @@ import type { LineIndex } from "./line-index.ts";
 
 /** The longest mark for a gap, and what a usual one costs a model. */
 export const GAP = { bytes: 42, tokens: 9 };
+const COUNT = { bytes: 26, tokens: 6 };
 /** Enough to recognise a line, to read a line of source, and for an error's message. */
 export const LINE_BYTES = { plain: 200, explaining: 300, error: 500 };
 
@@ -16,8 +17,8 @@ export class Excerpt {
   readonly #index: LineIndex;
   /** Each line as it is shown, which may be cut. */
   readonly chosen = new Map<number, string>();
-  /** Remarks that follow chosen lines. */
-  readonly notes = new Map<number, string>();
+  /** For a chosen line that stands for others, how many of those are not shown. */
+  readonly counts = new Map<number, () => number>();
   /** Errors that there was no room for. */
   missed: { line: number }[] = [];
   left: number;
@@ -60,11 +61,21 @@ export class Excerpt {
     return true;
   }
 
-  note(line: number, note: string): boolean {
-    if (sizeOf(note) > this.left || this.notes.has(line)) return false;
-    this.left -= sizeOf(note);
-    this.tokens += tokensOf(note);
-    this.notes.set(line, note);
+  /** Runs `work`, which may use only `bytes` of what is left. */
+  within<T>(bytes: number, work: () => T): T {
+    const kept = Math.max(0, this.left - bytes);
+    this.left -= kept;
+    const result = work();
+    this.left += kept;
+    return result;
+  }
+
+  /** Has `line` stand for `others`, of which there may be `unkept` more. */
+  count(line: number, others: { line: number }[], unkept = 0): boolean {
+    if (COUNT.bytes > this.left || this.counts.has(line)) return false;
+    this.left -= COUNT.bytes;
+    this.tokens += COUNT.tokens;
+    this.counts.set(line, () => unkept + others.filter((other) => !this.has(other.line)).length);
     return true;
   }
 }

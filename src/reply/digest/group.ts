@@ -25,15 +25,19 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const report = textOf(line);
     // A traceback is named by its last line; a heading, by the line under it.
     const detail = last > line ? [textOf(line + 1), textOf(namingLine(trouble, index))].join("\n") : "";
+    const naming = namingLine(trouble, index);
     const placed = PLACE.test(report);
     // Two tests that fail in the same words are told apart by their headings.
     const heading = trouble.first < line && !placed ? textOf(trouble.first) : "";
     const key = (placed ? report : heading + report + detail).replace(NUMBER, "0");
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
-    const place = report + detail + (report.startsWith("E ") ? textOf(trouble.first) : "");
+    // Where it was raised: a traceback's last frame, or pytest's heading.
+    const origin = naming > line ? textOf(naming - 2) : report.startsWith("E ") ? textOf(trouble.first) : "";
+    const place = report + detail + origin;
     const isNew =
-      group.shown.length === 0 || (placed && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+      group.shown.length === 0 ||
+      ((placed || naming > line) && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
     (isNew ? group.shown : group.repeats).push(trouble);
     if (isNew) group.places.add(place);
   }

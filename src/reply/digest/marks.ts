@@ -10,6 +10,8 @@ export interface Promises {
   alike: Set<Form>;
   /** Chosen lines that the reader has from the last run. */
   told: Set<number>;
+  /** Some lines were not searched, so a count may be too low. */
+  uncounted: boolean;
 }
 
 /** A gap is filled if its text costs no more than its mark. Beyond this size none does. */
@@ -18,7 +20,7 @@ const FILLED_BYTES = 100;
 type Piece = Entry | Passed;
 type Fate = "shown" | "told" | "left out";
 
-export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told }: Promises): Shown {
+export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, uncounted }: Promises): Shown {
   const examples = new Set(
     [...excerpt.chosen.keys()].map((line) => (told.has(line) ? undefined : index.at(line)?.form)),
   );
@@ -31,7 +33,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told }: P
   const all = stretches(index, fateOf);
   const lines = all.flatMap(({ fate, pieces }) => {
     const entries = pieces.filter((piece) => "line" in piece);
-    if (fate === "shown") return shown(entries, excerpt);
+    if (fate === "shown") return shown(entries, excerpt, uncounted ? "+" : "");
     const texts =
       entries.length === pieces.length && entries.length < FILLED_BYTES ? entries.map(({ text }) => text) : [];
     const size = sizeOf(texts.join("\n"));
@@ -66,11 +68,10 @@ function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate): { fate: Fa
   return all;
 }
 
-function shown(entries: Entry[], { chosen, notes }: Excerpt): string[] {
-  return [...fold(entries.map(({ line }) => ({ line, text: chosen.get(line) ?? "" })))].flatMap(
-    ({ line, text, count }) => [
-      withCount(text, count),
-      ...span(line, line + count - 1).flatMap((n) => notes.get(n) ?? []),
-    ],
-  );
+function shown(entries: Entry[], { chosen, counts }: Excerpt, more: string): string[] {
+  const folded = [...fold(entries.map(({ line }) => ({ line, text: chosen.get(line) ?? "" })))];
+  return folded.flatMap(({ line, text, count }) => {
+    const others = span(line, line + count - 1).reduce((sum, n) => sum + (counts.get(n)?.() ?? 0), 0);
+    return [withCount(text, count), ...(others > 0 ? [`[${others}${more} more like it]`] : [])];
+  });
 }

@@ -24,7 +24,7 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const hidden = document ? [] : count(unseen(warnings), "");
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !document))
       notes.push([`${warnings.length} warnings`, ...hidden].join(": "));
-    const uncounted = odd.filter(([first]) => !excerpt.notes.has((first as Entry).line));
+    const uncounted = odd.filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(unseen(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
   }
   notes.push(...count(unseen(excerpt.missed), " errors", skipped ? "+" : ""));

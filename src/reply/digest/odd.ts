@@ -27,13 +27,14 @@ export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POS
     .map((group) => {
       const first = group[0] as Entry;
       if (group.length <= MOST_SPELT_OUT && !isCounted(group)) return show(group);
-      return show([first]) && excerpt.note(first.line, `[${(first.form?.count ?? group.length) - 1} more like it]`);
+      const unkept = Math.max(0, (first.form?.count ?? 0) - (first.form?.kept ?? 0));
+      return show([first]) && excerpt.count(first.line, group, unkept);
     });
   return done.every(Boolean);
 }
 
 /** One of each wording, then the others, until the excerpt costs `tokens`. */
-export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number): void {
+export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number, explain: boolean): void {
   const groups = new Map<string, Entry[]>();
   for (const warning of warnings) {
     const wording = warning.text.slice(warning.text.search(/warn/i), 300).replace(/['"`‘][^'"`’]*['"`’]/g, "");
@@ -41,7 +42,7 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
   }
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
     if (excerpt.tokens >= tokens) return;
-    const explained = n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
+    const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : line;
     excerpt.add(span(line, last), LINE_BYTES.explaining);
   }

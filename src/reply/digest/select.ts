@@ -16,11 +16,12 @@ import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, showOdd, showWarnings } from "./odd.ts";
 import type { Reading } from "./reading.ts";
-import { fill, likelyCauses, T } from "./surroundings.ts";
+import { Surroundings } from "./surroundings.ts";
 
 const FIRST_LINES = 2;
 const LAST_LINES = 3;
-const LAST_TOTALS = 4;
+/** The totals that count are the last, which stand together. */
+const TOTALS_LINES = 6;
 const FILLER_CHARS = 60;
 /** Lines that only mention trouble: more of them are shown where nothing reports it outright. */
 const MENTIONS = { alone: 4, besideErrors: 2 };
@@ -29,6 +30,8 @@ const EXAMPLES = { calm: 8, troubled: 2 };
 /** What each kind of line may add, in tokens. */
 const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
+/** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
+const FAILURE = { endTokens: 100, errorBytes: 4000, loggedBytes: 500, tokens: 800 };
 /** With this share of routine lines it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
@@ -37,7 +40,7 @@ const SAMPLE = { above: 100_000, bytes: 1500 };
 const WORTH_CUTTING_BYTES = 1000;
 
 export function* select(reading: Reading, { room, failed, condense }: Occasion): Steps<Excerpt> {
-  const { index, errors, mentions, routine, warnings, document } = reading;
+  const { index, errors, mentions, routine, warnings, totals, document } = reading;
   const troubled = failed || errors.length > 0;
   const isLog =
     failed ||
@@ -51,36 +54,35 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   const mood = troubled ? "troubled" : "calm";
 
   for (const line of ends(reading, condense, paged)) excerpt.add([line]);
-  if (!document) add(reading.totals.slice(-LAST_TOTALS));
-  const causes = isLog && !paged ? likelyCauses(index, reading, errors, mentions) : [];
+  if (!document) add(totals.filter(({ line }) => line > (totals.at(-1)?.line ?? 0) - TOTALS_LINES));
+  const surroundings = new Surroundings(reading, excerpt);
   yield;
-  if (failed)
-    fill(
-      excerpt,
-      index,
-      causes.toSorted((a, b) => b.line - a.line),
-      excerpt.tokens + T.ending,
-    );
-  const more = reading.skipped ? "+" : "";
-  const kept = Math.max(0, excerpt.left - T.errBytes);
-  excerpt.left -= kept;
-  excerpt.missed = showErrors(varied(groupAlike(errors, index), index), excerpt, index, more);
-  excerpt.left += kept;
+  if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
+  const groups = varied(groupAlike(errors, index), index);
+  // Tests log errors on purpose. Where something is reported to have failed, that comes first.
+  const reported = groups.filter(({ shown }) => !shown[0]?.logged);
+  const logged = groups.filter(({ shown }) => shown[0]?.logged);
+  const show = (some: Alike[], bytes: number) => excerpt.within(bytes, () => showErrors(some, excerpt, index));
+  const most = failed ? FAILURE.errorBytes : room;
+  excerpt.missed = [
+    ...show(reported, most),
+    ...show(logged, failed && reported.length > 0 ? FAILURE.loggedBytes : most),
+  ];
   yield;
-  if (excerpt.missed.length === 0) {
+  if (excerpt.missed.length === 0 && !(failed && reported.length > 0)) {
     const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isCommon(text));
     const unseen = mentions.filter(({ line }) => !excerpt.has(line) && addsSomething(index.head(line)));
     const most = errors.length > 0 ? MENTIONS.besideErrors : MENTIONS.alone;
-    showErrors(groupAlike(unseen, index).slice(0, most), excerpt, index, more);
+    showErrors(groupAlike(unseen, index).slice(0, most), excerpt, index);
   }
   showOdd(reading.odd, excerpt, excerpt.tokens + ODD_TOKENS[mood]);
   if (condense) {
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap((lines) => lines.slice(0, 1)));
-    if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood]);
+    if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
   if (paged) showOdd(oddAmongRows(index), excerpt, excerpt.tokens + ODD_TOKENS.troubled);
   if (paged) showFirstPage(reading, excerpt);
-  else if (troubled || condense) fill(excerpt, index, causes, T.target);
+  else if (isLog && (troubled || condense)) surroundings.fillTo(FAILURE.tokens);
   return excerpt;
 }
 
@@ -100,7 +102,7 @@ function ends({ index, errors, document, routine }: Reading, condense: boolean, 
       (errors.length > 0 && text.length > FILLER_CHARS && index.isCommon(text))
     );
   };
-  const lines = [...span(index.first, index.first + FIRST_LINES - 1), ...ending];
+  const lines = [...span(index.first, index.first + (condense ? 0 : FIRST_LINES - 1)), ...ending];
   return lines.filter((line) => line === index.first || line === index.last || !isFiller(line));
 }
 

@@ -1,90 +1,132 @@
-// Fills a failure's digest with the lines most likely to explain it, whatever their words: those near the end, and
-// those near an error, that are not of a kind which the log is full of.
+// Fills a failure's digest with the lines most likely to explain it, whatever their words. Stretches of text grow back
+// from the end, and both ways from each error; the more one has taken, the less its next line is worth.
 
-import { addTo } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import { tokensOf } from "../lines.ts";
 import { isFine } from "./classify.ts";
-import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
+import { type Excerpt, LINE_BYTES } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import type { Kinds } from "./kinds.ts";
-import type { LineIndex } from "./line-index.ts";
-import type { Trouble } from "./trouble.ts";
+import type { Reading } from "./reading.ts";
 
-export const T = {
-  end: 1,
-  endHalf: 25,
-  after: 1,
-  afterHalf: 10,
-  before: 0.6,
-  beforeHalf: 4,
-  common: 0.3,
-  rep: 0.5,
-  cost: 0.3,
-  mention: 0.4,
-  target: 750,
-  ending: 150,
-  floor: 0.02,
-  errBytes: 6000,
-};
-/** Further from the end or from an error, a line's worth is next to nothing. */
-const REACH = 300;
-/** Only so many errors are looked around: the first ones and the last. */
+/** What a stretch is worth at first, and after how many tokens it is worth half. */
+const END = { worth: 1, half: 200 };
+const AFTER_ERROR = { worth: 1, half: 200 };
+const BEFORE_ERROR = { worth: 0.7, half: 40 };
+/** The share of that for a line which is only logged as an error, or only mentions one. */
+const WEAK = 0.25;
+/** A line uses its stretch up faster if the log has many of its form, and slower if it is shown anyway. */
+const WEAR = { formed: 2, shown: 0.5, gap: 30 };
+/** So many lines of one wording are taken. */
+const MOST_REPEATS = 5;
+/** Only so many errors are looked around. */
 const MOST_ERRORS = 40;
+/** Fewer lines of filler than this cost less than their mark. More end the surroundings of an error. */
+const FILLER_LINES = 3;
+/** What a program says in its first lines, before it sets to work, is its banner. */
+const BANNER_LINES = 10;
+/** A form with this many lines, and this share of the log, explains nothing. */
+const FLOOD = { lines: 100, share: 0.1 };
 
-/** Those lines, the likeliest first. */
-export function likelyCauses(index: LineIndex, kinds: Kinds, errors: Trouble[], mentions: Trouble[]): Entry[] {
-  const frames = runtimeFrames(index.entries);
-  const lines = index.entries.length;
-  // What a program says before it sets to work is its banner, where an error comes later.
-  const start = Math.min(...[...kinds.routine.values()].map(([first]) => first?.line ?? 0), errors[0]?.first ?? 0);
-  const filler = ({ form, text, line, wording }: Entry) =>
-    frames.has(line) ||
-    (line < start && kinds.routine.size > 0 && line < index.first + 10) ||
-    (form && (kinds.routine.has(form) || (form.count > lines / 10 && form.count > 100))) ||
-    (wording !== "warning" && isFine(text.slice(0, 200)));
-  const candidates = index.entries.filter((entry) => entry.text && !filler(entry));
-  const worth = new Map<number, number>();
-  const spread = (from: number, step: 1 | -1, weight: number, half: number, reach: number) => {
-    for (let n = 0; n < REACH && candidates[from + n * step]; n++) {
-      const at = from + n * step;
-      const distance = reach ? Math.abs((candidates[at] as Entry).line - reach) : n;
-      worth.set(at, Math.max(worth.get(at) ?? 0, weight / (1 + (distance / half) ** 2)));
-    }
-  };
-  spread(candidates.length - 1, -1, T.end, T.endHalf, 0);
-  const around = (troubles: Trouble[], weight: number) => {
-    for (const { line } of troubles.slice(-MOST_ERRORS)) {
-      const at = candidates.findIndex((entry) => entry.line >= line);
-      spread(at, 1, weight * T.after, T.afterHalf, line);
-      spread(at, -1, weight * T.before, T.beforeHalf, line);
-    }
-  };
-  around(errors, 1);
-  around(mentions, T.mention);
-
-  const same = new Map<string, number[]>();
-  for (const at of [...worth.keys()].sort((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0)))
-    addTo(same, withoutNumbers((candidates[at] as Entry).text.slice(0, 200)), at);
-  return [...same.values()]
-    .flatMap((places) =>
-      places.map((at, n) => {
-        const entry = candidates[at] as Entry;
-        const rarity = (entry.form ? T.common : 1) * T.rep ** n;
-        return { entry, worth: ((worth.get(at) ?? 0) * rarity) / (tokensOf(entry.text.slice(0, 300)) / 15) ** T.cost };
-      }),
-    )
-    .filter(({ worth }) => worth > T.floor)
-    .sort((a, b) => b.worth - a.worth)
-    .map(({ entry }) => entry);
+interface Growth {
+  /** The index of the next entry. */
+  at: number;
+  step: 1 | -1;
+  worth: number;
+  /** After this many tokens it is worth half as much. */
+  half: number;
+  spent: number;
 }
 
-/** Adds `entries` in their order until the excerpt costs `tokens`. */
-export function fill(excerpt: Excerpt, index: LineIndex, entries: Entry[], tokens: number): void {
-  for (const { line } of entries) {
-    if (excerpt.tokens >= tokens) return;
-    const blanks = span(line - 1, line + 1).filter((n) => n === line || index.at(n)?.text === "");
-    excerpt.add(blanks, LINE_BYTES.explaining);
+export class Surroundings {
+  readonly #entries: Entry[];
+  readonly #excerpt: Excerpt;
+  readonly #isFiller: (entry: Entry) => boolean;
+  readonly #end: Growth;
+  readonly #growths: Growth[];
+  /** How often lines of each wording were taken. */
+  readonly #taken = new Map<string, number>();
+
+  constructor(reading: Reading, excerpt: Excerpt) {
+    const { entries } = reading.index;
+    this.#entries = entries;
+    this.#excerpt = excerpt;
+    this.#isFiller = fillerIn(reading);
+    this.#end = { at: entries.length - 1, step: -1, ...END, spent: 0 };
+    const places = new Map(entries.map(({ line }, at) => [line, at]));
+    const around = (line: number, worth: number): Growth[] => [
+      { at: places.get(line) ?? 0, step: 1, worth: worth * AFTER_ERROR.worth, half: AFTER_ERROR.half, spent: 0 },
+      { at: places.get(line) ?? 0, step: -1, worth: worth * BEFORE_ERROR.worth, half: BEFORE_ERROR.half, spent: 0 },
+    ];
+    this.#growths = [
+      this.#end,
+      ...reading.errors.slice(-MOST_ERRORS).flatMap(({ line, logged }) => around(line, logged ? WEAK : 1)),
+      ...reading.mentions.slice(-MOST_ERRORS).flatMap(({ line }) => around(line, WEAK)),
+    ];
   }
+
+  /** The last lines that aren't routine, for this many tokens. */
+  showEnd(tokens: number): void {
+    const target = this.#excerpt.tokens + tokens;
+    while (this.#excerpt.tokens < target && this.#end.worth > 0) this.#grow(this.#end);
+  }
+
+  /** Until the excerpt costs `tokens`. */
+  fillTo(tokens: number): void {
+    const worthOf = ({ worth, spent, half }: Growth) => worth / (1 + spent / half);
+    while (this.#excerpt.tokens < tokens) {
+      const best = this.#growths.reduce((a, b) => (worthOf(b) > worthOf(a) ? b : a));
+      if (best.worth === 0) return;
+      this.#grow(best);
+    }
+  }
+
+  #grow(growth: Growth): void {
+    const passed: Entry[] = [];
+    let skipped = 0;
+    let entry = this.#entries[growth.at];
+    while (entry && (!entry.text || this.#isFiller(entry) || this.#isRepeat(entry))) {
+      passed.push(entry);
+      skipped += Number(entry.text !== "");
+      growth.at += growth.step;
+      entry = growth === this.#end || skipped <= FILLER_LINES ? this.#entries[growth.at] : undefined;
+    }
+    if (!entry) {
+      growth.worth = 0;
+      return;
+    }
+    growth.at += growth.step;
+    const bridged = passed.length < FILLER_LINES && !passed.some(this.#isFiller) ? passed : [];
+    if (bridged !== passed && skipped > 0) growth.spent += WEAR.gap;
+    const text = entry.text.slice(0, LINE_BYTES.explaining);
+    growth.spent += tokensOf(text) * (entry.form ? WEAR.formed : 1) * (this.#excerpt.has(entry.line) ? WEAR.shown : 1);
+    if (!this.#excerpt.has(entry.line)) this.#taken.set(wordingOf(entry), (this.#taken.get(wordingOf(entry)) ?? 0) + 1);
+    if (
+      !this.#excerpt.add(
+        [...bridged, entry].map(({ line }) => line),
+        LINE_BYTES.plain,
+      )
+    )
+      growth.worth = 0;
+  }
+
+  #isRepeat(entry: Entry): boolean {
+    return (this.#taken.get(wordingOf(entry)) ?? 0) >= MOST_REPEATS;
+  }
+}
+
+/** Without its numbers, and with a bar of any length the same. */
+const wordingOf = ({ text }: Entry) => withoutNumbers(text.slice(0, LINE_BYTES.explaining)).replace(/(.)\1+/g, "$1");
+
+function fillerIn({ index, routine, errors }: Reading): (entry: Entry) => boolean {
+  const frames = runtimeFrames(index.entries);
+  const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
+  const banner = work < index.first + BANNER_LINES && work < (errors[0]?.first ?? 0) ? work : 0;
+  const flood = Math.max(FLOOD.lines, index.entries.length * FLOOD.share);
+  return ({ form, text, line, wording }) =>
+    text !== "" &&
+    (frames.has(line) ||
+      line < banner ||
+      (wording === undefined && form !== undefined && (routine.has(form) || form.count > flood)) ||
+      (wording !== "warning" && isFine(text.slice(0, LINE_BYTES.plain))));
 }

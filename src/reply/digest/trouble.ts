@@ -2,6 +2,7 @@
 
 import { type Entry, FINAL_LINES } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
+import { isLogged } from "./classify.ts";
 import { explanationEnd, explanationStart } from "./context.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -10,6 +11,8 @@ export interface Trouble {
   line: number;
   first: number;
   last: number;
+  /** It is an entry in the log of a program that went on. */
+  logged?: boolean;
 }
 
 export interface Findings {
@@ -39,7 +42,7 @@ export function* findTrouble(index: LineIndex, counts: (entry: Entry) => boolean
     else {
       const first = explanationStart(index, line, covered);
       covered = explanationEnd(index, line, covered);
-      found.errors.push({ line, first, last: covered });
+      found.errors.push({ line, first, last: covered, logged: isLogged(index.head(line)) });
     }
     if (index.effort < paused + EFFORT_PER_STEP) continue;
     paused = index.effort;

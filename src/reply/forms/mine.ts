@@ -22,7 +22,7 @@ export interface Mined {
 /** Fewer lines than this are no pattern. */
 export const FEWEST_OF_A_FORM = 8;
 /** A longer line is a text of its own. */
-const LONGEST = 400;
+const LONGEST = 1000;
 /** Lines of more words than this have names, if anything, in their varying places. */
 const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
 /** A place holds a state, not a measure, if it has few values and one is frequent. */
@@ -83,7 +83,7 @@ function passPattern(text: string): string | undefined {
 function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const lengths = lines.map(({ words }) => words.length).sort((a, b) => a - b);
   const usual = lengths[Math.floor(lines.length * STEADY)] ?? 0;
-  const steady = usual === lengths[Math.floor(lines.length * (1 - STEADY))];
+  const steady = pattern.endsWith(".*") && usual === lengths[Math.floor(lines.length * (1 - STEADY))];
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
