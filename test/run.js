@@ -1,5 +1,5 @@
 // Runs every test file, or those under the given paths, after building the bundle if its sources have changed.
-// Flags go to `node --test`. test/clients runs only when it is named.
+// Flags go to `node --test`. The folders in APART run only when they are named.
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -12,11 +12,13 @@ import { compileTests } from "./support/compile.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const flags = process.argv.slice(2).filter((arg) => arg.startsWith("-"));
 const paths = process.argv.slice(2).filter((arg) => !arg.startsWith("-"));
-const clients = join(root, "test/clients");
+/** These download and run other people's large programs. */
+const APART = ["test/clients", "test/installers"].map((folder) => join(root, folder));
 
 function isWanted(file) {
   const named = paths.map((path) => resolve(path)).filter((path) => file.startsWith(path));
-  if (file.startsWith(clients)) return named.some((path) => path.startsWith(clients));
+  const apart = APART.find((folder) => file.startsWith(folder));
+  if (apart) return named.some((path) => path.startsWith(apart));
   return paths.length === 0 || named.length > 0;
 }
 

@@ -34,9 +34,13 @@ jobs:
     timeout-minutes: 90
     container:
       image: node:20-bookworm
-      options: --init --cap-add=SYS_PTRACE
+      # Tests make mount, network and pid namespaces of their own.
+      options: --init --privileged
     steps:
       - uses: actions/checkout@v4
+        with:
+          # A test builds the last release from the history.
+          fetch-depth: 0
       - name: Install micromamba
         run: |
           curl -fsSL https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64 -o /usr/local/bin/micromamba

@@ -6,8 +6,8 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, transform } from "esbuild";
 
-/** Other packages are loaded as they are. These are hundreds of small modules each. */
-const BUNDLED = /^(@modelcontextprotocol\/sdk|fast-check)(\/|$)/;
+/** Other packages are loaded as they are. These are many small modules each, or only a bundler can load them. */
+const BUNDLED = /^(@modelcontextprotocol\/sdk|fast-check|jsonc-parser)(\/|$)/;
 
 const packagesStayOutside = {
   name: "packages-stay-outside",
