@@ -11,6 +11,7 @@ import { launch } from "./launch/launch.ts";
 import { keepLogins } from "./launch/logins.ts";
 import { loadChromium } from "./launch/playwright.ts";
 import { claimFolders } from "./launch/profile.ts";
+import { SECRET_KEEPER } from "./page/secrets.ts";
 import { WATCHER } from "./page/watcher.ts";
 import { interject, serve } from "./prompt.ts";
 import { printable } from "./text.ts";
@@ -34,7 +35,7 @@ const HINT = "[click REF, type REF TEXT, help]";
 
 async function drive(context: BrowserContext, options: BrowseOptions, userData: string, warnings: string[]) {
   const saveLogins = options.profile ? await keepLogins(context, userData) : undefined;
-  await context.addInitScript(WATCHER);
+  await context.addInitScript(`${WATCHER};${SECRET_KEEPER}`);
   const page = context.pages()[0] ?? (await context.newPage());
   const driver = new Driver(context, page, join(options.home, "browser", "downloads"));
   for (const warning of warnings) driver.journal.note(warning);

@@ -1,9 +1,10 @@
 // Runs one typed line against the browser: the command, the wait for the page to come to rest, and the reply.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BrowserContext, Dialog, Page } from "playwright-core";
+import type { BrowserContext, Page } from "playwright-core";
 import type { Call, Command, Outcome } from "./commands/command.ts";
 import { COMMANDS } from "./commands/table.ts";
+import { Dialogs } from "./dialogs.ts";
 import { saveDownload } from "./downloads.ts";
 import { BrowseError, explain, NotResponding, within } from "./errors.ts";
 import { Journal } from "./journal.ts";
@@ -36,6 +37,9 @@ export class Driver {
   reveal: Call["reveal"] = async () => {};
   readonly journal: Journal;
   readonly tabs: Tabs;
+  readonly dialogs: Dialogs;
+  /** When the last command that acts on the page began. */
+  actedAt = 0;
   private readonly network: Network;
   private readonly view: View;
   /** The options of the line that is running, which hold its answer to dialogs. */
@@ -45,6 +49,7 @@ export class Driver {
 
   constructor(context: BrowserContext, first: Page, downloads: string) {
     this.journal = new Journal(context);
+    this.dialogs = new Dialogs(this.journal);
     this.network = new Network(context);
     this.tabs = new Tabs(context, this.journal, first);
     this.view = new View(this.tabs);
@@ -58,7 +63,7 @@ export class Driver {
       });
     };
     watch(first);
-    context.on("page", watch).on("dialog", (dialog) => this.answer(dialog));
+    context.on("page", watch).on("dialog", (dialog) => this.dialogs.opened(dialog, this.options));
   }
 
   /** Returns what to print at once, if this is news and no reply is under way to carry it. */
@@ -102,10 +107,12 @@ export class Driver {
     const attempt = <T>(step: Promise<T>) => step.catch((error) => void errors.push(error));
     const outcome = await attempt(this.perform(command, text, options, signal, used));
     // A command that failed may still have changed the page, and a stale ref is explained by what changed.
-    const hung = errors.some((error) => error instanceof NotResponding);
+    const hung = this.dialogs.obstacle || errors.some((error) => error instanceof NotResponding);
     const looks = !hung && (used || !outcome?.lines);
     const changes = looks ? await attempt(this.report(command, outcome, signal)) : [];
     finish();
+    const { obstacle } = this.dialogs;
+    if (obstacle) errors.splice(0, errors.length, obstacle);
     const lines = [
       ...(outcome?.before ?? []),
       ...(outcome?.lines ?? []),
@@ -122,6 +129,8 @@ export class Driver {
 
   private async perform(command: Command, text: string, options: Call["options"], signal: AbortSignal, used: boolean) {
     const { tabs, view, journal } = this;
+    await this.dialogs.clear(options);
+    if (!command.passive) this.actedAt = Date.now();
     const { page } = tabs.current;
     for (const deadline = Date.now() + ARRIVAL_MS; !command.anytime && this.network.destination(page); ) {
       if (Date.now() > deadline) throw new BrowseError("the tab is between pages");
@@ -168,19 +177,5 @@ export class Driver {
       ...this.view.changes(sight, { focus: command.movesFocus, entered: outcome?.entered }),
       ...(unfinished ? [`[${unfinished}]`] : []),
     ];
-  }
-
-  private answer(dialog: Dialog): void {
-    const kind = dialog.type();
-    const accept = this.options?.has("accept") ?? false;
-    const said = kind === "beforeunload" ? '"Leave this page?"' : JSON.stringify(dialog.message().slice(0, 300));
-    const how = kind === "prompt" ? "--accept=TEXT" : "--accept";
-    const advice = this.options?.has("dismiss") ? "" : `; to accept, end the command with ${how}`;
-    this.journal.note(
-      kind === "alert" ? `alert ${said}` : `${kind} ${said} ${accept ? "accepted" : `dismissed${advice}`}`,
-    );
-    const answered = accept ? dialog.accept(this.options?.get("accept") ?? dialog.defaultValue()) : dialog.dismiss();
-    // It is gone already if its page closed or a person answered first.
-    answered.catch(() => {});
   }
 }

@@ -19,6 +19,7 @@ const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const MOUSE_EVENTS = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased" } as const;
 
+type Input = Exclude<FeedInput, { type: "answer" }>;
 type Pointer = Extract<FeedInput, { type: "pointer" }>;
 
 export const isMove = (input: FeedInput | undefined) => input?.type === "pointer" && input.action === "move";
@@ -28,7 +29,7 @@ export class Hands {
   played: Promise<void> = Promise.resolve();
   /** When buttons were being pressed. */
   readonly presses = new Spans();
-  private readonly waiting: FeedInput[] = [];
+  private readonly waiting: Input[] = [];
   private held?: Pointer;
 
   constructor(private readonly reach: () => Promise<Reach | undefined>) {}
@@ -37,7 +38,7 @@ export class Hands {
     return this.held !== undefined;
   }
 
-  add(input: FeedInput): void {
+  add(input: Input): void {
     const last = this.waiting.at(-1);
     if (last && isMove(last) && isMove(input)) Object.assign(last, input);
     else if (last?.type === "wheel" && input.type === "wheel") {

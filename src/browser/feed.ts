@@ -1,20 +1,31 @@
 // Offers the current tab as the session's picture feed, and lets a person use it. Nothing is filmed until one connects.
 
-import type { BrowserContext, Locator } from "playwright-core";
+import type { BrowserContext, Dialog, Locator } from "playwright-core";
 import { type FeedOffer, offerFeed } from "../feed/server.ts";
-import type { FeedInput } from "../protocol/feed.ts";
+import type { FeedFrame, FeedInput } from "../protocol/feed.ts";
+import type { Asking } from "./dialogs.ts";
 import type { Driver } from "./driver.ts";
 import { within } from "./errors.ts";
 import { film } from "./feed-camera.ts";
 import { hearClicks, type Landing } from "./feed-clicks.ts";
 import { Hands, isMove, type Reach } from "./feed-hands.ts";
+import { Questions } from "./feed-questions.ts";
 
 /** The most that a click is held back at each step of showing its target first. */
 const REVEAL_MS = 1000;
+/** A dialog that opens this soon after a person's click or key is theirs: a request may come in between. */
+const CAUSED_MS = 10_000;
+
+const mayOpenList = (input: FeedInput) =>
+  input.type === "pointer" ? input.action === "up" : input.type === "key" && /^( |Enter|Arrow.*|F4)$/.test(input.key);
 
 export class PageFeed {
   private readonly hands = new Hands(() => this.shot);
+  private readonly questions = new Questions(() => this.frame && this.publish({ ...this.frame, time: Date.now() }));
   private offer?: FeedOffer;
+  private frame?: FeedFrame;
+  /** When a person who can be asked last clicked or pressed a key. */
+  private personAt = 0;
   private watched = false;
   private onFrame = () => {};
   /** The tab that is being filmed. */
@@ -37,7 +48,11 @@ export class PageFeed {
       input: (input) => this.input(input),
       watched: async (watched) => {
         this.watched = watched;
-        if (!watched) await this.hands.letGo();
+        if (!watched) {
+          this.personAt = 0;
+          this.questions.withdraw();
+          await this.hands.letGo();
+        }
         this.aim();
       },
     });
@@ -45,6 +60,7 @@ export class PageFeed {
     process.once("exit", this.offer.close);
     this.driver.tabs.on("switch", () => this.aim());
     this.driver.reveal = (target) => this.reveal(target);
+    this.driver.dialogs.askPerson = (dialog) => this.ask(dialog);
     await hearClicks(this.context, (landing) => this.heard(landing));
   }
 
@@ -57,7 +73,7 @@ export class PageFeed {
       const cdp = await this.context.newCDPSession(page).catch(() => undefined);
       if (!cdp) return undefined;
       const cut = film(page, cdp, (frame) => {
-        this.offer?.publish(frame);
+        this.publish(frame);
         this.onFrame();
       });
       const stop = () => {
@@ -66,6 +82,16 @@ export class PageFeed {
       };
       return { page, cdp, stop };
     });
+  }
+
+  private publish(frame: FeedFrame): void {
+    this.frame = frame;
+    this.offer?.publish({ ...frame, question: this.questions.open });
+  }
+
+  private ask(dialog: Dialog): Asking | undefined {
+    if (this.personAt <= Math.max(this.driver.actedAt, Date.now() - CAUSED_MS)) return undefined;
+    return { answer: this.questions.askDialog(dialog), withdraw: () => this.questions.withdraw() };
   }
 
   /** Otherwise the click would be marked on the picture from before the scroll. */
@@ -93,7 +119,15 @@ export class PageFeed {
     if (input.type === "pointer" && input.action === "down") {
       this.offer?.publish({ type: "click", time: Date.now(), x: input.x, y: input.y, by: "person" });
     }
-    this.hands.add(input);
+    const canAnswer = input.type === "answer" || ("answers" in input && input.answers);
+    if (canAnswer && !isMove(input)) this.personAt = Date.now();
+    if (input.type === "answer") this.questions.answer(input);
+    else this.hands.add(input);
+    if (!canAnswer || !mayOpenList(input)) return;
+    // The page may close or change at any step, and then there is nothing to choose from.
+    this.hands.played
+      .then(() => (this.questions.open ? undefined : this.questions.askList(this.driver.tabs.current.page)))
+      .catch(() => {});
   }
 
   private heard(landing: Landing): void {

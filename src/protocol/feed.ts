@@ -12,6 +12,8 @@ export const FEED_LIMITS = {
   inputBytes: 1024 * 1024,
   /** For an address or a title: more than anybody reads, and a `data:` address can be megabytes. */
   labelChars: 2000,
+  /** Of a `<select>`: every country or time zone, several times over. */
+  options: 2000,
   /** The longest side that a JPEG can have. */
   side: 65_535,
 } as const;
@@ -24,6 +26,34 @@ const label = v.pipe(v.string(), v.maxLength(FEED_LIMITS.labelChars));
 const time = within(0, Number.MAX_SAFE_INTEGER);
 const modifiers = v.optional(v.pipe(v.array(v.picklist(["Alt", "Control", "Meta", "Shift"])), v.maxLength(4)), []);
 
+/** The consumer shows a frame's `question`, so one that this input raises can be left to it. */
+const answers = v.optional(v.boolean());
+
+/** What the program asks outside its picture: a dialog with its `text` and a prompt's first `value`, or a list. */
+const Question = v.object({
+  id: v.number(),
+  kind: v.picklist(["alert", "confirm", "prompt", "select"]),
+  text: v.optional(label, ""),
+  value: v.optional(label, ""),
+  options: v.optional(
+    v.pipe(
+      v.array(v.object({ text: label, selected: v.optional(v.boolean()), disabled: v.optional(v.boolean()) })),
+      v.maxLength(FEED_LIMITS.options),
+    ),
+    [],
+  ),
+});
+
+/** Sent only in reply to a question, so a program that asks none need not know it. */
+const Answer = v.object({
+  type: v.literal("answer"),
+  id: v.number(),
+  accept: v.boolean(),
+  text: v.optional(v.pipe(v.string(), v.maxLength(FEED_LIMITS.textChars))),
+  /** An index into the question's `options`. */
+  option: v.optional(v.pipe(within(0, FEED_LIMITS.options), v.integer())),
+});
+
 /** Sent on connecting and then whenever the picture changes. A consumer that is behind gets only the newest. */
 const Frame = v.object({
   type: v.literal("frame"),
@@ -34,6 +64,7 @@ const Frame = v.object({
   height: side,
   url: label,
   title: label,
+  question: v.optional(Question),
 });
 
 const Click = v.object({ type: v.literal("click"), time, x: offset, y: offset, by: v.picklist(["model", "person"]) });
@@ -50,15 +81,19 @@ export const FeedInput = v.variant("type", [
     /** 2 for the second press of a double click. */
     clicks: v.optional(v.picklist([1, 2, 3]), 1),
     modifiers,
+    answers,
   }),
   v.object({ type: v.literal("wheel"), x: offset, y: offset, dx: offset, dy: offset }),
   /** A whole press, so that no key is left down by a consumer that goes away. Named as in `KeyboardEvent.key`. */
-  v.object({ type: v.literal("key"), key: v.pipe(v.string(), v.nonEmpty(), v.maxLength(32)), modifiers }),
+  v.object({ type: v.literal("key"), key: v.pipe(v.string(), v.nonEmpty(), v.maxLength(32)), modifiers, answers }),
   /** Pasted or composed. */
   v.object({ type: v.literal("text"), text: v.pipe(v.string(), v.maxLength(FEED_LIMITS.textChars)) }),
+  Answer,
 ]);
 
 export type FeedFrame = v.InferOutput<typeof Frame>;
 export type FeedClick = v.InferOutput<typeof Click>;
+export type FeedQuestion = v.InferOutput<typeof Question>;
+export type FeedAnswer = v.InferOutput<typeof Answer>;
 export type FeedEvent = v.InferOutput<typeof FeedEvent>;
 export type FeedInput = v.InferOutput<typeof FeedInput>;

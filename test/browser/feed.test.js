@@ -5,21 +5,24 @@ import { test } from "node:test";
 import { openFeed } from "../../src/feed/client.ts";
 import { bodyOf, statusOf } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
-import { browsing, PATIENT, skip } from "./support/browser.js";
+import { PATIENT, sharedBrowser, skip } from "./support/browser.js";
 import { heldRoute } from "./support/site.js";
 
 const USED = "[a person used the page: wait shows what changed]";
 const at = (x, y) =>
   `style="position:absolute;box-sizing:border-box;left:${x}px;top:${y}px;width:100px;height:40px;border:0"`;
 
-/** A browser on `routes["/"]`, and a consumer of its feed. */
+const shared = skip || sharedBrowser({ command: `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse` });
+
+/** The file's browser on `routes["/"]`, and a new consumer of its feed. */
 async function watching(t, routes) {
-  const box = await browsing(t, routes);
-  const command = `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse ${box.site.url}`;
-  const browser = await box.open("", { command });
+  const [box, browser] = [shared, shared];
+  Object.assign(box.site.routes, routes);
+  await browser.send(`goto ${box.site.url}`);
   const marker = readFileSync(join(box.dir, "marker"), "utf8");
   const events = [];
   const feed = await openFeed(box.home, marker, (event) => events.push(event));
+  t.after(() => feed.close());
   const frame = (what, check) =>
     eventually(what, () => {
       const newest = events.findLast(({ type }) => type === "frame");
@@ -30,35 +33,11 @@ async function watching(t, routes) {
     await eventually(`${amount} clicks`, () => all().length >= amount);
     return all().map(({ x, y, by }) => `${by} ${Math.round(x)},${Math.round(y)}`);
   };
-  const click = (x, y) => ["down", "up"].map((action) => feed.send({ type: "pointer", action, x, y }));
+  const click = (x, y, answers) =>
+    ["down", "up"].map((action) => feed.send({ type: "pointer", action, x, y, answers }));
   const told = () => box.call({ action: "stream", id: browser.id, until: "a person used", ...PATIENT });
   return { ...box, browser, feed, events, frame, clicks, click, told };
 }
-
-test("frames follow the page and the current tab, and end with the browser", { skip }, async (t) => {
-  const { browser, feed, frame, site, home } = await watching(t, {
-    "/": `<title>One</title><h1>First</h1><a href="/two" target="_blank">two</a>`,
-    "/two": "<title>Two</title><h1>Second</h1>",
-  });
-  const first = await frame("the first page", ({ title }) => title === "One");
-  assert.deepEqual([first.width, first.height, first.url], [1280, 720, `${site.url}/`]);
-
-  await browser.send("click a");
-  await frame("the new tab", ({ title, url, jpeg }) => title === "Two" && url.endsWith("/two") && jpeg !== first.jpeg);
-  await browser.send("tabs close");
-  await frame("the first tab again", ({ title }) => title === "One");
-  await browser.send(`eval document.title = "Renamed"; history.pushState(0, "", "/moved")`);
-  const before = await frame("new labels", ({ title, url }) => title === "Renamed" && url.endsWith("/moved"));
-  await browser.send(`eval document.body.style.background = "red"`);
-  await frame("a repaint", ({ jpeg }) => jpeg !== before.jpeg);
-
-  await browser.stop();
-  await feed.closed;
-  assert.deepEqual(
-    readdirSync(home).filter((name) => name.startsWith("feed")),
-    [],
-  );
-});
 
 test("each click is reported once, where it landed, with who made it", { skip }, async (t) => {
   const routes = { "/": "", "/inner": `<button id="inner" ${at(10, 10)}>inner</button>`, "/next": "<h1>Next</h1>" };
@@ -145,6 +124,7 @@ test("a person who acts during a command is named in its reply, and their new ta
   const isReady = async () => statusOf(await call({ action: "stream", id: browser.id })) === "[ready]";
   await eventually("the prompt is known as one again", isReady);
   assert.match(await browser.send("wait"), /^tab 2: "Two" \/two\nh1 Second$/);
+  await browser.send("tabs close");
 });
 
 test("a button that is held when the person leaves is let go", { skip }, async (t) => {
@@ -155,4 +135,74 @@ test("a button that is held when the person leaves is let go", { skip }, async (
   await frame("the press", ({ title }) => title === "held");
   feed.close();
   assert.match(await browser.send("wait released"), /\+ released/);
+});
+
+test("a password stays masked however the page's Show button shows it", { skip }, async (t) => {
+  const shows = {
+    retypes: "field.type = 'text'",
+    swaps: "field.replaceWith(Object.assign(document.createElement('input'), { value: field.value }))",
+    prints: "out.textContent = 'It is ' + field.value; field.remove()",
+  };
+  const { browser, feed, click, frame } = await watching(t, { "/": "" });
+  for (const [name, show] of Object.entries(shows)) {
+    await browser.visit(`<input id="field" type="password" ${at(0, 100)}><p id="out">Forgot hunter?</p>
+      <button ${at(0, 200)} onclick="${show}; document.title = '${name}'">Show</button>`);
+    click(50, 120);
+    feed.send({ type: "text", text: "hunter2" });
+    click(50, 220);
+    await frame("the press", ({ title }) => title === name);
+    const reply = await browser.send("snapshot");
+    assert.match(reply, /(:|It is) \*\*\*$/m, name);
+    assert.doesNotMatch(reply, /hunter2/, name);
+  }
+});
+
+test("a dialog that a person sets off waits for their answer, or for a command's", { skip }, async (t) => {
+  const { browser, feed, click, frame } = await watching(t, {
+    "/": `<button ${at(0, 100)} onclick="out.textContent = 'got ' + prompt('Name ' + ++n, 'x')">ask</button><p id="out"></p><script>n = 0</script>`,
+  });
+  const asked = async (text) => {
+    click(50, 120, true);
+    return (await frame(text, ({ question }) => question?.text === text)).question;
+  };
+  const { id, kind, value } = await asked("Name 1");
+  assert.deepEqual([kind, value], ["prompt", "x"]);
+  const waiting = browser.send("wait");
+  feed.send({ type: "answer", id: id + 1, accept: false });
+  feed.send({ type: "answer", id, accept: true, text: "Ada" });
+  assert.match(await waiting, /got Ada.*\[prompt "Name 1" accepted by a person\]/s);
+
+  await asked("Name 2");
+  assert.match(await browser.send("wait --accept=Bob"), /got Bob.*\[prompt "Name 2" accepted\]/s);
+  await frame("no question", ({ question }) => !question);
+  assert.match(await browser.send("click button"), /got null.*"Name 3" dismissed; to accept/s);
+
+  await asked("Name 4");
+  feed.close();
+  assert.match(await browser.send("wait"), /"Name 4" dismissed/);
+});
+
+test("frames follow the page and the current tab, and end with the browser", { skip }, async (t) => {
+  const { browser, feed, frame, site, home } = await watching(t, {
+    "/": `<title>One</title><h1>First</h1><a href="/two" target="_blank">two</a>`,
+    "/two": "<title>Two</title><h1>Second</h1>",
+  });
+  const first = await frame("the first page", ({ title }) => title === "One");
+  assert.deepEqual([first.width, first.height, first.url], [1280, 720, `${site.url}/`]);
+
+  await browser.send("click a");
+  await frame("the new tab", ({ title, url, jpeg }) => title === "Two" && url.endsWith("/two") && jpeg !== first.jpeg);
+  await browser.send("tabs close");
+  await frame("the first tab again", ({ title }) => title === "One");
+  await browser.send(`eval document.title = "Renamed"; history.pushState(0, "", "/moved")`);
+  const before = await frame("new labels", ({ title, url }) => title === "Renamed" && url.endsWith("/moved"));
+  await browser.send(`eval document.body.style.background = "red"`);
+  await frame("a repaint", ({ jpeg }) => jpeg !== before.jpeg);
+
+  await browser.stop();
+  await feed.closed;
+  assert.deepEqual(
+    readdirSync(home).filter((name) => name.startsWith("feed")),
+    [],
+  );
 });

@@ -27,7 +27,7 @@ export const snapshot: Command = {
     signal.throwIfAborted();
     const lines = outline(
       root,
-      { refOf: reader.refOf, urls: settings.has("urls"), allOptions: !sight || settings.has("full") },
+      { refOf: reader.refOf, urls: settings.has("urls"), whole: !sight || settings.has("full") },
       depth,
     );
     if (from > Math.max(lines.length, 1)) throw new BrowseError(`there are only ${count(lines.length, "line")}`);

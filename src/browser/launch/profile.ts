@@ -23,6 +23,11 @@ export interface Folders {
 }
 
 const REMOVALS = 5;
+/**
+ * Chromium preloads its address bar's popups as web pages, which doubles the CPU time of a start. A flag that turned
+ * them off would replace Playwright's own `--disable-features`.
+ */
+const FIRST_STATE = { browser: { enabled_labs_experiments: ["webui-omnibox-popup@2", "webui-omnibox-aim-popup@2"] } };
 
 /** Chromium links to a socket in a temporary folder of its own, which it leaves behind when it is signalled. */
 const SOCKET = "SingletonSocket";
@@ -90,6 +95,8 @@ export function claimFolders(home: string, profile?: string): Folders {
   }
   const userData = profile ? join(home, "browser", "profiles", profile) : join(scratch, "profile");
   mkdirSync(userData, { recursive: true, mode: 0o700 });
+  const state = join(userData, "Local State");
+  if (!existsSync(state)) writeFileSync(state, JSON.stringify(FIRST_STATE));
   const adoptSocket = () => {
     const socket = socketIn(userData);
     if (socket) symlinkSync(socket, join(scratch, SOCKET));

@@ -16,7 +16,7 @@ const OPTIONS_SHOWN = 12;
 export interface Style {
   refOf(node: AriaNode): string | undefined;
   urls?: boolean;
-  allOptions?: boolean;
+  whole?: boolean;
 }
 
 /** Whether a person could act on the node.  */
@@ -46,7 +46,7 @@ function choices(select: AriaNode, style: Style): string {
   const nodes = descendants(select).filter((node) => node.role === "option");
   const options = nodes.map(textOf);
   const chosen = nodes.filter((option) => option.attributes.has("selected")).map(textOf);
-  const shown = style.allOptions ? options : options.slice(0, OPTIONS_SHOWN);
+  const shown = style.whole ? options : options.slice(0, OPTIONS_SHOWN);
   const more = options.length - shown.length;
   return `${chosen.join(", ")} (${shown.join(" | ")}${more ? ` | ${more} more: snapshot ${style.refOf(select)}` : ""})`;
 }

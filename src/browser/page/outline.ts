@@ -1,5 +1,6 @@
 // Lays the accessibility tree out as indented lines: wrappers dropped, a sentence or a table row on one line.
 
+import { foldFrames } from "../../reply/digest/frames.ts";
 import { count } from "../text.ts";
 import { type AriaNode, contentOf, descendants } from "./aria.ts";
 import { controlLine, FIELDS, heading, isControl, isSelect, type Style, says, statesOf } from "./label.ts";
@@ -21,6 +22,9 @@ const DIALOG = /^(alert)?dialog$/;
 const SHOWN_EMPTY = /^(progressbar|meter|canvas|video|editor)$/;
 /** Text that could be taken for a ref, a line of a diff or one of the program's own notes. */
 const LOOKALIKE = /^(\[|[-+~] |e\d+ |error:)/;
+
+/** One frame of a JavaScript stack. */
+const FRAME = /(\bat (?:\S{1,200} ){0,4}?\S{1,500}:\d+:\d+\)?)/;
 
 /** A wrapper's parts share a line up to this length; longer lines would make small changes expensive. */
 const JOINED_LENGTH = 120;
@@ -114,6 +118,17 @@ function dialogsFirst(root: AriaNode): AriaNode[] {
   return [...dialogs, rest];
 }
 
+/** An error overlay's stack, which the tree has run together into one line. */
+function withoutLibraryFrames(text: string): string {
+  const pieces = text
+    .split(FRAME)
+    .map((piece) => piece.trim())
+    .filter(Boolean)
+    .join("\n");
+  const folded = foldFrames(pieces);
+  return folded === pieces ? text : folded.replaceAll("\n", " ");
+}
+
 function wrap(text: string): string[] {
   if (text.length <= LINE_LENGTH) return [text];
   return text.match(new RegExp(`.{1,${LINE_LENGTH}}(?= |$)|.{1,${LINE_LENGTH}}`, "gsu")) ?? [];
@@ -127,7 +142,7 @@ export function outline(root: AriaNode, style: Style, depth = Number.POSITIVE_IN
     const folded = level + 1 >= depth && block.children.length > 0;
     const ref = folded && !isControl(block.node) && style.refOf(block.node);
     const text = `${ref ? `${ref} ` : ""}${block.text}${folded ? ` [${count(size(block), "line")}]` : ""}`;
-    for (const part of wrap(text)) lines.push(" ".repeat(level) + part);
+    for (const part of wrap(style.whole ? text : withoutLibraryFrames(text))) lines.push(" ".repeat(level) + part);
     if (!folded) for (const child of block.children) add(child, level + 1);
   };
   for (const node of dialogsFirst(root)) for (const block of blocksOf(node, style)) add(block, 0);

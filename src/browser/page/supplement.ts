@@ -1,10 +1,11 @@
 // Corrects Playwright's tree where it shows too much (passwords) or is silent about something that a person sees.
 
-import type { Locator, Page } from "playwright-core";
+import type { Frame, Locator, Page } from "playwright-core";
 import { within } from "../errors.ts";
 import { count, shorten } from "../text.ts";
-import { type AriaNode, ariaNode, contentOf, descendants, textOf } from "./aria.ts";
+import { type AriaNode, ariaNode, descendants, textOf } from "./aria.ts";
 import { isControl } from "./label.ts";
+import { maskSecrets, secretsIn } from "./secrets.ts";
 
 /** Each hint is a call into the page, and a long list of identical icons needs few. */
 const HINTS = 30;
@@ -40,23 +41,19 @@ function hintFor(element: Element): string {
   return text || (classes ? `.${classes.split(/\s+/).join(".")}` : "");
 }
 
-async function inspect(page: Page) {
+function unreadable(frame: Frame) {
+  return frame
+    .locator(`canvas, video, ${EDITORS}`)
+    .evaluateAll((elements: Element[]) =>
+      elements.map((element) => ({ tag: element.localName, id: element.id, visible: element.checkVisibility() })),
+    );
+}
+
+async function inFrames<T>(page: Page, find: (frame: Frame) => Promise<T[]>): Promise<T[]> {
   const frames = page
     .frames()
     .filter((frame) => frame.url())
-    .map((frame) => {
-      const found = frame
-        .locator(`input[type=password], canvas, video, ${EDITORS}`)
-        .evaluateAll((elements: Element[]) =>
-          elements.map((element) => ({
-            tag: element.localName,
-            id: element.id,
-            value: String(element.value ?? ""),
-            visible: element.checkVisibility(),
-          })),
-        );
-      return frame.parentFrame() ? within(ASK_MS, found).catch(() => undefined) : found;
-    });
+    .map((frame) => (frame.parentFrame() ? within(ASK_MS, find(frame)).catch(() => undefined) : find(frame)));
   return (await Promise.all(frames)).flatMap((found) => found ?? []);
 }
 
@@ -79,16 +76,11 @@ export async function supplement(page: Page, root: AriaNode, locate: (node: Aria
       .catch(() => "");
     node.properties.set("hint", shorten(hint, 60));
   });
-  const [elements] = await Promise.all([inspect(page), ...hints]);
-
-  const squeezed = (text: string) => text.replace(/[\s\u200b\u00ad]/g, "");
-  const passwords = new Set(elements.flatMap(({ tag, value }) => (tag === "input" && squeezed(value)) || []));
-  for (const node of nodes) {
-    if (node.role === "textbox" && passwords.has(squeezed(contentOf(node)))) node.children = [ariaNode("text", "***")];
-  }
+  const [elements, secrets] = await Promise.all([inFrames(page, unreadable), inFrames(page, secretsIn), ...hints]);
+  maskSecrets(nodes, secrets);
   if (!whole) return;
 
-  const visible = elements.filter((element) => element.visible && element.tag !== "input");
+  const visible = elements.filter((element) => element.visible);
   const add = (role: string, hint: string) =>
     root.children.push({ ...ariaNode(role), properties: new Map([["hint", hint]]) });
   for (const tag of ["canvas", "video"]) {

@@ -54,12 +54,12 @@ export async function browsing(t, routes) {
 }
 
 /** One browser for all the tests of a suite. */
-export function sharedBrowser() {
+export function sharedBrowser(start = {}) {
   const cleanUps = [];
   const shared = {};
   before(async () => {
     const box = await browsing({ after: (cleanUp) => cleanUps.push(cleanUp) });
-    const browser = await box.open();
+    const browser = await box.open("", start);
     Object.assign(shared, box, browser);
     Object.defineProperty(shared, "status", { get: () => browser.status });
   });
