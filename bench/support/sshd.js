@@ -16,10 +16,10 @@ export const SSHD = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin", 
   .find((path) => existsSync(path));
 
 /**
- * Keeps its files under `folder`. `env` is added to every login's environment.
+ * Keeps its files under `folder`. `env` is added to every login's environment. `forwarding` allows `ssh -L` to loopback.
  * `ssh ...args [COMMAND]` logs in; `stop()` ends the server, but not logins that are still open.
  */
-export async function startSshd(folder, { env = {} } = {}) {
+export async function startSshd(folder, { env = {}, forwarding = false } = {}) {
   if (!SSHD) throw new Error("sshd is not installed");
   mkdirSync(folder, { recursive: true });
   const own = mkdtempSync(join(folder, "sshd-"));
@@ -39,7 +39,7 @@ export async function startSshd(folder, { env = {} } = {}) {
     "PidFile none",
     "PrintLastLog no",
     "PrintMotd no",
-    "DisableForwarding yes",
+    forwarding ? "PermitOpen 127.0.0.1:*" : "DisableForwarding yes",
     // A temporary folder has a parent that all may write to.
     "StrictModes no",
     ...(variables.length > 0 ? [`SetEnv ${variables.join(" ")}`] : []),

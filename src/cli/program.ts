@@ -9,6 +9,7 @@ import { completion } from "./commands/completion.ts";
 import { doctor } from "./commands/doctor.ts";
 import { exportCommand } from "./commands/export.ts";
 import { help } from "./commands/help.ts";
+import { history } from "./commands/history.ts";
 import { ls, resize, signal, stop, termSize } from "./commands/manage.ts";
 import { search, stdout, stream } from "./commands/read.ts";
 import { record } from "./commands/record.ts";
@@ -37,6 +38,7 @@ const COMMANDS = [
   exportCommand,
   record,
   web,
+  history,
   window,
   doctor,
   version,

@@ -6,13 +6,14 @@ import type { Part, Result, Status } from "../protocol/results.ts";
 import { dependsOnMode } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
+import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import type { Typed } from "../session/typist.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import type { Read } from "./reads.ts";
-import { type Waited, type Waiting, waitAsAsked } from "./waits.ts";
+import { secondsOf, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
 
 export type SessionResult = Extract<Result, { kind: "session" }>;
 
@@ -31,7 +32,8 @@ export function exchange(
   context: Context,
 ): Promise<SessionResult> {
   return context.client.reader.whileReading(session, async () => {
-    const input = strokes && (await type(session, strokes, wait, context));
+    const input = strokes && (await typeWhenFree(session, strokes, wait, context));
+    if (input instanceof HeldError) return answerHeld(session, input, read, context);
     try {
       const waited = await waitAsAsked(session, { ...wait, ...input?.after }, context);
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
@@ -44,12 +46,40 @@ export function exchange(
   });
 }
 
+/** The time that a person keeps the input waiting comes out of the call's timeout. */
+async function typeWhenFree(session: Session, strokes: Stroke[], wait: Waiting, context: Context) {
+  const { hold, events } = session;
+  const deadline = events.now() + secondsOf(wait) * 1000;
+  for (let left = wait; ; ) {
+    if (hold.held && strokes.length > 0) {
+      const held = await hold.pass(deadline - events.now(), context.signal);
+      if (held) return held;
+      left = { ...wait, timeout: Math.max(0, deadline - events.now()) / 1000 };
+    }
+    try {
+      const { typed, after } = await type(session, strokes, wait, context);
+      return { typed, after: { ...left, ...after } };
+    } catch (error) {
+      if (!(error instanceof HeldError)) throw error;
+    }
+  }
+}
+
+/** A model is told what is new, with a note. A script would read on as if it had typed, so it gets an error. */
+export async function answerHeld(session: Session, held: HeldError, read: Read, context: Context) {
+  if (!context.forModel) throw new CallError(`${held.message}; nothing was sent`);
+  const result = await answer(session, await waitAsAsked(session, { timeout: 0 }, context), read, context);
+  return { ...result, notes: [...(result.notes ?? []), held.message] };
+}
+
 /** Resolves once the first piece is written. What was there until then cannot end the wait that follows. */
 async function type(session: Session, strokes: Stroke[], wait: Waiting, { client: { reader }, signal }: Context) {
   const { output, state } = session.terminal;
   let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
   let failsAfter = 0;
   const typed = await session.typist.type(strokes, signal, () => {
+    // A person may have begun while this call waited for its turn.
+    if (session.hold.held && strokes.length > 0) throw new HeldError();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;

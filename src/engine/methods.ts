@@ -2,6 +2,7 @@
 
 import { call } from "./methods/call.ts";
 import { history, record, recordable, recorderSays, stopRecording } from "./methods/recording.ts";
+import { timeline } from "./methods/timeline.ts";
 import { press, watch } from "./methods/view.ts";
 import { closeWeb, web } from "./methods/web.ts";
 
@@ -9,6 +10,7 @@ export const METHODS = {
   call,
   watch,
   press,
+  timeline,
   history,
   recordable,
   record,

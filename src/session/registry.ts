@@ -165,11 +165,11 @@ export class Registry extends EventEmitter<{ change: [] }> {
       this.#sessions.set(session.id, session);
     }
     const { ended } = this;
-    let bytes = ended.reduce((sum, { terminal }) => sum + terminal.output.allocatedBytes, 0);
+    let bytes = ended.reduce((sum, each) => sum + each.allocatedBytes, 0);
     // The newest always stays, whatever its size: its end has not been read yet.
     for (const [n, oldest] of ended.slice(0, -1).entries()) {
       if (bytes <= LIMITS.endedBytes && ended.length - n <= LIMITS.endedSessions) break;
-      bytes -= oldest.terminal.output.allocatedBytes;
+      bytes -= oldest.allocatedBytes;
       this.#drop(oldest);
       keepRecent(this.#reaped.add(oldest.id));
     }

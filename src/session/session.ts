@@ -10,9 +10,11 @@ import type { Settings } from "../protocol/settings.ts";
 import { Arrivals } from "../read/arrivals.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { EventStream } from "./event-stream.ts";
+import { HeldError, Hold } from "./hold.ts";
 import { Monitor } from "./monitor.ts";
 import { observe } from "./sampler.ts";
 import { Terminal } from "./terminal.ts";
+import { Timeline } from "./timeline.ts";
 import { openTrace } from "./trace-file.ts";
 import { Typist } from "./typist.ts";
 
@@ -53,6 +55,10 @@ export class Session {
   readonly terminal: Terminal;
   readonly monitor: Monitor;
   readonly typist: Typist;
+  readonly hold: Hold;
+  readonly timeline = new Timeline();
+  /** In milliseconds since 1970. */
+  readonly startedAt = Date.now();
   readonly arrivals = new Arrivals();
   /** Resolves when `ending` is set. */
   readonly ended: Promise<void>;
@@ -89,10 +95,16 @@ export class Session {
     this.#processes = new ProcessTree(marker, pty);
     this.monitor = new Monitor(events, (record) => observe(this, record));
     this.typist = new Typist(this.terminal, events, this.monitor, command);
+    this.hold = new Hold(this.terminal, events);
+    this.hold.on("change", () => this.hold.held && this.typist.abortCalls(new HeldError()));
   }
 
   get typing(): Typist["typing"] {
     return this.typist.typing;
+  }
+
+  get allocatedBytes(): number {
+    return this.terminal.output.allocatedBytes + 2 * this.timeline.chars;
   }
 
   /** A call waits on it, or a person watches it. */

@@ -98,6 +98,11 @@ export class Typist {
     });
   }
 
+  /** Every call that is typing, or waiting to, stops where it is. */
+  abortCalls(reason: Error): void {
+    for (const call of this.#calls) call.abort(reason);
+  }
+
   /** A person's keys, which need no pacing and wait for no call. */
   typeRaw(text: string): void {
     if (this.#terminal.pty.unsentBytes > LIMITS.queuedInputBytes) return;

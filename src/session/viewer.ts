@@ -12,6 +12,8 @@ export type ViewEvent =
 
 export interface ViewerLink {
   send(event: ViewEvent): void;
+  /** A fresh screen takes its scrollback with it, so after a resize that is sent again. */
+  losesScrollback?: boolean;
   /** Too much is still waiting to be sent. */
   congested(): boolean;
   /** Resolves when what was waiting has gone out, or the link has closed. */
@@ -20,8 +22,6 @@ export interface ViewerLink {
 
 /** A viewer that has fallen behind gets at most this many fresh screens a second. */
 const REDRAW_MS = 100;
-/** Reports that a terminal sends by itself when it gains or loses the focus. */
-const NOT_TYPED = /^(\x1b\[[IO])+$/;
 
 /** Resolves with the session's end, or with nothing once `signal` aborts. */
 export async function follow(
@@ -30,10 +30,11 @@ export async function follow(
   scrollback: number,
   signal: AbortSignal,
 ): Promise<Status | undefined> {
-  for (let first = true; !signal.aborted; first = false) {
+  for (let rows = scrollback; !signal.aborted; ) {
     await session.terminal.catchUp();
     if (signal.aborted) break;
-    const outcome = await followUntilBehind(session, link, first ? scrollback : 0, signal);
+    const outcome = await followUntilBehind(session, link, rows, signal);
+    rows = outcome === "resized" && link.losesScrollback ? scrollback : 0;
     if (outcome === "ended") return session.endedStatus();
     if (outcome !== "behind") continue;
     await Promise.all([link.drained(), session.events.sleep(REDRAW_MS, signal)]);
@@ -63,14 +64,4 @@ function followUntilBehind(session: Session, link: ViewerLink, scrollback: numbe
     link.send({ type: "screen", text: screen, ...session.terminal.size });
     if (session.ending) leave("ended");
   });
-}
-
-/** What a person types goes to the program and nowhere else; readers are told only that it happened. */
-export function typeAsPerson(session: Session, text: string): void {
-  if (session.terminal.exited || !text) return;
-  if (NOT_TYPED.test(text)) session.terminal.write(text);
-  else {
-    session.noteTyping("person");
-    session.typist.typeRaw(text);
-  }
 }

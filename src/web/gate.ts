@@ -12,7 +12,8 @@ export const newToken = () => randomBytes(16).toString("base64url");
 export function judge({ headers, url = "", socket }: IncomingMessage, token: string, upgrade: boolean): Verdict {
   // A site whose name has been pointed at 127.0.0.1 still sends that name.
   const hosts = ["127.0.0.1", "localhost"].map((name) => `${name}:${socket.localPort}`);
-  if (!hosts.includes(headers.host ?? "")) return { refusal: `wrong Host; use ${hosts[0]}` };
+  if (!hosts.includes(headers.host ?? ""))
+    return { refusal: `wrong Host; use ${hosts[0]}, with the same port number at both ends of a tunnel` };
   // Any site may open a WebSocket to any address, but the browser always says which site it was.
   if ((upgrade || headers.origin !== undefined) && headers.origin !== `http://${headers.host}`) {
     return { refusal: "wrong Origin; only terseterm's own page may connect" };

@@ -4,7 +4,15 @@ import * as v from "valibot";
 import { type FeedEvent, FeedInput } from "../protocol/feed.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { State } from "../protocol/results.ts";
+import type { Entry, LineRange } from "../protocol/timeline.ts";
 import type { ViewEvent } from "../session/viewer.ts";
+
+/** Why a session wants a person. `serial` tells one failure from the next. */
+export interface Need {
+  kind: "password" | "blocked" | "failed";
+  text: string;
+  serial: number;
+}
 
 export interface ListedSession {
   id: string;
@@ -16,15 +24,37 @@ export interface ListedSession {
   rows: number;
   state: State;
   ended: boolean;
-  failed: boolean;
+  need?: Need;
+  /** A shell's command: the one that runs now, or the last if that failed. */
+  running?: string;
+  /** When what runs now began, in milliseconds since 1970. */
+  since?: number;
+  /** The model has a call open on it, or has used it last. */
+  model?: "is waiting" | "is here";
+  /** `waiting`: input of the model's is waiting for this to end. `mine`: it is this page's doing. */
+  held?: { kind: "hold" | "line"; message: string; waiting: boolean; mine: boolean };
+  /** The length of its log. */
+  lines: number;
   /** The state and its notes, in the words of the model's status line. */
   status: string;
   notes: string[];
 }
 
+/** The log from line `first` on reads as `text`, and lines before `kept` are gone. */
+export interface LogUpdate {
+  type: "lines";
+  kept: number;
+  first: number;
+  text: string;
+  /** Among these lines. */
+  errors: number[];
+  /** In the whole log. */
+  unseen: LineRange[];
+}
+
 const count = (min: number, max: number) => v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
-/** The page has drawn the oldest output, or frame, that it had not yet answered. */
-const Drawn = v.object({ type: v.literal("drawn") });
+/** The page has drawn the oldest message that it had not yet answered. */
+export const Drawn = v.object({ type: v.literal("drawn") });
 
 export const TerminalInput = v.variant("type", [
   Drawn,
@@ -34,19 +64,28 @@ export const TerminalInput = v.variant("type", [
     cols: count(LIMITS.cols.min, LIMITS.cols.max),
     rows: count(LIMITS.rows.min, LIMITS.rows.max),
   }),
+  v.object({ type: v.literal("unfit") }),
 ]);
+
+export const Control = v.object({
+  type: v.picklist(["hold", "release", "interrupt", "stop"]),
+  id: v.string(),
+  pid: v.number(),
+  message: v.optional(v.pipe(v.string(), v.maxLength(200)), ""),
+});
 
 export const PictureInput = v.variant("type", [Drawn, ...FeedInput.options]);
 
-/** Any channel can answer a message with this. */
-export interface Refusal {
-  type: "refused";
-  why: string;
-}
+/** Any channel can refuse a message, and beats. Each event also has the server's `clock`, and so has the page's input. */
+export type Outgoing<Name extends keyof Channels> =
+  Channels[Name]["event"] | { type: "refused"; why: string } | { type: "beat" };
 
 /** By the last part of their address. */
 export interface Channels {
-  sessions: { event: { type: "sessions"; sessions: ListedSession[] }; input: never };
+  sessions: { event: { type: "sessions"; sessions: ListedSession[] }; input: v.InferOutput<typeof Control> };
   terminal: { event: ViewEvent; input: v.InferOutput<typeof TerminalInput> };
   picture: { event: FeedEvent | { type: "none" }; input: v.InferOutput<typeof PictureInput> };
+  /** Entries that are new or have changed. The first `dropped` are no longer kept. */
+  timeline: { event: { type: "entries"; dropped: number; entries: Entry[] }; input: v.InferOutput<typeof Drawn> };
+  log: { event: LogUpdate; input: v.InferOutput<typeof Drawn> };
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Feed, openFeed } from "../feed/client.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { FeedEvent, FeedFrame } from "../protocol/feed.ts";
+import { usePicture } from "../session/person.ts";
 import type { Session } from "../session/session.ts";
 import { PictureInput } from "./messages.ts";
 import type { Peer } from "./peer.ts";
@@ -35,7 +36,8 @@ export async function servePicture(peer: Peer<"picture">, session: Session, home
       return sendNewest();
     }
     const acts = input.type !== "pointer" || input.action === "down";
-    if (feed?.send(input)) return acts ? session.noteTyping("person") : undefined;
+    const asked = input.type === "pointer" || input.type === "key" ? { ...input, answers: true } : input;
+    if (feed?.send(asked)) return acts ? usePicture(session, peer.person) : undefined;
     if (acts) throw new CallError("the program is not taking input");
   });
 

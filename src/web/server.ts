@@ -1,18 +1,23 @@
 // The web view's server: it listens on loopback, serves the page, and hands each WebSocket to its channel.
 
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws";
 import { CallError, codeOf, messageOf } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { Presence } from "../session/presence.ts";
 import type { Registry } from "../session/registry.ts";
+import type { Session } from "../session/session.ts";
 import { respond, sendFile } from "./files.ts";
 import { judge, newToken } from "./gate.ts";
+import { sendLog, serveLog } from "./log-channel.ts";
+import { sessionAt } from "./named-session.ts";
 import { Peer } from "./peer.ts";
 import { servePicture } from "./picture-channel.ts";
 import { SessionsChannel } from "./sessions-channel.ts";
 import { serveTerminal } from "./terminal-channel.ts";
+import { serveTimeline } from "./timeline-channel.ts";
 
 export interface WebView {
   url: string;
@@ -28,23 +33,32 @@ export async function openWebView(registry: Registry, hold: () => () => void, fi
   // Never stored or reused: an open page goes on sending it to whoever has this port after us.
   const token = newToken();
   const sessions = new SessionsChannel(registry);
+  const pages = new Presence<unknown>();
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.requestFrameBytes });
+
+  const named = (query: URLSearchParams): Session =>
+    sessionAt(registry, query.get("id") ?? "", Number(query.get("pid")));
+  const download = async (response: ServerResponse, query: URLSearchParams) => sendLog(response, named(query));
 
   const server = createServer((request, response) => {
     const verdict = judge(request, token, false);
     if (verdict.refusal !== undefined) respond(response, 403, `${verdict.refusal}\n`);
     else if (request.method !== "GET" && request.method !== "HEAD") respond(response, 405, "only GET is served\n");
     else if (verdict.name === undefined) respond(response.setHeader("location", `/${token}/`), 308, "");
+    else if (verdict.name === "log.txt")
+      download(response, verdict.query).catch((error) => respond(response, 404, `${messageOf(error)}\n`));
     else sendFile(response, verdict.name || "index.html");
   });
 
   const serve = async (socket: WebSocket, name: string | undefined, query: URLSearchParams) => {
-    if (name === "sessions") return sessions.add(new Peer(socket));
-    const session = registry.get(query.get("id") ?? undefined);
-    // Keys that are meant for one program must not reach the next of its name.
-    if (String(session.terminal.pty.pid) !== query.get("pid")) throw new CallError("another session has that name now");
-    if (name === "terminal") return serveTerminal(new Peer(socket), session);
-    if (name === "picture") return servePicture(new Peer(socket), session, registry.home);
+    const { person, leave } = pages.enter(query.get("page") ?? socket);
+    socket.on("close", leave);
+    if (name === "sessions") return sessions.add(new Peer(socket, person));
+    const session = named(query);
+    if (name === "terminal") return serveTerminal(new Peer(socket, person), session);
+    if (name === "picture") return servePicture(new Peer(socket, person), session, registry.home);
+    if (name === "timeline") return serveTimeline(new Peer(socket, person), session);
+    if (name === "log") return serveLog(new Peer(socket, person), session);
     throw new CallError("no such channel");
   };
 

@@ -2,8 +2,10 @@
 // A browser takes in all that it is sent, however slowly it draws, so the page's own answers say how far behind it is.
 
 import { LIMITS } from "../protocol/limits.ts";
+import { whileSeated } from "../session/attached-size.ts";
+import { typeAsPerson } from "../session/person.ts";
 import type { Session } from "../session/session.ts";
-import { follow, typeAsPerson, type ViewerLink } from "../session/viewer.ts";
+import { follow, type ViewerLink } from "../session/viewer.ts";
 import { TerminalInput } from "./messages.ts";
 import type { Peer } from "./peer.ts";
 
@@ -16,17 +18,29 @@ export async function serveTerminal(peer: Peer<"terminal">, session: Session): P
   const undrawn: number[] = [];
   let backlog = 0;
   let onDrained = () => {};
-  peer.signal.addEventListener("abort", () => onDrained());
+  let unfit = () => {};
+  peer.signal.addEventListener("abort", () => {
+    onDrained();
+    unfit();
+  });
 
   peer.receive(TerminalInput, async (input) => {
-    if (input.type === "press") typeAsPerson(session, input.text);
+    if (input.type === "press") typeAsPerson(session, input.text, peer.person);
     else if (input.type === "drawn") {
       backlog -= undrawn.shift() ?? 0;
       if (backlog === 0) onDrained();
-    } else if (!session.terminal.exited) await session.resize({ cols: input.cols, rows: input.rows });
+    } else {
+      unfit();
+      if (input.type === "unfit") return;
+      const fitted = new Promise<void>((resolve) => {
+        unfit = resolve;
+      });
+      await whileSeated(session, { cols: input.cols, rows: input.rows }, () => fitted);
+    }
   });
 
   const link: ViewerLink = {
+    losesScrollback: true,
     send(event) {
       peer.send(event);
       if (!("text" in event)) return;

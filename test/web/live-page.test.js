@@ -9,6 +9,8 @@ const SITE = `<title>${TITLE}</title><body style="margin:0;height:3000px;backgro
   <input aria-label="Note" style="position:absolute;left:900px;top:500px;width:60px;height:30px">
   <button style="position:absolute;left:100px;top:600px;width:60px;height:30px"
     onclick="document.body.style.background = '#f00'; out.textContent = 'Clicks ' + ++window.n">Add</button>
+  <select aria-label="Size" style="position:absolute;left:300px;top:100px;width:80px;height:30px"
+    onchange="out.textContent = confirm('<b>Take ' + value) ? 'took ' + value : 'left'"><option>S<option disabled>M<option>L</select>
   <p id="out"></p><script>n = 0</script>`;
 
 /** The strongest colour at the middle of the picture. */
@@ -69,6 +71,23 @@ test("a browser's page is shown live, and a person can use it", needs("chromium"
   for (const news of [/a person used the page/, /Clicks 2/, /"Note": Hi 世界/, /a person typed\]/])
     assert.match(replies, news);
   assert.deepEqual(await page.evaluate("rings"), ["model 10%", "person 10%", "person 72%"]);
+
+  await send(`eval scrollTo(0, 0)`);
+  await click(340, 115);
+  assert.ok(await page.getByRole("option", { name: "M" }).isDisabled());
+  await page.getByRole("option", { name: "L" }).click();
+  await says(page, "#question", "<b>Take L");
+  await page.keyboard.press("Enter");
+  await page.locator("#question").waitFor({ state: "hidden" });
+  assert.match(await send("wait"), /took L.*accepted by a person/s);
+
+  // A page that is opened now gives its keys to the field that shows the focus.
+  await send("type input x");
+  await page.reload();
+  await says(page, "#picture .keys:visible", "Keys go here");
+  await page.keyboard.type("yz");
+  await shows(page, /a person used the page.*\n>\n*$/);
+  assert.match(await send("wait"), /"Note": xyz$/m);
 
   await send("exit");
   await page.locator("#picture").waitFor({ state: "hidden" });

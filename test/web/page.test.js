@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
-import { open, rowsOf, says, served, shows } from "./support.js";
+import { open, rowsOf, says, served, shared, shows } from "./support.js";
 
 const chromium = needs("chromium");
 const sizeOf = async (box, id) => /\d+x\d+/.exec(statusOf(await box.call({ action: "stdout", id })))[0];
 
 test("the list follows sessions, and looking reads nothing on the model's behalf", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   const page = await open(box, box.url);
   await says(page, "#empty", "No sessions yet");
   await box.start(undefined, { name: "shell" });
@@ -35,7 +35,7 @@ test("the list follows sessions, and looking reads nothing on the model's behalf
 });
 
 test("opened in the middle of vim, it shows the screen and takes over", needs("chromium", "vim"), async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   box.write("notes.txt", "alpha\n漢字 wide 🙂\ngamma\n");
   await box.start("echo before; vim -N -u NONE -i NONE -n notes.txt; echo after; cat", { name: "vim" });
   await box.type("vim", ":set number\r");
@@ -52,7 +52,7 @@ test("opened in the middle of vim, it shows the screen and takes over", needs("c
 });
 
 test("the model is told that a person typed, and never the password", needs("chromium", "python3"), async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start(`python3 -c 'import getpass; print("length", len(getpass.getpass())); input()'`, { name: "login" });
   const page = await open(box, box.url);
   await shows(page, /Password:/);
@@ -66,7 +66,7 @@ test("the model is told that a person typed, and never the password", needs("chr
 });
 
 test("read-only sends nothing and outlasts a reload; the model's typing is shown", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start("echo go; cat", { name: "cat" });
   const page = await open(box, box.url);
   await page.getByRole("switch", { name: "Read-only" }).check();
@@ -124,7 +124,7 @@ test("it reconnects to the present screen, and says when its address has expired
 });
 
 test("it answers no query, and reports neither the focus nor a passing pointer", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   const queries = String.raw`\e[c\e[>c\e[5n\e[6n\e[?6n\e[?1$p\e[4$p\e[>q\e[18t\e[14t\eZ\eP$qm\e\\\e]11;?\a\e]4;1;?\a\e]10;?;?\a\e]52;c;?\a`;
   const modes = String.raw`\e[?1004h\e[?1003h\e[?1006h`;
   const script = (file) =>
@@ -150,7 +150,7 @@ test("it answers no query, and reports neither the focus nor a passing pointer",
 });
 
 test("only the Fit button resizes a session, and a narrow window shows all of it", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start("printf '%079d|' 0; cat", { name: "wide" });
   const page = await open(box, box.url);
   await shows(page, /0{79}\|/);
@@ -173,7 +173,7 @@ test("only the Fit button resizes a session, and a narrow window shows all of it
 });
 
 test("in a low window the type stays readable and the cursor in view", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start("seq 5; read go; seq 100; cat");
   const page = await open(box, box.url, { viewport: { width: 1000, height: 330 } });
   await shows(page, /^5$/m);
@@ -188,7 +188,7 @@ test("in a low window the type stays readable and the cursor in view", chromium,
 });
 
 test("names, commands, folders and titles stay text", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   const markup = "<img src=x onerror=document.title=1><b>";
   const cwd = join(box.write(`${markup}/file`, ""), "..");
   const command = `echo go; read go; printf '\\e]0;%s\\a' '${markup}'; cat`;
@@ -200,13 +200,13 @@ test("names, commands, folders and titles stay text", chromium, async (t) => {
   await box.type("__proto__", "\r");
   await says(page, "#title", markup);
   assert.equal(await page.locator("#command").textContent(), command);
-  assert.equal(await page.locator("nav code").textContent(), command);
+  assert.equal(await page.locator("nav [aria-current] code").textContent(), command);
   assert.equal(await page.locator("#cwd").textContent(), cwd);
   assert.equal(await page.locator("img[src=x], b").count(), 0);
 });
 
 test("the theme follows the system until the person chooses", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start("echo go; cat");
   const page = await open(box, box.url, { colorScheme: "dark" });
   const red = (selector, property) =>
@@ -225,7 +225,7 @@ test("the theme follows the system until the person chooses", chromium, async (t
 });
 
 test("after a flood it shows the end, and Ctrl+C gets through one", chromium, async (t) => {
-  const box = await served(t);
+  const box = await shared(t);
   await box.start(undefined, { name: "shell" });
   const page = await open(box, box.url);
   await shows(page, /[$#]/);

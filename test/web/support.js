@@ -1,6 +1,8 @@
 // Opens a sandbox's web view in Chromium, and reads the page as a person would.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { which } from "../../src/os/shell/which.ts";
@@ -8,7 +10,18 @@ import { connected } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
 let browser;
-after(async () => (await browser)?.close());
+let common;
+const cleanUps = [];
+after(async () => {
+  await (await browser)?.close();
+  for (const cleanUp of cleanUps) await cleanUp();
+});
+
+/** The address bar's popups are pages of their own, which would double the cost of each window. */
+export function launch(...args) {
+  const cheaper = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+  return chromium.launch({ executablePath: which("chromium", process.env), args: [cheaper, ...args] });
+}
 
 /** A sandbox, an MCP client, and the address of their web view. */
 export async function served(t, env) {
@@ -18,9 +31,17 @@ export async function served(t, env) {
   return { ...box, t, url: stdout.trim() };
 }
 
+/** The same for all of a file's tests. Each one's sessions are stopped when it ends. */
+export async function shared(t) {
+  common ??= served({ after: (cleanUp) => cleanUps.push(cleanUp) });
+  const box = await common;
+  t.after(() => box.call({ action: "stop" }));
+  return { ...box, t, onEnd: (cleanUp) => t.after(cleanUp) };
+}
+
 /** The test fails if the page throws, breaks its content policy, or asks any other address for anything. */
 export async function open(box, url, options) {
-  browser ??= chromium.launch({ executablePath: which("chromium", process.env) });
+  browser ??= launch();
   const context = await (await browser).newContext({ viewport: { width: 1200, height: 800 }, ...options });
   const page = await context.newPage();
   const faults = [];
@@ -31,6 +52,42 @@ export async function open(box, url, options) {
   box.t.after(() => assert.deepEqual(faults, []));
   await page.goto(url);
   return page;
+}
+
+/** A relay to the web view that can stop passing anything on without closing, as a bad network does. */
+export async function stallable(box) {
+  const { port } = new URL(box.url);
+  const sockets = new Set();
+  let waiting;
+  const server = createServer((near) => {
+    const far = connect(port, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from);
+      // The server takes only its own port in Host and Origin.
+      const own = (bytes) =>
+        Buffer.from(bytes.toString("latin1").replaceAll(`1:${near.localPort}`, `1:${port}`), "latin1");
+      from.on("data", (bytes) => (waiting ? waiting.push(() => to.write(own(bytes))) : to.write(own(bytes))));
+      from.on("close", () => to.destroy()).on("error", () => {});
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  box.onEnd(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return {
+    url: box.url.replace(`:${port}`, `:${server.address().port}`),
+    stall() {
+      waiting = [];
+    },
+    resume() {
+      for (const pass of waiting) pass();
+      waiting = undefined;
+    },
+  };
 }
 
 export async function rowsOf(page) {

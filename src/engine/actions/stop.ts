@@ -7,12 +7,14 @@ import { CallError, quote } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
 import type { Session } from "../../session/session.ts";
-import { exchange } from "../exchange.ts";
+import { answerHeld, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
 
 /** How long a program gets to show what a signal did to it. Many do nothing visible, and would use up a full wait. */
 const AFTER_SIGNAL_SECONDS = 1;
+/** How long a signal waits for a person to finish. */
+const HELD_MS = 3000;
 /** Of the sessions that a `stop` with no id has ended. */
 const MOST_NAMED = 12;
 
@@ -69,6 +71,8 @@ async function stopAll(context: Context, chosen: (session: Pick<Session, "owner"
 async function sendSignal(session: Session, signal: NodeJS.Signals, context: Context): Promise<Result> {
   const { terminal } = session;
   if (terminal.exited) throw new CallError(`session ${quote(session.id)} has ended; there is nothing to signal`);
+  const held = await session.hold.pass(HELD_MS, context.signal);
+  if (held) return answerHeld(session, held, readUnread({}), context);
   await terminal.signal(signal);
   return exchange(session, { wait: { timeout: AFTER_SIGNAL_SECONDS }, read: readUnread({}) }, context);
 }

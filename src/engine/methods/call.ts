@@ -8,8 +8,9 @@ import type { Part, Result } from "../../protocol/results.ts";
 import { type Reply, rendering } from "../../reply/render.ts";
 import type { Steps } from "../../reply/steps.ts";
 import { dispatch } from "../actions/dispatch.ts";
-import { method } from "../method.ts";
+import { type MethodContext, method } from "../method.ts";
 import { runStartHooks } from "../start-hooks.ts";
+import { Turn } from "../turn.ts";
 import { toldTo } from "./told.ts";
 
 export interface Answer extends Reply {
@@ -32,7 +33,19 @@ const Params = v.object({
   notes: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(500))), v.maxLength(8)), []),
 });
 
-export const call = method(Params, async (params, context): Promise<Answer> => {
+export const call = method(Params, (params, context): Promise<Answer> => {
+  const turn = new Turn(params.request, context, params.uncut);
+  return answer(params, context, turn).catch((error) => {
+    turn.failed(error);
+    throw error;
+  });
+});
+
+async function answer(
+  params: v.InferOutput<typeof Params>,
+  context: MethodContext<never>,
+  turn: Turn,
+): Promise<Answer> {
   const { request, caller, uncut, notes, condense, replyBytes } = params;
   const { host, client, signal, onUndelivered } = context;
   let hookNotes: string[] = [];
@@ -46,6 +59,7 @@ export const call = method(Params, async (params, context): Promise<Answer> => {
     replyBytes,
     onUndelivered,
     started: async (session) => {
+      turn.begin(session);
       hookNotes = await runStartHooks({ session, caller, host, client });
     },
     shutDown: () => host.shutDown(),
@@ -58,7 +72,8 @@ export const call = method(Params, async (params, context): Promise<Answer> => {
   // A look back is a wish to see it again.
   const known = session && asked.since_last !== false ? (memory.get(session) ?? []) : undefined;
   const form = { uncut, notes: [...notes, ...hookNotes], condense, replyBytes, paged, told: known };
-  const { body, status, told } = await inTurns(rendering(result, form), signal);
+  const { body, status, told, shown } = await inTurns(rendering(result, form), signal);
+  turn.answered(result, { body, status, shown });
   if (session && told) {
     memory.set(session, told);
     // Later replies may have built on this one, so nothing of the memory can be trusted.
@@ -66,7 +81,7 @@ export const call = method(Params, async (params, context): Promise<Answer> => {
   }
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
   return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
-});
+}
 
 async function inTurns<T>(steps: Steps<T>, signal: AbortSignal): Promise<T> {
   for (let began = performance.now(); ; ) {

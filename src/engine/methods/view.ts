@@ -4,8 +4,13 @@ import * as v from "valibot";
 import { CallError, quote } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { whileSeated } from "../../session/attached-size.ts";
-import { follow, typeAsPerson, type ViewEvent } from "../../session/viewer.ts";
+import { typeAsPerson } from "../../session/person.ts";
+import { Presence } from "../../session/presence.ts";
+import { follow, type ViewEvent } from "../../session/viewer.ts";
 import { type MethodContext, method } from "../method.ts";
+
+/** A client is a person for as long as it watches. */
+const viewers = new Presence<object>();
 
 const id = v.string();
 const within = ({ min, max }: { min: number; max: number }) =>
@@ -25,10 +30,11 @@ export const watch = method(Watch, async ({ id, size, scrollback, inside }, cont
   if (session.marker === inside)
     throw new CallError(`this terminal is session ${quote(id)} itself; attach from another one`);
   const show = () => follow(session, context, scrollback ? LIMITS.scrollbackRows : 0, context.signal);
-  return size ? whileSeated(session, size, show) : show();
+  const { leave } = viewers.enter(context.client);
+  return (size ? whileSeated(session, size, show) : show()).finally(leave);
 });
 
 export const press = method(
   v.object({ id, text: v.pipe(v.string(), v.maxLength(LIMITS.dataBytes)) }),
-  async (params, { host }) => typeAsPerson(host.registry.get(params.id), params.text),
+  async (params, { host, client }) => typeAsPerson(host.registry.get(params.id), params.text, viewers.get(client)),
 );

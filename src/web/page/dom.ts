@@ -33,3 +33,10 @@ export function notify(text: string): void {
   byId("notice").textContent = text;
   showNotice(text !== "");
 }
+
+export function add<Tag extends keyof HTMLElementTagNameMap>(parent: Element, tag: Tag, className = "", text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  if (className) element.className = className;
+  element.textContent = text;
+  return element;
+}

@@ -1,15 +1,19 @@
 // The page's entry: follows the list of sessions, and shows the one that the address names.
 
 import type { ListedSession } from "../messages.ts";
+import { showAttention } from "./attention.ts";
 import { Channel } from "./channel.ts";
-import { byId, notify, setText } from "./dom.ts";
-import { PicturePane } from "./picture-pane.ts";
+import { Controls } from "./controls.ts";
+import { byId, notify } from "./dom.ts";
+import { keepKeyboard } from "./keyboard.ts";
 import { followPreferences, isDark, isReadOnly } from "./preferences.ts";
-import { currentRow, showList, toneOf } from "./session-list.ts";
-import { TerminalPane } from "./terminal-pane.ts";
+import { currentRow, showList } from "./session-list.ts";
+import { SessionView } from "./session-view.ts";
 
 let sessions: ListedSession[] | undefined;
-let shown: { session: ListedSession; terminal: TerminalPane; picture: PicturePane } | undefined;
+let shown: SessionView | undefined;
+/** What this page held when its connection was lost. */
+let heldBefore: ListedSession[] = [];
 
 function wantedId(): string {
   try {
@@ -33,32 +37,24 @@ function render(chosen: boolean): void {
   const id = wantedId();
   const session = sessions.find((each) => each.id === id);
   showList(sessions, id);
+  showAttention(sessions, session);
   byId("session").hidden = !session;
   byId("empty").hidden = session !== undefined;
   byId("empty-title").textContent = id ? `No session “${id}”` : "No sessions yet";
-  document.title = session ? `${session.id} · ${session.status} · terseterm` : "terseterm";
 
   if (shown && (shown.session.id !== id || shown.session.pid !== session?.pid)) {
-    shown.terminal.close();
-    shown.picture.close();
+    shown.close();
     shown = undefined;
   }
   if (!session) return;
-  describe(session);
   if (!shown) currentRow()?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  shown ??= { session, terminal: new TerminalPane(session, mayAct), picture: new PicturePane(session, mayAct) };
-  shown.session = session;
+  const locked = session.ended || isReadOnly();
+  document.body.classList.toggle("locked", locked);
+  controls.show(session, locked);
+  shown ??= new SessionView(session, mayAct);
+  shown.describe(session);
   shown.terminal.setDark(isDark());
-  if (chosen) shown.terminal.focus();
-}
-
-function describe(session: ListedSession): void {
-  const { id, status, notes, command, cwd, cols, rows, ended } = session;
-  const texts = { name: id, status, notes: notes.join(" · "), command, cwd, size: `${cols}×${rows}` };
-  for (const [element, text] of Object.entries(texts)) setText(byId(element), text);
-  byId("identity").dataset.tone = toneOf(session);
-  byId<HTMLButtonElement>("fit").disabled = ended || isReadOnly();
-  document.body.classList.toggle("locked", ended || isReadOnly());
+  if (chosen) shown.focusKeys();
 }
 
 function showConnection(trouble: string): void {
@@ -69,44 +65,36 @@ function showConnection(trouble: string): void {
 
 /** A WebSocket doesn't say why it was refused, so a plain request asks. */
 async function explainLoss(): Promise<void> {
-  showConnection("Connection lost. Reconnecting… If the daemon has ended, “terseterm web” gives a new address.");
+  heldBefore = sessions?.filter(({ held }) => held?.kind === "hold" && held.mine) ?? [];
+  showConnection(
+    "Connection lost: keys are not sent. Reconnecting… If the daemon has ended, “terseterm web” gives a new address.",
+  );
   const response = await fetch(".", { method: "HEAD" }).catch(() => undefined);
   if (response?.status !== 403) return;
   list.close();
   showConnection("This address has expired. “terseterm web” gives the new one.");
 }
 
-const list = new Channel("sessions", undefined, {
+const list: Channel<"sessions"> = new Channel("sessions", undefined, {
   event(event) {
     const opening = sessions === undefined;
     sessions = event.sessions;
-    showConnection("");
     render(opening);
+  },
+  found() {
+    showConnection("");
+    for (const { id, pid, held } of heldBefore.splice(0))
+      list.send({ type: "hold", id, pid, message: held?.message ?? "" });
   },
   lost: explainLoss,
 });
 
+const focusKeys = (chosen = true) => shown?.focusKeys(chosen) ?? false;
+const controls = new Controls((input) => list.send(input), mayAct, focusKeys);
+keepKeyboard(focusKeys);
 followPreferences(() => {
   notify("");
   render(false);
 });
 window.addEventListener("hashchange", () => render(true));
-byId("terminal").addEventListener(
-  "click",
-  ({ target }) => target === byId("terminal-stage") && shown?.terminal.focus(),
-);
-byId("fit").addEventListener("click", () => {
-  shown?.terminal.fitSession();
-  shown?.terminal.focus();
-});
-// Tab belongs to the program, so the keyboard needs another way out.
-window.addEventListener(
-  "keydown",
-  (event) => {
-    if (event.key !== "F6" || !event.ctrlKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    currentRow()?.focus();
-  },
-  { capture: true },
-);
+window.addEventListener("focus", () => render(false));

@@ -26,6 +26,7 @@ export function forwardInput({ size, mayAct, send, signal }: Forwarding): void {
   const keys = byId<HTMLTextAreaElement>("page-keys");
   const options = { signal, passive: false };
   const held = new Set<number>();
+  let clicked = false;
 
   const positionOf = ({ clientX, clientY }: MouseEvent) => {
     const box = surface.getBoundingClientRect();
@@ -43,11 +44,13 @@ export function forwardInput({ size, mayAct, send, signal }: Forwarding): void {
     if (!mayAct()) return;
     keys.focus({ preventScroll: true });
     held.add(event.button);
+    clicked = true;
     point("down", event);
   };
   // Until the person has clicked the picture, their pointer is only passing over it.
   const onMove = (event: MouseEvent) => {
-    const hovers = document.activeElement === keys && event.target instanceof Node && surface.contains(event.target);
+    const hovers =
+      clicked && document.activeElement === keys && event.target instanceof Node && surface.contains(event.target);
     if ((held.size > 0 || hovers) && mayAct(true)) point("move", event);
   };
   const onWheel = (event: WheelEvent) => {

@@ -5,6 +5,7 @@ import type { ListedSession } from "../messages.ts";
 import { Channel } from "./channel.ts";
 import { byId, setText } from "./dom.ts";
 import { forwardInput } from "./picture-input.ts";
+import { focusQuestion, forwardAnswers, isAsking, showQuestion } from "./question.ts";
 
 const pane = byId("picture");
 const surface = byId("surface");
@@ -13,15 +14,23 @@ const image = byId<HTMLImageElement>("frame");
 export class PicturePane {
   readonly #session: ListedSession;
   readonly #closing = new AbortController();
+  readonly #onShown: () => void;
   #channel: Channel<"picture"> | undefined;
   #size = { width: 1, height: 1 };
 
-  constructor(session: ListedSession, mayAct: (quietly?: boolean) => boolean) {
+  constructor(session: ListedSession, mayAct: (quietly?: boolean) => boolean, onShown: () => void) {
     const { signal } = this.#closing;
     this.#session = session;
+    this.#onShown = onShown;
+    forwardAnswers((answer) => mayAct() && this.#channel?.send(answer), signal);
     forwardInput({ size: () => this.#size, mayAct, send: (input) => this.#channel?.send(input), signal });
     document.addEventListener("visibilitychange", () => this.#connect(), { signal });
     this.#connect();
+  }
+
+  focus(): void {
+    if (isAsking()) focusQuestion();
+    else byId("page-keys").focus({ preventScroll: true });
   }
 
   close(): void {
@@ -43,14 +52,18 @@ export class PicturePane {
     });
   }
 
-  #draw({ jpeg, width, height, url, title }: FeedFrame): Promise<void> {
+  #draw({ jpeg, width, height, url, title, question }: FeedFrame): Promise<void> {
     this.#size = { width, height };
     surface.style.setProperty("--ratio", String(width / height));
     surface.style.setProperty("--width", `${width}px`);
     setText(byId("page-title"), title);
     setText(byId("page-url"), url);
     image.src = `data:image/jpeg;base64,${jpeg}`;
-    pane.hidden = false;
+    if (pane.hidden) {
+      pane.hidden = false;
+      this.#onShown();
+    }
+    showQuestion(question);
     return image.decode();
   }
 
@@ -67,6 +80,7 @@ export class PicturePane {
 
 function hide(): void {
   pane.hidden = true;
+  showQuestion(undefined);
   image.removeAttribute("src");
   for (const ring of surface.querySelectorAll(".click")) ring.remove();
 }

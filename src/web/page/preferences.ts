@@ -1,9 +1,9 @@
-// The person's two choices, theme and read-only, which outlast a reload.
+// The person's choices, such as theme and read-only, which outlast a reload and hold for all their tabs.
 
 import { byId } from "./dom.ts";
 
 /** Storage throws where the browser is set to keep nothing, and the choice then lasts for this visit. */
-function stored(name: string, value?: string): string | null {
+export function stored(name: string, value?: string): string | null {
   try {
     if (value !== undefined) localStorage.setItem(`terseterm.${name}`, value);
     return localStorage.getItem(`terseterm.${name}`);
@@ -34,10 +34,15 @@ export function followPreferences(onChange: () => void): void {
     stored("theme", theme);
     apply();
   });
-  readOnlySwitch.checked = stored("read-only") === "true";
+  const load = () => {
+    theme = stored("theme");
+    readOnlySwitch.checked = stored("read-only") === "true";
+    apply();
+  };
+  window.addEventListener("storage", load);
   readOnlySwitch.addEventListener("change", () => {
     stored("read-only", String(isReadOnly()));
     apply();
   });
-  apply();
+  load();
 }

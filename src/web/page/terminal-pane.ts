@@ -1,4 +1,4 @@
-// Shows one session in xterm.js at the session's own size, scaling the type to the window, and sends a person's keys.
+// Shows one session in xterm.js at the session's own size, and sends a person's keys.
 
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
@@ -8,12 +8,8 @@ import type { ListedSession } from "../messages.ts";
 import { Channel } from "./channel.ts";
 import { byId, lingering, notify, setText } from "./dom.ts";
 import { DARK, LIGHT } from "./palette.ts";
+import { fittingSize, revealCursor, scale } from "./terminal-scale.ts";
 
-/**
- * The smallest shows 80 columns in a 390-pixel window. For want of height alone, type stays readable, and the pane
- * scrolls after the cursor.
- */
-const FONT = { smallest: 7, readable: 11, fitted: 14, largest: 16, step: 0.25 };
 /** The model types in an instant; the sign stays long enough to be seen. */
 const TYPING_MS = 1500;
 const TITLE_CHARS = 300;
@@ -23,6 +19,9 @@ const TITLE_CHARS = 300;
  */
 const NOT_TYPED = /^\x1b\[([IO]|<(35|39|43|47|51|55|59|63);\d+;\d+M|M[CGKOSW[_]..)$/;
 
+/** There Cmd+V pastes, so Ctrl+V is free for the program. */
+const MAC = /Mac|iP/.test(navigator.platform);
+
 const stage = byId("terminal-stage");
 const showTyping = lingering(TYPING_MS, (on) => {
   byId("typing").hidden = !on;
@@ -31,13 +30,17 @@ const showTyping = lingering(TYPING_MS, (on) => {
 
 export class TerminalPane {
   readonly #channel: Channel<"terminal">;
-  #frame: number | undefined;
-  readonly #resizes = new ResizeObserver(() => this.#scale());
+  #fit: { cols: number; rows: number } | undefined;
+  /** When the person last typed here. */
+  typedAt = Number.NEGATIVE_INFINITY;
+  readonly #resizes = new ResizeObserver(() => scale(this.#terminal));
   readonly #terminal = new Terminal({
     allowProposedApi: true,
     fontFamily: getComputedStyle(stage).getPropertyValue("--mono"),
     scrollback: LIMITS.scrollbackRows,
     logLevel: "off",
+    // Programs choose colours for a background that they can only guess.
+    minimumContrastRatio: 4.5,
   });
 
   /** `mayAct` says whether input is allowed now, and tells the person if it is not. */
@@ -48,22 +51,39 @@ export class TerminalPane {
     terminal.resize(session.cols, session.rows);
     terminal.open(stage);
     setText(byId("title"), "Terminal");
-    this.#channel = new Channel("terminal", session, { event: (event, drawn) => this.#show(event, drawn) });
+    this.#channel = new Channel("terminal", session, {
+      event: (event, drawn) => this.#show(event, drawn),
+      found: () => this.#fit && this.#channel.send({ type: "resize", ...this.#fit }),
+    });
+    byId("fit").setAttribute("aria-pressed", "false");
     this.#resizes.observe(stage, { box: "border-box" });
 
     const press = (text: string) => {
       if (NOT_TYPED.test(text) || !mayAct()) return;
+      this.typedAt = performance.now();
       if (new Blob([text]).size > LIMITS.dataBytes) notify("That is over the limit of 1 MiB, and was not sent.");
       else this.#channel.send({ type: "press", text });
     };
     terminal.onData(press);
+    let moved = false;
     terminal.onCursorMove(() => {
-      this.#frame ??= requestAnimationFrame(() => this.#revealCursor());
+      moved = true;
     });
+    terminal.onRender(() => {
+      if (moved) revealCursor(terminal);
+      moved = false;
+    });
+    terminal.buffer.onBufferChange(() => scale(terminal));
+    // xterm.js would turn the wheel into arrow keys for a full-screen program that has not asked for the mouse.
+    terminal.attachCustomWheelEventHandler(
+      () => terminal.buffer.active.type === "normal" || terminal.modes.mouseTrackingMode !== "none",
+    );
     // The oldest mouse protocol, whose bytes beyond column 95 are no text.
     terminal.onBinary((bytes) => /^[\x00-\x7f]*$/.test(bytes) && press(bytes));
     terminal.onTitleChange((title) => setText(byId("title"), title.slice(0, TITLE_CHARS) || "Terminal"));
     terminal.attachCustomKeyEventHandler((event) => {
+      // Left alone, the browser pastes.
+      if (event.ctrlKey && !event.altKey && event.key.toLowerCase() === "v" && !MAC) return false;
       const copies = event.ctrlKey && event.key.toLowerCase() === "c" && terminal.hasSelection();
       if (!copies || event.type !== "keydown") return true;
       event.preventDefault();
@@ -76,33 +96,22 @@ export class TerminalPane {
 
   setDark(dark: boolean): void {
     this.#terminal.options.theme = dark ? DARK : LIGHT;
-    // Programs are told that the background is dark, and choose their colours for that.
-    this.#terminal.options.minimumContrastRatio = dark ? 1 : 4.5;
   }
 
   focus(): void {
     this.#terminal.focus();
   }
 
-  /** The only thing that resizes the session. */
-  fitSession(): void {
-    const { cols, rows, options } = this.#terminal;
-    options.fontSize = FONT.fitted;
-    const { across, down } = this.#room();
-    const clamp = (count: number, { min, max }: { min: number; max: number }) =>
-      Math.max(min, Math.min(max, Math.floor(count)));
-    this.#channel.send({
-      type: "resize",
-      cols: clamp(cols * across, LIMITS.cols),
-      rows: clamp(rows * down, LIMITS.rows),
-    });
-    this.#scale();
+  /** The only thing on the page that resizes the session. It lasts while this pane is open. */
+  toggleFit(): void {
+    this.#fit = this.#fit ? undefined : fittingSize(this.#terminal);
+    byId("fit").setAttribute("aria-pressed", String(this.#fit !== undefined));
+    this.#channel.send(this.#fit ? { type: "resize", ...this.#fit } : { type: "unfit" });
   }
 
   close(): void {
     this.#channel.close();
     this.#resizes.disconnect();
-    cancelAnimationFrame(this.#frame ?? 0);
     this.#terminal.dispose();
     showTyping(false);
   }
@@ -114,45 +123,9 @@ export class TerminalPane {
       // Through the stream, so that it comes after the output that is still waiting to be drawn.
       terminal.write("\x1bc\x1b[?25h", () => {
         terminal.resize(event.cols, event.rows);
-        this.#scale();
+        scale(this.#terminal);
       });
     }
     if ("text" in event) terminal.write(event.text, drawn);
-  }
-
-  /** How many times the screen, as it is drawn now, goes into the pane. */
-  #room(): { across: number; down: number } {
-    const whole = this.#terminal.element;
-    const screen = whole?.querySelector<HTMLElement>(".xterm-screen");
-    if (!whole || !screen?.offsetWidth) return { across: 1, down: 1 };
-    const scrollBar = whole.offsetWidth - screen.offsetWidth;
-    return {
-      across: (stage.clientWidth - scrollBar) / screen.offsetWidth,
-      down: stage.offsetHeight / screen.offsetHeight,
-    };
-  }
-
-  #scale(): void {
-    const { options } = this.#terminal;
-    const largestThatFits = () => {
-      const size = options.fontSize ?? FONT.fitted;
-      const { across, down } = this.#room();
-      return Math.min(FONT.largest, size * across, Math.max(FONT.readable, size * down));
-    };
-    // Cells are whole pixels high, so the estimate starts a little large and steps down.
-    const estimate = Math.max(FONT.smallest, Math.min(FONT.largest, Math.ceil(largestThatFits()) + 1));
-    for (let size = estimate; size >= FONT.smallest; size -= FONT.step) {
-      options.fontSize = size;
-      if (size <= largestThatFits()) break;
-    }
-    this.#revealCursor();
-  }
-
-  #revealCursor(): void {
-    this.#frame = undefined;
-    const { rows, buffer } = this.#terminal;
-    const rowHeight = stage.scrollHeight / rows;
-    const top = buffer.active.cursorY * rowHeight;
-    stage.scrollTop = Math.max(top + rowHeight - stage.clientHeight, Math.min(top, stage.scrollTop));
   }
 }

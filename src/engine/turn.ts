@@ -1,0 +1,137 @@
+// Enters one call in the timeline of the session that it is about: when it begins, and again with its reply.
+
+import { stripVTControlCharacters } from "node:util";
+import { messageOf } from "../protocol/errors.ts";
+import type { Request } from "../protocol/requests.ts";
+import type { Part, Result, Run } from "../protocol/results.ts";
+import { linesOf } from "../protocol/runs.ts";
+import type { CallEntry, LineRange } from "../protocol/timeline.ts";
+import { NOT_SHOWN, type Printed, wordCall } from "../session/echoed.ts";
+import type { Session } from "../session/session.ts";
+import type { MethodContext } from "./method.ts";
+
+interface Reply {
+  body: string;
+  status: string;
+  shown?: LineRange[];
+}
+
+/** A model's longest page, as a rule. The CLI's output can be megabytes. */
+const REPLY_CHARS = { model: 128 * 1024, script: 8000 };
+/** An echo is looked for in this much output, and once more after this time, for a call that is still waiting or did not wait. */
+const ECHO = { lines: 2000, bytes: 32 * 1024, ms: 300 };
+
+export class Turn {
+  readonly #request: Request;
+  readonly #context: MethodContext<never>;
+  readonly #by: CallEntry["by"];
+  readonly #at = Date.now();
+  #entry: { session: Session; n: number; printed(): Printed } | undefined;
+  #shown: LineRange[] = [];
+  #undelivered = false;
+
+  constructor(request: Request, context: MethodContext<never>, uncut: boolean) {
+    this.#request = request;
+    this.#context = context;
+    this.#by = uncut || context.client.operator ? "script" : "model";
+    const session = this.#find("id" in request ? request.id : undefined);
+    if (session) this.begin(session);
+    context.onUndelivered(() => {
+      this.#undelivered = true;
+      this.#entry?.session.timeline.change(this.#entry.n, { undelivered: true }, []);
+    });
+  }
+
+  begin(session: Session): void {
+    const { action } = this.#request;
+    const types = ["data", "keys", "parts"].some((name) => Reflect.get(this.#request, name) !== undefined);
+    const printed = types ? printedFromNow(session) : () => ({ lines: [], hidden: false });
+    const text = types ? "" : wordCall(this.#request, printed()).text;
+    const n = session.timeline.add({ by: this.#by, action: action === "type" ? "stdin" : action, text }, this.#at);
+    this.#entry = { session, n, printed };
+    if (types) setTimeout(() => this.#word(), ECHO.ms).unref();
+  }
+
+  answered(result: Result, { body, status, shown = [] }: Reply): void {
+    if (!this.#entry && result.kind === "session") {
+      const session = this.#find(result.session.id);
+      if (session) this.begin(session);
+    }
+    if (!this.#entry || result.kind !== "session") return;
+    const { session, n } = this.#entry;
+    const whole = body ? `${body}\n${status}` : status;
+    const cutChars = Math.max(0, whole.length - REPLY_CHARS[this.#by]) || undefined;
+    // A slice would keep the whole string alive.
+    const reply = cutChars ? Buffer.from(whole.slice(cutChars)).toString() : whole;
+    const output = outputOf(result.parts, shown);
+    session.timeline.change(n, { reply, cutChars, output, ms: Date.now() - this.#at });
+    this.#shown = [...shown, ...onScreen(session, result.parts, body)];
+    setImmediate(() => this.#word());
+  }
+
+  failed(error: unknown): void {
+    if (!this.#entry) return;
+    const { session, n } = this.#entry;
+    const cancelled = this.#context.signal.aborted;
+    // A refusal may quote what was to be typed.
+    const reply = this.#word().reduce(
+      (text, piece) => text.replaceAll(JSON.stringify(piece), NOT_SHOWN),
+      messageOf(error),
+    );
+    const outcome = cancelled ? { undelivered: true } : { reply, refused: true, undelivered: false };
+    // After `onUndelivered`, which a refusal sets off too.
+    setImmediate(() => session.timeline.change(n, { ...outcome, ms: Date.now() - this.#at }));
+  }
+
+  /** Returns what it had to leave out. */
+  #word(): string[] {
+    if (!this.#entry) return [];
+    const { session, n, printed } = this.#entry;
+    const { text, echoLines, unechoed } = wordCall(this.#request, printed());
+    const echo = echoLines.map((line): LineRange => [line, line]);
+    session.timeline.change(n, { text }, this.#undelivered ? [] : [...this.#shown, ...echo]);
+    return unechoed;
+  }
+
+  #find(id: string | undefined): Session | undefined {
+    try {
+      return id === undefined ? undefined : this.#context.host.registry.get(id);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function printedFromNow(session: Session): () => Printed {
+  const { output } = session.terminal;
+  const { line, before } = output.transcript.tail().cursor;
+  const { end } = output;
+  const wasFullScreen = output.transcript.writer.alternate;
+  return () => {
+    const { ring } = output.history;
+    const drew = (wasFullScreen || output.transcript.writer.alternate) && end >= ring.start;
+    const drawn = drew ? stripVTControlCharacters(ring.slice(end, end + ECHO.bytes).toString()) : undefined;
+    const lines = [...linesOf(output.transcript.runs(line, line + ECHO.lines))];
+    return { lines, drawn, hidden: !drew && before !== "" && lines[0]?.text === before.trimEnd() };
+  };
+}
+
+function outputOf(parts: Part[], shown: LineRange[]): CallEntry["output"] {
+  const runs: Run[] = parts.flatMap((part) => (part.kind === "log" || part.kind === "page" ? part.runs : []));
+  const first = runs[0]?.first;
+  if (first === undefined) return undefined;
+  const sum = (amounts: number[]) => amounts.reduce((a, b) => a + b, 0);
+  const lines = sum(runs.map(({ count }) => count));
+  return { first, lines, shown: Math.min(lines, sum(shown.map(([from, to]) => to - from + 1))) };
+}
+
+/** The log's last lines, where the reply gave them as a screen; and the prompt, which a reply leaves out once it is known. */
+function onScreen({ terminal }: Session, parts: Part[], body: string): LineRange[] {
+  const { first, texts, cursor } = terminal.output.transcript.tail();
+  const asScreen = parts.some(({ kind }) => kind === "screen" || kind === "repaint");
+  const given = (text: string, n: number) =>
+    asScreen
+      ? body.includes(text.slice(0, terminal.size.cols))
+      : first + n === cursor.line && parts.some(({ kind }) => kind === "log");
+  return texts.flatMap((text, n): LineRange[] => (given(text, n) ? [[first + n, first + n]] : []));
+}

@@ -1,0 +1,132 @@
+// Keeps the model's input back while a person holds a session or is in the middle of a line there.
+// A person is known by a signal that aborts when they leave, which ends whatever they held.
+
+import { EventEmitter } from "node:events";
+import { CallError } from "../protocol/errors.ts";
+import type { EventStream } from "./event-stream.ts";
+import type { Terminal } from "./terminal.ts";
+import { type CursorLine, TypedLine } from "./typed-line.ts";
+
+export interface Held {
+  kind: "hold" | "line";
+  message: string;
+  person: AbortSignal;
+}
+
+export class HeldError extends CallError {
+  constructor(message = "") {
+    super(`held by a person${message && `: ${message}`}`);
+  }
+}
+
+/** A person whose last key was no Enter, and came this recently, is still typing, whatever the screen shows. */
+const PAUSE_MS = 1500;
+
+/** Emits `change` when `held` or `waiting` has changed. */
+export class Hold extends EventEmitter<{ change: [] }> {
+  /** How many calls are waiting to type. */
+  waiting = 0;
+  readonly #terminal: Terminal;
+  readonly #events: EventStream;
+  readonly #messages = new Map<AbortSignal, string>();
+  readonly #known = new WeakSet<AbortSignal>();
+  readonly #line = new TypedLine();
+  #typist: AbortSignal | undefined;
+  #pause: NodeJS.Timeout | undefined;
+
+  constructor(terminal: Terminal, events: EventStream) {
+    super();
+    this.setMaxListeners(0);
+    this.#terminal = terminal;
+    this.#events = events;
+  }
+
+  get held(): Held | undefined {
+    if (this.#terminal.exited) return undefined;
+    const [person, message] = [...this.#messages].at(-1) ?? [this.#typist];
+    return person && { kind: message === undefined ? "line" : "hold", message: message ?? "", person };
+  }
+
+  take(person: AbortSignal, message: string): void {
+    if (!this.#meet(person)) return;
+    this.#messages.delete(person);
+    this.#messages.set(person, message);
+    this.emit("change");
+  }
+
+  /** Anybody may end anybody's hold: its owner may have left a page open and gone home. */
+  release(): void {
+    this.#messages.clear();
+    this.#endLine();
+  }
+
+  /** To be told before the keys are written. No keys: the person did something else, such as a click on a live page. */
+  typing(person: AbortSignal, keys = ""): void {
+    if (!this.#meet(person)) return;
+    this.#line.add(keys, cursorLine(this.#terminal));
+    const news = this.#typist !== person;
+    this.#typist = person;
+    this.#judgeAfterPause();
+    if (keys && this.#line.ended) this.#endLine();
+    else if (news) this.emit("change");
+  }
+
+  /** Waits until the model may type. If that takes more than `ms`, returns why it may not. */
+  async pass(ms: number, signal: AbortSignal): Promise<HeldError | undefined> {
+    if (!this.held) return undefined;
+    this.waiting++;
+    this.emit("change");
+    const free = new AbortController();
+    const wake = () => this.held || free.abort(null);
+    this.on("change", wake);
+    await this.#events.sleep(ms, AbortSignal.any([signal, free.signal]));
+    this.off("change", wake);
+    this.waiting--;
+    this.emit("change");
+    signal.throwIfAborted();
+    const { held } = this;
+    return held && new HeldError(held.message);
+  }
+
+  /** Goes on looking while the line is open: a program can also throw it away. */
+  #judgeAfterPause(): void {
+    clearTimeout(this.#pause);
+    const pause = setTimeout(async () => {
+      const gathered = !this.#line.ended && (await this.#terminal.mode())?.canonical === true;
+      if (this.#pause !== pause) return;
+      if (!this.#terminal.exited && this.#line.isOpen(cursorLine(this.#terminal), gathered)) this.#judgeAfterPause();
+      else this.#endLine();
+    }, PAUSE_MS).unref();
+    this.#pause = pause;
+  }
+
+  #endLine(): void {
+    clearTimeout(this.#pause);
+    this.#pause = undefined;
+    this.#typist = undefined;
+    this.#line.end();
+    this.emit("change");
+  }
+
+  #meet(person: AbortSignal): boolean {
+    const leave = () => {
+      this.#messages.delete(person);
+      if (this.#typist === person) this.#endLine();
+      else this.emit("change");
+    };
+    if (!this.#known.has(person)) person.addEventListener("abort", leave, { once: true });
+    this.#known.add(person);
+    return !person.aborted && !this.#terminal.exited;
+  }
+}
+
+export function cursorLine({ output }: Terminal): CursorLine {
+  const { type, baseY, cursorX, cursorY } = output.emulator.terminal.buffer.active;
+  if (type === "normal") {
+    const { line, before, after } = output.transcript.tail().cursor;
+    return { line, before, text: (before + after).trimEnd(), fullScreen: false };
+  }
+  const row = output.emulator.terminal.buffer.active.getLine(baseY + cursorY);
+  const text = row?.translateToString(true) ?? "";
+  return { line: cursorY, text, before: row?.translateToString(false, 0, cursorX) ?? "", fullScreen: true };
+}
