@@ -32,7 +32,7 @@ export class ShellState {
   /** What that count reaches when every line entered so far has had its prompt. */
   #due = 1;
   #first: number | undefined;
-  #lastLine = 0;
+  #last = { line: 0, column: 0 };
   /** Where the command that is being typed begins. */
   #typedAt: { line: number; column: number } | undefined;
   /** A command was entered. One that does not parse gets no C mark, but its status is news. */
@@ -77,12 +77,14 @@ export class ShellState {
   }
 
   #drawn({ ours, continues }: Mark, at: number, line: number, column: number, transcript: Transcript) {
-    if (this.#ending || line > this.#lastLine) this.#prompts++;
+    // With no line editor, lines that were typed ahead have had their echo, and their prompts follow each other on one line.
+    const follows = continues && line === this.#last.line && column > this.#last.column;
+    if (this.#ending || line > this.#last.line || follows) this.#prompts++;
     const command = this.#complete(at, transcript);
     if (!continues) this.#typedAt = { line, column };
-    if (this.prompt?.line === line) this.prompt.ours ||= ours;
+    if (this.prompt?.line === line && !follows) this.prompt.ours ||= ours;
     else this.prompt = { first: Math.min(this.#first ?? line, line), line, ours, continues };
-    this.#lastLine = line;
+    this.#last = { line, column };
     this.#first = this.#ending = this.running = undefined;
     return command;
   }

@@ -72,6 +72,20 @@ describe("on macOS", { ...LINUX, ...needs("ps", "lsof", "tmux"), concurrency: 2 
     );
   });
 
+  test("an exit reads environments only if it left an orphan, and only those of young processes", async () => {
+    const time = (ago) =>
+      new Date(Date.now() - ago).toUTCString().replace(/(\w+), (\d+) (\w+) (\d+) (\S+).*/, "$1 $3 $2 $5 $4");
+    const usual = `1 0 ${time(9e6)}\n300 1 ${time(9e5)}\n500 ${process.pid} ${time(0)}\n`;
+    const asked = async (listing) => {
+      const calls = [];
+      const outputOf = async (_tool, args) => calls.push(`${args[0]} ${args[4] ?? ""}`.trim()) && listing;
+      await new ProcessTree("m", { pid: 400 }, { platform: "darwin", outputOf }).leaderExited();
+      return calls;
+    };
+    assert.deepEqual(await asked(usual), ["-ax"]);
+    assert.deepEqual(await asked(`${usual}401 1 ${time(0)}\n`), ["-ax", "-wwE 500,401"]);
+  });
+
   test("with ps failing, the program itself is still ended", async (t) => {
     const { pty, tree } = start(t, "exec sleep 600", { ...MAC, outputOf: async () => "" });
     assert.deepEqual(await tree.end(), { survivors: [], spared: [] });

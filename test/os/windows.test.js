@@ -10,6 +10,7 @@ import { listProcesses } from "../../src/os/process/process-table.ts";
 import { ProcessTree } from "../../src/os/process/process-tree.ts";
 import { signalForeground } from "../../src/os/process/signals.ts";
 import { windowsCommand } from "../../src/os/pty/windows-command.ts";
+import { agentCaller } from "../../src/os/shell/agent-caller.ts";
 import { sessionEnvironment } from "../../src/os/shell/environment.ts";
 import { encodedCommand } from "../../src/os/shell/powershell.ts";
 import { programFor } from "../../src/os/shell/shell.ts";
@@ -99,6 +100,30 @@ describe("on Windows", () => {
       "D:\\W\\System32\\WindowsPowerShell\\v1.0\\powershell.exe",
       false,
     ]);
+  });
+
+  test("Windows PowerShell inherits no modules of PowerShell 7's", (t) => {
+    const own = [
+      "C:\\Users\\a\\Documents\\WindowsPowerShell\\Modules",
+      "C:\\Windows\\system32\\WindowsPowerShell\\v1.0\\Modules",
+    ];
+    const sevens = [
+      "C:\\Users\\a\\Documents\\PowerShell\\Modules",
+      "c:\\program files\\powershell\\7\\Modules",
+      "C:\\Program Files\\WindowsApps\\Microsoft.PowerShell_7.4.6.0_x64__8wekyb3d8bbwe\\Modules",
+    ];
+    const options = { overrides: {}, cwd: "C:\\", home: sandbox(t).home, marker: "m" };
+    const given = (folders) => sessionEnvironment({ ...options, caller: { PSMODULEPATH: folders.join(";") } }, WINDOWS);
+    assert.equal(given([...sevens, ...own]).PSMODULEPATH, own.join(";"));
+    assert.equal(given(sevens).PSMODULEPATH, undefined);
+  });
+
+  test("the model is told which shell it has, and that the daemon may not outlive its client", async (t) => {
+    const box = sandbox(t);
+    box.write("bin/pwsh.exe", "");
+    const notes = async (env) => (await agentCaller(env, WINDOWS)).notes;
+    assert.deepEqual(await notes({}), ["the shell is Windows PowerShell 5.1", "sessions may end with this client"]);
+    assert.deepEqual(await notes({ Path: `${box.dir}/bin`, TERSETERM_DAEMON: "off" }), ["the shell is PowerShell 7"]);
   });
 
   test("a batch file goes through cmd, and what cannot be passed is refused", (t) => {

@@ -58,7 +58,7 @@ async function fromProcfs(pids: number[], system: System): Promise<Socket[]> {
 }
 
 async function fromLsof(pids: number[], system: System): Promise<Socket[]> {
-  const text = await system.outputOf("lsof", ["-nPw", "-a", "-p", pids.join(","), "-iTCP", "-U", "-FftdnT"]);
+  const text = await system.outputOf("lsof", ["-nPw", "-p", pids.join(","), "-FftdnT"]);
   const paths = new Set<string>();
   return text.split(/^f/m).flatMap((file): Socket[] => {
     const field = (letter: string) => new RegExp(`\n${letter}(.*)`).exec(file)?.[1] ?? "";
@@ -66,11 +66,12 @@ async function fromLsof(pids: number[], system: System): Promise<Socket[]> {
     if (field("t") === "unix") {
       // lsof shows no state here: of the sockets with one path, one listens and the others were accepted.
       const address = name.replace(/ type=.*/, "");
-      const listens = address.startsWith("/") && !paths.has(address);
+      const listens = !/^(->|type=|$)/.test(address) && !paths.has(address);
       const end = field("d");
       if (paths.has(end)) return [];
       paths.add(address).add(end);
-      return [{ address, listens, end }];
+      // A client is named after the socket that it is connected to.
+      return [{ address, listens, end, peer: text.includes(`\nn->${end}\n`) ? end : undefined }];
     }
     const [here = "", there = ""] = name.match(/:\d+(?=->|$)/g) ?? [];
     return state === "LISTEN" || state === "ESTABLISHED" ? [tcpSocket(here, there, state === "LISTEN")] : [];

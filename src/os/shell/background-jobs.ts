@@ -23,8 +23,10 @@ export function keepingJobs(command: string, cwd = "/"): string {
 }
 
 function leavesJobs(text: string): boolean {
-  // Quoted text may be a command too, as in sh -c 'server &'.
-  const code = text.replace(QUOTES_AND_COMMENTS, (part) => (/^['"].*(\s&\s*.$|\bnohup )/.test(part) ? " & " : "''"));
+  // Quoted text is a command too in sh -c 'server &'.
+  const code = text.replace(QUOTES_AND_COMMENTS, (part, at) =>
+    /sh +-\w*c +$/.test(text.slice(Math.max(0, at - 20), at)) ? part.slice(1, -1) : "''",
+  );
   return STARTS_A_JOB.test(code) && !MINDS_ITS_JOBS.test(code);
 }
 

@@ -32,10 +32,9 @@ export async function withLoginEnvironment(caller: Env, home: string): Promise<E
   const fence = randomUUID();
   const question = `echo ${fence}; /usr/bin/env -0; echo ${fence}`;
   const env = { ...caller, ...noHistory(home), TERSETERM_QUESTION: question };
-  const ask = (program: Program, ms: number) => answerOf(program, env, fence, ms);
-  const login =
-    (await ask(asInTerminal(shell, question, env, home), INTERACTIVE_MS)) ??
-    (await ask({ file: shell, args: ["-l", "-c", question] }, LOGIN_ONLY_MS));
+  const ask = (interactive: boolean, ms: number) =>
+    answerOf(asking(shell, question, interactive, env, home), env, fence, ms);
+  const login = (await ask(true, INTERACTIVE_MS)) ?? (await ask(false, LOGIN_ONLY_MS));
   return login ? merged(caller, login) : caller;
 }
 
@@ -50,17 +49,20 @@ export function merged(caller: Env, login: Env): Env {
 }
 
 /** Our start-up scripts guard the history, and answer in place of a program that the user's files `exec`. */
-function asInTerminal(file: string, question: string, env: Env, home: string): Program {
-  const asking = ["-i", "-c", question];
+function asking(file: string, question: string, interactive: boolean, env: Env, home: string): Program {
+  const args = [...(interactive ? ["-i"] : []), "-c", question];
   const name = nameOf(file);
   const folder = name === "bash" && scriptsFolder(home);
-  // A terminal's bash reads .bashrc in a desktop session that has read the profile. A login bash may read only the profile.
-  if (folder)
-    return { file, args: ["--rcfile", join(folder, "bashrc"), ...asking], env: { TERSETERM_READ: "profile bashrc" } };
+  if (folder) {
+    const rc = join(folder, "bashrc");
+    // A terminal's bash reads .bashrc, in a desktop that has read the profile. A login bash may read only the profile.
+    return interactive
+      ? { file, args: ["--rcfile", rc, ...args], env: { TERSETERM_READ: "profile bashrc" } }
+      : { file, args: ["-c", `. "$1"; ${question}`, file, rc], env: { TERSETERM_READ: "profile" } };
+  }
   // csh takes -l only on its own.
-  if (name.endsWith("csh")) return { file, args: asking };
-  const added = name === "zsh" ? interactiveShell(file, [], env, home).env : {};
-  return { file, args: ["-l", ...asking], env: added };
+  if (name.endsWith("csh")) return { file, args };
+  return { file, args: ["-l", ...args], env: name === "zsh" ? interactiveShell(file, [], env, home).env : {} };
 }
 
 /** The shell has no terminal and no input, so a file that asks a question gets no answer. */

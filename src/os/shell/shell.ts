@@ -14,8 +14,8 @@ import { nameOf, variable, which } from "./which.ts";
 export { nameOf };
 
 const POSIX_SHELLS = /^(sh|bash|zsh|dash|ash|ksh|mksh|oksh|yash)$/;
-/** A last command that may be a shell, as in `cd app && exec bash`. With no escape or heredoc before it, it is no text. */
-const LAST_COMMAND = /^(?![\s\S]*(?:\\|<<))((?:[\s\S]*(?:&&|;|\n))?\s*(?:\w+=[\w./:-]* +)*(?:exec +)?)([\w./ -]+?)\s*$/;
+/** The last command of a list, from its program on. */
+const LAST_COMMAND = /(?<=(?:^|&&|;|\n) {0,9}(?:\w+=[\w./:-]* )*(?:exec )?)[\w./-]*sh(?: -[\w-]+){0,4}$/;
 
 export function programFor(
   command: string | undefined,
@@ -42,11 +42,13 @@ export function programFor(
   return { file: shell, args: [...options, "-c", "--", keepingJobs(withLastShellMarked(command, home), env.PWD)] };
 }
 
+/** For `cd app && exec bash`. After an escape or a here-document, the last word may be only text. */
 function withLastShellMarked(command: string, home: string): string {
-  const [, before = "", last = ""] = (/sh( +-\S+)*\s*$/.test(command) && LAST_COMMAND.exec(command)) || [];
+  const text = command.trimEnd();
+  const last = /\\|<</.test(text) ? "" : (LAST_COMMAND.exec(text)?.[0] ?? "");
   const [file = "", ...flags] = wordsOf(last);
   const folder = isInteractiveShell(file, flags) && scriptsFolder(home);
-  return folder ? `${before}/bin/sh ${shellWord(join(folder, "launch"))} ${last}` : command;
+  return folder ? `${text.slice(0, -last.length)}/bin/sh ${shellWord(join(folder, "launch"))} ${last}` : command;
 }
 
 function wordsOf(command: string): string[] {

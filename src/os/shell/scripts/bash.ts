@@ -10,9 +10,12 @@ import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN,
 /** Each hook's stderr is closed off, which hides it from `set -x`. `&& :` keeps a status from `set -e` and ERR traps. */
 const HOOKS = script`
 __terseterm_first='{ __terseterm_done && :; } 2>/dev/null'
-__terseterm_last='{ __terseterm_prompt && :; } 2>/dev/null'
+__terseterm_last='{ __terseterm_prompt && :; [[ -z $__terseterm_resting ]] || eval "$__terseterm_wake"; } 2>/dev/null'
+# The argument comes last, so that the next command finds $_ unchanged.
+__terseterm_trap='{ __terseterm_before "$_" || { trap - DEBUG; : "$\{__terseterm_resting#.}"; }; } 2>/dev/null'
+__terseterm_wake='__terseterm_resting=; [[ -n $(trap -p DEBUG) ]] || trap "$__terseterm_trap" DEBUG'
 __terseterm_done() {
-  __terseterm_status=$?
+  __terseterm_status=$? __terseterm_count=0
   export HISTFILE=$__terseterm_history
   return "$__terseterm_status"
 }
@@ -51,8 +54,13 @@ __terseterm_hook() {
 }
 # Before each command. While start-up files are read, set -T brings it their commands too.
 __terseterm_before() {
+  [[ $BASH_COMMAND != __terseterm_* && $\{BASH_SOURCE[1]-} != "$BASH_SOURCE" ]] || return 0
+  # The trap would slow a long loop down, so it rests until the next prompt, unless another's trap is calling it.
+  if [[ -z $__terseterm_reading$\{FUNCNAME[1]-} ]] && ((++__terseterm_count > 200)); then
+    __terseterm_resting=.$1 __terseterm_count=0
+    return 1
+  fi
   case $BASH_COMMAND in
-    __terseterm_*) return 0 ;;
     # Assigning HISTFILESIZE cuts the file at once.
     *HISTFILESIZE=* | *history* | exit* | logout* | *"exec "*) HISTFILE=$__terseterm_history ;;
     "source "*bashrc* | ". "*bashrc* | "source "*profile* | ". "*profile*) __terseterm_reading=1; set -T ;;
@@ -91,14 +99,14 @@ __terseterm_settle() {
 
 export const BASH = script`
 __terseterm_dir=$\{BASH_SOURCE%/*} __terseterm_read=$\{TERSETERM_READ-bashrc} __terseterm_booted=$\{TERSETERM_RC-}
-__terseterm_history=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK} __terseterm_reading=1 __terseterm_read_bashrc= __terseterm_lists=
+__terseterm_history=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK} __terseterm_reading=1
+__terseterm_read_bashrc= __terseterm_lists= __terseterm_resting= __terseterm_count=0
 [[ -z $__terseterm_booted ]] || unset PROMPT_COMMAND
 unset TERSETERM_READ TERSETERM_RC
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)) || __terseterm_lists=1
 ${INTERCEPT}${HOOKS}${SETTLE}
 export HISTFILE=$__terseterm_history
-# "$_" comes last, so that the next command finds it unchanged.
-trap '{ __terseterm_before "$_"; } 2>/dev/null' DEBUG
+trap "$__terseterm_trap" DEBUG
 set -T
 if [[ $__terseterm_read == *profile* ]]; then
   if [[ -r /etc/profile ]]; then . /etc/profile; fi

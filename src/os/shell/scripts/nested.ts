@@ -8,55 +8,54 @@ import { script } from "./script.ts";
 /**
  * For bash, zsh and sh, which fish runs it in. It replaces the shell that calls it with the given command, set up as
  * `interactive.ts` sets a session's own shell up. `__terseterm_dir` is the scripts' folder.
+ * While `login.ts` asks for the environment, its question goes to the new shell, or is answered in place of any other program.
  */
 export const LAUNCH = script`
 __terseterm_launch() {
-  local file="$\{1-}" name="$\{1##*/}" word login= rc=1 profile=1
-  if [ -n "$\{TERSETERM_QUESTION-}" ]; then
-    case $name in bash|zsh|fish) ;; *) eval "$TERSETERM_QUESTION"; exit ;; esac
-    set -- "$file" -i -c "$TERSETERM_QUESTION"
+  local file="$\{1-}" name="$\{1##*/}" question="$\{TERSETERM_QUESTION-}" word login= rc=1 profile=1
+  if [ -n "$question" ]; then
+    case $name in bash|zsh|fish) set -- "$file" ;; *) eval "$question"; exit ;; esac
   elif [ ! -t 0 ] || [ ! -t 1 ]; then
     name=
-  else
-    shift
-    for word; do
-      case $word in
-        -i|--interactive|-[nN]o[lL]ogo|-[nN]o[pP]rofile|-P|--private|-N|--no-config) ;;
-        -l|--login|-il|-li) login=1 ;;
-        --norc|--no-rcs) rc= ;;
-        -f) rc=; [ "$name" = zsh ] || name= ;;
-        --noprofile) profile= ;;
-        *) name= ;;
-      esac
-    done
-    case $name in
-      bash)
-        if [ -z "$login" ] && [ -n "$rc" ]; then
-          set -- --rcfile "$__terseterm_dir/bashrc"
-        else
-          set -- --noprofile --norc $\{login:+--login}
-          export TERSETERM_RC="$__terseterm_dir/bashrc" TERSETERM_READ="$\{login:+$\{profile:+profile}}"
-          unset PROMPT_COMMAND
-          export PROMPT_COMMAND='. "$TERSETERM_RC"'
-        fi ;;
-      zsh)
-        set -- $\{login:+--login}
-        [ -z "$\{ZDOTDIR+set}" ] || export TERSETERM_ZDOTDIR="$ZDOTDIR"
-        [ -n "$rc" ] || export TERSETERM_READ=
-        export ZDOTDIR="$__terseterm_dir" ;;
-      fish)
-        export TERSETERM_RC="$__terseterm_dir/init.fish"
-        set -- "$@" --init-command 'source $TERSETERM_RC' ;;
-      sh|dash)
-        [ -z "$\{ENV+set}" ] || export TERSETERM_ENV="$ENV"
-        export TERSETERM_RC="$__terseterm_dir/shrc" ENV='$TERSETERM_RC' ;;
-      pwsh)
-        export TERSETERM_RC="$__terseterm_dir/init.ps1"
-        set -- "$@" -NoExit -Command '$rc = $env:TERSETERM_RC; $env:TERSETERM_RC = $null; . $rc; rv rc' ;;
-    esac
-    set -- "$file" "$@"
   fi
-  exec "$@"
+  shift
+  for word; do
+    case $word in
+      -i|--interactive|-[nN]o[lL]ogo|-[nN]o[pP]rofile|-P|--private|-N|--no-config) ;;
+      -l|--login|-il|-li) login=1 ;;
+      --norc|--no-rcs) rc= ;;
+      -f) rc=; [ "$name" = zsh ] || name= ;;
+      --noprofile) profile= ;;
+      *) name= ;;
+    esac
+  done
+  case $name in
+    bash)
+      if [ -z "$login" ] && [ -n "$rc" ]; then
+        set -- --rcfile "$__terseterm_dir/bashrc"
+      else
+        set -- --noprofile --norc $\{login:+--login}
+        export TERSETERM_RC="$__terseterm_dir/bashrc" TERSETERM_READ="$\{login:+$\{profile:+profile}}"
+        unset PROMPT_COMMAND
+        export PROMPT_COMMAND='. "$TERSETERM_RC"'
+      fi ;;
+    zsh)
+      set -- $\{login:+--login}
+      [ -z "$\{ZDOTDIR+set}" ] || export TERSETERM_ZDOTDIR="$ZDOTDIR"
+      [ -n "$rc" ] || export TERSETERM_READ=
+      export ZDOTDIR="$__terseterm_dir" ;;
+    fish)
+      export TERSETERM_RC="$__terseterm_dir/init.fish"
+      set -- "$@" --init-command 'source $TERSETERM_RC' ;;
+    sh|dash)
+      [ -z "$\{ENV+set}" ] || export TERSETERM_ENV="$ENV"
+      export TERSETERM_RC="$__terseterm_dir/shrc" ENV='$TERSETERM_RC' ;;
+    pwsh)
+      export TERSETERM_RC="$__terseterm_dir/init.ps1"
+      set -- "$@" -NoExit -Command '$rc = $env:TERSETERM_RC; $env:TERSETERM_RC = $null; . $rc; rv rc' ;;
+  esac
+  [ -z "$question" ] || set -- "$@" -i -c "$question"
+  exec "$file" "$@"
 }
 `;
 

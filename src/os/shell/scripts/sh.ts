@@ -1,6 +1,11 @@
 // The start-up script of sh and dash, which read the file that ENV names. TERSETERM_ENV is the user's own ENV.
+//
+// dash has no hooks and no line editor, but expands `$?` in its prompt. So it never marks the start of a command.
+// Shells with an editor of their own would count the marks as text, and get none.
 
-import { script } from "./script.ts";
+import { commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN, script } from "./script.ts";
+
+const marked = (mark: string) => `\x1b${mark}\x07`;
 
 export const SH = script`
 __terseterm_dir=$\{TERSETERM_RC%/*}
@@ -10,5 +15,11 @@ if [ -r "$\{ENV-}" ]; then . "$ENV"; fi
 if [ -n "$\{BASH_VERSION-}" ]; then
   TERSETERM_READ=
   . "$__terseterm_dir/bashrc"
+elif [ -z "$\{KSH_VERSION-}$\{ZSH_VERSION-}$\{YASH_VERSION-}$\{BB_ASH_VERSION-}" ]; then
+  __terseterm_first=$\{PS1-} __terseterm_second=$\{PS2-}
+  # No other shell is to inherit them.
+  unset PS1 PS2
+  PS1='${marked(commandEnded("$?"))}${marked(PROMPT_BEGINS)}'$__terseterm_first'${marked(PROMPT_DRAWN)}'
+  PS2=$__terseterm_second'${marked(MORE_WANTED)}'
 fi
 `;

@@ -28,13 +28,12 @@ __terseterm_done() { {
   __terseterm_unwatch
   [[ -z $__terseterm_reading ]] || __terseterm_settle
   __terseterm_forget
-  setopt no_bang_hist interactive_comments
+  __terseterm_literal
   __terseterm_attach
 } 2>/dev/null }
 __terseterm_attach() {
   emulate -L zsh
   preexec_functions=($\{preexec_functions:#__terseterm_started} __terseterm_started)
-  zshaddhistory_functions=($\{zshaddhistory_functions:#__terseterm_unsaved} __terseterm_unsaved)
   zmodload zsh/zle && autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_drawn
   # Plugins bind keys late too. Each printable key types itself, with no pairing, quoting or expansion.
   bindkey -R ' -~' .self-insert
@@ -48,7 +47,8 @@ __terseterm_hook() {
   return $last
 }
 __terseterm_forget() { export HISTFILE=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK}; SAVEHIST=0 }
-__terseterm_unsaved() { { return 2 } 2>/dev/null }
+# zsh has looked at bang_hist by the time that a prompt's hooks run, but not yet at histchars.
+__terseterm_literal() { setopt no_bang_hist interactive_comments; histchars=$'\1\2#' }
 # The DEBUG trap is slow, so it is set only around text that may start a shell.
 __terseterm_watch() {
   setopt no_local_traps
@@ -105,6 +105,7 @@ __terseterm_open() {
 __terseterm_close() {
   __terseterm_unwatch
   __terseterm_forget
+  __terseterm_literal
 }
 __terseterm_divert() {
   __terseterm_zdotdir=$\{ZDOTDIR+ZDOTDIR=$\{(q)ZDOTDIR}}
