@@ -17,24 +17,18 @@ const line = (text) => ({ data: `${text}\r` });
 const numbers = (text) => Array.from({ length: COUNT }, (_, n) => text(FIRST + n)).join("");
 /** One answer every 30 lines, so that no screen shows two. */
 const SPACED = numbers((n) => `${"\n".repeat(29)}${n * 7}\n`);
-const script = (name) => ({ args: [process.execPath, fileURLToPath(new URL(name, import.meta.url))] });
+const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+const script = (name, ...args) => ({ args: [process.execPath, here(name), ...args] });
 
 const shell = { quick: (n) => line(`echo $((${n}*7))`), slow: (n, s) => line(`sleep ${s}; echo $((${n}*7))`) };
+const fish = { quick: (n) => line(`math ${n} x 7`), slow: (n, s) => line(`sleep ${s}; math ${n} x 7`) };
 const python = { quick: (n) => line(`${n}*7`), slow: (n, s) => line(`__import__('time').sleep(${s}) or ${n}*7`) };
 const asked = { quick: (n) => line(`${n} 0`), slow: (n, s) => line(`${n} ${s}`) };
 
 export const PROGRAMS = {
   bash: { start: () => ({ command: "bash" }), ...shell },
   zsh: { start: () => ({ command: "zsh -f" }), ...shell },
-  fish: {
-    start({ dir }) {
-      // Without this folder, fish indexes the manual pages in the background.
-      mkdirSync(join(dir, ".local/share/fish/generated_completions"), { recursive: true });
-      return { command: "fish" };
-    },
-    quick: (n) => line(`math ${n} x 7`),
-    slow: (n, s) => line(`sleep ${s}; math ${n} x 7`),
-  },
+  fish: { start: (context) => withFishFolder(context, { command: "fish" }), ...fish },
   dash: { start: () => ({ command: "dash" }), ...shell },
   "python 3.11": { start: () => ({ command: "python3.11 -q" }), ...python },
   "python 3.13": { start: () => ({ command: "python3.13 -q" }), ...python },
@@ -125,12 +119,41 @@ export const PROGRAMS = {
   },
   Ink: { start: () => script("ink-prompt.js"), ...asked },
   Inquirer: { start: () => script("inquirer-prompt.js"), ...asked },
-  ssh: {
-    async start({ dir, onEnd }) {
-      const { args, stop } = await startSshd(dir, { env: { HISTFILE: "/dev/null" } });
-      onEnd(stop);
-      return { args: ["ssh", "-t", ...args, "bash --norc"] };
-    },
-    ...shell,
-  },
+  ssh: { start: overSsh("bash --norc"), ...shell },
 };
+
+const misleading = (kind) => ({ start: () => ({ args: ["python3", here("misleading.py"), kind] }), ...asked });
+const chat = (kind) => ({ start: () => script("chat.js", kind), ...asked });
+
+/** Chosen to fool a wait: each looks as if it wanted input while it works, or hides its work behind another program. */
+export const MISLEADING = {
+  "label like a prompt": misleading("label"),
+  "progress like a prompt": misleading("progress"),
+  "question to itself": misleading("question"),
+  "reader thread": misleading("thread"),
+  "echo off throughout": misleading("no-echo"),
+  "own prompt during OSC 9;4": misleading("reports"),
+  "own prompt in an open frame": misleading("frame"),
+  "chat, slow request": chat("request"),
+  "chat, child": chat("child"),
+  "chat, timer": chat("timer"),
+  "sh behind ssh": { start: overSsh("sh"), ...shell },
+  "dash behind script": { start: () => ({ command: "script -qc dash /dev/null" }), ...shell },
+  "zsh in bash": { start: () => ({ command: "bash", data: "zsh -f\r" }), ...shell },
+  "fish in bash": { start: (context) => withFishFolder(context, { command: "bash", data: "fish\r" }), ...fish },
+  "bare bash in bash": { start: () => ({ command: "bash", data: "env -i /bin/bash --norc\r" }), ...shell },
+};
+
+/** Without this folder, fish indexes the manual pages in the background. */
+function withFishFolder({ dir }, start) {
+  mkdirSync(join(dir, ".local/share/fish/generated_completions"), { recursive: true });
+  return start;
+}
+
+function overSsh(command) {
+  return async ({ dir, onEnd }) => {
+    const { args, stop } = await startSshd(dir, { env: { HISTFILE: "/dev/null" } });
+    onEnd(stop);
+    return { args: ["ssh", "-t", ...args, command] };
+  };
+}

@@ -1,11 +1,12 @@
-// How well a wait knows when real programs are done: node bench/readiness/run.js [probe|blind|load|added] [PROGRAM...]
-// Exits 1 if a target is missed.
+// How well a wait knows when real programs are done: node bench/readiness/run.js [RUN...] [PROGRAM...]
+// The runs are named in RUNS below. Exits 1 if a target is missed.
 
 import { spawn } from "node:child_process";
-import { median, printTable, timed } from "../support/figures.js";
+import { median, printTable } from "../support/figures.js";
 import { machine, startTerseterm } from "../support/terseterm.js";
 import { callAndOwnMs } from "./added.js";
-import { FIRST, PROGRAMS } from "./programs.js";
+import { drive } from "./drive.js";
+import { MISLEADING, PROGRAMS } from "./programs.js";
 
 const SILENT_SECONDS = [1, 1.3, 1.7, 2];
 const AT_A_PROMPT = ["bash", "zsh", "fish", "dash", "python 3.11", "python 3.13"];
@@ -15,49 +16,6 @@ const chosen = (table) =>
   Object.entries(table).filter(
     ([name], _, all) => words.includes(name) || !all.some(([other]) => words.includes(other)),
   );
-
-/** One call, judged by its reply alone. */
-async function step(server, id, { shows, after, ...args }, answer, seconds) {
-  const wanted = String(shows ?? answer);
-  const { ms, result: reply } = await timed(() => server.call({ action: "stdin", id, ...args }));
-  const [, started, state] = /\[(?:(t\d+) )?(\w+)[^\n]*$/.exec(reply);
-  const shown = reply.replace(/[«»]/g, "").includes(wanted);
-  if (process.env.VERBOSE && (!shown || state === "running")) console.error(JSON.stringify(args), `\n${reply}\n`);
-  if (!shown) await server.call({ action: "stdout", id: started ?? id, until: wanted, timeout: 5 });
-  if (!shown) await server.call({ action: "stream", id: started ?? id, timeout: 0.5 });
-  if (started) await server.call({ action: "stop", id: started });
-  if (after) await server.call({ action: "stdin", id, ...after });
-  return {
-    slow: seconds > 0,
-    addedMs: ms - seconds * 1000,
-    state,
-    early: !shown && state !== "running",
-    timedOut: state === "running",
-  };
-}
-
-async function drive(server, program, quick) {
-  const cleanUps = [];
-  const context = { dir: server.dir, onEnd: (cleanUp) => cleanUps.push(cleanUp) };
-  const id = "subject";
-  const steps = [];
-  try {
-    await server.call({ action: "start", name: id, timeout: 30, ...(await program.start(context)) });
-    const total = quick + SILENT_SECONDS.length;
-    const every = Math.floor(total / SILENT_SECONDS.length);
-    for (let count = 0; count < total; count++) {
-      const n = FIRST + count;
-      const seconds = (count % every === 2 && SILENT_SECONDS[Math.floor(count / every)]) || 0;
-      steps.push(
-        await step(server, id, seconds ? program.slow(n, seconds, context) : program.quick(n), n * 7, seconds),
-      );
-    }
-  } finally {
-    await server.call({ action: "stop" });
-    for (const cleanUp of cleanUps) await cleanUp();
-  }
-  return steps;
-}
 
 function summary(steps) {
   const count = (test) => steps.filter(test).length;
@@ -75,10 +33,11 @@ function summary(steps) {
   };
 }
 
-function missedTargets(run, all) {
+/** `guesses`: there is no probe, or the programs were chosen to fool it. */
+function missedTargets(guesses, all) {
   return [
-    run !== "blind" && all.early > 0 && "no stale reply",
-    all.oneCall < (run === "blind" ? 95 : 99) && "steps answered in one call",
+    !guesses && all.early > 0 && "no stale reply",
+    all.oneCall < (guesses ? 95 : 99) && "steps answered in one call",
     all.earlyReady > 0 && "never ready while working",
   ].filter(Boolean);
 }
@@ -86,12 +45,13 @@ function missedTargets(run, all) {
 const ms = (value) => (Number.isNaN(value) ? "-" : value.toFixed(1));
 
 /** This and `added` return the targets that were missed. */
-async function judged(run, title, { quick, env = {}, busy = 0 }) {
+async function judged(title, { quick, env = {}, busy = 0, programs = PROGRAMS }) {
   const server = await startTerseterm(env);
   const burners = Array.from({ length: busy }, () => spawn(process.execPath, ["-e", "for (;;);"], { stdio: "ignore" }));
   const results = [];
   try {
-    for (const [name, program] of chosen(PROGRAMS)) results.push([name, await drive(server, program, quick)]);
+    for (const [name, program] of chosen(programs))
+      results.push([name, await drive(server, program, quick, SILENT_SECONDS)]);
   } finally {
     for (const burner of burners) burner.kill();
     await server.close();
@@ -113,7 +73,7 @@ async function judged(run, title, { quick, env = {}, busy = 0 }) {
       ms(s.slowMs),
     ]),
   );
-  return missedTargets(run, all);
+  return missedTargets(env.TERSETERM_PROBE === "off" || programs === MISLEADING, all);
 }
 
 async function added() {
@@ -133,9 +93,12 @@ async function added() {
 }
 
 const RUNS = {
-  probe: () => judged("probe", "With the probe", { quick: 20 }),
-  blind: () => judged("blind", "Without the probe", { quick: 20, env: { TERSETERM_PROBE: "off" } }),
-  load: () => judged("load", "With the probe, beside two busy processes", { quick: 110, busy: 2 }),
+  probe: () => judged("With the probe", { quick: 20 }),
+  blind: () => judged("Without the probe", { quick: 20, env: { TERSETERM_PROBE: "off" } }),
+  load: () => judged("With the probe, beside two busy processes", { quick: 110, busy: 2 }),
+  misleading: () => judged("Misleading programs, with the probe", { quick: 20, programs: MISLEADING }),
+  "misleading-blind": () =>
+    judged("Misleading programs, without it", { quick: 20, programs: MISLEADING, env: { TERSETERM_PROBE: "off" } }),
   added,
 };
 

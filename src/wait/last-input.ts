@@ -24,6 +24,8 @@ export interface LastInput {
   /** That prompt was a shell's; or one that has come back after each line, and so should again. */
   atShell: boolean;
   atRepl: boolean;
+  /** Echo was off at that prompt already. */
+  hidden: boolean;
   /** It went to a shell's command that reads with no prompt. */
   inCommand: boolean;
   /** It was a control key alone, on an empty line. */
@@ -49,6 +51,7 @@ export const UNTOUCHED: LastInput = {
   expectsPrompt: false,
   atShell: false,
   atRepl: false,
+  hidden: false,
   inCommand: false,
   bare: false,
   text: "",
@@ -97,6 +100,7 @@ export function nextInput(
     expectsPrompt: asked.expectsPrompt,
     atShell: asked.atShell,
     atRepl: asked.atRepl,
+    hidden: prompt?.mode?.canonical === true && !prompt.mode.echo,
     inCommand: (before.atShell || before.inCommand) && cursor.before === "",
     bare: cursor.before === "" && text.length === 1,
     text: squeeze(text.trimEnd().slice(-KEPT_CHARS).split("\r").at(-1) ?? ""),

@@ -5,7 +5,7 @@ import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
 import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
-import { looksLikePrompt } from "./wording.ts";
+import { asksForSecret, looksLikePrompt } from "./wording.ts";
 
 /** False or undefined: the rule does not apply. A ruling names what else it went by. */
 type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
@@ -84,10 +84,11 @@ function mayRead({ job, mode }: Evidence): boolean {
   return !job || (job.indirect && mode?.canonical === false);
 }
 
-/** Programs switch echo off for a line only to read one. */
+/** Programs switch echo off for a line only to read one. Where it has been off all along, that tells nothing. */
 function readsSecret(e: Evidence): boolean {
   const asks = looksLikePrompt(e.cursorText) && !e.falsePrompt && (e.answered || !e.input.entered);
-  return asks && e.mode?.canonical === true && !e.mode.echo;
+  const switched = !e.input.hidden || asksForSecret(e.cursorText);
+  return asks && switched && e.mode?.canonical === true && !e.mode.echo;
 }
 
 function isLoop(e: Evidence): boolean {

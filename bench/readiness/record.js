@@ -1,0 +1,45 @@
+// Records the benchmark's programs as the traces that test/wait/replay.test.js replays: node bench/readiness/record.js [PROGRAM...]
+// A run in which a step went wrong is not kept, so each trace shows verdicts that were right.
+
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { startTerseterm } from "../support/terseterm.js";
+import { drive } from "./drive.js";
+import { MISLEADING, PROGRAMS } from "./programs.js";
+
+const FOLDER = fileURLToPath(new URL("../../test/wait/traces", import.meta.url));
+const QUICK_STEPS = 3;
+const SILENCES = [1];
+
+/** The same number of characters, so that nothing wraps otherwise. */
+const masked = (text, secret) => text.replaceAll(secret, "x".repeat(secret.length));
+
+async function record(name, program, probe) {
+  const server = await startTerseterm({ TERSETERM_PROBE: probe, TERSETERM_TRACE: "~/traces" });
+  try {
+    const steps = await drive(server, program, QUICK_STEPS, SILENCES);
+    if (steps.some(({ early, timedOut }) => early || timedOut))
+      return console.log(`${name}, probe ${probe}: a step went wrong`);
+    const traces = join(server.dir, "traces");
+    const file = readdirSync(traces).find((each) => each.startsWith("subject-"));
+    const [header, ...events] = readFileSync(join(traces, file), "utf8").split("\n");
+    // Neither this machine's name nor its paths belong in a fixture.
+    const text = [JSON.stringify({ ...JSON.parse(header), command: name }), ...events]
+      .join("\n")
+      .replace(/"foreground":"[^"]*\//g, '"foreground":"');
+    const path = join(FOLDER, `${name.replace(/\W+/g, "-")}.${probe === "on" ? "probe" : "blind"}.trace.gz`);
+    writeFileSync(path, gzipSync(masked(text, hostname()), { level: 9 }));
+  } finally {
+    await server.close();
+  }
+}
+
+mkdirSync(FOLDER, { recursive: true });
+const wanted = process.argv.slice(2);
+for (const [name, program] of Object.entries({ ...PROGRAMS, ...MISLEADING })) {
+  if (wanted.length === 0 || wanted.includes(name))
+    await Promise.all(["on", "off"].map((probe) => record(name, program, probe)));
+}
