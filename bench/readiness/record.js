@@ -14,8 +14,8 @@ const FOLDER = fileURLToPath(new URL("../../test/wait/traces", import.meta.url))
 const QUICK_STEPS = 3;
 const SILENCES = [1];
 
-/** The same number of characters, so that nothing wraps otherwise. */
-const masked = (text, secret) => text.replaceAll(secret, "x".repeat(secret.length));
+/** With the same number of characters, so that nothing wraps otherwise. */
+const withoutHost = (text) => text.replaceAll(`@${hostname()}`, `@${"x".repeat(hostname().length)}`);
 
 async function record(name, program, probe) {
   const server = await startTerseterm({ TERSETERM_PROBE: probe, TERSETERM_TRACE: "~/traces" });
@@ -31,7 +31,7 @@ async function record(name, program, probe) {
       .join("\n")
       .replace(/"foreground":"[^"]*\//g, '"foreground":"');
     const path = join(FOLDER, `${name.replace(/\W+/g, "-")}.${probe === "on" ? "probe" : "blind"}.trace.gz`);
-    writeFileSync(path, gzipSync(masked(text, hostname()), { level: 9 }));
+    writeFileSync(path, gzipSync(withoutHost(text), { level: 9 }));
   } finally {
     await server.close();
   }

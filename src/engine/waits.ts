@@ -68,6 +68,7 @@ export async function waitAsAsked(
     signal: context.signal,
   });
 
+  if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });
   const ended = outcome.state === session.ending?.state;
   const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found);
   if (ended) return { outcome, noMatch, ending: await session.endedStatus() };

@@ -59,6 +59,8 @@ export type Happening =
   | { type: "write"; text: string; raw: boolean; job?: JobSample }
   /** Somebody has typed, for those who may not know what. */
   | { type: "typed"; by: "model" | "person" }
+  /** A wait by the client that started the session has ended. */
+  | { type: "reply" }
   | { type: "signal"; signal: string }
   | ({ type: "resize" } & Size)
   | ({ type: "sample"; sample: Sample } & Ruling)

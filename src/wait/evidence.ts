@@ -23,6 +23,8 @@ export interface Evidence {
   newWork: boolean;
   /** The listener's timers have already proved to be a clock. */
   ticks: boolean;
+  /** The longest that the job has set itself to sleep since its last output. */
+  longestTimerMs: number;
   mode: TtyMode | undefined;
   input: LastInput;
   /** Since the last byte in either direction. */
@@ -89,6 +91,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     relayed: Boolean(listener?.relays.length),
     newWork: newWorker || (!painted && (connected || listener?.mainWorks === true)),
     ticks: listener !== undefined && listener.pid === state.tickingPid,
+    longestTimerMs: Math.max(state.longestTimerMs, job?.longestTimerMs ?? 0),
     mode,
     input,
     calmMs: at - state.activeAt,

@@ -145,8 +145,10 @@ function mayBeTimed(e: Evidence): boolean {
 function hasClosed(e: Evidence): boolean {
   const { closing, job } = e;
   if (!closing || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
-  // A line that was merely rested on may also stand before a long sleep or a request.
-  return closing === "said" || !job || watchesFiles(e) || (job.longestTimerMs ?? NEVER) <= TIMER.filePoll;
+  if (closing === "said") return true;
+  // A line that was merely rested on may also stand before a prompt, a long sleep or a request.
+  const polls = job?.longestTimerMs !== undefined && e.longestTimerMs <= TIMER.filePoll;
+  return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls);
 }
 
 /** Editors, agents and shells watch files too, but they show where they take text. */

@@ -29,9 +29,13 @@ export class WaitState {
   closingLine = new ClosingLine();
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
+  /** The longest timer that the job has been seen with since its last output. */
+  longestTimerMs = 0;
   /** The program has been seen to want input since it last got some. */
   #answered = false;
   #outputAt = 0;
+  /** A wait has ended since the last output. */
+  #replied = false;
 
   constructor(output: Output) {
     this.output = output;
@@ -45,6 +49,7 @@ export class WaitState {
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.report = event.report === "clear" ? undefined : event;
     else if (event.type === "write") this.pending = withWrite(this.pending, event);
+    else if (event.type === "reply") this.#replied = true;
     else if (event.type === "signal") this.signalledAt = event.at;
     if (["output", "write", "signal", "resize"].includes(event.type)) this.activeAt = event.at;
     return undefined;
@@ -55,15 +60,19 @@ export class WaitState {
     const { output } = this;
     const pausedMs = at - this.#outputAt;
     const unasked = this.responded && this.activeAt === this.#outputAt;
+    const replied = this.#replied;
     this.#outputAt = at;
     this.responded = true;
+    this.#replied = false;
+    this.longestTimerMs = 0;
     if (pausedMs < TICKS.betweenPictures) return;
     const tail = output.transcript.tail();
     const { cursor } = tail;
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
-    if (!unasked || pausedMs < CALM.plainPrompt || output.emulator.modes.alternate) return;
-    this.closingLine.rested(rowsOf(output, tail), pausedMs);
-    if (looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
+    if (!unasked || output.emulator.modes.alternate) return;
+    const long = pausedMs >= CALM.plainPrompt;
+    if (cursor.before === "" && (long || replied)) this.closingLine.rested(rowsOf(output, tail), pausedMs, replied);
+    if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
 
   #marked({ mark, at }: EventOf<"mark">): ShellCommand | undefined {
@@ -89,6 +98,7 @@ export class WaitState {
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
+    this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);
     if (verdict === "working") return;
     const { cursor } = this.output.transcript.tail();
     const listener = sample.job?.listener;

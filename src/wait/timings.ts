@@ -103,8 +103,6 @@ export const TICKS = {
   betweenPictures: 10,
 } as const;
 
-/** Silence of this length after a line, ended by output that nobody asked for, is a watcher's rest between two runs. */
-export const REST_MS = 1000;
 /** An idle program that goes on drawing, as a blinking cursor does, is believed this long after its report. */
 export const AFTER_REPORT_MS = 1000;
 

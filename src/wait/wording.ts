@@ -13,6 +13,7 @@ const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) ?$/
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
+const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
   /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b/i;
@@ -30,6 +31,7 @@ export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
 export const saysBusy = testOfEnd(BUSY);
 export const trailsOff = testOfEnd(TRAILS_OFF);
+export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);
 
 /** Programs pad and wrap what they echo, so text is compared without its spaces. */

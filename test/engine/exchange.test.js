@@ -1,0 +1,115 @@
+// Who is told what, and when: calls that are cancelled, overlap, or only look.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected, statusOf, WAITING } from "../support/sandbox.js";
+import { eventually, needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+const gate = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
+
+describe("an exchange", { concurrency: 4 }, () => {
+  test("a failed command is told, also when later ones have run, and only once", async (t) => {
+    const { call, start, type, write, dir } = await connected(t);
+    await start("bash --norc", patient);
+    write("fail", `${gate("go")}; exit 9`);
+    await type("t1", "sh fail\r", { timeout: 0 });
+    write("go", "");
+    await eventually("the prompt is back", async () => /^t1 ready/.test(await call({ action: "list" })));
+    assert.match(await type("t1", "echo hi\r"), /\bhi\n\[ready, status 9 from sh fail\]$/);
+    assert.equal(await type("t1", "true\r"), "[ready]");
+    assert.equal(
+      await type("t1", "(exit 1)\n(exit 2)\n(exit 3)\n"),
+      "[ready, status 3, status 1 from (exit 1), status 2 from (exit 2)]",
+    );
+    assert.ok(!existsSync(join(dir, ".terseterm/daemon.log")));
+  });
+
+  test("list and a second reader change nothing that the first is told", needs("python3"), async (t) => {
+    const box = await connected(t);
+    const other = await box.mcp();
+    const dialogue = async (id, look) => {
+      const replies = [(await box.start("bash --norc", { name: id, ...patient })).replace(id, "")];
+      for (const data of ["(exit 4)\r", "python3 -q\r", "6*7\r", "if 1:\r", " 3\r\r", "exit(5)\r"]) {
+        await look(id);
+        replies.push(await box.type(id, data, patient));
+      }
+      return replies;
+    };
+    const looked = async (id) => {
+      await box.call({ action: "list" });
+      for (const action of ["list", "stream", "stdout"]) await other.call({ action, id });
+    };
+    assert.deepEqual(await dialogue("seen", looked), await dialogue("alone", () => {}));
+  });
+
+  test("a signal that changes nothing leaves a prompt a prompt", needs("python3"), async (t) => {
+    const { call, start, type } = await connected(t);
+    await start("bash --norc", patient);
+    assert.equal(await call({ action: "stop", id: "t1", signal: "CONT" }), "[ready]");
+    assert.equal(await type("t1", "python3 -q\r", patient), `>>>\n[${WAITING}]`);
+    assert.equal(await call({ action: "stop", id: "t1", signal: "CONT" }), `[${WAITING}]`);
+    assert.match(await call({ action: "list" }), new RegExp(`^t1 ${WAITING} `));
+  });
+
+  test("a session that somebody waits on is not idle, whoever else has read it", async (t) => {
+    const { call, start } = await connected(t, { TERSETERM_IDLE: "1" });
+    await start("bash --norc", patient);
+    const long = call({ action: "stream", id: "t1", until: "never", timeout: 3 });
+    await call({ action: "stream", id: "t1" });
+    assert.equal(await long, "[ready, no match]");
+    await eventually("it is stopped after the wait", async () => /^t1 stopped/.test(await call({ action: "list" })));
+  });
+
+  test("start types once the program wants input, and says so where it could not", needs("python3"), async (t) => {
+    const { start, refused, call } = await connected(t);
+    const slow = `python3 -c "import termios,time; time.sleep(.3); termios.tcflush(0,0); print(int(input('n? '))*7)"`;
+    assert.equal(await start(slow, { data: "6", keys: "Enter", ...patient }), "n? 6\n42\n[t1 exit 0]");
+    assert.equal(await start("echo gone", { data: "x\r" }), "gone\n[t2 exit 0, not typed: it ended first]");
+    const deaf = await start("sleep 99", { data: "x\r", timeout: 0.3 });
+    assert.equal(deaf, "[t3 running, not typed: it has not asked for input yet]");
+    assert.match(await refused({ action: "start", keys: "Nokey" }), /^no key "Nokey"/);
+    assert.match(await call({ action: "list" }), /\[1 running\]$/);
+  });
+
+  test("lines gives the end of what is new, after a mark", async (t) => {
+    const { start, type, call } = await connected(t);
+    assert.equal(await start("seq 50", { lines: 2 }), "[lines 1-48 omitted]\n49\n50\n[t1 exit 0]");
+    await start("bash --norc", patient);
+    assert.equal(await type("t2", "seq 9\r", { lines: 1 }), "[lines 2-9 omitted]\n9\n[ready]");
+    assert.equal(await call({ action: "stream", id: "t2" }), "[ready]");
+  });
+
+  test("a match ends one wait, however it was read", async (t) => {
+    const { start, call, write } = await connected(t);
+    await start(`for n in 1 2; do ${gate("$n")}; echo run $n; echo DONE; done; sleep 99`, { timeout: 0 });
+    const next = (more) => call({ action: "stream", id: "t1", until: "DONE", lines: 2, ...more });
+    write("1", "");
+    assert.equal(await next(patient), "run 1\nDONE\n[matched]");
+    assert.match(statusOf(await next({ timeout: 0.2 })), /^\[running, no match\]$/);
+    write("2", "");
+    assert.equal(await next(patient), "run 2\nDONE\n[matched]");
+  });
+
+  test("a read that waits only counts the matches that it has given before", async (t) => {
+    const { start, call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start(`for n in 1 2; do ${gate("$n")}; echo hit $n; echo also hit; echo DONE; done; sleep 99`, {
+      timeout: 0,
+    });
+    const next = () => call({ action: "stream", id: "t1", until: "DONE", grep: "hit", ...patient });
+    write("1", "");
+    assert.equal(await next(), "1:hit 1\n2:also hit\n[matched]");
+    write("2", "");
+    assert.equal(await next(), "[2 earlier matches]\n4:hit 2\n5:also hit\n[matched]");
+  });
+
+  test("a name that is used again keeps the log of a crash", async (t) => {
+    const { start, call } = await connected(t);
+    await start("echo fine", { name: "dev" });
+    assert.equal(await start("echo boom; exit 1", { name: "dev" }), "boom\n[dev exit 1]");
+    assert.equal(await start("true", { name: "dev" }), "[dev exit 0, the last dev is now t1]");
+    assert.equal(await call({ action: "stream", id: "t1", since_last: false }), "boom\n[exit 1]");
+  });
+});

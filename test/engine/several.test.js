@@ -1,0 +1,72 @@
+// One client with several sessions: waiting on all of them, and hearing of the others.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { connected, sandbox, statusOf } from "../support/sandbox.js";
+import { eventually, needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+const gate = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
+const listed = (box, pattern) => eventually(pattern, async () => pattern.test((await box.cli(["ls"])).stdout));
+
+describe("several sessions", { concurrency: 4 }, () => {
+  test("stream with no id gives the one that matches, ends, fails or asks first", async (t) => {
+    const box = await connected(t);
+    const { start, type, call, write, refused } = box;
+    const any = (more) => call({ action: "stream", ...patient, ...more });
+    assert.match(await refused({ action: "stream", timeout: 1 }), /^this client has no session to wait on/);
+    await (await box.mcp()).start("echo theirs; exit 1");
+    await start(`${gate("a")}; echo up on 80; sleep 99`, { name: "api", timeout: 0 });
+    await start(`${gate("b")}; echo pool exhausted; exit 1`, { name: "worker", timeout: 0 });
+    await start(`${gate("c")}; printf 'Go on? '; read x`, { name: "ask", timeout: 0 });
+    await start("bash --norc", { name: "sh", ...patient });
+    assert.equal(statusOf(await any({ until: "up", timeout: 0.2 })), "[4 running, no match]");
+    assert.equal(statusOf(await any({ timeout: 0.2 })), "[4 running, none finished]");
+
+    write("a", "");
+    assert.equal(await any({ until: "up" }), "up on 80\n[api matched]");
+    write("b", "");
+    assert.equal(await any({ until: "up" }), "pool exhausted\n[worker exit 1, no match]");
+    write("c", "");
+    assert.match(await any(), /^Go on\?\n\[ask /);
+    await type("sh", `${gate("d")}; false\r`, { timeout: 0 });
+    write("d", "");
+    assert.equal(await any(), "[sh ready, status 1]");
+    assert.match(await call({ action: "stream", grep: "theirs" }), /^t1:1:theirs\n/);
+  });
+
+  test(
+    "any reply mentions, once, another session that ended, failed or wants a password",
+    needs("python3"),
+    async (t) => {
+      const box = await connected(t);
+      const { start, type, call, write } = box;
+      await start(`${gate("a")}; exit 1`, { name: "worker", timeout: 0 });
+      await start(`${gate("b")}; python3 -c 'import getpass; getpass.getpass()'`, { name: "db", timeout: 0 });
+      await start("bash --norc", { name: "build", ...patient });
+      await type("build", `${gate("c")}; (exit 2)\r`, { timeout: 0 });
+      await start("bash --norc", { name: "sh", ...patient });
+      for (const [file, state, note] of [
+        ["a", /^worker exit 1/m, "worker: exit 1"],
+        ["b", /^db ready/m, "db: hidden input"],
+        ["c", /^build ready/m, "build: status 2"],
+      ]) {
+        write(file, "");
+        await listed(box, state);
+        assert.equal(await type("sh", "true\r"), `[ready, ${note}]`);
+        assert.equal(await type("sh", "true\r"), "[ready]");
+      }
+      assert.equal(await call({ action: "stream", id: "build" }), "[ready, status 2]");
+      assert.equal(await call({ action: "stop" }), "[stopped 3, db build sh]");
+      assert.equal(await start("true"), "[t1 exit 0]");
+    },
+  );
+
+  test("the CLI is told nothing of other sessions", async (t) => {
+    const box = sandbox(t);
+    await box.cli(["start", "--timeout", "0", "--name", "worker", `${gate("a")}; exit 1`]);
+    box.write("a", "");
+    await listed(box, /^worker exit 1/m);
+    assert.equal((await box.cli(["start", "true"])).stderr, "[t1 exit 0]\n");
+  });
+});

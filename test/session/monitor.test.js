@@ -1,0 +1,91 @@
+// The monitor on a clock that only the test moves.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { EventStream } from "../../src/session/event-stream.ts";
+import { LONGEST_PAUSE_MS, Monitor } from "../../src/session/monitor.ts";
+
+function monitored() {
+  let now = 0;
+  const timers = new Set();
+  const events = new EventStream({
+    now: () => now,
+    after(ms, run) {
+      const timer = { at: now + ms, run };
+      timers.add(timer);
+      return () => timers.delete(timer);
+    },
+  });
+  const looks = [];
+  const monitor = new Monitor(events, async (record) => {
+    looks.push({ at: now, record });
+    return { at: now, calmMs: 10_000, offset: 0 };
+  });
+  async function advance(ms) {
+    const end = now + ms;
+    for (await nextTurn(); ; await nextTurn()) {
+      const [next] = [...timers].sort((a, b) => a.at - b.at);
+      if (!next || next.at > end) break;
+      now = next.at;
+      next.run();
+    }
+    now = end;
+  }
+  return { events, monitor, looks, timers, advance };
+}
+
+const never = () => undefined;
+
+test("those who wait share one series of looks, which ends with the last of them", async () => {
+  const { monitor, looks, timers, advance } = monitored();
+  const waits = [1000, 1000, 500].map((timeoutMs) => monitor.until(never, { timeoutMs }));
+  await advance(60_000);
+  assert.deepEqual(await Promise.all(waits), [undefined, undefined, undefined]);
+  assert.ok(looks.length <= 1000 / LONGEST_PAUSE_MS + 3, `${looks.length} looks`);
+  assert.equal(looks.at(-1).at, 1000);
+  assert.equal(timers.size, 0);
+});
+
+test("output and the exit bring a look at once", async () => {
+  const { events, monitor, looks, advance } = monitored();
+  const wait = monitor.until(({ at }) => (at === 12 ? "seen" : undefined), { timeoutMs: 1000 });
+  for (const [ms, type] of [
+    [7, "output"],
+    [5, "exit"],
+  ]) {
+    await advance(ms);
+    events.emit({ type });
+  }
+  assert.equal(await wait, "seen");
+  assert.deepEqual(
+    looks.map(({ at }) => at),
+    [0, 7, 12],
+  );
+});
+
+test("one who only watches sets the pace, however much happens", async () => {
+  const { events, monitor, looks, advance } = monitored();
+  void monitor.until(never, { timeoutMs: 1000, everyMs: 400 });
+  for (let n = 0; n < 20; n++) await advance(100).then(() => events.emit({ type: "output" }));
+  assert.deepEqual(
+    looks.map(({ at }) => at),
+    [0, 400, 800, 1000],
+  );
+});
+
+test("an abort ends a wait and the looking, and a peek is not recorded", async () => {
+  const { monitor, looks, timers, advance } = monitored();
+  const controller = new AbortController();
+  const wait = monitor.until(never, { timeoutMs: 1000, signal: controller.signal });
+  await advance(10);
+  controller.abort(new Error("cancelled"));
+  await assert.rejects(wait, /cancelled/);
+  await advance(5000);
+  await monitor.peek();
+  assert.deepEqual(looks, [
+    { at: 0, record: true },
+    { at: 5010, record: false },
+  ]);
+  assert.equal(timers.size, 0);
+});

@@ -1,0 +1,119 @@
+// States that must not mislead: stuck is not finished, a guess is not ready, and a plain prompt is no timeout.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
+import { needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+const READINESS = join(ROOT, "bench/readiness");
+const misleading = (kind) => ({ args: ["python3", join(READINESS, "misleading.py"), kind], ...patient });
+
+describe("honest states", { concurrency: 6 }, () => {
+  for (const shell of ["bash --norc", "zsh -f", "dash"]) {
+    test(`${shell}: a command that reads, and one that is unfinished`, needs(shell.split(" ")[0]), async (t) => {
+      const { start, type, press } = await connected(t);
+      await start(shell, patient);
+      const stuck = (name) => (PROBING ? `[ready, in ${name}]` : "[running]");
+      const briefly = { timeout: PROBING ? 50 : 0.3 };
+      assert.equal(await type("t1", "grep needle\r", briefly), stuck("grep"));
+      assert.equal(await type("t1", "a needle\r", patient).then(statusOf), `[${WAITING}, in grep]`);
+      assert.equal(statusOf(await press("t1", "C-d", patient)), "[ready]");
+      assert.equal(await type("t1", "read x\r", briefly), stuck("read"));
+      assert.equal(statusOf(await type("t1", "x\r", patient)), "[ready]");
+
+      assert.equal(statusOf(await type("t1", "cat <<E\n  E\necho next\n", patient)), "[ready, unfinished command]");
+      assert.match(await type("t1", "E\r", patient), /^ {2}E\necho next\n(.*\n)?\[ready\]$/);
+      assert.equal(statusOf(await type("t1", "echo 'open\r", patient)), "[ready, unfinished command]");
+    });
+  }
+
+  test("a shell without marks says once that it tells no status", async (t) => {
+    const { start, type } = await connected(t);
+    await start("bash --norc", patient);
+    await type("t1", "env -i /bin/bash --norc\r", patient);
+    assert.equal(await type("t1", "false\r", patient), `[${WAITING}, no status]`);
+    assert.equal(await type("t1", "false\r", patient), `[${WAITING}]`);
+    assert.equal(statusOf(await type("t1", "echo 'open\r", patient)), `[${WAITING}, unfinished command]`);
+    await type("t1", "'; exit\r", patient);
+    assert.equal(await type("t1", "false\r", patient), "[ready, status 1]");
+  });
+
+  test("a request in so many words is a prompt", needs("python3"), async (t) => {
+    const { start } = await connected(t);
+    const programs = [
+      "printf 'Press any key to continue...'; read -n1 -s",
+      "echo 'Press ENTER to continue'; read x",
+      "printf 'Enter your name '; read x",
+      "printf 'Overwrite it (y/n) . . . '; read x",
+    ];
+    const replies = await Promise.all(programs.map((command) => start(command, patient)));
+    for (const reply of replies) assert.match(statusOf(reply), new RegExp(`^\\[t\\d ${WAITING}\\]$`), reply);
+  });
+
+  test("node inspect is at a prompt", async (t) => {
+    const { start, type, write } = await connected(t);
+    write("a.js", "const a = 6;\nconsole.log(a * 7);\n");
+    await start(`${process.execPath} inspect --port=0 a.js`, { until: "Break on start", ...patient });
+    assert.match(await type("t1", "exec 6*7\r", patient), /42\n(debug>\n)?\[quiet\]$/);
+  });
+
+  test(
+    "a label that looks like a prompt is never ready, and fools a guess at most once",
+    needs("python3"),
+    async (t) => {
+      const { call, type } = await connected(t);
+      const chat = (kind) => ({ args: [process.execPath, join(READINESS, "chat.js"), kind], ...patient });
+      const programs = [misleading("label"), misleading("thread"), misleading("no-echo"), chat("request")];
+      const talk = async (program, name) => {
+        await call({ action: "start", name, ...program });
+        const first = await type(name, "6 1\r", patient);
+        if (!first.includes("42")) {
+          assert.match(statusOf(first), /^\[quiet/, name);
+          await call({ action: "stream", id: name, until: "42\\n", ...patient });
+        }
+        assert.match(await type(name, "7 1\r", patient), /: 49\n/, name);
+      };
+      await Promise.all(programs.map((program, n) => talk(program, `p${n}`)));
+    },
+  );
+
+  test("a program's own word holds a wait at its own prompt", needs("python3"), async (t) => {
+    const { call, type } = await connected(t);
+    const talk = async (name) => {
+      await call({ action: "start", name, ...misleading(name) });
+      assert.equal(await type(name, "6 1\r", patient), `42\n[${WAITING}]`, name);
+    };
+    await Promise.all(["reports", "frame"].map(talk));
+  });
+
+  test("a report ends a wait as ready, and dies with the program that made it", async (t) => {
+    const { start, type, write } = await connected(t);
+    const report = (state) => `printf '\\033]7501;state=${state}\\033\\\\'`;
+    write(
+      "agent",
+      `${report("idle")}; read x; ${report("working")}; printf '> '; sleep 0.5; echo 42; ${report("blocked")}; sleep 99`,
+    );
+    assert.equal(await start("sh agent", patient), "[t1 ready]");
+    assert.equal(await type("t1", "go\r", patient), "> 42\n[ready]");
+
+    write("dies", report("working"));
+    await start("env -i /bin/bash --norc", patient);
+    assert.equal(await type("t2", "/bin/sh dies\r", patient), `[${WAITING}, no status]`);
+  });
+
+  test("numbered lines that scroll through a screen are no clock", async (t) => {
+    const { call } = await connected(t);
+    const script = `
+      process.stdin.setRawMode(true).resume();
+      let n = 100;
+      process.stdout.write("\\x1b[?1049h");
+      const timer = setInterval(() => {
+        const rows = [0, 1, 2, 3, 4].map((row) => "item " + (n + row)).join("\\r\\n");
+        process.stdout.write("\\x1b[H" + rows + (++n > 150 ? "\\r\\nend" : ""));
+        if (n > 150) clearInterval(timer);
+      }, 60);`;
+    assert.match(await call({ action: "start", args: [process.execPath, "-e", script], ...patient }), /\bend\n/);
+  });
+});

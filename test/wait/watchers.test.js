@@ -1,0 +1,80 @@
+// A watcher between two runs. The real ones, and many more edits, are in bench/watchers.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected, PROBING, ROOT, statusOf } from "../support/sandbox.js";
+import { eventually, needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+
+/** Runs again whenever `source` changes, with a silence in the middle, and leaves a file when a run has ended. */
+const polling = (closing) => `
+import time
+last = None
+while True:
+    text = open("source").read()
+    if text and text != last:
+        last = text
+        print("checking...", flush=True)
+        time.sleep(0.7)
+        print("result", text, "\\n${closing}", flush=True)
+        open("ran-" + text, "w").close()
+    time.sleep(0.1)`;
+
+describe("watchers", { concurrency: 4 }, () => {
+  test("one call gives the next finished run, whenever that began or ended", needs("python3"), async (t) => {
+    const { dir, write, start, call } = await connected(t);
+    const look = () => call({ action: "stream", id: "t1", ...patient });
+    const ran = (text) => eventually(`run ${text}`, () => existsSync(join(dir, `ran-${text}`)));
+    write("source", "a");
+    const first = await start(`python3 ${write("watch.py", polling("Waiting for file changes..."))}`, patient);
+    assert.match(first, /result a\n.*\n\[t1 quiet, watching\]$/);
+    write("source", "b");
+    assert.match(await look(), /^checking...\nresult b\n.*\n\[quiet, watching\]$/);
+    write("source", "c");
+    await ran("c");
+    assert.match(await look(), /^checking...\nresult c\n.*\n\[quiet, watching\]$/);
+    write("source", "d");
+    await ran("d");
+    write("source", "e");
+    assert.match(await look(), /result d\n[\s\S]*result e\n.*\n\[quiet, watching\]$/);
+    assert.equal(await call({ action: "stream", id: "t1", timeout: 0.2 }), "[quiet, watching]");
+  });
+
+  test("a closing line in any words is known once the watcher has rested on it", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    write("source", "a");
+    await start(`python3 ${write("watch.py", polling("fertig"))}`, { until: "fertig", ...patient });
+    write("source", "b");
+    assert.equal(
+      await call({ action: "stream", id: "t1", ...patient }),
+      "checking...\nresult b\nfertig\n[quiet, watching]",
+    );
+  });
+
+  test("the kernel shows a watcher that says nothing of the kind, and its silent work", async (t) => {
+    const { write, call } = await connected(t);
+    const script = `
+      const build = () => { console.log("building"); setTimeout(() => console.log("built"), 1500); };
+      require("fs").watch(".", (_, name) => name === "source" && !globalThis.once && (globalThis.once = true, build()));
+      console.log("hello");`;
+    const args = [process.execPath, "-e", script];
+    const first = await call({ action: "start", args, ...(PROBING ? patient : { until: "hello", ...patient }) });
+    assert.equal(first, PROBING ? "hello\n[t1 quiet, watching]" : "hello\n[t1 matched]");
+    write("source", "");
+    const run = await call({ action: "stream", id: "t1", ...(PROBING ? patient : { until: "built", ...patient }) });
+    assert.equal(run, `building\nbuilt\n${PROBING ? "[quiet, watching]" : "[matched]"}`);
+  });
+
+  test("tsc --watch", async (t) => {
+    const { write, start, call } = await connected(t);
+    write("app/tsconfig.json", JSON.stringify({ compilerOptions: { noEmit: true, lib: ["es5"], types: [] } }));
+    write("app/a.ts", "export const a: number = 1;\n");
+    const first = await start(`${join(ROOT, "node_modules/.bin/tsc")} --watch -p app`, patient);
+    assert.equal(statusOf(first), "[t1 quiet, watching]");
+    write("app/a.ts", "export const a: number = missing;\n");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /'missing'[\s\S]*\[quiet, watching\]$/);
+  });
+});
