@@ -6,6 +6,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { chosenFrom } from "../support/figures.js";
 import { startTerseterm } from "../support/terseterm.js";
 import { drive } from "./drive.js";
 import { MISLEADING, PROGRAMS } from "./programs.js";
@@ -38,8 +39,5 @@ async function record(name, program, probe) {
 }
 
 mkdirSync(FOLDER, { recursive: true });
-const wanted = process.argv.slice(2);
-for (const [name, program] of Object.entries({ ...PROGRAMS, ...MISLEADING })) {
-  if (wanted.length === 0 || wanted.includes(name))
-    await Promise.all(["on", "off"].map((probe) => record(name, program, probe)));
-}
+for (const [name, program] of chosenFrom({ ...PROGRAMS, ...MISLEADING }))
+  await Promise.all(["on", "off"].map((probe) => record(name, program, probe)));

@@ -2,7 +2,7 @@
 // The runs are named in RUNS below. Exits 1 if a target is missed.
 
 import { spawn } from "node:child_process";
-import { median, printTable } from "../support/figures.js";
+import { chosenFrom, median, printTable } from "../support/figures.js";
 import { machine, startTerseterm } from "../support/terseterm.js";
 import { callAndOwnMs } from "./added.js";
 import { drive } from "./drive.js";
@@ -10,12 +10,6 @@ import { MISLEADING, PROGRAMS } from "./programs.js";
 
 const SILENT_SECONDS = [1, 1.3, 1.7, 2];
 const AT_A_PROMPT = ["bash", "zsh", "fish", "dash", "python 3.11", "python 3.13"];
-
-const words = process.argv.slice(2);
-const chosen = (table) =>
-  Object.entries(table).filter(
-    ([name], _, all) => words.includes(name) || !all.some(([other]) => words.includes(other)),
-  );
 
 function summary(steps) {
   const count = (test) => steps.filter(test).length;
@@ -50,7 +44,7 @@ async function judged(title, { quick, env = {}, busy = 0, programs = PROGRAMS })
   const burners = Array.from({ length: busy }, () => spawn(process.execPath, ["-e", "for (;;);"], { stdio: "ignore" }));
   const results = [];
   try {
-    for (const [name, program] of chosen(programs))
+    for (const [name, program] of chosenFrom(programs))
       results.push([name, await drive(server, program, quick, SILENT_SECONDS)]);
   } finally {
     for (const burner of burners) burner.kill();
@@ -80,7 +74,7 @@ async function added() {
   const server = await startTerseterm();
   const rows = [];
   try {
-    for (const [name, program] of chosen(PROGRAMS))
+    for (const [name, program] of chosenFrom(PROGRAMS))
       if (AT_A_PROMPT.includes(name)) rows.push({ name, ...(await callAndOwnMs(server, program)) });
   } finally {
     await server.close();
@@ -103,7 +97,7 @@ const RUNS = {
 };
 
 console.log(`${machine()}\n`);
-for (const [, run] of chosen(RUNS)) {
+for (const [, run] of chosenFrom(RUNS)) {
   for (const target of await run()) {
     console.log(`MISSED: ${target}\n`);
     process.exitCode = 1;

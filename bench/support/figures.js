@@ -16,3 +16,9 @@ export function printTable(head, rows) {
   for (const row of [head, head.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
   console.log();
 }
+
+/** The entries of `table` that the command line names, or all of them if it names none. */
+export function chosenFrom(table) {
+  const named = Object.entries(table).filter(([name]) => process.argv.slice(2).includes(name));
+  return named.length > 0 ? named : Object.entries(table);
+}

@@ -56,8 +56,8 @@ async function untold(
   // Only a new prompt that is not the shell's is worth a look at the terminal's mode.
   const offset = output.fed;
   if (offset === mentioned.offset || (offset === waitedTo && told !== "running")) return undefined;
-  if (state.shell.prompt || output.emulator.modes.alternate || !output.transcript.tail().cursor.before)
-    return undefined;
+  const { cursor } = output.transcript.tail();
+  if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !cursor.before) return undefined;
   const now = await session.monitor.peek();
   if (now.verdict === "working" || position().mentioned.offset === offset) return undefined;
   return { note: statusAt(session, now).hiddenInput ? "hidden input" : undefined, mentioned: { offset } };

@@ -3,7 +3,7 @@
 import type { State } from "../protocol/results.ts";
 import { isWaiting, type Observation } from "./observation.ts";
 import type { WaitState } from "./state.ts";
-import { AFTER_MATCH, EDIT_MS, MARGIN, SERVER, TIMER } from "./timings.ts";
+import { AFTER_MATCH, EDIT_MS, MARGIN, SERVER, SINCE_INPUT } from "./timings.ts";
 
 export interface Reached {
   state: State;
@@ -47,15 +47,16 @@ export function wantsInput(told?: Told): Goal {
 
 /** A watcher has finished a run. `told`: for a read, which may follow an edit that the watcher has not noticed yet. */
 export function finishesRun(told?: Told): Goal {
-  let began: number | undefined;
+  let first: Observation | undefined;
   return (now) => {
-    began ??= now.at;
+    first ??= now;
     if (!isWaiting(now) || now.verdict !== "watching") return undefined;
     if (!told) return { state: "quiet" };
-    const pollMs = now.sample.job?.longestTimerMs ?? 0;
-    const noticedMs = Math.max(EDIT_MS, pollMs <= TIMER.filePoll ? pollMs + MARGIN.unseenWake : 0);
+    // Where the run had ended before the call, a timer that is pending may be the next poll, or the next run.
+    const timerMs = (now.offset === first.offset && first.sample.job?.longestTimerMs) || 0;
+    const noticedMs = Math.max(EDIT_MS, timerMs <= SINCE_INPUT.timer ? timerMs + MARGIN.unseenWake : 0);
     const stale = now.offset === Math.max(told.offset, told.waitedTo) && told.state !== "running";
-    return !stale && now.at - began >= noticedMs ? { state: "quiet" } : undefined;
+    return !stale && now.at - first.at >= noticedMs ? { state: "quiet" } : undefined;
   };
 }
 

@@ -6,6 +6,7 @@ import type { Output } from "../terminal/output.ts";
 import type { EventOf } from "./events.ts";
 import { isDrawn } from "./picture.ts";
 import type { Prompts } from "./prompts.ts";
+import type { ShellState } from "./shell-state.ts";
 import { isShellPrompt, squeeze } from "./wording.ts";
 
 export interface LastInput {
@@ -24,6 +25,8 @@ export interface LastInput {
   /** That prompt was a shell's; or one that has come back after each line, and so should again. */
   atShell: boolean;
   atRepl: boolean;
+  /** That prompt was marked. */
+  marked: boolean;
   /** Echo was off at that prompt already. */
   hidden: boolean;
   /** It went to a shell's command that reads with no prompt. */
@@ -51,6 +54,7 @@ export const UNTOUCHED: LastInput = {
   expectsPrompt: false,
   atShell: false,
   atRepl: false,
+  marked: false,
   hidden: false,
   inCommand: false,
   bare: false,
@@ -79,7 +83,8 @@ export function nextInput(
   before: LastInput,
   answered: boolean,
   { at, text, submits, job }: EventOf<"input">,
-  { output, prompts, cursor }: { output: Output; prompts: Prompts; cursor: Cursor },
+  { output, prompts, shell }: { output: Output; prompts: Prompts; shell: ShellState },
+  cursor: Cursor,
 ): LastInput {
   // Typed ahead of a program at work, text changes nothing about what is being waited for.
   const ahead = !answered && before.entered && !before.untouched && !output.emulator.modes.alternate;
@@ -88,7 +93,8 @@ export function nextInput(
   const atShell =
     isShellPrompt(cursor.before) ||
     (before.atShell && cursor.before === "> " && before.listener?.pid === job?.listener?.pid);
-  const here = { expectsPrompt: prompt !== undefined, atShell, atRepl: !atShell && Boolean(prompt?.entries) };
+  const marked = shell.prompt?.line === cursor.line;
+  const here = { marked, expectsPrompt: prompt !== undefined, atShell, atRepl: !atShell && Boolean(prompt?.entries) };
   const asked = ahead || isEditing(before, cursor) ? before : here;
   return {
     at,
@@ -100,6 +106,7 @@ export function nextInput(
     expectsPrompt: asked.expectsPrompt,
     atShell: asked.atShell,
     atRepl: asked.atRepl,
+    marked: asked.marked,
     hidden: prompt?.mode?.canonical === true && !prompt.mode.echo,
     inCommand: (before.atShell || before.inCommand) && cursor.before === "",
     bare: cursor.before === "" && text.length === 1,

@@ -17,7 +17,7 @@ const RULES: Record<string, Rule> = {
   "marked prompt": (e) => e.marked && e.input.entered && (e.listener ? "ready" : !e.job && after(e, CALM.markedPrompt)),
 
   // A watcher between two runs. It may take keys too, but what it waits for is a file.
-  "closing line": (e) => hasClosed(e) && (e.job?.busy ? "working" : after(e, CALM.watcher, "watching")),
+  "closing line": (e) => hasClosed(e) && (beginsRun(e) ? "working" : after(e, CALM.watcher, "watching")),
   "file watches": (e) => watchesFiles(e) && (isIdleWatcher(e) ? after(e, watcherCalm(e), "watching") : "working"),
 
   // Proof, and then what the program says of itself.
@@ -149,6 +149,11 @@ function hasClosed(e: Evidence): boolean {
   // A line that was merely rested on may also stand before a prompt, a long sleep or a request.
   const polls = job?.longestTimerMs !== undefined && e.longestTimerMs <= TIMER.filePoll;
   return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls);
+}
+
+/** The closing line is the last run's, and the next has begun without a word. */
+function beginsRun({ job, calmMs }: Evidence): boolean {
+  return job !== undefined && (job.busy || (job.youngestWorkerMs ?? NEVER) < calmMs);
 }
 
 /** Editors, agents and shells watch files too, but they show where they take text. */

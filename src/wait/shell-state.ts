@@ -61,6 +61,11 @@ export class ShellState {
     this.#due = this.#prompts;
   }
 
+  /** The command that was entered last. Not every shell marks where one starts. */
+  lastText(transcript: Transcript): string {
+    return this.running?.text ?? this.#text(transcript, this.#typedAt?.line ?? 0);
+  }
+
   /** Returns the command that this mark completes. */
   see(mark: Mark, at: number, transcript: Transcript): ShellCommand | undefined {
     const { line, before } = transcript.tail().cursor;

@@ -88,7 +88,7 @@ export class WaitState {
     const { at, text, submits } = event;
     const { cursor } = output.transcript.tail();
     this.shell.typed(at, submits, text.trim() !== "" || isEditing(this.input, cursor), interrupts(text));
-    this.input = nextInput(this.input, this.#answered, event, { output, prompts, cursor });
+    this.input = nextInput(this.input, this.#answered, event, this, cursor);
     const prompt = prompts.find(cursor.before);
     if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });
     this.responded = this.#answered = false;

@@ -50,13 +50,13 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, for
     hiddenInput: !mode?.echo && (mode?.canonical || (!alternate && asksForSecret(cursor.before))),
     unfinished,
     inCommand: commandRuns && !unfinished && !atMarked && cursor.before === "" && !isDrawn(output, cursor),
-    noStatus: afterShellLine && input.enters > 0 && isShellPrompt(cursor.before),
+    noStatus: afterShellLine && !input.marked && input.enters > 0 && isShellPrompt(cursor.before),
   };
 }
 
 /** The name for `in grep`. `program`: whoever is reading. If that is the shell itself, it is running a builtin. */
-export function readerName({ shell }: WaitState, program: string | undefined): string {
+export function readerName({ shell, output }: WaitState, program: string | undefined): string {
   const name = nameOf(program ?? "");
-  const builtin = /\b(read|select|mapfile|readarray|vared)\b/.exec(shell.running?.text ?? "")?.[0];
+  const builtin = /\b(read|select|mapfile|readarray|vared)\b/.exec(shell.lastText(output.transcript))?.[0];
   return (kindOfProgram(name) === "shell" && builtin) || name || "a command";
 }

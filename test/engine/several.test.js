@@ -64,9 +64,9 @@ describe("several sessions", { concurrency: 4 }, () => {
 
   test("the CLI is told nothing of other sessions", async (t) => {
     const box = sandbox(t);
-    await box.cli(["start", "--timeout", "0", "--name", "worker", `${gate("a")}; exit 1`]);
+    await box.cli(["start", "--timeout", "0", "worker", `${gate("a")}; exit 1`]);
     box.write("a", "");
     await listed(box, /^worker exit 1/m);
-    assert.equal((await box.cli(["start", "true"])).stderr, "[t1 exit 0]\n");
+    assert.equal((await box.cli(["start", "other", "true"])).stderr, "[other exit 0]\n");
   });
 });

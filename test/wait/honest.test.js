@@ -18,7 +18,7 @@ describe("honest states", { concurrency: 6 }, () => {
       const stuck = (name) => (PROBING ? `[ready, in ${name}]` : "[running]");
       const briefly = { timeout: PROBING ? 50 : 0.3 };
       assert.equal(await type("t1", "grep needle\r", briefly), stuck("grep"));
-      assert.equal(await type("t1", "a needle\r", patient).then(statusOf), `[${WAITING}, in grep]`);
+      assert.equal(statusOf(await type("t1", "a needle\r", briefly)), stuck("grep"));
       assert.equal(statusOf(await press("t1", "C-d", patient)), "[ready]");
       assert.equal(await type("t1", "read x\r", briefly), stuck("read"));
       assert.equal(statusOf(await type("t1", "x\r", patient)), "[ready]");

@@ -1,5 +1,6 @@
 // The probe on Linux: /proc shows what each thread of the terminal's foreground job is blocked on.
 
+import { uptime } from "node:os";
 import { argvOf, type Member, readMemory, readProc, type Stat, statOf, targetOf, treeOf } from "../process/procfs.ts";
 import { type JobSample, type Listener, type Probe, waitsOnlyForInput } from "./probe.ts";
 import { canDecode, decodeSyscall } from "./syscall.ts";
@@ -10,6 +11,8 @@ const MOST_THREADS = 200;
 const NAP_MS = 200;
 /** Descriptors that only the job's own threads and processes, or a change to a file, make readable. */
 const INTERNAL = /^(pipe:|anon_inode:(\[(eventfd|signalfd|eventpoll|io_uring|pidfd)\]|inotify))/;
+/** /proc counts in hundredths of a second on every architecture. */
+const MS_PER_TICK = 10;
 const FILE_WATCH = "anon_inode:inotify";
 
 export function probeAvailable(): boolean {
@@ -62,6 +65,9 @@ export class LinuxProbe implements Probe {
     };
     const seen = alive.map((member) => examine(member, this.#device, job));
     if (job.working.length > 0) job.othersIdle = false;
+    const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
+    if (job.fileWatchers.length > 0 && workers.length > 0)
+      job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
     this.#threads = text;

@@ -30,6 +30,8 @@ export interface JobSample {
   innerListener: boolean;
   /** Processes that wait for files to change. */
   fileWatchers: number[];
+  /** Where files are watched: the age of the youngest other process that has work in hand. */
+  youngestWorkerMs?: number;
   /** The longest that any process's main thread has set itself to sleep. */
   longestTimerMs?: number;
   /** Equal in two samples only if no thread of the job ran in between. */
