@@ -7,6 +7,7 @@ import { frameReader } from "../../protocol/json-lines.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { PROTOCOL, VERSION } from "../../protocol/version.ts";
 import { DaemonFrame, type DaemonHello, sendFrame } from "../frames.ts";
+import { OlderDaemon } from "./older-daemon.ts";
 
 interface Pending {
   resolve(result: never): void;
@@ -26,6 +27,7 @@ export class Remote implements Engine {
   readonly gone: Promise<void>;
   /** Undefined if nobody is listening. */
   readonly hello: Promise<DaemonHello | undefined>;
+  #older: OlderDaemon | undefined;
   #lastId = 0;
   /** What calls are told once the connection is gone. */
   #whyClosed = "the daemon has ended, and its sessions with it; start them again";
@@ -45,6 +47,7 @@ export class Remote implements Engine {
         if (!("hello" in frame)) return this.#settle(frame);
         clearTimeout(timer);
         if (!frame.hello.leaving) socket.unref();
+        this.#older = OlderDaemon.of(frame.hello.version);
         resolve(frame.hello);
       };
       socket.on(
@@ -79,7 +82,8 @@ export class Remote implements Engine {
       signal?.throwIfAborted();
       if (this.closed) throw new CallError(this.#whyClosed);
       const id = ++this.#lastId;
-      sendFrame(this.#socket, { id, method, params }, LIMITS.requestFrameBytes);
+      const checked = method === "call" && this.#older ? this.#older.check(params as ParamsOf<"call">) : params;
+      sendFrame(this.#socket, { id, method, params: checked }, LIMITS.requestFrameBytes);
       this.#pending.set(id, { resolve, reject, onEvent });
       this.#socket.ref();
       const cancel = () => {
