@@ -33,10 +33,12 @@ export class LibrarySession implements api.Session {
     return this.#input({ keys: [keys].flat() }, options);
   }
 
-  async wait({ until, timeout, still, exit }: api.WaitForOptions = {}): Promise<api.Status> {
-    const asked = [until !== undefined, still !== undefined, exit === true].filter(Boolean);
-    if (asked.length > 1) throw new CallError("give one of until, still and exit");
-    const answer = await this.#call({ action: "wait", id: this.id, until: sourceOf(until), timeout, still, exit });
+  async wait(options: api.WaitForOptions = {}): Promise<api.Status> {
+    return this.waited(await this.#call({ action: "wait", id: this.id, ...goalOf(options) }), options);
+  }
+
+  /** Throws unless what was waited for came. */
+  async waited(answer: SessionAnswer, { until, still, exit }: api.WaitForOptions): Promise<api.Status> {
     await this.check(answer, until);
     if (!answer.result.timedOut) return statusOf(answer);
     const wanted = exit ? "the exit" : still === undefined ? "the program to want input" : "a still screen";
@@ -108,6 +110,12 @@ export class LibrarySession implements api.Session {
   }
 }
 
+export function goalOf({ until, timeout, still, exit }: api.WaitForOptions) {
+  const asked = [until !== undefined, still !== undefined, exit === true].filter(Boolean);
+  if (asked.length > 1) throw new CallError("give one of until, still and exit");
+  return { until: sourceOf(until), timeout, still, exit };
+}
+
 export function sourceOf(pattern: string | RegExp | undefined): string | undefined {
   if (!(pattern instanceof RegExp)) return pattern === undefined ? undefined : literal(pattern);
   // The engine's patterns have no `s` flag, so each dot that is not escaped or in a class is spelt out.
@@ -117,10 +125,24 @@ export function sourceOf(pattern: string | RegExp | undefined): string | undefin
   return (pattern.ignoreCase ? "(?i)" : "") + source;
 }
 
-function statusOf({ result }: SessionAnswer): api.Status {
-  const { state, exitCode, signal, commandStatus, ports, hiddenInput, stillRunning, personTyped } = result.session;
-  const facts = Object.entries({ exitCode, signal, commandStatus, ports, hiddenInput, stillRunning, personTyped });
-  return { state, ...Object.fromEntries(facts.filter(([, value]) => value !== undefined)) };
+const STATUS_FACTS = [
+  "exitCode",
+  "signal",
+  "commandStatus",
+  "earlierFailures",
+  "noStatus",
+  "unfinishedCommand",
+  "inProgram",
+  "watching",
+  "ports",
+  "hiddenInput",
+  "stillRunning",
+  "personTyped",
+] as const satisfies (keyof api.Status)[];
+
+function statusOf({ result: { session } }: SessionAnswer): api.Status {
+  const facts = STATUS_FACTS.filter((name) => session[name] !== undefined).map((name) => [name, session[name]]);
+  return { state: session.state, ...Object.fromEntries(facts) };
 }
 
 function stepOf(answer: SessionAnswer): api.Step {

@@ -3,7 +3,7 @@
 import { callAction, type Engine } from "../engine/engine.ts";
 import { hasEnded } from "../protocol/results.ts";
 import { homeOf } from "../protocol/settings.ts";
-import { type Call, LibrarySession, type SessionAnswer, sourceOf } from "./session.ts";
+import { type Call, goalOf, LibrarySession, type SessionAnswer, sourceOf } from "./session.ts";
 import type { ConnectOptions, Terminals } from "./types.ts";
 
 export async function openTerminals({ daemon = false, env = process.env }: ConnectOptions): Promise<Terminals> {
@@ -39,6 +39,12 @@ export async function openTerminals({ daemon = false, env = process.env }: Conne
     async list() {
       const { result } = await call({ action: "list" });
       return result.kind === "list" ? result.sessions : [];
+    },
+    async waitAny(sessions, options = {}) {
+      const ids = sessions.map(({ id }) => id);
+      const answer = (await call({ action: "wait-any", ids, ...goalOf(options) })) as SessionAnswer;
+      const first = new LibrarySession(call, answer);
+      return { ...(await first.waited(answer, options)), session: sessions[ids.indexOf(first.id)] ?? first };
     },
     async close() {
       closed = true;

@@ -50,6 +50,16 @@ export interface Status {
   signal?: string;
   /** The status of a shell's last command, if it failed. */
   commandStatus?: number;
+  /** Other commands that have failed since the last call, oldest first. */
+  earlierFailures?: { status: number; command: string }[];
+  /** A shell ran a command, and cannot say whether it failed. */
+  noStatus?: boolean;
+  /** The shell wants the rest of a quote, a here-document or a block. */
+  unfinishedCommand?: boolean;
+  /** The shell's command has not ended, and this program is reading with no prompt. */
+  inProgram?: string;
+  /** With `quiet`: the program waits for files to change. */
+  watching?: boolean;
   ports?: number[];
   hiddenInput?: boolean;
   /** Children that outlived the program. */
@@ -119,6 +129,8 @@ export interface Terminals {
   start(command?: string | string[], options?: StartOptions): Promise<Session>;
   get(id: string): Promise<Session>;
   list(): Promise<SessionSummary[]>;
+  /** As a session's `wait`, for the first of several that gets there. A timeout's `WaitError` shows the first one given. */
+  waitAny(sessions: Session[], options?: WaitForOptions): Promise<Status & { session: Session }>;
   /** Ends in-process sessions, and leaves the daemon's running. */
   close(): Promise<void>;
 }

@@ -16,7 +16,7 @@ export function wait(program: Command): void {
     .description(
       "wait until input is wanted, or as an option says; exits 124 on timeout, or with the program's code if it ended",
     )
-    .argument("<id>")
+    .argument("<id>", "or several, as a,b: waits for the first of them, and prints its id")
     .argument("[regex]", "the same as --until")
     .addOption(
       new Option("--still <seconds>", "until the screen has not changed for this long")
@@ -32,8 +32,12 @@ export function wait(program: Command): void {
       ) => {
         if (until !== undefined && (exit || still !== undefined))
           throw new CallError("give one of a pattern, --still and --exit");
-        const { result } = await run({ action: "wait", id, until, timeout, still, exit }, { json });
+        const ids = id.includes(",") ? id.split(",").filter(Boolean) : undefined;
+        const goal = { until, timeout, still, exit };
+        const request = ids ? ({ action: "wait-any", ids } as const) : ({ action: "wait", id } as const);
+        const { result } = await run({ ...request, ...goal }, { json });
         if (result.kind !== "session") return;
+        if (ids && !json && !result.timedOut) console.log(result.session.id);
         const { state, exitCode = 0, noMatch } = result.session;
         const ended = state === "stopped" ? STOPPED : exitCode;
         if (result.timedOut) process.exitCode = TIMED_OUT;
