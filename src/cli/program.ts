@@ -14,8 +14,10 @@ import { ls, resize, signal, stop, termSize } from "./commands/manage.ts";
 import { search, stdout, stream } from "./commands/read.ts";
 import { record } from "./commands/record.ts";
 import { killServer, version } from "./commands/server.ts";
+import { setup } from "./commands/setup.ts";
 import { start } from "./commands/start.ts";
 import { stdin } from "./commands/stdin.ts";
+import { trace } from "./commands/trace.ts";
 import { wait } from "./commands/wait.ts";
 import { web } from "./commands/web.ts";
 import { window } from "./commands/window.ts";
@@ -40,7 +42,9 @@ const COMMANDS = [
   web,
   history,
   window,
+  setup,
   doctor,
+  trace,
   version,
   killServer,
   completion,

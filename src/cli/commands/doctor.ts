@@ -31,6 +31,7 @@ const CHECKS: Record<string, Check> = {
       throw new Error(`your shell did not reach a prompt: ${status}; look at its start-up files`);
     return "reaches its prompt";
   },
+  "self-test": async () => (await import("../self-test.ts")).selfTest(),
   probe() {
     if (!readSettings(process.env).probe) return "off by TERSETERM_PROBE; waits go by prompts and calm";
     return probeAvailable()
@@ -42,7 +43,8 @@ const CHECKS: Record<string, Check> = {
     const remote = await connectToDaemon(process.env, true);
     const hello = await remote.hello;
     await remote.close();
-    return `${hello?.version}, pid ${hello?.pid}, ${hello?.sessions} live sessions`;
+    const other = hello?.version === VERSION ? "" : "; another release, which stays while it is in use";
+    return `${hello?.version}, pid ${hello?.pid}, ${hello?.sessions} live sessions${other}`;
   },
   ffmpeg: () => which("ffmpeg", process.env) ?? "not installed; only video export needs it",
 };
@@ -53,7 +55,8 @@ export function doctor(program: Command): void {
     .description("check the installation")
     .action(async () => {
       console.log(`terseterm ${VERSION}, Node ${process.version}, ${process.platform} ${process.arch}`);
-      for (const [name, check] of Object.entries(CHECKS)) {
+      const { clientChecks } = await import("../setup/check.ts");
+      for (const [name, check] of Object.entries({ ...CHECKS, ...clientChecks(process.env) })) {
         try {
           console.log(`ok   ${name}: ${await check()}`);
         } catch (error) {
