@@ -3,7 +3,7 @@
 import type { Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Part, Result, Status } from "../protocol/results.ts";
-import { dependsOnMode } from "../read/painted.ts";
+import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
@@ -34,6 +34,7 @@ export function exchange(
   return context.client.reader.whileReading(session, async () => {
     const input = strokes && (await typeWhenFree(session, strokes, wait, context));
     if (input instanceof HeldError) return answerHeld(session, input, read, context);
+    const stopSearch = read.prepare?.(session);
     try {
       const waited = await waitAsAsked(session, { ...wait, ...input?.after }, context);
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
@@ -41,6 +42,7 @@ export function exchange(
     } catch (error) {
       throw input ? afterEffect("the input was sent", error) : error;
     } finally {
+      stopSearch?.();
       input?.typed.release();
     }
   });
@@ -129,10 +131,12 @@ export async function answer(
   session.given = { line: Math.max(session.given.line, lastLineOf(told)), command: state.shell.serial };
 
   const parts: Part[] = await reading.parts;
-  if (noMatch || reading.foundNothing?.(parts)) status.noMatch = true;
+  const unsearched = reading.foundNothing?.(parts) && parts.some(({ kind }) => kind === "gone");
+  if (noMatch || (reading.foundNothing?.(parts) && !unsearched)) status.noMatch = true;
   const undrawn =
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
-  return { kind: "session", session: session.info(status), parts, notes: [...undrawn, ...(reading.notes ?? [])] };
+  const notes = [...undrawn, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
+  return { kind: "session", session: session.info(status), parts, notes };
 }
 
 /** For a failure that comes after a call has had its effect, which the caller must not repeat. */
@@ -141,10 +145,10 @@ export function afterEffect(effect: string, error: unknown): unknown {
 }
 
 /** Whether the terminal may be in raw mode. It is asked only where the reply depends on it. */
-async function takesKeys({ terminal }: Session, position: ReadPosition, waiting: boolean): Promise<boolean> {
+async function takesKeys({ terminal }: Session, position: ReadPosition, waiting: boolean): Promise<TakesKeys> {
   if (!dependsOnMode(terminal.state, position, waiting)) return false;
   const mode = await terminal.mode();
-  return mode ? !mode.canonical : waiting && !terminal.exited;
+  return mode ? !mode.canonical : waiting && !terminal.exited && "perhaps";
 }
 
 function lastLineOf({ unfinished = 0 }: Partial<ReadPosition>): number {

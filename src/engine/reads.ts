@@ -4,7 +4,8 @@ import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
 import type { Part } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
-import { isPainted } from "../read/painted.ts";
+import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
+import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchLog, searchScreen } from "../read/search.ts";
@@ -17,7 +18,7 @@ export interface Moment {
   position: ReadPosition;
   /** The program waits for input; `raw` if it takes single keys. */
   waiting: boolean;
-  raw: boolean;
+  raw: TakesKeys;
   /** `until` ended the wait. */
   matched: boolean;
   /** The log line on which this call began to type. */
@@ -33,7 +34,11 @@ export interface Reading {
   foundNothing?(parts: Part[]): boolean;
 }
 
-export type Read = (moment: Moment, context: Context) => Reading;
+export interface Read {
+  (moment: Moment, context: Context): Reading;
+  /** Called as the wait begins. What it returns is called after the read. */
+  prepare?(session: Session): () => void;
+}
 
 interface Filter {
   grep?: string;
@@ -44,37 +49,61 @@ interface Filter {
 
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
-export function readUnread({ grep, context: around, lines, strip_ansi }: Filter): Read {
-  return ({ session, position, waiting, raw, causedFrom }, context) => {
+/** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
+function searchingDrops(
+  { grep, context, lines, from }: Filter & { from?: number },
+  read: (moment: Moment, context: Context, drops?: DropSearch) => Reading,
+): Read {
+  const searches = new Map<Session, DropSearch>();
+  const prepare = (session: Session) => {
+    const pattern = patternOf(grep);
+    const search = pattern && { pattern, context, last: from === undefined ? lines : undefined };
+    if (search) searches.set(session, new DropSearch(session.terminal.output.transcript, search, from ?? 1));
+    return () => searches.get(session)?.stop();
+  };
+  return Object.assign((moment: Moment, context: Context) => read(moment, context, searches.get(moment.session)), {
+    prepare,
+  });
+}
+
+export function readUnread(filter: Filter): Read {
+  const { grep, context: around, lines, strip_ansi } = filter;
+  return searchingDrops(filter, ({ session, position, waiting, raw, causedFrom }, context, drops) => {
     const { output, state } = session.terminal;
     const pattern = patternOf(grep);
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
-    const { parts, change } = unreadOf(state, position, waiting, raw);
+    const givenTo = position.state === undefined && session.given.line > 0 ? session.given.line : undefined;
+    const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
     if (!pattern) {
-      const givenTo = position.state === undefined && session.given.line > 0 ? session.given.line : undefined;
       const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
-      const shape = (part: Part): Part => {
+      const shape = (part: Part): Part | Part[] => {
+        if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
         if (part.kind !== "log") return part;
         return lines === undefined
           ? { ...part, ...facts }
           : { kind: "page", runs: part.runs, keep: "end", last: lines };
       };
-      return { parts: parts.map(shape), change };
+      return { parts: parts.flatMap(shape), change, notes };
     }
-    const search = async (part: Part): Promise<Part> => {
-      if (part.kind === "log") return searchLog(part.runs, { pattern, context: around, last: lines }, context);
-      if (part.kind !== "repaint") return part;
-      return { kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) };
+    const gone = parts.find((part) => part.kind === "gone");
+    const search = async (part: Part): Promise<Part[]> => {
+      if (part.kind === "log")
+        return searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
+          searchLog(all, { pattern, context: around, last: lines }, context),
+        );
+      if (part.kind !== "repaint") return [];
+      return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
     };
+    const found = Promise.all(parts.map(search)).then((each) => each.flat());
     // The reader does not get to see a screen, so the next must not be a diff against it.
-    return { parts: Promise.all(parts.map(search)), change: { ...change, screen: undefined }, foundNothing };
-  };
+    return { parts: found, change: { ...change, screen: undefined }, foundNothing };
+  });
 }
 
 /** Leaves the reader's place in the log alone. `waits`: the call was given `timeout` or `until`. */
 export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
   const { grep, from, lines, strip_ansi } = request;
-  return ({ session, position, matched }, context) => {
+  return searchingDrops(request, ({ session, position, matched }, context, drops) => {
     const { output } = session.terminal;
     const tail = output.transcript.tail();
     const end = tail.first + tail.texts.length - 1;
@@ -93,12 +122,13 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     const last = from !== undefined && lines !== undefined ? from + lines - 1 : end;
     const runs = output.transcript.runs(first, last, tail);
     const kept = output.transcript.first;
-    const gone: Part[] = first < kept ? [{ kind: "gone", first, last: Math.min(last, kept - 1) }] : [];
+    const gone = first < kept ? { kind: "gone" as const, first, last: Math.min(last, kept - 1) } : undefined;
     if (!pattern || grep === undefined) {
       const column = from === runs[0]?.first ? request.column : undefined;
       const page: Part = { kind: "page", runs, keep: from === undefined ? "end" : "start", column };
+      const dropped = !gone ? [] : context.uncut ? [gone] : withExcerpts(output.transcript, gone);
       return {
-        parts: [...gone, from === undefined && lines === undefined ? { kind: "log", runs } : page],
+        parts: [...dropped, from === undefined && lines === undefined ? { kind: "log", runs } : page],
         change,
         notes,
       };
@@ -106,10 +136,12 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     const whole = from === undefined && lines === undefined;
     const told = whole && waits && context.condense && position.searched?.grep === grep ? position.searched.line : 0;
     const search = { pattern, context: request.context, last: from === undefined ? lines : undefined };
-    const found = told > 0 ? searchAfter(told, runs, search, context) : searchLog(runs, search, context);
     const searched = whole ? { grep, line: tail.cursor.line - 1 } : position.searched;
-    return { parts: found.then((part) => [...gone, part]), change: { ...change, searched }, notes, foundNothing };
-  };
+    const parts = searchAcross(output.transcript, { gone, runs, drops }, (all) =>
+      told > 0 ? searchAfter(told, all, search, context) : searchLog(all, search, context),
+    );
+    return { parts, change: { ...change, searched }, notes, foundNothing };
+  });
 }
 
 /** The matches after `line`, with a count of those before. */

@@ -70,7 +70,7 @@ export async function waitAsAsked(
 
   if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });
   const ended = outcome.state === session.ending?.state;
-  const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found);
+  const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found) && !until.skipped;
   if (ended) return { outcome, noMatch, ending: await session.endedStatus() };
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;

@@ -1,4 +1,5 @@
 // Working with runs of log lines without splitting more of them than is needed.
+// A run's text may be unpacked when it is first read, so a run that is wanted whole is passed on untouched.
 
 import type { Run } from "./results.ts";
 
@@ -49,10 +50,12 @@ export function withoutLines(runs: Run[], unwanted: Set<number>): Run[] {
   const sorted = [...unwanted].sort((a, b) => a - b);
   return runs.flatMap((run) => {
     const end = run.first + run.count;
+    const inside = sorted.filter((n) => n >= run.first && n < end);
+    if (inside.length === 0 && run.count > 0) return [run];
     const pieces: Run[] = [];
     let first = run.first;
     let at = 0;
-    for (const line of [...sorted.filter((n) => n >= run.first && n < end), end]) {
+    for (const line of [...inside, end]) {
       const stop = line === end ? run.text.length : skipLines(run.text, at, line - first);
       if (line > first) pieces.push({ first, count: line - first, text: run.text.slice(at, stop) });
       first = line + 1;

@@ -5,6 +5,9 @@ import type { Cursor, Tail } from "../terminal/log/transcript.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { ReadPosition } from "./position.ts";
 
+/** Whether the terminal is in raw mode. `perhaps`: that cannot be known here, but the program seems to wait. */
+export type TakesKeys = boolean | "perhaps";
+
 /** Whether the output leaves it open, so that only raw mode tells a menu from a progress display. */
 export function dependsOnMode({ output }: WaitState, position: ReadPosition, waiting: boolean): boolean {
   const { cursorHidden, mouse, alternate } = output.emulator.modes;
@@ -14,11 +17,25 @@ export function dependsOnMode({ output }: WaitState, position: ReadPosition, wai
   return cursorHidden || mouse || climbed || !!position.screen || cursor.textBelow || (waiting && isParked(cursor));
 }
 
-/** Whether a program draws on the screen, going by the terminal's state alone. `raw`: it takes single keys. */
-export function isPainted({ output, shell }: WaitState, tail: Tail, raw: boolean): boolean {
+/** Whether a program draws on the screen, going by the terminal's state alone. */
+export function isPainted({ output, shell }: WaitState, tail: Tail, raw: TakesKeys): boolean {
   const { alternate, cursorHidden, mouse } = output.emulator.modes;
   const atShell = shell.prompt?.line === tail.cursor.line;
-  return alternate || (raw && (tail.cursor.textBelow || (!atShell && (cursorHidden || mouse))));
+  // Progress displays hide the cursor too.
+  const menu = mouse || (cursorHidden && raw === true);
+  return alternate || (raw !== false && (tail.cursor.textBelow || (!atShell && menu)));
+}
+
+/**
+ * Whether a program that looks as if it painted is printing: a test watcher takes keys and hides its cursor as a menu
+ * does, but replaces all that the reader saw without being asked.
+ */
+export function printsLog({ output, shell }: WaitState, position: ReadPosition, tail: Tail): boolean {
+  const { alternate, mouse } = output.emulator.modes;
+  if (alternate || mouse || tail.cursor.textBelow || shell.prompt?.line === tail.cursor.line) return false;
+  const unasked = position.echoes.length === 0;
+  const replaced = tail.first >= position.line + position.seen.length && position.seen.length > 0;
+  return position.printsLog ? replaced || unasked : replaced && unasked && position.screen?.alternate === false;
 }
 
 /** `redrawn`: the lines that the reader has seen, and that have changed since. */
@@ -26,7 +43,7 @@ export function paintedScreen(
   state: WaitState,
   position: ReadPosition,
   tail: Tail,
-  raw: boolean,
+  raw: TakesKeys,
   redrawn: number[],
 ): Screen | undefined {
   const { output, shell } = state;
@@ -39,7 +56,7 @@ export function paintedScreen(
   const stayed = tail.cursor.line < seenTo;
   const repaints = stayed && (position.screen?.alternate === false || redrawn.some((line) => line < tail.cursor.line));
   const climbed = output.transcript.writer.climbs > position.climbs;
-  if (!repaints && !climbed && !isParked(tail.cursor)) return undefined;
+  if (!repaints && !climbed && !isParked(tail.cursor) && !output.emulator.modes.cursorHidden) return undefined;
   const screen = output.camera.take(true, start);
   // It went up and wrote the same words again, so only their look can have changed, on any row.
   const recoloured = climbed && redrawn.length === 0 && tail.first + tail.texts.length === seenTo;

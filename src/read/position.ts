@@ -22,6 +22,10 @@ export interface ReadPosition extends Bookmark {
   readonly waitedTo: number;
   /** The screen as last shown, while a program paints it. */
   readonly screen?: Screen;
+  /** The program has been seen to print a log, though it takes keys and hides its cursor. */
+  readonly printsLog?: boolean;
+  /** The serial number of the last link or notification. */
+  readonly notice?: number;
   readonly prompt?: string;
   readonly state?: State;
   /** Input of its own whose echo may still come. */

@@ -6,21 +6,33 @@ import type { Tail } from "../terminal/log/transcript.ts";
 import { isFresh } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
 import { echoLines } from "./echo.ts";
-import { paintedScreen } from "./painted.ts";
+import { noticeNotes } from "./notices.ts";
+import { paintedScreen, printsLog, type TakesKeys } from "./painted.ts";
+import { oldRows } from "./passed-rows.ts";
 import { bookmarkAt, linesAfter, type ReadPosition } from "./position.ts";
 
 export interface Unread {
   parts: Part[];
   /** How the reader's position changes once it has them. */
   change: Partial<ReadPosition>;
+  notes?: string[];
 }
 
-/** `waiting`: the cursor's line is a prompt. `raw`: the program takes single keys. */
-export function unreadOf(state: WaitState, position: ReadPosition, waiting: boolean, raw: boolean): Unread {
+/** `waiting`: the cursor's line is a prompt. `givenTo`: see `LogFacts`. */
+export function unreadOf(
+  state: WaitState,
+  position: ReadPosition,
+  waiting: boolean,
+  raw: TakesKeys,
+  givenTo?: number,
+): Unread {
   const { output } = state;
   const tail = output.transcript.tail();
   const { runs, redrawn } = linesAfter(output, position, tail);
   const hidden = ownEchoes(state, position, tail);
+  const old = oldRows(state, runs, position, givenTo);
+  for (const line of old.lines) hidden.add(line);
+  const notes = [...old.notes, ...noticeNotes(output, position.notice ?? 0)];
   const { first } = output.transcript;
   const unseen = position.unfinished ?? position.line;
   const parts: Part[] = unseen < first ? [{ kind: "gone", first: unseen, last: first - 1 }] : [];
@@ -30,12 +42,15 @@ export function unreadOf(state: WaitState, position: ReadPosition, waiting: bool
     climbs: output.transcript.writer.climbs,
     echoes: waiting ? [] : position.echoes,
     matched: undefined,
+    notice: output.notices.serial,
+    printsLog: printsLog(state, position, tail),
   };
 
-  const screen = paintedScreen(state, position, tail, raw, redrawn);
+  const screen = change.printsLog ? undefined : paintedScreen(state, position, tail, raw, redrawn);
   if (screen) {
-    parts.push(...aboveAndOn(screen, withoutLines(runs, hidden), position, tail));
-    return { parts, change: { ...change, screen } };
+    const unread = sliceRuns(withoutLines(runs, hidden), 1, output.pictureFrom - 1);
+    parts.push(...aboveAndOn(screen, unread, position, tail));
+    return { parts, change: { ...change, screen }, notes };
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
@@ -47,7 +62,7 @@ export function unreadOf(state: WaitState, position: ReadPosition, waiting: bool
   // A program that painted the screen has only wiped it.
   const wiped = position.screen !== undefined && unread.every(({ text }) => text.trim() === "");
   parts.push({ kind: "log", runs: wiped ? [] : unread });
-  return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? position.prompt } };
+  return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? position.prompt }, notes };
 }
 
 /** The lines that only repeat what this reader typed. */
@@ -66,14 +81,17 @@ function aboveAndOn(screen: Screen, unread: Run[], position: ReadPosition, tail:
   const onScreen = screen.alternate
     ? Number.POSITIVE_INFINITY
     : tail.first + Number(tail.rowsFromCursor[0] === Number.NEGATIVE_INFINITY);
-  const before = position.screen?.alternate === screen.alternate ? position.screen : undefined;
+  const above = sliceRuns(unread, 1, onScreen - 1);
+  // New lines that run on into the screen make it the end of a text, and no change to the picture before.
+  const runsOn = above.some(({ text }) => text.trim());
+  const before = position.screen?.alternate === screen.alternate && !runsOn ? position.screen : undefined;
   const firstNew = sliceRuns(unread, onScreen)[0]?.first ?? (position.screen ? 0 : Number.NaN);
   const from = Math.max(
     1,
     screen.cursor.row + (tail.rowsFromCursor[firstNew - tail.first] ?? Number.NEGATIVE_INFINITY),
   );
   return [
-    { kind: "log", runs: sliceRuns(unread, 1, onScreen - 1) },
+    { kind: "log", runs: above },
     { kind: "repaint", screen, before, from },
   ];
 }

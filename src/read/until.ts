@@ -8,6 +8,7 @@ import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import type { WaitState } from "../wait/state.ts";
 import { type Echo, echoLines } from "./echo.ts";
+import { knownRows } from "./passed-rows.ts";
 import { type Bookmark, linesAfter } from "./position.ts";
 
 export interface Since {
@@ -35,6 +36,8 @@ export class Until {
   #oldRows: string[];
   #checked = -1;
   found = false;
+  /** Some lines were dropped from the log before it could look at them. */
+  skipped = false;
 
   constructor(state: WaitState, pattern: Pattern, since: Since) {
     this.#state = state;
@@ -59,6 +62,7 @@ export class Until {
     if (output.emulator.modes.alternate && this.#onScreen()) return true;
     if (this.#since.anyRow && output.emulator.modes.alternate) return false;
 
+    if (this.#inDropped()) return true;
     this.#skipFlood();
     const texts = this.#newTexts(tail);
     const { line, seen } = this.#bookmark;
@@ -76,6 +80,14 @@ export class Until {
       turn = performance.now();
     }
     return false;
+  }
+
+  #inDropped(): boolean {
+    const { transcript } = this.#output;
+    const from = this.#bookmark.line + this.#bookmark.seen.length;
+    if (from >= transcript.first) return false;
+    this.skipped = true;
+    return transcript.excerpts(from).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
   }
 
   /** A prompt is matched with and without its trailing space, and a finished line with and without its newline. */
@@ -99,9 +111,11 @@ export class Until {
   }
 
   #newTexts(tail: Tail): string[] {
-    const { echoes, afterInput } = this.#since;
+    const { echoes, afterInput, bookmark, screen } = this.#since;
     const found = echoes.map((echo) => echoLines(this.#state, echo, tail));
-    const hidden = new Set(found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful]));
+    const { transcript } = this.#output;
+    const known = knownRows(transcript, transcript.runs(bookmark.line, undefined, tail), screen, echoes);
+    const hidden = new Set([...known, ...found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful])]);
     const runs = withoutLines(linesAfter(this.#output, this.#bookmark, tail).runs, hidden);
     const echo = afterInput ? echoes.at(-1) : undefined;
     return runs.map((run) => (run.first === echo?.line ? withoutInput(run, echo) : run.text));

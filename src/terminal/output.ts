@@ -4,16 +4,15 @@
 import { isAscii } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { SYSTEM } from "../os/system.ts";
 import { History, type Size } from "./log/history.ts";
 import { Transcript } from "./log/transcript.ts";
-import { type Mark, markIn, type Report, reportIn } from "./reports.ts";
-import { plainLength, Scanner, type TokenSink } from "./scanner.ts";
+import type { Notices } from "./notices.ts";
+import { plainLength, Scanner } from "./scanner.ts";
 import { Emulator } from "./screen/emulator.ts";
-import { clampCount, ScreenWriter } from "./screen/screen-writer.ts";
 import { Camera } from "./screen/snapshot.ts";
+import { type ReportEvents, TokenRouter } from "./token-router.ts";
 
-export interface OutputEvents {
+export interface OutputEvents extends ReportEvents {
   /** What the terminal replies to the program's queries. */
   answer(text: string): void;
   /** The output as a viewer's terminal should get it. */
@@ -22,9 +21,6 @@ export interface OutputEvents {
   flow(open: boolean): void;
   /** The next piece of output, just before it is drawn. Given to `draw` in order, the pieces make the same terminal. */
   piece?(text: string): void;
-  /** These come in the middle of a piece, with all that went before them in the log. */
-  mark?(mark: Mark): void;
-  report?(report: Report): void;
 }
 
 /** One turn's work; a round trip to another session waits no longer. */
@@ -37,8 +33,6 @@ const SLICE_CELLS = 10_000;
 /** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
 const FLOOD_BYTES = 2048;
 const GATHER_MS = 8;
-/** What a shell's prompt undoes of a full-screen program that died, or later output would never reach the log. */
-const LEAVE_FULL_SCREEN = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l";
 
 export class Output {
   readonly history: History;
@@ -47,13 +41,13 @@ export class Output {
   readonly camera: Camera;
   /** The ring offset up to which the log and the screen are current. */
   fed = 0;
-  /** How often bracketed paste has been switched on, as line editors do at each prompt. */
-  pasteStarts = 0;
+  /** Once the program has ended on the alternate screen: the log line from which its last picture is kept. */
+  pictureFrom = Number.POSITIVE_INFINITY;
   /** For the times in a recording. */
   readonly startedAt = performance.now();
   readonly #events: OutputEvents;
-  readonly #screenWriter: ScreenWriter;
-  readonly #scanner = new Scanner(this.#sink());
+  readonly #router: TokenRouter;
+  readonly #scanner: Scanner;
   readonly #decoder = new StringDecoder("utf8");
   #piece = { text: "", end: 0 };
   #midCharacter = false;
@@ -69,10 +63,20 @@ export class Output {
     };
     this.#events = events;
     this.history = new History(capacity, size);
-    this.transcript = new Transcript(size.cols, size.rows, capacity);
     this.emulator = new Emulator(size.cols, size.rows, answer);
+    this.transcript = new Transcript(this.emulator, capacity);
     this.camera = new Camera(this.emulator);
-    this.#screenWriter = new ScreenWriter(this.emulator, answer);
+    this.#router = new TokenRouter(this.emulator, this.transcript, answer, events);
+    this.#scanner = new Scanner(this.#router);
+  }
+
+  /** How often bracketed paste has been switched on, as line editors do at each prompt. */
+  get pasteStarts(): number {
+    return this.#router.pasteStarts;
+  }
+
+  get notices(): Notices {
+    return this.#router.notices;
   }
 
   get end(): number {
@@ -114,12 +118,14 @@ export class Output {
     this.#scanner.push(this.#decoder.end());
     this.#scanner.finish();
     this.#flush();
+    if (this.emulator.modes.alternate && !Number.isFinite(this.pictureFrom))
+      this.pictureFrom = this.transcript.keepPicture();
   }
 
   resize(size: Size): void {
     this.history.resized(size, performance.now() - this.startedAt);
     this.emulator.resize(size.cols, size.rows);
-    this.transcript.resize(size.cols, size.rows, this.emulator.terminal.buffer.normal.cursorY);
+    this.transcript.resize(this.emulator);
   }
 
   dispose(): void {
@@ -169,7 +175,7 @@ export class Output {
       this.#piece = { text: this.#decode(this.history.ring.slice(this.fed, end)), end };
     }
     const { text, end } = this.#piece;
-    const plain = this.#scanner.idle && this.emulator.takesPlain ? plainLength(text) : 0;
+    const plain = this.#scanner.idle && this.emulator.takesPlain && !this.notices.inLink ? plainLength(text) : 0;
     const isPlain = plain >= Math.min(text.length, SLICE_CHARS);
     const most = Math.ceil(SLICE_CHARS * Math.min(1, SLICE_CELLS / (this.emulator.cols * this.emulator.rows)));
     const length = isPlain ? plain : most + Number(/[\ud800-\udbff]/.test(text.charAt(most - 1)));
@@ -200,51 +206,7 @@ export class Output {
   }
 
   #flush(): void {
-    const shown = this.#screenWriter.flush();
+    const shown = this.#router.flush();
     if (shown) this.#events.shown(shown);
-  }
-
-  #sink(): TokenSink {
-    return {
-      text: (text) => {
-        this.transcript.writer.text(text);
-        this.#screenWriter.text(text);
-      },
-      control: (char) => {
-        this.transcript.writer.control(char);
-        this.#screenWriter.control(char);
-      },
-      escape: (name) => {
-        this.transcript.writer.escape(name);
-        this.#screenWriter.escape(name);
-      },
-      csi: (given) => {
-        const csi = clampCount(given, this.emulator.cols, this.emulator.rows);
-        if (csi.final === "h" && csi.params === "2004") this.pasteStarts++;
-        this.transcript.writer.csi(csi);
-        this.#screenWriter.csi(csi);
-      },
-      string: (kind, payload, terminator) => {
-        const mark = kind === "]" ? markIn(payload) : undefined;
-        const report = kind === "]" ? reportIn(payload) : undefined;
-        if (mark) this.#mark(mark);
-        else if (report) this.#events.report?.(report);
-        else this.#screenWriter.string(kind, payload, terminator);
-      },
-    };
-  }
-
-  /** Acts as if the program had written `text` at this point. */
-  #insert(text: string): void {
-    new Scanner(this.#sink()).push(text);
-  }
-
-  #mark(mark: Mark): void {
-    if (this.transcript.writer.alternate && mark.ours) this.#insert(LEAVE_FULL_SCREEN);
-    if (this.transcript.writer.alternate) return;
-    this.#events.mark?.(mark);
-    // Output with no final newline would run into the prompt. ConPTY keeps its own cursor, which must not be left behind.
-    const runsOn = mark.kind === "D" && mark.ours && this.transcript.tail().cursor.before !== "";
-    if (runsOn && SYSTEM.platform !== "win32") this.#insert("\r\n");
   }
 }

@@ -4,6 +4,7 @@ import { CallError } from "../../protocol/errors.ts";
 import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
+import { searchAcross } from "../../read/dropped.ts";
 import { searchLog } from "../../read/search.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
@@ -56,10 +57,16 @@ async function searchAll(request: Stream, pattern: Pattern, context: Context): P
     await terminal.catchUp();
     const { transcript } = terminal.output;
     const search = { pattern, context: request.context, last: request.lines };
-    const part = await searchLog(transcript.runs(1), search, context);
-    if (transcript.first > 1) parts.push({ kind: "gone", id, first: 1, last: transcript.first - 1 });
-    if (part.matches.length > 0) parts.push({ ...part, matches: part.matches.map((match) => ({ ...match, id })) });
-    found += part.more + part.matches.filter(({ index }) => index !== undefined).length;
+    const gone = transcript.first > 1 ? { kind: "gone" as const, id, first: 1, last: transcript.first - 1 } : undefined;
+    for (const part of await searchAcross(transcript, { gone, runs: transcript.runs(1) }, (runs) =>
+      searchLog(runs, search, context),
+    )) {
+      if (part.kind !== "matches") parts.push(part);
+      else if (part.matches.length > 0) {
+        parts.push({ ...part, matches: part.matches.map((match) => ({ ...match, id })) });
+        found += part.more + part.matches.filter(({ index }) => index !== undefined).length;
+      }
+    }
   }
   return { kind: "search", parts, sessions: sessions.length, found };
 }

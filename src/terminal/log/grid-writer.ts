@@ -1,171 +1,131 @@
-// Applies the scanner's tokens to the log's grid. What goes to the alternate screen is no part of the log.
+// Applies the scanner's tokens to the log's grids. It keeps no mode of its own: after any sequence that may change one,
+// or that moves the cursor by what the terminal remembers, it asks the emulator, which has been given that sequence first.
 
 import { type Csi, numbersOf, type TokenSink } from "../scanner.ts";
+import type { Emulator } from "../screen/emulator.ts";
+import type { AlternateGrid } from "./alternate-grid.ts";
 import type { Grid } from "./grid.ts";
+import { edit, eraseInGrid, targetOf } from "./grid-edits.ts";
 
-/** The DEC line-drawing set, from `j` to `x`. */
-const LINE_DRAWING = "┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│";
-const ALTERNATE_SCREEN = [47, 1047, 1049];
+/** Origin mode, the alternate screen and the saved cursor. */
+const MODES_THAT_MOVE = [6, 47, 1047, 1048, 1049];
+/** Restoring the cursor, setting a region, and going by tab stops. */
+const MOVES_FROM_MEMORY = ["u", "r", "I", "Z"];
 
 export class GridWriter implements TokenSink {
-  readonly #grid: Grid;
-  #saved = { x: 0, y: 0 };
-  #lastChar = "";
-  #drawing = false;
+  readonly #normal: Grid;
+  readonly #alternate: AlternateGrid;
+  readonly #emulator: Emulator;
+  /** The grid of the screen that is showing. */
+  grid: Grid;
   /** The last token sent the cursor home, so an erase from here is a clear and not a redraw. */
   #justHomed = false;
-  alternate = false;
-  /** How often the cursor has been moved up: programs that only print never do. */
+  /** How often the cursor has been moved up on the normal screen: programs that only print never do. */
   climbs = 0;
 
-  constructor(grid: Grid) {
-    this.#grid = grid;
+  constructor(normal: Grid, alternate: AlternateGrid, emulator: Emulator) {
+    this.grid = this.#normal = normal;
+    this.#alternate = alternate;
+    this.#emulator = emulator;
+  }
+
+  get alternate(): boolean {
+    return this.#emulator.modes.alternate;
   }
 
   /** Plain lines can go straight to the store. */
   get ordinary(): boolean {
-    return !this.#drawing && !this.#grid.inserting && this.#grid.wholeRegion;
+    const { charset, inserting, region } = this.#emulator.printing;
+    return !this.alternate && !charset && !inserting && !region;
   }
 
   text(text: string): void {
-    if (this.alternate) return;
     this.#justHomed = false;
-    const shown = this.#drawing
-      ? text.replace(/[j-x]/g, (char) => LINE_DRAWING.charAt(char.charCodeAt(0) - 106))
-      : text;
-    this.#grid.print(shown);
-    this.#lastChar = shown.slice(/[\udc00-\udfff]/.test(shown.slice(-1)) ? -2 : -1);
+    this.grid.print(text, this.#emulator.printing);
   }
 
   control(char: string): void {
-    if (this.alternate) return;
-    const grid = this.#grid;
+    const { grid } = this;
+    const { newline, reverseWrap, origin } = this.#emulator.printing;
     this.#justHomed = false;
-    this.#lastChar = "";
+    grid.cluster = 0;
     if (char === "\r") grid.x = 0;
-    else if (char === "\n" || char === "\v" || char === "\f") grid.down(false);
-    else if (char === "\t") grid.tab();
+    else if (char === "\n" || char === "\v" || char === "\f") {
+      grid.down(false);
+      if (newline) grid.x = 0;
+    } else if (char === "\t") grid.tab(this.#emulator.nextTabStop(grid.x));
+    else if (char === "\b" && (reverseWrap || origin)) this.#followCursor();
     else if (char === "\b") grid.moveTo(Math.min(grid.x, grid.cols - 1) - 1, grid.y);
   }
 
   escape(name: string): void {
-    if (name === "c") this.#reset();
-    if (name.startsWith("(")) this.#drawing = name === "(0";
-    if (this.alternate) return;
-    if (name === "7") this.#save();
-    else if (name === "8") this.#restore();
-    else if (name === "M") {
-      this.climbs++;
-      this.#grid.up();
+    const { grid } = this;
+    grid.cluster = 0;
+    if (name === "c") {
+      this.#followScreen();
+      eraseInGrid(this.grid, 2);
+    } else if (name === "M") {
+      this.#climb();
+      grid.up();
     } else if (name === "D" || name === "E") {
-      this.#grid.down(false);
-      if (name === "E") this.#grid.x = 0;
+      grid.down();
+      if (name === "E") grid.x = 0;
     }
+    if (name === "c" || name === "8") this.#followCursor();
   }
 
   csi(csi: Csi): void {
-    if (csi.final === "m") return;
+    const { prefix, final } = csi;
+    const repeated = this.grid.cluster;
+    this.grid.cluster = 0;
+    if (final === "m") return;
     const params = numbersOf(csi);
-    if (csi.prefix === "?" && (csi.final === "h" || csi.final === "l")) this.#switchScreen(params, csi.final === "h");
-    if (csi.prefix || this.alternate) return;
     const [first = 0, second = 0] = params;
+    if (prefix === "?" && (final === "h" || final === "l")) this.#setModes(params);
+    else if (final === "!p") this.#followScreen();
+    if (prefix && !(prefix === "?" && "JK".includes(final))) return;
+
     const homed = this.#justHomed;
-    this.#justHomed = "Hf".includes(csi.final) && first <= 1 && second <= 1;
-    if (!this.#move(csi.final, first || 1, second || 1)) this.#edit(csi.final, first, second, homed);
+    this.#justHomed = "Hf".includes(final) && first <= 1 && second <= 1;
+    const target = targetOf(this.grid, final, first || 1, second || 1);
+    if (MOVES_FROM_MEMORY.includes(final) || (target && this.#emulator.printing.origin)) {
+      this.#followScreen();
+      this.#followCursor();
+    } else if (target) this.#goTo(target.x, target.y);
+    else if (final === "b") this.grid.repeat(repeated, first || 1, this.#emulator.printing);
+    else edit(this.grid, final, final === "J" && first === 0 && homed && this.grid.y === 0 ? 2 : first);
   }
 
   string(): void {}
 
-  #move(final: string, n: number, column: number): boolean {
-    const grid = this.#grid;
-    const { y } = grid;
-    const x = Math.min(grid.x, grid.cols - 1);
-    const above = Math.max(y - n, y >= grid.top ? grid.top : 0);
-    const below = Math.min(y + n, y <= grid.bottom ? grid.bottom : y + n);
-    if (final === "A") this.#goTo(x, above);
-    else if (final === "B" || final === "e") this.#goTo(x, below);
-    else if (final === "C" || final === "a") this.#goTo(x + n, y);
-    else if (final === "D") this.#goTo(x - n, y);
-    else if (final === "E") this.#goTo(0, below);
-    else if (final === "F") this.#goTo(0, above);
-    else if (final === "G" || final === "`") this.#goTo(n - 1, y);
-    else if (final === "H" || final === "f") this.#goTo(column - 1, n - 1);
-    else if (final === "d") this.#goTo(x, n - 1);
-    else if (final === "I") this.#goTo((Math.floor(x / 8) + n) * 8, y);
-    else if (final === "Z") this.#goTo((Math.ceil(x / 8) - n) * 8, y);
-    else if (final === "s") this.#save();
-    else if (final === "u") this.#restore();
-    else return false;
-    return true;
+  #setModes(modes: number[]): void {
+    this.#followScreen();
+    if (modes.some((mode) => MODES_THAT_MOVE.includes(mode))) this.#followCursor();
+    if (this.grid === this.#alternate) this.#alternate.setFrameOpen(this.#emulator.modes.frameOpen);
   }
 
-  #edit(final: string, first: number, second: number, homed: boolean): void {
-    const grid = this.#grid;
-    const n = first || 1;
-    const x = Math.min(grid.x, grid.cols - 1);
-    const inRegion = grid.y >= grid.top && grid.y <= grid.bottom;
-    if (final === "K") this.#eraseInRow(first);
-    else if (final === "J") this.#eraseInGrid(first === 0 && homed ? 2 : first);
-    else if (final === "X") grid.row.erase(x, x + n);
-    else if (final === "P") grid.row.remove(x, n);
-    else if (final === "@") grid.row.insert(x, Math.min(n, grid.cols), grid.cols);
-    else if (final === "b") grid.print(this.#lastChar.repeat(n));
-    else if (final === "S") grid.scrollUp(n);
-    else if (final === "T") grid.insertRows(grid.top, n);
-    else if ((final === "L" || final === "M") && inRegion) {
-      if (final === "L") grid.insertRows(grid.y, n);
-      else grid.removeRows(grid.y, n);
-      grid.x = 0;
-    } else if ((final === "h" || final === "l") && first === 4) grid.inserting = final === "h";
-    else if (final === "r") {
-      const bottom = Math.min(second || grid.rows.length, grid.rows.length);
-      if (bottom <= n) return;
-      grid.top = n - 1;
-      grid.bottom = bottom - 1;
-      grid.moveTo(0, 0);
-    }
+  #followScreen(): void {
+    const grid = this.alternate ? this.#alternate : this.#normal;
+    if (grid !== this.grid && grid === this.#normal) this.#alternate.close();
+    this.grid = grid;
+    const [top, bottom] = this.#emulator.printing.region ?? [1, grid.rows.length];
+    grid.top = top - 1;
+    grid.bottom = bottom - 1;
   }
 
-  #eraseInRow(how: number): void {
-    const { row, x } = this.#grid;
-    if (how === 1) row.erase(0, x + 1);
-    else row.erase(how === 0 ? x : 0);
-    if (how === 2 || (how === 0 && x === 0)) row.wrapped = false;
-  }
-
-  #eraseInGrid(how: number): void {
-    const grid = this.#grid;
-    if (how === 2) grid.finishRows(grid.rows.slice(0, grid.height).findLastIndex((row) => !row.blank) + 1);
-    else if (how < 2) {
-      this.#eraseInRow(how);
-      if (how === 0) grid.eraseRows(grid.y + 1, grid.rows.length);
-      else grid.eraseRows(0, grid.y);
-    }
+  #followCursor(): void {
+    const { cursorX, cursorY } = this.#emulator.terminal.buffer.active;
+    this.#goTo(cursorX, cursorY);
+    this.grid.x = Math.min(cursorX, this.grid.cols);
   }
 
   #goTo(x: number, y: number): void {
-    if (y < this.#grid.y) this.climbs++;
-    this.#grid.moveTo(x, y);
+    if (y < this.grid.y) this.#climb();
+    this.grid.moveTo(x, y);
   }
 
-  #save(): void {
-    this.#saved = { x: this.#grid.x, y: this.#grid.y };
-  }
-
-  #restore(): void {
-    this.#goTo(this.#saved.x, this.#saved.y);
-  }
-
-  #switchScreen(modes: number[], on: boolean): void {
-    if (modes.some((mode) => ALTERNATE_SCREEN.includes(mode))) this.alternate = on;
-  }
-
-  #reset(): void {
-    const grid = this.#grid;
-    this.alternate = this.#drawing = grid.inserting = false;
-    this.#eraseInGrid(2);
-    grid.top = 0;
-    grid.bottom = grid.rows.length - 1;
-    grid.moveTo(0, 0);
+  #climb(): void {
+    if (this.grid === this.#normal) this.climbs++;
+    else this.#alternate.mayRedraw();
   }
 }

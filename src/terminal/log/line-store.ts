@@ -3,14 +3,18 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Run } from "../../protocol/results.ts";
 import { runOf, sliceRuns } from "../../protocol/runs.ts";
+import { Block } from "./block.ts";
+import { Excerpts } from "./excerpts.ts";
 
 /** Small enough that reading the last line of a block is cheap, large enough that blocks are few. */
 const BLOCK_CHARS = 32 * 1024;
+/** Blocks are compressed once they are this old. A flood drops its own sooner, and so pays for none. */
+const COMPRESS_MS = 1000;
+/** Excerpts of dropped lines take at most this much of the log's size again. */
+const EXCERPT_SHARE = 1 / 16;
 
-interface Block extends Run {
-  /** Still as the program wrote it, with CRLF line ends: most of a flood is never read. */
-  raw?: boolean;
-}
+/** Gets lines as they are dropped: as they were stored, and as a run that is tidied if it is read. */
+export type DropListener = (rough: string, run: Run) => void;
 
 export class LineStore {
   readonly #capacity: number;
@@ -18,6 +22,11 @@ export class LineStore {
   #recent: string[] = [];
   #recentChars = 0;
   #blockChars = 0;
+  #timer: NodeJS.Timeout | undefined;
+  /** The first line of the last block that was compressed. */
+  #compressed = 0;
+  readonly excerpts: Excerpts;
+  readonly dropListeners = new Set<DropListener>();
   /** The start of a line whose later rows are still on the screen. */
   open: string | undefined;
   /** The number of the last finished line. */
@@ -25,6 +34,7 @@ export class LineStore {
 
   constructor(capacity: number) {
     this.#capacity = capacity;
+    this.excerpts = new Excerpts(capacity * EXCERPT_SHARE);
   }
 
   /** The number of the oldest line that is kept. */
@@ -32,8 +42,9 @@ export class LineStore {
     return this.#blocks[0]?.first ?? this.count - this.#recent.length + 1;
   }
 
-  get chars(): number {
-    return this.#blockChars + this.#recentChars + (this.open?.length ?? 0);
+  get allocatedBytes(): number {
+    const chars = this.#recentChars + (this.open?.length ?? 0) + this.excerpts.chars;
+    return this.#blocks.reduce((sum, block) => sum + block.allocatedBytes, chars * 2);
   }
 
   /** Takes a row that has left the screen. `continues`: the row below it belongs to the same line. */
@@ -54,8 +65,9 @@ export class LineStore {
 
   /** Takes `count` whole lines, each ending in CRLF. */
   addRaw(text: string, count: number): void {
+    this.closeOpen();
     this.#seal();
-    this.#push({ first: this.count + 1, count, text, raw: true });
+    this.#push(new Block({ first: this.count + 1, count, text }, true));
     this.count += count;
   }
 
@@ -69,17 +81,7 @@ export class LineStore {
     const firstRecent = this.count - this.#recent.length + 1;
     const skip = Math.max(0, from - firstRecent);
     const recent = runOf(firstRecent + skip, this.#recent.slice(skip));
-    return sliceRuns([...blocks.map((block) => this.#cooked(block)), recent], from, to);
-  }
-
-  #cooked(block: Block): Run {
-    if (block.raw) {
-      const lines = withoutReturns(block.text);
-      const text = /[ \t]\n/.test(lines) ? lines.replace(/(?<![ \t])[ \t]+\n/g, "\n") : lines;
-      this.#blockChars += text.length - block.text.length;
-      Object.assign(block, { text, raw: false });
-    }
-    return { first: block.first, count: block.count, text: block.text };
+    return sliceRuns([...blocks.map((block) => block.run()), recent], from, to);
   }
 
   #seal(): void {
@@ -87,30 +89,37 @@ export class LineStore {
     const block = runOf(this.count - this.#recent.length + 1, this.#recent);
     this.#recent = [];
     this.#recentChars = 0;
-    this.#push(block);
+    this.#push(new Block(block, false));
   }
 
   #push(block: Block): void {
     this.#blocks.push(block);
-    this.#blockChars += block.text.length;
+    this.#blockChars += block.chars;
     // What the byte ring still holds, the log holds too.
     for (let oldest = this.#blocks[0]; oldest; oldest = this.#blocks[0]) {
-      if (this.#blockChars - oldest.text.length < this.#capacity) break;
-      this.#blockChars -= oldest.text.length;
+      if (this.#blockChars - oldest.chars < this.#capacity) break;
+      this.#blockChars -= oldest.chars;
       this.#blocks.shift();
+      this.excerpts.sift(oldest);
+      for (const listener of this.dropListeners) listener(oldest.text, oldest.run());
     }
+    this.#compressLater();
   }
-}
 
-/** `replace` pays for each match, which over millions of short lines would hold up every session. */
-function withoutReturns(text: string): string {
-  const bytes = Buffer.from(text);
-  let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] ?? 0;
-    if (byte !== 13) bytes[length++] = byte;
+  /** The newest block stays as it is, since most reads touch it. */
+  #compressLater(): void {
+    const last = this.#blocks.at(-2)?.first ?? 0;
+    if (this.#timer || last <= this.#compressed) return;
+    this.#timer = setTimeout(async () => {
+      const next = () => this.#blocks.find(({ first }) => first > this.#compressed && first <= last);
+      for (let block = next(); block; block = next()) {
+        await block.compress();
+        this.#compressed = block.first;
+      }
+      this.#timer = undefined;
+      this.#compressLater();
+    }, COMPRESS_MS).unref();
   }
-  return bytes.toString("utf8", 0, length);
 }
 
 /** Drops trailing spaces and tabs, which nobody can see. */

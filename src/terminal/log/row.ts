@@ -10,17 +10,15 @@ export class Row {
   wrapped = false;
   /** It only holds a place after a resize or a scroll, and is no line unless something is written on it. */
   filler = false;
-  /** Zero-width text in front of the first cell. */
-  #lead = "";
   /** Every look at a session reads all its rows, and most have not changed. */
   #text: string | undefined;
 
   get blank(): boolean {
-    return !this.#lead && this.cells.every((cell) => cell === " ");
+    return this.cells.every((cell) => cell === " ");
   }
 
   text(upTo?: number): string {
-    const join = (cells: string[]) => (this.#lead + cells.join("")).replaceAll(TAB_REST, "");
+    const join = (cells: string[]) => cells.join("").replaceAll(TAB_REST, "");
     if (upTo !== undefined && upTo < this.cells.length) return join(this.cells.slice(0, upTo));
     this.#text ??= join(this.cells);
     return upTo === undefined ? this.#text : this.#text + " ".repeat(upTo - this.cells.length);
@@ -42,15 +40,14 @@ export class Row {
     this.#text = undefined;
     this.filler = false;
     this.#pad(x);
+    this.#split(x);
     let at = x - 1;
     while (at > 0 && this.cells[at] === WIDE_REST) at--;
-    if (at < 0) this.#lead += text;
-    else this.cells[at] += text;
+    this.cells[at] += text;
   }
 
   erase(from: number, to = Number.POSITIVE_INFINITY): void {
     this.#text = undefined;
-    if (from === 0) this.#lead = "";
     this.#split(from);
     this.#split(to);
     if (to < this.cells.length) this.cells.fill(" ", from, to);

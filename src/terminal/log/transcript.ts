@@ -4,9 +4,12 @@
 import type { Run } from "../../protocol/results.ts";
 import { runOf, sliceRuns } from "../../protocol/runs.ts";
 import { COLOURS, Scanner, startOfLastLines } from "../scanner.ts";
+import type { Emulator } from "../screen/emulator.ts";
+import { AlternateGrid } from "./alternate-grid.ts";
+import type { Excerpt } from "./excerpts.ts";
 import { Grid } from "./grid.ts";
 import { GridWriter } from "./grid-writer.ts";
-import { LineStore, trimLine } from "./line-store.ts";
+import { type DropListener, LineStore, trimLine } from "./line-store.ts";
 
 /** The lines that can still change. */
 export interface Tail {
@@ -28,17 +31,31 @@ export interface Cursor {
 
 /** Fewer regular lines in a row than this are not worth a block of their own. */
 const BULK_CHARS = 1024;
+/** More full-screen programs than come and go between two reads. */
+const SCREEN_SPANS = 64;
 
 export class Transcript {
   readonly #store: LineStore;
   readonly #grid: Grid;
+  readonly #alternate: AlternateGrid;
+  /** The lines that the last full-screen programs showed. */
+  readonly #fromScreen: { first: number; last: number }[] = [];
   readonly #plainScanner: Scanner;
   readonly writer: GridWriter;
+  /** The last line after which a full-screen view skipped ahead, perhaps past rows that it never drew. */
+  jumpedAfter = 0;
 
-  constructor(cols: number, rows: number, capacity: number) {
+  constructor(emulator: Emulator, capacity: number) {
+    const { cols, rows } = emulator;
     this.#store = new LineStore(capacity);
     this.#grid = new Grid(this.#store, cols, rows);
-    this.writer = new GridWriter(this.#grid);
+    this.#alternate = new AlternateGrid(this.#store, cols, rows, {
+      row: (text, continues) => this.#addFromScreen(() => this.#store.addRow(text, continues)),
+      jumped: () => {
+        this.jumpedAfter = this.#store.count;
+      },
+    });
+    this.writer = new GridWriter(this.#grid, this.#alternate, emulator);
     this.#plainScanner = new Scanner(this.writer);
   }
 
@@ -48,20 +65,20 @@ export class Transcript {
   }
 
   get allocatedBytes(): number {
-    return this.#store.chars * 2 + this.#grid.used * this.#grid.cols * 8;
+    return this.#store.allocatedBytes + this.#grid.used * this.#grid.cols * 8;
   }
 
   /** Takes text that `plainLength` accepted. Lines that will scroll away within it never touch the grid. */
   writePlain(coloured: string): void {
-    if (this.writer.alternate) return;
-    const text = coloured.includes("\x1b") ? coloured.replace(COLOURS, "") : coloured;
-    const end = this.writer.ordinary ? startOfLastLines(text, this.#grid.rows.length) : 0;
-    let at = 0;
-    while (at < end) {
-      const { stop, count } = regularLines(text, at, end);
-      if (stop - at >= BULK_CHARS && this.#atFreshLine()) {
-        this.#grid.finishRows(this.#grid.y);
-        this.#grid.moveTo(0, 0);
+    const { grid, ordinary } = this.writer;
+    const end = ordinary ? startOfLastLines(coloured, grid.rows.length) : 0;
+    const leaving = coloured.slice(0, end);
+    const text = leaving.includes("\x1b") ? leaving.replace(COLOURS, "") : leaving;
+    for (let at = 0; at < text.length; ) {
+      const { stop, count } = regularLines(text, at, text.length);
+      if (stop - at >= BULK_CHARS && atFreshLine(grid)) {
+        grid.scrollUp(grid.y);
+        grid.moveTo(0, 0);
         this.#store.addRaw(text.slice(at, stop), count);
         at = stop;
       } else {
@@ -70,15 +87,27 @@ export class Transcript {
         at = next;
       }
     }
-    this.#plainScanner.push(text.slice(at));
+    this.#plainScanner.push(coloured.slice(end));
   }
 
-  resize(cols: number, rows: number, cursorY: number): void {
-    this.#grid.resize(cols, rows, cursorY);
+  /** Follows the emulator, which has been resized. */
+  resize({ cols, rows, terminal: { buffer } }: Emulator): void {
+    this.#alternate.resize(cols, rows, buffer.alternate.cursorY);
+    this.#grid.resize(cols, rows, buffer.normal.cursorY);
+    this.writer.grid.x = buffer.active.cursorX;
   }
 
-  get cursorY(): number {
-    return this.#grid.y;
+  /** The program on the alternate screen has died. Returns the number of its picture's first line. */
+  keepPicture(): number {
+    this.#addFromScreen(() => {});
+    const first = this.#store.count + 1;
+    this.#alternate.keepPicture();
+    return first;
+  }
+
+  /** Those lines of `runs` that were rows of the alternate screen. */
+  fromScreen(runs: Run[]): Run[] {
+    return this.#fromScreen.flatMap(({ first, last }) => sliceRuns(runs, first, last));
   }
 
   tail(): Tail {
@@ -118,15 +147,35 @@ export class Transcript {
     return [...this.#store.runs(from, to), ...sliceRuns([runOf(tail.first, tail.texts)], from, to)];
   }
 
+  /** What is kept of the dropped lines from `from` to `to`. */
+  excerpts(from: number, to = Number.POSITIVE_INFINITY): Excerpt[] {
+    return this.#store.excerpts.between(from, to);
+  }
+
+  /** Gives `listener` the lines that are dropped from now on, until the function that it returns is called. */
+  onDrop(listener: DropListener): () => void {
+    this.#store.dropListeners.add(listener);
+    return () => void this.#store.dropListeners.delete(listener);
+  }
+
   /** The older finished lines from about `from` on, untidied: perhaps with CRs and trailing spaces. */
   roughRuns(from: number): readonly Run[] {
     return this.#store.blocksFrom(from);
   }
 
-  #atFreshLine(): boolean {
-    const { x, y, row, height } = this.#grid;
-    return x === 0 && height === y + 1 && row.cells.length === 0 && row.blank && !row.wrapped;
+  /** What the normal screen holds came first, so it is finished first. */
+  #addFromScreen(add: () => void): void {
+    if (this.#grid.used > 0) this.#grid.clear();
+    const first = this.#store.count + 1;
+    add();
+    const span = this.#fromScreen.at(-1);
+    if (span?.last === first - 1) span.last = this.#store.count;
+    else if (this.#fromScreen.push({ first, last: this.#store.count }) > SCREEN_SPANS) this.#fromScreen.shift();
   }
+}
+
+function atFreshLine({ x, y, row, height }: Grid): boolean {
+  return x === 0 && height === y + 1 && row.cells.length === 0 && !row.wrapped;
 }
 
 /** The lines from `at` that end in CRLF and hold no other CR: where they stop, and how many they are. */

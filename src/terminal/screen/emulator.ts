@@ -5,7 +5,7 @@ import type { Terminal } from "@xterm/headless";
 import { LIMITS } from "../../protocol/limits.ts";
 import { COLOURS, startOfLastLines } from "../scanner.ts";
 import { FIRST_MODES, ModeKeeper, type Modes } from "./modes.ts";
-import { createTerminal, scrollRegion, writeNow } from "./xterm.ts";
+import { createTerminal, FIRST_PRINTING, nextTabStop, type Printing, printingOf, writeNow } from "./xterm.ts";
 
 export type { Modes };
 
@@ -14,6 +14,7 @@ const WAITING_CHARS = 768 * 1024;
 /** A program that trickles its output makes many small pieces, which are joined at this count. */
 const WAITING_PIECES = 1024;
 const BYTES_PER_CELL = 12;
+const TAB_STOP = 8;
 
 export class Emulator {
   readonly #scrollback: number;
@@ -23,6 +24,9 @@ export class Emulator {
   #serializer: SerializeAddon | undefined;
   #waiting: string[] = [];
   #waitingChars = 0;
+  #queued = "";
+  #modes: Modes | undefined = FIRST_MODES;
+  #printing: Printing | undefined = FIRST_PRINTING;
   cols: number;
   rows: number;
 
@@ -46,17 +50,33 @@ export class Emulator {
       this.#waitingChars = 0;
       writeNow(this.#terminal, this.#waiting.splice(0).join(""));
     }
+    const queued = this.#queued;
+    this.#queued = "";
+    if (queued) writeNow(this.#terminal, queued);
     return this.#terminal;
   }
 
   /** Plain text changes no mode, so this applies none of it. */
   get modes(): Modes {
-    return this.#keeper?.modes ?? FIRST_MODES;
+    if (!this.#modes) this.flush();
+    this.#modes ??= this.#keeper?.modes ?? FIRST_MODES;
+    return this.#modes;
+  }
+
+  get printing(): Printing {
+    if (!this.#printing) this.flush();
+    this.#printing ??= this.#terminal ? printingOf(this.#terminal) : FIRST_PRINTING;
+    return this.#printing;
   }
 
   /** Inside a scroll region, text does not push everything before it away. */
   get takesPlain(): boolean {
-    return !this.#terminal || !scrollRegion(this.#terminal);
+    return !this.printing.region;
+  }
+
+  nextTabStop(x: number): number {
+    if (!this.#printing) this.flush();
+    return this.#terminal ? nextTabStop(this.#terminal, x) : Math.min(this.cols - 1, x - (x % TAB_STOP) + TAB_STOP);
   }
 
   get allocatedBytes(): number {
@@ -64,20 +84,33 @@ export class Emulator {
   }
 
   write(text: string): void {
-    writeNow(this.terminal, text);
+    this.queue(text, true);
+    this.flush();
+  }
+
+  /** Takes whole tokens, to be applied by `flush` or when somebody asks what they may have changed. */
+  queue(text: string, setsModes: boolean): void {
+    this.#queued += text;
+    if (setsModes) this.#modes = this.#printing = undefined;
+  }
+
+  flush(): void {
+    if (this.#queued) void this.terminal;
   }
 
   /** Takes text that `plainLength` accepted, while `takesPlain` holds. */
   writePlain(text: string): void {
+    this.flush();
     this.#waiting.push(text);
     this.#waitingChars += text.length;
     if (this.#waitingChars < WAITING_CHARS && this.#waiting.length < WAITING_PIECES) return;
     this.#trim();
-    if (this.#waitingChars >= WAITING_CHARS / 2) this.write("");
+    if (this.#waitingChars >= WAITING_CHARS / 2) void this.terminal;
   }
 
   resize(cols: number, rows: number): void {
     this.terminal.resize(cols, rows);
+    this.#printing = undefined;
     this.cols = cols;
     this.rows = rows;
   }
@@ -90,11 +123,12 @@ export class Emulator {
       terminal.loadAddon(this.#serializer);
     }
     const { cursorX, cursorY } = terminal.buffer.active;
-    const region = scrollRegion(terminal);
+    const { region, graphemes } = this.printing;
     return [
       this.#serializer.serialize({ scrollback }),
       region ? `\x1b[${region.join(";")}r\x1b[${cursorY + 1};${cursorX + 1}H` : "",
       this.#keeper?.serialize(),
+      graphemes ? "" : "\x1b[?2027l",
     ].join("");
   }
 

@@ -11,13 +11,18 @@ const COLOUR_ANSWERS: Record<string, string> = { 10: "e5e5/e5e5/e5e5", 11: "0000
 const NOT_FOR_VIEWERS = /^([?>=]?[cn]|\??\$p|>q|[?>=<]u|>?t|x|\?S|[?>]m)$/;
 /** Titles and links are all that a viewer gets of OSC; the rest can read its clipboard or recolour it. */
 const OSC_FOR_VIEWERS = /^[0128];/;
+const SETS_MODES = /[hlrgup]$|^>m$/;
+/** ConPTY asks for keys in its own encoding. It takes plain ones too, and a viewer's terminal would be left in that mode. */
+const WIN32_INPUT = /^9001(;|$)|;9001(?=;|$)/;
+/** Scrolling sideways, inserting columns and filling the screen with `E` are left out: the log could not follow them. */
+const SIDEWAYS = [" @", " A", "'}", "'~"];
+const ALIGNMENT_TEST = "#8";
 /** Far more than fills a row; more would let a few bytes cost milliseconds. */
 const MOST_REPEATS = 4096;
 
 export class ScreenWriter implements TokenSink {
   readonly #emulator: Emulator;
   readonly #answer: (text: string) => void;
-  #unwritten = "";
   #shown = "";
 
   constructor(emulator: Emulator, answer: (text: string) => void) {
@@ -30,19 +35,23 @@ export class ScreenWriter implements TokenSink {
   }
 
   control(char: string): void {
-    // ENQ asks for an answerback message.
-    this.#pass(char, char !== "\x05");
+    // ENQ asks for an answerback message. SO and SI switch the character set.
+    this.#pass(char, char !== "\x05", char === "\x0e" || char === "\x0f");
   }
 
   escape(name: string): void {
-    this.#pass(`\x1b${name}`, name !== "Z");
+    if (name !== ALIGNMENT_TEST) this.#pass(`\x1b${name}`, name !== "Z", true);
   }
 
   csi(csi: Csi): void {
     const kind = csi.prefix + csi.final;
     if (kind === ">q") this.#reply(`\x1bP>|terseterm(${VERSION})\x1b\\`);
     else if (kind === "t" && csi.params === "18") this.#reply(`\x1b[8;${this.#emulator.rows};${this.#emulator.cols}t`);
-    else this.#pass(`\x1b[${csi.prefix}${csi.params}${csi.final}`, !NOT_FOR_VIEWERS.test(kind));
+    else if (!SIDEWAYS.includes(kind)) {
+      const params = kind === "?h" ? csi.params.replace(WIN32_INPUT, "") : csi.params;
+      const whole = `\x1b[${csi.prefix}${params}${csi.final}`;
+      if (params || !csi.params) this.#pass(whole, !NOT_FOR_VIEWERS.test(kind), SETS_MODES.test(kind));
+    }
   }
 
   string(kind: string, payload: string, terminator: string): void {
@@ -59,27 +68,21 @@ export class ScreenWriter implements TokenSink {
 
   /** Brings the emulator up to date, and returns what viewers have not been given yet. */
   flush(): string {
-    this.#write();
+    this.#emulator.flush();
     const shown = this.#shown;
     this.#shown = "";
     return shown;
   }
 
-  #pass(text: string, forViewers: boolean): void {
-    this.#unwritten += text;
+  #pass(text: string, forViewers: boolean, setsModes = false): void {
+    this.#emulator.queue(text, setsModes);
     if (forViewers) this.#shown += text;
   }
 
   /** Earlier queries are answered first. */
   #reply(text: string): void {
-    this.#write();
+    this.#emulator.flush();
     this.#answer(text);
-  }
-
-  #write(): void {
-    const text = this.#unwritten;
-    this.#unwritten = "";
-    if (text) this.#emulator.write(text);
   }
 }
 

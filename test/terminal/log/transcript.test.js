@@ -2,9 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { linesOf } from "../../../src/protocol/runs.ts";
-import { Transcript } from "../../../src/terminal/log/transcript.ts";
-import { Scanner } from "../../../src/terminal/scanner.ts";
-import { clampCount } from "../../../src/terminal/screen/screen-writer.ts";
 import { chunkSizes, feed, logOf, outputOf, seeded, size, terminalText } from "../../support/terminal-text.js";
 
 const SMALL = { cols: 20, rows: 5 };
@@ -35,14 +32,9 @@ for (const [name, [text, expected]] of Object.entries(CASES)) {
 
 /** The log by the long way: every token through the grid. */
 function slowLog(dimensions, text) {
-  const transcript = new Transcript(dimensions.cols, dimensions.rows, 2 ** 30);
-  const { writer } = transcript;
-  const sink = Object.fromEntries(
-    ["text", "control", "escape", "string"].map((name) => [name, writer[name].bind(writer)]),
-  );
-  const scanner = new Scanner({ ...sink, csi: (csi) => writer.csi(clampCount(csi, dimensions.cols, dimensions.rows)) });
-  scanner.push(text);
-  return logOf({ transcript });
+  const output = outputOf(dimensions, 2 ** 30);
+  output.draw(text);
+  return logOf(output);
 }
 
 test("the log is the same however the bytes are chunked, and with or without the shortcut for floods", async () => {

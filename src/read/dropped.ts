@@ -1,0 +1,112 @@
+// What a reader gets of the lines that a full log has dropped: the excerpts that stand out, and the matches of a search
+// that was under way when they went.
+
+import { LIMITS } from "../protocol/limits.ts";
+import type { Part, Run } from "../protocol/results.ts";
+import { sliceRuns } from "../protocol/runs.ts";
+import type { Excerpt } from "../terminal/log/excerpts.ts";
+import type { Transcript } from "../terminal/log/transcript.ts";
+import type { Search } from "./search.ts";
+
+/** Excerpts may take a third of a reply, and each costs a mark as well. */
+const SHOWN = { excerpts: 5, chars: LIMITS.replyBytes / 3 };
+/** Of the lines that one search finds as they are dropped. Those past it are only counted. */
+const CAUGHT_CHARS = 1024 * 1024;
+
+type Matches = Extract<Part, { kind: "matches" }>;
+type Gone = Extract<Part, { kind: "gone" }>;
+
+/** A gap, with the excerpts from it that matter most: the first of each form, and trouble before what is only odd. */
+export function withExcerpts(transcript: Transcript, gone: Gone): Part[] {
+  const ranked = transcript.excerpts(gone.first, gone.last).sort((a, b) => Number(b.trouble) - Number(a.trouble));
+  const firsts = new Map(ranked.toReversed().map((excerpt) => [excerpt.form, excerpt]));
+  const chosen: Excerpt[] = [];
+  let left = SHOWN.chars;
+  for (const excerpt of new Set([...ranked.filter((each) => firsts.get(each.form) === each), ...ranked])) {
+    if (chosen.length === SHOWN.excerpts || excerpt.text.length > left) continue;
+    chosen.push(excerpt);
+    left -= excerpt.text.length;
+  }
+  const parts: Part[] = [];
+  let next = gone.first;
+  for (const { first, count, text } of chosen.sort((a, b) => a.first - b.first)) {
+    if (first > next) parts.push({ ...gone, first: next, last: first - 1 });
+    parts.push({ kind: "page", runs: [{ first, count, text }], keep: "start" });
+    next = first + count;
+  }
+  return next > gone.last ? parts : [...parts, { ...gone, first: next }];
+}
+
+/** Searches the lines that are dropped while a call waits. */
+export class DropSearch {
+  readonly #search: Search;
+  /** The matching lines with their context. */
+  #caught: Run[] = [];
+  #chars = 0;
+  #failure: unknown;
+  /** Matches that there was no room for. */
+  uncaught = 0;
+  /** The first line that it covers. */
+  readonly from: number;
+  readonly stop: () => void;
+
+  constructor(transcript: Transcript, search: Search, from: number) {
+    this.#search = search;
+    this.from = Math.max(from, transcript.first);
+    this.stop = transcript.onDrop((rough, tidy) => {
+      try {
+        if (!search.pattern.ignoresLineEnds || search.pattern.test(rough)) this.#take(sliceRuns([tidy], this.from));
+      } catch (error) {
+        this.#failure = error;
+        this.stop();
+      }
+    });
+  }
+
+  get caught(): Run[] {
+    if (this.#failure) throw this.#failure;
+    return this.#caught;
+  }
+
+  #take([run]: Run[]): void {
+    if (!run) return;
+    const { pattern, context = 0, last } = this.#search;
+    const texts = run.text.slice(0, -1).split("\n");
+    const hits = pattern.firstIn(texts);
+    if (hits.length === 0) return;
+    if (this.#chars > CAUGHT_CHARS && last === undefined) {
+      this.uncaught += hits.length;
+      return;
+    }
+    let next = 0;
+    for (const { item } of hits) {
+      const first = Math.max(next, item - context);
+      next = Math.min(texts.length, item + context + 1);
+      // Through a buffer, or the piece would hold on to the whole block.
+      const text = Buffer.from(`${texts.slice(first, next).join("\n")}\n`).toString();
+      if (next > first) this.#caught.push({ first: run.first + first, count: next - first, text });
+      this.#chars += text.length;
+    }
+    if (last === undefined || this.#chars <= 2 * CAUGHT_CHARS) return;
+    const older = this.#caught
+      .splice(0, this.#caught.length >> 1)
+      .map(({ text }) => text)
+      .join("");
+    this.#chars -= older.length;
+    this.uncaught += pattern.firstIn(older.slice(0, -1).split("\n")).length;
+  }
+}
+
+/** The matches in `runs` and in what is left of `gone` before them, after a mark for any lines that could not be searched. */
+export async function searchAcross(
+  transcript: Transcript,
+  { gone, runs, drops }: { gone?: Gone; runs: Run[]; drops?: DropSearch },
+  search: (runs: Run[]) => Promise<Matches>,
+): Promise<Part[]> {
+  if (!gone) return [await search(runs)];
+  const last = Math.min(gone.last, (drops?.from ?? Number.POSITIVE_INFINITY) - 1);
+  const dropped = [...transcript.excerpts(gone.first, last), ...sliceRuns(drops?.caught ?? [], gone.first, gone.last)];
+  const more = drops?.uncaught ?? 0;
+  const found = await search([...dropped, ...runs]);
+  return [...(last >= gone.first ? [{ ...gone, last }] : []), { ...found, more: found.more + more }];
+}

@@ -1,0 +1,95 @@
+// What a full log keeps of the lines that it drops: each that stands out, with the lines around it that may explain it.
+
+import type { Run } from "../../protocol/results.ts";
+import { sliceRuns } from "../../protocol/runs.ts";
+import { type Block, tidyLines } from "./block.ts";
+import { type OddLine, oddLinesIn } from "./odd-lines.ts";
+
+export interface Excerpt extends Run {
+  /** Of the line that stands out. */
+  form: string;
+  trouble: boolean;
+}
+
+/** A stack trace or a compiler's notes follow an error, and Python's trace comes before it. */
+const CONTEXT = { lines: 12, chars: 1500 };
+/** Of a longer line nothing is kept: a part of one would pass for the whole. */
+const LINE_CHARS = 8192;
+/** Of excerpts of one form, so many of the first are kept, and as many of the last. */
+const OF_A_FORM = 8;
+const OBJECT_CHARS = 100;
+
+export class Excerpts {
+  readonly #capacity: number;
+  readonly #byForm = new Map<string, Excerpt[]>();
+  #kept: Excerpt[] = [];
+  chars = 0;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  between(from: number, to: number): Excerpt[] {
+    return this.#kept.flatMap((excerpt) => sliceRuns([excerpt], from, to).map((run) => ({ ...excerpt, ...run })));
+  }
+
+  /** Takes a block that is being dropped. */
+  sift(block: Block): void {
+    const { text } = block;
+    const odd = oddLinesIn(text);
+    let taken = 0;
+    let [first, counted] = [block.first, 0];
+    for (const [n, line] of odd.entries()) {
+      if (line.at < taken) continue;
+      const { start, end, count } = extentOf(text, line, taken);
+      if (count === 0) continue;
+      const trouble = odd.slice(n, n + count).some((each) => each.trouble && each.at < end);
+      for (; counted < start; first++) counted = text.indexOf("\n", counted) + 1;
+      // Tidying makes a copy, so the block's text is not held on to.
+      this.#add({ first, count, text: tidyLines(text.slice(start, end)), form: line.form, trouble });
+      taken = end;
+    }
+  }
+
+  #add(excerpt: Excerpt): void {
+    const alike = this.#byForm.get(excerpt.form) ?? [];
+    this.#byForm.set(excerpt.form, [...alike, excerpt]);
+    this.#kept.push(excerpt);
+    this.chars += excerpt.text.length + OBJECT_CHARS;
+    if (alike.length >= 2 * OF_A_FORM) this.#remove(alike[OF_A_FORM]);
+    // The first trouble is often the cause of the rest, and the last is the present command's, so the middle gives way.
+    while (this.chars > this.#capacity) {
+      const later = this.#kept.slice(this.#kept.length >> 1);
+      this.#remove(later.slice(0, later.length >> 1).find(({ trouble }) => !trouble) ?? later[0]);
+    }
+  }
+
+  #remove(excerpt: Excerpt | undefined): void {
+    if (!excerpt) return;
+    const alike = this.#byForm.get(excerpt.form)?.filter((each) => each !== excerpt) ?? [];
+    if (alike.length > 0) this.#byForm.set(excerpt.form, alike);
+    else this.#byForm.delete(excerpt.form);
+    this.#kept.splice(this.#kept.lastIndexOf(excerpt), 1);
+    this.chars -= excerpt.text.length + OBJECT_CHARS;
+  }
+}
+
+/** The line with the indented lines next to it, and the one that heads those above. None starts before `least`. */
+function extentOf(text: string, { at }: OddLine, least: number) {
+  const isIndented = (start: number) => text[start] === " " || text[start] === "\t";
+  let end = text.indexOf("\n", at) + 1;
+  if (end - at > LINE_CHARS) return { start: at, end, count: 0 };
+  let [start, before, after] = [at, 0, 0];
+  while (start > least && before < CONTEXT.lines && !isIndented(at)) {
+    const above = start < 2 ? 0 : text.lastIndexOf("\n", start - 2) + 1;
+    if (at - above > CONTEXT.chars || !(isIndented(above) || isIndented(start))) break;
+    start = above;
+    before++;
+  }
+  for (const from = end; isIndented(end) && after < CONTEXT.lines; after++) {
+    const next = text.indexOf("\n", end) + 1;
+    if (next - from > CONTEXT.chars) break;
+    end = next;
+  }
+  return { start, end, count: before + 1 + after };
+}

@@ -1,0 +1,85 @@
+// Finds the lines of a block that stand out: those that name trouble, and those that begin like no other, in any language.
+// It sees all that a full log drops, at the speed of a flood, so regexes pass over the routine lines.
+
+import { literal } from "../../protocol/pattern.ts";
+
+export interface OddLine {
+  /** Where it starts in the block's text. */
+  at: number;
+  form: string;
+  trouble: boolean;
+}
+
+/** Parts of words in one case are found several times as fast; `NAMES_TROUBLE` then decides. */
+const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Trace/g;
+const NAMES_TROUBLE =
+  /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
+/** A line's form is its start, up to its third word; or up to its first, where the others are ever different. */
+const FORM_WORDS = [3, 1];
+const FORM_CHARS = 100;
+/** What has a digit or a slash is no word, but a time, a count or a path. */
+const VARYING = "[^\\s\\d/]*[\\d/]\\S*";
+/** A form that two of so many lines share is routine. */
+const SAMPLES = 32;
+/** A form is rare if no more lines than this have it. */
+const RARE_LINES = 2;
+/** With more rare forms than this the text is varied, and with more lines it is not worth reading on. */
+const MOST = { rareForms: 24, unusualLines: 600, troubleLines: 200 };
+
+export function oddLinesIn(text: string): OddLine[] {
+  const found = new Map(troubleIn(text).map((line) => [line.at, line]));
+  for (const words of FORM_WORDS) {
+    const rare = rareIn(text, words);
+    for (const at of rare ?? []) if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
+    if (rare) break;
+  }
+  return [...found.values()].sort((a, b) => a.at - b.at);
+}
+
+function troubleIn(text: string): OddLine[] {
+  const found: OddLine[] = [];
+  MAY_BE_TROUBLE.lastIndex = 0;
+  while (found.length < MOST.troubleLines && MAY_BE_TROUBLE.test(text)) {
+    const at = text.lastIndexOf("\n", MAY_BE_TROUBLE.lastIndex - 1) + 1;
+    const end = text.indexOf("\n", at);
+    if (NAMES_TROUBLE.test(text.slice(at, end))) found.push({ at, form: formAt(text, at), trouble: true });
+    MAY_BE_TROUBLE.lastIndex = end;
+  }
+  return found;
+}
+
+/** Where the lines of rare forms start, unless the text is too varied for any to be rare. */
+function rareIn(text: string, words: number): number[] | undefined {
+  const samples = Array.from({ length: SAMPLES }, (_, n) => text.lastIndexOf("\n", (text.length * n) / SAMPLES) + 1);
+  const routine = [...byForm(text, new Set(samples), words)].flatMap(([form, lines]) => (lines.length > 1 ? form : []));
+  if (routine.length === 0) return undefined;
+  const unusual = new RegExp(`\\n(?!${[...routine.sort(), "\\r?\\n", "$"].join("|")})`, "g");
+  const starts = routine.includes(formAt(text, 0, words)) ? [] : [0];
+  while (unusual.test(text)) if (starts.push(unusual.lastIndex) > MOST.unusualLines) return undefined;
+  const rare = [...byForm(text, starts, words)].filter(
+    ([form, lines]) => lines.length <= RARE_LINES && /\p{L}{2}/u.test(form),
+  );
+  return rare.length > MOST.rareForms ? undefined : rare.flatMap(([, lines]) => lines);
+}
+
+function byForm(text: string, starts: Iterable<number>, words: number): Map<string, number[]> {
+  const lines = new Map<string, number[]>();
+  for (const at of starts) {
+    const form = formAt(text, at, words);
+    if (lines.get(form)?.push(at) === undefined) lines.set(form, [at]);
+  }
+  return lines;
+}
+
+/** The source of a regex for lines that begin like the one at `at`. */
+function formAt(text: string, at: number, words = FORM_WORDS[0] ?? 0): string {
+  const end = text.indexOf("\n", at);
+  const parts: string[] = [];
+  let left = words;
+  for (const token of text.slice(at, Math.min(end, at + FORM_CHARS)).match(/\S+/g) ?? []) {
+    const varies = /[\d/]/.test(token);
+    parts.push(varies ? VARYING : literal(token));
+    if (!varies && /\p{L}/u.test(token) && --left === 0) break;
+  }
+  return `[ \\t]*${parts.join("[ \\t]+")}${left > 0 && end - at < FORM_CHARS ? "[ \\t\\r]*\\n" : ""}`;
+}

@@ -1,0 +1,122 @@
+// Picks out the rows that pass through a full-screen program's view: those that leave it at the top, whether the
+// terminal scrolled them or the program drew the others higher.
+
+import { type Frames, withoutSideBars } from "./pane.ts";
+import type { Row } from "./row.ts";
+import { type RowSink, ScreenLines, tidy } from "./screen-lines.ts";
+import { findShift, type Shift, WORDED } from "./shift.ts";
+
+/** Fewer rows than this that move together are a menu or an input box that changed its size. */
+const FEWEST_ROWS = 3;
+/** A program without frames may wipe its view, and be seen this often before it has drawn it again. */
+const MOST_WIPED_FRAMES = 3;
+
+const worded = (texts: string[]) => texts.filter((text) => WORDED.test(text));
+
+export class PassingRows {
+  readonly #sink: RowSink;
+  readonly #lines: ScreenLines;
+  /** The last frame. */
+  #texts: string[] = [];
+  /** The rows that have been seen to scroll. */
+  #view: { top: number; bottom: number } | undefined;
+  /** The rows into which text has just been coming, by scrolling or by filling blank ones. */
+  #flow: { top: number; bottom: number } | undefined;
+  #wipedFrames = 0;
+
+  constructor(sink: RowSink) {
+    this.#sink = sink;
+    this.#lines = new ScreenLines(sink);
+  }
+
+  /** Takes a frame. */
+  see(rows: Row[]): void {
+    const texts = rows.map((row) => row.text());
+    const changed = texts.filter((text, y) => text !== this.#texts[y]).length;
+    if (changed > 1 && !this.#compare({ before: this.#texts.map(tidy), after: texts.map(tidy) }, changed)) return;
+    this.#texts = texts;
+  }
+
+  /** The terminal has scrolled the last frame's rows from `top` to `bottom` by one. */
+  scrolled(top: number, bottom: number, continues: boolean): void {
+    const [text = ""] = this.#texts.splice(top, 1);
+    this.#texts.splice(bottom, 0, "");
+    this.#view = this.#flow = { top, bottom };
+    this.#lines.addPrinted(text, continues);
+  }
+
+  /** What is left in a view that has scrolled is the end of its text. */
+  end(): void {
+    if (this.#view) this.#keep(this.#texts.slice(this.#view.top, this.#view.bottom + 1).map(tidy));
+    this.forget();
+    this.#lines.forget();
+  }
+
+  keepAll(rows: Row[]): void {
+    const last = rows.findLastIndex((row) => !row.blank);
+    for (let y = 0; y <= last; y++) this.#lines.addPrinted(rows[y]?.text() ?? "", y < last && !!rows[y + 1]?.wrapped);
+    this.forget();
+  }
+
+  forget(): void {
+    this.#texts = [];
+    this.#view = this.#flow = undefined;
+  }
+
+  /** False if the frame is taken to be half drawn. */
+  #compare(whole: Frames, changed: number): boolean {
+    const plain = findShift(whole.before, whole.after);
+    const unexplained = changed - (plain ? plain.bottom - plain.top + Math.abs(plain.by) : 0);
+    const pane = unexplained >= FEWEST_ROWS ? withoutSideBars(whole) : undefined;
+    const beside = pane && findShift(pane.before, pane.after);
+    const inPane = pane && beside && beside.witnesses >= Math.max(FEWEST_ROWS, (plain?.witnesses ?? 0) + 1);
+    const [frames, shift] = inPane ? [pane, beside] : [whole, plain];
+    if (shift && (shift.witnesses >= FEWEST_ROWS || (this.#view && shift.top <= this.#view.top))) {
+      if (shift.by < 0) this.#lines.scrolledBack(-shift.by);
+      else this.#shiftedUp(frames, shift);
+    } else {
+      const wiped = worded(whole.after).length * 2 < worded(whole.before).length;
+      if (wiped && this.#wipedFrames++ < MOST_WIPED_FRAMES) return false;
+      this.#redrawn(whole, wiped);
+    }
+    this.#wipedFrames = 0;
+    return true;
+  }
+
+  #shiftedUp({ before, after }: Frames, { by, top, bottom }: Shift): void {
+    const viewTop = Math.min(top, this.#view?.top ?? top);
+    const stayed = worded(before.slice(viewTop, top).filter((text, n) => text === after[viewTop + n]));
+    // Rows of the view stayed where they were, so something under them was deleted, and nothing scrolled.
+    if (stayed.length >= FEWEST_ROWS) return;
+    // A heading that sticks to the top covers the view's first row.
+    this.#lines.addDrawn(before.slice(stayed.length > 0 ? top : viewTop, top + by));
+    this.#view = this.#flow = { top, bottom: Math.max(bottom + by, this.#view?.bottom ?? 0) };
+  }
+
+  /** Nothing has moved. Text may have filled blank rows, or more than a view's worth may have come at once. */
+  #redrawn({ before, after }: Frames, wiped: boolean): void {
+    const flow = this.#flow;
+    const old = flow ? before.slice(flow.top, flow.bottom + 1) : [];
+    const lost = worded(old.filter((text) => !after.includes(text)));
+    const fuller = worded(after).length > worded(before).length;
+    if (lost.length >= FEWEST_ROWS && lost.length > worded(old).length - FEWEST_ROWS && (this.#view || fuller)) {
+      const gone = old.filter((text) => !text || !after.includes(text));
+      this.#keep(gone);
+      if (!wiped) this.#sink.jumped();
+      // It may only be covered, and come back.
+      this.#lines.scrolledBack(gone.length);
+      this.#flow = undefined;
+      if (wiped) this.#view = undefined;
+    } else if (!this.#view && fuller && worded(before).some((text) => after.includes(text))) {
+      const isNew = (y: number) => WORDED.test(after[y] ?? "") && !before.includes(after[y] ?? "");
+      let bottom = after.findLastIndex((_, y) => isNew(y) && !before[y]);
+      if (bottom < 0) return;
+      while (isNew(bottom + 1)) bottom++;
+      this.#flow = { top: 0, bottom };
+    }
+  }
+
+  #keep(texts: string[]): void {
+    this.#lines.addDrawn(texts.slice(0, texts.findLastIndex(Boolean) + 1));
+  }
+}

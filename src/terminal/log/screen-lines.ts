@@ -1,0 +1,62 @@
+// Turns the rows that leave a full-screen view into log lines, once each however often the view is scrolled to and fro.
+
+import { trimLine } from "./line-store.ts";
+
+export interface RowSink {
+  /** `continues`: the next row belongs to the same line. */
+  row(text: string, continues: boolean): void;
+  /** The view has skipped ahead from the last row, perhaps past some that it never drew. */
+  jumped(): void;
+}
+
+/** How far a view can be scrolled back, and forward again, without its rows being kept twice. */
+const REMEMBERED_ROWS = 1000;
+/** What less and more print, and scroll away at once, when they skip ahead. */
+const PAGER_SKIPS = /^\.\.\.skipping(\.\.\.)?$/;
+
+export class ScreenLines {
+  readonly #sink: RowSink;
+  #kept: string[] = [];
+  /** So many of the rows that were kept last may be in view again. */
+  #returned = 0;
+
+  constructor(sink: RowSink) {
+    this.#sink = sink;
+  }
+
+  /** A row that the terminal scrolled away. It was printed as a line, so even a blank one counts. */
+  addPrinted(text: string, continues: boolean): void {
+    const row = tidy(text);
+    if (this.#returned > 0) {
+      const at = this.#kept.indexOf(row, -this.#returned);
+      if (row) this.#returned = at < 0 ? 0 : this.#kept.length - at - 1;
+      if (at >= 0 || !row) return;
+    }
+    if ((!row && this.#kept.length === 0) || PAGER_SKIPS.test(row)) return;
+    if (this.#kept.push(row) > 2 * REMEMBERED_ROWS) this.#kept = this.#kept.slice(-REMEMBERED_ROWS);
+    // A program that pads its rows to the margin wraps without meaning to.
+    this.#sink.row(text, continues && !text.endsWith("  "));
+  }
+
+  /** Rows of a picture, where a run of blank ones is only room. */
+  addDrawn(texts: string[]): void {
+    for (const text of texts) if (text || this.#kept.at(-1)) this.addPrinted(text, false);
+  }
+
+  scrolledBack(rows: number): void {
+    this.#returned = Math.min(this.#kept.length, this.#returned + rows);
+  }
+
+  forget(): void {
+    this.#kept = [];
+    this.#returned = 0;
+  }
+}
+
+/** Without a scroll bar or a frame at its end, which stays behind when the text moves. */
+export function tidy(text: string): string {
+  const trimmed = trimLine(text);
+  return /[│┃║\u2580-\u259f]/.test(trimmed.slice(-1)) && trimmed.at(-2) === " "
+    ? trimLine(trimmed.slice(0, -1))
+    : trimmed;
+}
