@@ -19,15 +19,16 @@ import type { Steps } from "./steps.ts";
 /** Room for the mark at the end of a page, and a count. */
 const MARK_BYTES = 60;
 
-export function* page({ runs, keep, column = 1 }: Extract<Part, { kind: "page" }>, room: number): Steps<Shown> {
+export function* page({ runs, keep, column = 1, last }: Extract<Part, { kind: "page" }>, room: number): Steps<Shown> {
   const shown: string[] = [];
   const range: [number, number] = [runs[0]?.first ?? 1, lastLineOf(runs)];
   let left = room - MARK_BYTES;
+  let wanted = last ?? Number.POSITIVE_INFINITY;
   yield* eachFolded(runs, keep, (folded) => {
     const { line, text, count } = folded;
     const start = shown.length === 0 ? characterAt(text, column - 1) : 0;
     const whole = withCount(text.slice(start), count);
-    if (sizeOf(whole) > left && shown.length > 0) {
+    if (wanted <= 0 || (sizeOf(whole) > left && shown.length > 0)) {
       shown.push(keep === "start" ? omitted(line, range[1]) : omitted(range[0], line + count - 1));
       if (keep === "start") range[1] = line - 1;
       else range[0] = line + count;
@@ -36,6 +37,7 @@ export function* page({ runs, keep, column = 1 }: Extract<Part, { kind: "page" }
     const fitted = sizeOf(whole) > left ? withCount(cutLine(folded, left - CUT_MARK_BYTES, start), count) : whole;
     shown.push(fitted);
     left -= sizeOf(fitted);
+    wanted -= count;
     return true;
   });
   return { lines: keep === "start" ? shown : shown.reverse(), ranges: runs.length > 0 ? [range] : [] };

@@ -36,6 +36,11 @@ const EXCERPT = /^\s*(\d+ *)?\| |^\S+: note: /;
 /** A logger's level, with a time before it or with no source place and no verdict after it. */
 const LOGGED = /\d\d:\d\d:\d\d.*\b(ERROR|SEVERE|level=error)\b|^[^\s[]*ERROR\b(?!:)/;
 
+/** A test's name, with the mark of its failure. */
+const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |(--- )?FAIL(ED)?\b)|\bFAIL(ED)?( +\[ *\d+%\])?$/;
+
+export const isVerdict = (line: string) => VERDICT.test(line);
+
 export const isLogged = (line: string) => LOGGED.test(line) && !/\bFAIL/.test(line);
 
 export function isFine(line: string): boolean {
@@ -47,6 +52,6 @@ export function classify(line: string): Wording | undefined {
   const text = line.replace(NONE, "");
   const fine = isFine(line);
   if (!fine && SURE.some((pattern) => pattern.test(text))) return "sure";
-  if (WARNING.test(text)) return "warning";
+  if (WARNING.test(text) && !/^\s*([✔✓√]|ok \d)|(\.\.\. ok| PASSED\b.*)$/.test(text)) return "warning";
   return !fine && MENTION.test(text) ? "mention" : undefined;
 }

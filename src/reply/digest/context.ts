@@ -1,7 +1,7 @@
 // How far the explanation of an error reaches, above and below the line that reports it.
 // Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
 
-import { classify, isFine } from "./classify.ts";
+import { classify, isFine, isVerdict } from "./classify.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
@@ -65,7 +65,8 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
     const closes = /^\s*[}\]]$/.test(next) && at === last + 1 && last > line;
     const goFrame = /^\t\S+\.go:\d+/.test(index.head(at + 1));
     const requirer = next.startsWith("- ") && /^(- |Require stack:)/.test(index.head(at - 1)) && last > line;
-    const nested = indented && (traceback || !(isFine(next) || resumesRoutine(index, at, line, floor)));
+    const nested =
+      indented && (traceback || !(isFine(next) || isVerdict(next) || resumesRoutine(index, at, line, floor)));
     if (!(EXPLAINS.test(next) || underlined || closes || goFrame || requirer || nested)) break;
     last = at;
   }

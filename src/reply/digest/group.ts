@@ -1,5 +1,6 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
+import { isVerdict } from "./classify.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -38,6 +39,8 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const isNew =
       group.shown.length === 0 ||
       ((placed || naming > line) && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+    // A test that is listed again in a summary has not failed again.
+    if (group.places.has(place) && isVerdict(report)) continue;
     (isNew ? group.shown : group.repeats).push(trouble);
     if (isNew) group.places.add(place);
   }

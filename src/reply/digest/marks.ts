@@ -38,9 +38,9 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, unc
       entries.length === pieces.length && entries.length < FILLED_BYTES ? entries.map(({ text }) => text) : [];
     const size = sizeOf(texts.join("\n"));
     const extra = fate === "told" ? 0 : Math.max(0, size - GAP.bytes);
-    const cheap =
-      size <= FILLED_BYTES && texts.reduce((sum, text) => sum + (text ? tokensOf(text) : 0), 0) <= GAP.tokens;
-    if (texts.length > 0 && extra <= Math.max(0, spare) && (cheap || (fate === "told" && size <= GAP.bytes))) {
+    const tokens = size > FILLED_BYTES ? size : texts.reduce((sum, text) => sum + (text ? tokensOf(text) : 0), 0);
+    const cheap = fate === "told" ? size <= GAP.bytes || tokens <= 1.5 * GAP.tokens : tokens <= GAP.tokens;
+    if (texts.length > 0 && extra <= Math.max(0, spare) && cheap) {
       spare -= extra;
       return texts;
     }
@@ -61,7 +61,9 @@ const lastOf = (piece: Piece) => ("line" in piece ? piece.line : piece.last);
 function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate): { fate: Fate; pieces: Piece[] }[] {
   const all: { fate: Fate; pieces: Piece[] }[] = [];
   for (const piece of [...index.entries, ...index.passed].sort((a, b) => firstOf(a) - firstOf(b))) {
-    const fate = fateOf(piece);
+    const own = fateOf(piece);
+    // After a gap, the reader could not tell which lines of the last run are meant.
+    const fate = own === "told" && all.at(-1)?.fate === "left out" ? "left out" : own;
     if (all.at(-1)?.fate !== fate) all.push({ fate, pieces: [] });
     all.at(-1)?.pieces.push(piece);
   }

@@ -21,9 +21,10 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   };
   const unseen = <T extends { line: number }>(lines: T[]) => lines.filter(({ line }) => !excerpt.has(line));
   if (condense) {
-    const hidden = document ? [] : count(unseen(warnings), "");
+    const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
+    const hidden = document ? [] : count(unseen(warnings), "", more);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !document))
-      notes.push([`${warnings.length} warnings`, ...hidden].join(": "));
+      notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
     const uncounted = odd.filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(unseen(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
   }

@@ -1,10 +1,10 @@
 // Everything that is found out about a log before any of it is chosen.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
-import { suggestsData } from "../forms/data.ts";
 import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
+import { span } from "./excerpt.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { type Findings, findTrouble } from "./trouble.ts";
@@ -23,12 +23,18 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean): Steps<R
   yield;
   // A failure's report quotes much source. But `diff` fails when it has something to show.
   const document = kinds.document && (!failed || index.entries[0]?.inDiff === true);
-  const quoted = ({ text, wording }: Entry) =>
-    wording !== "sure" ||
-    (!text.startsWith('{"') &&
-      (/^\s/.test(text) || (suggestsData(text) && !/^\w+\W/.test(text)) || /[;{,]$/.test(text)));
-  const findings = yield* findTrouble(index, (entry) => !document || !(entry.inDiff || quoted(entry)));
+  const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
+  // The rows of a failed comparison are much alike, and each may be the one that differs.
+  const explaining = new Set(findings.errors.flatMap(({ line, last }) => span(line, last)));
+  for (const [form, lines] of kinds.routine) {
+    if (lines.filter(({ line }) => explaining.has(line)).length > form.count / 2) kinds.routine.delete(form);
+  }
   return { ...kinds, ...findings, index, document, paced: isPaced(index.entries, facts) };
+}
+
+/** In a document, an error is the program's own only if it stands apart from the text, or is a JSON log's entry. */
+function isOwnError({ text, wording, inDiff }: Entry): boolean {
+  return wording === "sure" && !inDiff && (text.startsWith('{"') || !/^[\s#/*]|[;{,]$| = /.test(text));
 }
 
 /** The numbers of the lines that report an error, for a person to jump to. */

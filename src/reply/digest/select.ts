@@ -34,6 +34,7 @@ const WARNING_TOKENS = { calm: 400, troubled: 60 };
 const FAILURE = { endTokens: 100, errorBytes: 4000, loggedBytes: 500, tokens: 800 };
 /** With this share of routine lines it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
+const ROWS_SHARE = 0.9;
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
 const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
@@ -59,6 +60,7 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   yield;
   if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
   const groups = varied(groupAlike(errors, index), index);
+  yield;
   // Tests log errors on purpose. Where something is reported to have failed, that comes first.
   const reported = groups.filter(({ shown }) => !shown[0]?.logged);
   const logged = groups.filter(({ shown }) => shown[0]?.logged);
@@ -123,15 +125,17 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
 }
 
 /** Rows that nearly all have one form are not routine, but one that stands out is still news. */
-function oddAmongRows(index: LineIndex): Entry[][] {
-  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length / 4;
-  return interruptions(index.entries, isRow).filter((group) => group.length === 1);
+function oddAmongRows({ entries }: LineIndex): Entry[][] {
+  const isRow = ({ form }: Entry) => form !== undefined && form.count > entries.length * ROWS_SHARE;
+  return interruptions(entries, isRow).filter((group) => group.length === 1);
 }
 
 function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {
-  const long = index.passed.length > 0 && index.last - index.first > SAMPLE.above / 5;
   const size = index.entries.reduce((sum, { length }) => sum + length + 1, 0);
-  const floor = long || size > SAMPLE.above ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
+  const lines = index.last - index.first + 1;
+  const sampled = (size * lines) / index.entries.length > SAMPLE.above;
+  if (sampled) for (const line of lastLines(index, LAST_LINES)) excerpt.add([line]);
+  const floor = sampled ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
   for (const entry of index.entries) {
     if (entry.form && routine.has(entry.form)) continue;
     const left = excerpt.left - floor - GAP.bytes;

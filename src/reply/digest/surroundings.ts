@@ -4,7 +4,7 @@
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import { tokensOf } from "../lines.ts";
-import { isFine } from "./classify.ts";
+import { isFine, isVerdict } from "./classify.ts";
 import { type Excerpt, LINE_BYTES } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import type { Reading } from "./reading.ts";
@@ -51,7 +51,9 @@ export class Surroundings {
     const { entries } = reading.index;
     this.#entries = entries;
     this.#excerpt = excerpt;
-    this.#isFiller = fillerIn(reading);
+    const isFiller = fillerIn(reading);
+    const copies = copiedLines(entries);
+    this.#isFiller = (entry) => isFiller(entry) || (excerpt.has(copies.get(entry) ?? 0) && !excerpt.has(entry.line));
     this.#end = { at: entries.length - 1, step: -1, ...END, spent: 0 };
     const places = new Map(entries.map(({ line }, at) => [line, at]));
     const around = (line: number, worth: number): Growth[] => [
@@ -117,6 +119,24 @@ export class Surroundings {
 
 /** Without its numbers, and with a bar of any length the same. */
 const wordingOf = ({ text }: Entry) => withoutNumbers(text.slice(0, LINE_BYTES.explaining)).replace(/(.)\1+/g, "$1");
+
+/** Many tools report each failure twice. For each line of a passage that came before, the number of its original. */
+function copiedLines(entries: Entry[]): Map<Entry, number> {
+  const firstAt = new Map<string, number>();
+  const copies = new Map<Entry, number>();
+  let source: number | undefined;
+  entries.forEach((entry, at) => {
+    const goesOn = source !== undefined && entries[source + 1]?.text === entry.text;
+    source = goesOn
+      ? (source as number) + 1
+      : isVerdict(entry.text.slice(0, LINE_BYTES.plain))
+        ? firstAt.get(entry.text)
+        : undefined;
+    if (source !== undefined) copies.set(entry, (entries[source] as Entry).line);
+    else if (entry.wording === "sure") firstAt.set(entry.text, at);
+  });
+  return copies;
+}
 
 function fillerIn({ index, routine, errors }: Reading): (entry: Entry) => boolean {
   const frames = runtimeFrames(index.entries);

@@ -14,14 +14,19 @@ const SHARED_LINES = 2;
 const TIMES =
   /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 
-const keyOf = ({ text }: Entry) => text.replace(TIMES, "⏱");
+/** Stands where lines were left out. */
+const GAP = "\0";
 
 /**
  * `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
  * in the last run, so that an explanation is never credited to another failure.
  */
 export function compareWithTold(shown: Entry[], told: Told): { repeated: Set<number>; told: Told } {
-  const keys = shown.map(keyOf);
+  const items = shown.flatMap((entry, n) => [
+    ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0 }] : []),
+    { key: entry.text.replace(TIMES, "⏱"), line: entry.line },
+  ]);
+  const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
   const [opening] = worded;
   const isEarlierRun = (reply: string) => {
@@ -35,15 +40,17 @@ export function compareWithTold(shown: Entry[], told: Told): { repeated: Set<num
 
   const repeated = new Set<number>();
   for (let n = 0; n < keys.length; ) {
-    const reach = (place: number) => {
-      let length = 0;
-      while (n + length < keys.length && keys[n + length] === old[place + length]) length++;
-      return length;
-    };
     const starts = places.get(keys[n] ?? "") ?? [];
-    // A line that stood in several places does not say which of them is meant.
-    const length = starts.length === 1 ? reach(starts[0] as number) : 1;
-    for (const { line } of shown.slice(n + Number(n > 0 || starts[0] !== 0), n + length)) repeated.add(line);
+    const matches = starts.map((start) => {
+      let length = 0;
+      while (n + length < keys.length && keys[n + length] === old[start + length]) length++;
+      return { length, differs: (old[start + length] ?? GAP) !== GAP };
+    });
+    // A line that stood in several places vouches only for what followed it in all of them.
+    const longest = Math.max(1, ...matches.map(({ length }) => length));
+    const length = Math.min(longest, ...matches.filter(({ differs }) => differs).map(({ length }) => length));
+    for (const { line } of items.slice(n === 0 && starts[0] === 0 ? 0 : n + 1, n + length))
+      if (line) repeated.add(line);
     n += length;
   }
   const others = told.filter((reply) => !earlier.includes(reply));

@@ -2,6 +2,7 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
+import { passPatterns } from "./passing.ts";
 import { ANY_WORD, isSeparator, isTime, literally, shapeOf, withAnyNumbers, withoutNumbers, wordsOf } from "./words.ts";
 
 export interface Mined {
@@ -31,9 +32,6 @@ const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 const OUTLIER = { times: 30, least: 300 };
 /** Nearly all. */
 const STEADY = 0.9;
-const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
-const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
-const DIRECTIVE = /# (?:SKIP|TODO)|\bskipped\b/i;
 
 interface Parsed {
   at: number;
@@ -47,11 +45,12 @@ export function mine(texts: (string | undefined)[]): Mined[] {
   const bySkeleton = new Map<string, Parsed[]>();
   const shapes = new Map<string, string>();
   const cachedShape = (word: string) => shapes.get(word) ?? (shapes.set(word, shapeOf(word)).get(word) as string);
+  const marks = passPatterns(texts);
   texts.forEach((text, at) => {
     if (!text || text.length > LONGEST) return;
     const words = wordsOf(text);
     const line = { at, words, shapes: words.map(cachedShape) };
-    const mark = passPattern(text);
+    const mark = marks[at];
     if (mark) addTo(passing, mark, line);
     else addTo(bySkeleton, line.shapes.join("\n"), line);
   });
@@ -69,14 +68,6 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);
   else groups.set(key, [value]);
-}
-
-function passPattern(text: string): string | undefined {
-  const first = PASS_FIRST.exec(text)?.[0].trim();
-  const last = first ? undefined : PASS_LAST.exec(text)?.[0];
-  if (!(first || last) || DIRECTIVE.test(text)) return undefined;
-  if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
-  return last?.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
 }
 
 /** Where the names are all of one length, a line that has more to say is left out. */

@@ -13,6 +13,7 @@ const FEWEST_MEASURES = 25;
 const FLOOD_LINES = 1500;
 /** `migrated table 7` is a report, `line 7` a sample, and a long sentence a text. */
 const SENTENCE_WORDS = { least: 2, most: 7 };
+const COUNTER = { step: 2, exceptions: 0.05 };
 const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d[^|,]* /;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
@@ -26,9 +27,10 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
 
   const counters = form.places.filter(isCounter);
   const counted = counters.length === form.places.length;
-  const words = [...form.fixed, ...counters.map(([first]) => first)].join(" ").match(/\p{L}{2,}|\p{Lo}/gu)?.length ?? 0;
+  const words =
+    [...form.fixed, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;
   if (counters.some(([first]) => /^\d+(?:\/\d+|(?:\.\d+)?%):?$/.test(first ?? ""))) return /\p{L}/u.test(text);
-  if (!form.fixed.some((word) => /\p{L}/u.test(word))) return false;
+  if (words === 0) return false;
   if (form.fixed.some((word) => VERDICT.test(word))) return true;
   if (paced) return counted || form.open || lines.length >= FEWEST_MEASURES;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
@@ -36,19 +38,22 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   return sentence && counted && counters.length > 0 && lines.length >= FEWEST_MEASURES;
 }
 
-/** It goes up in small steps. */
+/** It goes up in small steps, though it may start again. */
 function isCounter(values: string[]): boolean {
   const numbers = values.map((value) => Number(/\d+/.exec(value)?.[0]));
-  const rise = (numbers.at(-1) ?? 0) - (numbers[0] ?? 0);
-  const small = rise <= 2 * values.length || /%|\d\/\d/.test(values[0] ?? "");
-  return rise > 0 && small && numbers.every((number, n) => number >= (numbers[n - 1] ?? 0));
+  const steps = numbers.slice(1).map((number, n) => number - (numbers[n] ?? 0));
+  const most = /%|\d\/\d/.test(values[0] ?? "") ? Number.POSITIVE_INFINITY : COUNTER.step;
+  const others = steps.filter((step) => !(step >= 0 && step <= most));
+  return steps.some((step) => step > 0) && others.length <= steps.length * COUNTER.exceptions;
 }
 
 export function isPaced(lines: Line[], { arrivals = [] }: LogFacts): boolean {
-  const first = lines[0]?.line ?? 0;
-  const last = lines.at(-1)?.line ?? 0;
-  const start = arrivals.findLastIndex(({ line }) => line <= first);
-  const end = arrivals.findLastIndex(({ line }) => line <= last);
-  const ms = (arrivals[end]?.at ?? 0) - (arrivals[Math.max(0, start)]?.at ?? 0);
-  return end - start + 1 >= PACE.arrivals && ms >= Math.max(PACE.ms, (last - first) * PACE.msPerLine);
+  const times = new Set<number>();
+  let n = 0;
+  for (const { line } of lines) {
+    while ((arrivals[n + 1]?.line ?? Number.POSITIVE_INFINITY) <= line) n++;
+    times.add(arrivals[n]?.at ?? 0);
+  }
+  const ms = Math.max(...times) - Math.min(...times);
+  return times.size >= PACE.arrivals && ms >= Math.max(PACE.ms, lines.length * PACE.msPerLine);
 }

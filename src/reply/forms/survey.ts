@@ -39,8 +39,8 @@ export interface Survey {
   unsearched?: { first: number; last: number };
 }
 
-/** Forms are mined from this many lines at a time, which takes some tens of milliseconds. */
-const WINDOW = 3000;
+/** Forms are mined from this much at a time, which takes some tens of milliseconds. */
+const WINDOW = { lines: 3000, chars: 200_000 };
 /** The error that ended a run is near its end. */
 export const FINAL_LINES = 1000;
 /** Beyond `any`, only errors and what follows them are kept, and beyond `errors` only the final lines. */
@@ -72,6 +72,7 @@ class Surveyor implements Survey {
   /** The most recently matched first. */
   #known: { regex: RegExp; open: boolean; form: Form }[] = [];
   #window: Entry[] = [];
+  #windowChars = 0;
   #chars = 0;
   #errors = 0;
   #keepTo = 0;
@@ -96,7 +97,7 @@ class Surveyor implements Survey {
       if (this.#keeps(line, text, at, end, form)) {
         if (form) form.count++;
         if (form) form.kept++;
-        if (this.#window.length >= WINDOW) {
+        if (this.#window.length >= WINDOW.lines || this.#windowChars >= WINDOW.chars) {
           this.mineWindow();
           yield;
         }
@@ -112,6 +113,7 @@ class Surveyor implements Survey {
   mineWindow(): void {
     const window = this.#window;
     this.#window = [];
+    this.#windowChars = 0;
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     for (const mined of mine(window.map((entry) => (plain(entry) ? entry.text : undefined)))) {
       const members = mined.members.map((n) => window[n] as Entry);
@@ -123,7 +125,7 @@ class Surveyor implements Survey {
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
       for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;
-      if (members.length < WINDOW * KNOWN.share) continue;
+      if (members.length < window.length * KNOWN.share) continue;
       const known = { regex: new RegExp(`${mined.pattern}\\n`, "y"), open: mined.open, form };
       this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, KNOWN.most);
     }
@@ -158,6 +160,7 @@ class Surveyor implements Survey {
     const entry = { line, text, length: end - at, wording, inDiff, form };
     this.entries.push(entry);
     if (!form) this.#window.push(entry);
+    if (!form) this.#windowChars += text.length;
     this.#chars += text.length + ENTRY_CHARS;
     return true;
   }

@@ -1,0 +1,31 @@
+// The lines of tests that passed. Their names are free text, so only the mark tells their form.
+
+import { withAnyNumbers } from "./words.ts";
+
+const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
+const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
+const DIRECTIVE = /# (?:SKIP|TODO)|\bskipped\b/i;
+/** A test's own output starts at the margin, and a suite's heading does not. */
+const HEADING_INDENT = 2;
+
+/** A heading is known by what follows it, so its pattern matches no line alone. */
+const HEADING = "(?!)";
+
+/** For each line that tells of a passing test, or is the heading above one, regex source for its form. */
+export function passPatterns(texts: (string | undefined)[]): (string | undefined)[] {
+  const patterns = texts.map((text) => (text ? passPattern(text) : undefined));
+  const indent = (n: number) => texts[n]?.search(/\S/) ?? 0;
+  for (let n = texts.length - 2; n >= 0; n--) {
+    if (patterns[n + 1] && !patterns[n] && indent(n) >= HEADING_INDENT && indent(n) < indent(n + 1))
+      patterns[n] = HEADING;
+  }
+  return patterns;
+}
+
+function passPattern(text: string): string | undefined {
+  const first = PASS_FIRST.exec(text)?.[0].trim();
+  const last = first ? undefined : PASS_LAST.exec(text)?.[0];
+  if (!(first || last) || DIRECTIVE.test(text)) return undefined;
+  if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
+  return last?.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
+}

@@ -1,0 +1,87 @@
+// Condensed replies from real programs, as a client sees them.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { bodyOf, connected } from "../support/sandbox.js";
+import { needs } from "../support/system.js";
+import { times } from "./support.js";
+
+const TO_THE_END = { until: "^never$", timeout: 55 };
+const WHY = times(6, (n) => `    column ${"uvwxyz"[n - 1]} of the invoice is off by a cent`).join("\n");
+
+test("condensed replies", async (t) => {
+  const { start, type, press, call, write, mcp, client } = await connected(t, { TERSETERM_CONDENSE: "on" });
+
+  await t.test("lines that come over time are routine, and the same at once are data", async () => {
+    const script = (ms) =>
+      `let n = 0; const say = () => { console.log("heard " + n * 37 % 101); if (++n < 60) ${ms ? `setTimeout(say, ${ms})` : "say()"} }; say()`;
+    write("slow.js", script(12));
+    write("fast.js", script(0));
+    const slow = await start("node slow.js", TO_THE_END);
+    assert.equal(bodyOf(slow), "heard 0\n[lines 2-59 alike]\nheard 62");
+    assert.ok(countTokens(slow) < 80);
+    assert.equal(bodyOf(await start("node fast.js | sort", TO_THE_END)).split("\n").length, 60);
+  });
+
+  await t.test("16 KB of source, and 25 KB on one line, are read in two calls", async () => {
+    const source = times(400, (n) => `export const value${n} = compute(${n}, "x");`);
+    write("a.js", `${source.join("\n")}\n`);
+    const first = bodyOf(await start("cat a.js", { name: "a" })).split("\n");
+    const from = Number(/^\[lines (\d+)-400 omitted\]$/.exec(first.pop())[1]);
+    assert.deepEqual([...first, ...bodyOf(await call({ action: "stream", id: "a", from })).split("\n")], source);
+
+    const json = JSON.stringify(times(3600, String));
+    write("a.json", json);
+    assert.match(await start("cat a.json", { name: "a" }), /cut at column/);
+    assert.equal(bodyOf(await call({ action: "stream", id: "a", from: 1 })), json);
+  });
+
+  await t.test("a rerun is compared with what this reader was given, and no other", async () => {
+    write("run", `echo '✖ tax'; echo '${WHY}'; echo '1 failed'; exit 1`);
+    await start(undefined, { name: "sh" });
+    const run = async () => bodyOf(await type("sh", "sh run\r"));
+    assert.equal(await run(), `✖ tax\n${WHY}\n1 failed`);
+    assert.match(await run(), /^✖ tax\n\[lines \d+-\d+ as before\]\n1 failed$/);
+    assert.ok((await call({ action: "stream", id: "sh", since_last: false })).includes(WHY));
+    assert.ok((await (await mcp()).type("sh", "sh run\r")).includes(WHY));
+  });
+
+  await t.test("a reply that is taken back was not told", async () => {
+    await start(undefined, { name: "back" });
+    let id;
+    const { send } = client.transport;
+    client.transport.send = (message) => {
+      id = message.id ?? id;
+      return send.call(client.transport, message);
+    };
+    await type("back", "sh run\r");
+    await client.notification({ method: "notifications/cancelled", params: { requestId: id } });
+    assert.ok((await call({ action: "stream", id: "back" })).includes(WHY));
+  });
+
+  await t.test("lines gives the last of what is new, after a mark", async () => {
+    assert.equal(bodyOf(await start("seq 100", { lines: 2 })), "[lines 1-98 omitted]\n99\n100");
+  });
+
+  await t.test(
+    "the comments under a text in an editor are marked, until the cursor goes there",
+    needs("vim"),
+    async () => {
+      write("todo", `pick a\npick b\n\n# Commands:\n${times(12, (n) => `# c${n} = does this`).join("\n")}\n`);
+      const screen = await start("vim -u NONE todo", { name: "vim", until: "pick b" });
+      assert.match(screen, /^pick a\npick b\n\n# Commands:\n\[rows 5-16 omitted: comments\]\n~/);
+      assert.match(await call({ action: "stdout", id: "vim" }), /# c12/);
+      assert.doesNotMatch(await press("vim", "x"), /comments/);
+    },
+  );
+
+  await t.test("TERSETERM_REPLY bounds pages and other replies", async () => {
+    const small = await mcp({ env: { TERSETERM_REPLY: "3000" } });
+    const replies = [
+      await small.start("cat a.js", { name: "a" }),
+      await small.call({ action: "stream", id: "a", from: 1 }),
+    ];
+    for (const reply of replies) assert.ok(reply.length > 2000 && reply.length <= 3000, reply);
+  });
+});
