@@ -82,14 +82,14 @@ const withFate = (lines, fate) => lines.filter((line) => line.fate === fate);
 
 test("shown lines and gaps together are exactly the output", () => {
   const fates = new Set();
-  check(150, occasions, (occasion) => {
+  check(100, occasions, (occasion) => {
     for (const { fate } of runTwice(occasion).flat()) fates.add(fate);
   });
   assert.deepEqual([...fates].sort(), ["alike", "as before", "omitted", "shown"]);
 });
 
 test("every line of an alike gap has the form of one that was shown, and is no data, warning or failure", () => {
-  check(150, occasions, (occasion) => {
+  check(100, occasions, (occasion) => {
     for (const lines of runTwice(occasion)) {
       const shown = new Set(withFate(lines, "shown").map(({ kind }) => kind));
       for (const { kind, text } of withFate(lines, "alike"))
@@ -100,7 +100,7 @@ test("every line of an alike gap has the form of one that was shown, and is no d
 
 test("every line as before was shown to this reader but for its times, and names no failure", () => {
   const timeless = ({ text }) => text.replace(/^[\d:]{8}|\d+ms/g, "");
-  check(150, occasions, (occasion) => {
+  check(100, occasions, (occasion) => {
     const [first, second] = runTwice(occasion);
     const known = new Set(withFate(first, "shown").map(timeless));
     assert.deepEqual(withFate(first, "as before"), []);

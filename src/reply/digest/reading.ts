@@ -4,16 +4,19 @@ import type { LogFacts, Run } from "../../protocol/results.ts";
 import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
-import { span } from "./excerpt.ts";
+import { isFine } from "./classify.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
-import { type Findings, findTrouble } from "./trouble.ts";
+import { type Findings, findTrouble, type Trouble } from "./trouble.ts";
 
 export interface Reading extends Kinds, Findings {
   index: LineIndex;
   /** It came bit by bit, as work was done. */
   paced: boolean;
 }
+
+/** More lines than this under an error are work that went on. */
+const MOST_ROWS = 100;
 
 /** `failed`: the program or the shell's command ended badly, so something went wrong whatever the words say. */
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean): Steps<Reading> {
@@ -24,12 +27,16 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean): Steps<R
   // A failure's report quotes much source. But `diff` fails when it has something to show.
   const document = kinds.document && (!failed || index.entries[0]?.inDiff === true);
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
-  // The rows of a failed comparison are much alike, and each may be the one that differs.
-  const explaining = new Set(findings.errors.flatMap(({ line, last }) => span(line, last)));
-  for (const [form, lines] of kinds.routine) {
-    if (lines.filter(({ line }) => explaining.has(line)).length > form.count / 2) kinds.routine.delete(form);
-  }
+  for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);
   return { ...kinds, ...findings, index, document, paced: isPaced(index.entries, facts) };
+}
+
+/** The rows of a failed comparison are much alike, and each may be the one that differs. */
+function explains(lines: Entry[], errors: Trouble[], index: LineIndex): boolean {
+  const { line, text, form } = lines[0] as Entry;
+  const error = errors.findLast((each) => each.line < line);
+  if (!error || isFine(text) || (form?.count ?? 0) > MOST_ROWS) return false;
+  return line <= error.last + 1 && text.search(/\S/) > index.head(error.line).search(/\S/);
 }
 
 /** In a document, an error is the program's own only if it stands apart from the text, or is a JSON log's entry. */

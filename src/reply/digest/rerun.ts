@@ -1,0 +1,45 @@
+// Which chosen lines may be marked as before. Data, failures' own lines and totals come each time.
+
+import { isData } from "../forms/data.ts";
+import type { Entry } from "../forms/survey.ts";
+import { isVerdict } from "./classify.ts";
+import { type Excerpt, span } from "./excerpt.ts";
+import { namingLine } from "./group.ts";
+import type { Reading } from "./reading.ts";
+import { lastLines } from "./select.ts";
+import { compareWithTold, type Told } from "./told.ts";
+import type { Trouble } from "./trouble.ts";
+
+const ASSERTION = /^E |^\s*[\w.]*Assertion\w*Error\b/;
+/** Source and diffs this soon after an error or a warning are what it quotes. */
+const QUOTED_LINES = 30;
+
+export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, failed: boolean) {
+  const { index, errors, warnings, totals, routine, document } = reading;
+  const isWhole = ({ line, text, length }: Entry) => text.length === length && excerpt.chosen.get(line) === text;
+  const compared = compareWithTold(index.entries.filter(isWhole), told);
+  const { repeated } = compared;
+  if (document || !(failed || errors.length + warnings.length + routine.size > 0)) repeated.clear();
+  if (repeated.size === 0) return compared;
+
+  // Where tests are named as failed, what they asserted only explains that.
+  const named = errors.some(({ line }) => isVerdict(index.head(line)));
+  const isOwn = ({ line }: Trouble) => !named || !ASSERTION.test(index.head(line));
+  const always = new Set([
+    ...errors.filter(isOwn).flatMap((error) => [error.line, namingLine(error, index)]),
+    ...[...totals, ...[...routine.values()].flatMap((lines) => lines.slice(0, 1))].map(({ line }) => line),
+    ...excerpt.counts.keys(),
+    ...lastLines(index, 1),
+  ]);
+  const reports = [...errors, ...warnings.map(({ line }) => ({ line, first: line, last: line }))];
+  const shown = reports.filter(({ line }) => excerpt.has(line));
+  const explaining = new Set(shown.flatMap(({ first, last }) => span(first, last)));
+  const near = new Set(shown.flatMap(({ first, last }) => span(first, last + QUOTED_LINES)));
+  for (const line of repeated) {
+    const { text, inDiff } = index.at(line) as Entry;
+    const source = inDiff || isData(text) || /^\s/.test(text) || /^\S+$/.test(text);
+    const quoted = explaining.has(line) || (near.has(line) && !/^\w.*;$/.test(text));
+    if (always.has(line) || (source && !quoted)) repeated.delete(line);
+  }
+  return compared;
+}
