@@ -47,7 +47,7 @@ export class Terminal {
     this.#events = events;
     this.output = new Output(launch, ringBytes, {
       answer: (text) => {
-        if (this.pty.unsentBytes < MOST_UNREAD_ANSWERS) this.write(text);
+        if (this.pty.unsentBytes < MOST_UNREAD_ANSWERS) this.write(text, undefined, false, true);
       },
       flow: (open) => (open ? this.pty.resume() : this.pty.pause()),
       piece: (text) => events.emit({ type: "output", text }),
@@ -86,10 +86,16 @@ export class Terminal {
   }
 
   /** `seen`: a sample that the caller has only just taken. `raw`: it knows the terminal to be in raw mode. */
-  write(text: string, seen?: JobSample, raw = false): void {
+  write(text: string, seen?: JobSample, raw = false, answer?: boolean): void {
     if (this.exited) return;
     this.touches++;
-    this.#events.emit({ type: "write", text, raw, job: this.state.pending ? undefined : (seen ?? this.sampleJob()) });
+    this.#events.emit({
+      type: "write",
+      text,
+      raw,
+      answer,
+      job: this.state.pending ? undefined : (seen ?? this.sampleJob()),
+    });
     this.pty.write(Buffer.from(text));
   }
 
@@ -132,7 +138,7 @@ export class Terminal {
   /** Progress is reported many times a second, and it is the same program's each time. */
   #reported(report: Report): void {
     const last = this.state.report;
-    if (report === (last?.report ?? "clear") && (!last || last.at >= this.state.input.at)) return;
+    if (report === (last?.report ?? "clear") && (!last || last.at >= this.state.typedAt)) return;
     const who = { foreground: this.pty.foregroundName(), pids: pidsOf(this.sampleJob()) };
     this.#events.emit({ type: "report", report, ...who });
   }

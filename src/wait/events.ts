@@ -55,8 +55,8 @@ export type Happening =
   | { type: "report"; report: Report; foreground?: string; pids: number[] }
   /** Text is about to be typed, in one or more writes. `submits`: how many of its Enters end a command. */
   | { type: "input"; text: string; submits: number; job?: JobSample }
-  /** Bytes go to the kernel: typed ones, or the terminal's answers. `raw`: it is known to be in raw mode. */
-  | { type: "write"; text: string; raw: boolean; job?: JobSample }
+  /** Bytes go to the kernel: typed ones, or the terminal's `answer` to a query. `raw`: it is known to be in raw mode. */
+  | { type: "write"; text: string; raw: boolean; answer?: boolean; job?: JobSample }
   /** Somebody has typed, for those who may not know what. */
   | { type: "typed"; by: "model" | "person" }
   /** A wait by the client that started the session has ended. */

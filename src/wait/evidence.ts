@@ -31,6 +31,8 @@ export interface Evidence {
   calmMs: number;
   sinceInputMs: number;
   sinceSignalMs: number;
+  /** Since the job was last seen at silent work that has shown nothing yet. */
+  sinceWorkMs: number;
   /** How long nothing but digits has changed. */
   onlyDigitsMs: number;
   /** There has been output since the input; and, in `answered`, more than its echo. */
@@ -55,7 +57,7 @@ export interface Evidence {
   saysBusy: boolean;
   /** It has begun a synchronized frame, and not ended it. */
   frameOpen: boolean;
-  /** The program's own word; `fresh` if it came after the input. */
+  /** The program's own word; `fresh` if it is the answer to the input. */
   report: { state: Report; fresh: boolean; ageMs: number } | undefined;
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
@@ -97,6 +99,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     calmMs: at - state.activeAt,
     sinceInputMs: at - input.at,
     sinceSignalMs: at - state.signalledAt,
+    sinceWorkMs: at - state.workedAt,
     onlyDigitsMs: state.ticking.tickingMs(at, () => ({ rows, cursorLine: cursor.line })),
     responded: state.responded,
     answered,
@@ -133,8 +136,11 @@ function saysMoreThanEcho({ output, input }: WaitState, cursor: Cursor, rows: st
 }
 
 /** A report dies with the program that made it. */
-function reportOf({ report, input }: WaitState, { job, foreground }: Sample, atShell: boolean, at: number) {
+function reportOf(state: WaitState, { job, foreground }: Sample, atShell: boolean, at: number) {
+  const { report, input } = state;
   if (!report || atShell || foreground !== report.foreground) return undefined;
   if (job?.listener && report.pids.length > 0 && !report.pids.includes(job.listener.pid)) return undefined;
-  return { state: report.report, fresh: report.at >= input.at, ageMs: at - report.at };
+  // A program may go from `done` to `idle` at the first key, before it has got to the Enter.
+  const fresh = report.at >= state.typedAt && (report.report !== "idle" || state.reportedWork || input.untouched);
+  return { state: report.report, fresh, ageMs: at - report.at };
 }

@@ -24,15 +24,22 @@ const RULES: Record<string, Rule> = {
   "blocked on the terminal": (e) => e.alone && e.listener?.timeoutMs === undefined && "ready",
   "frame open": (e) => e.frameOpen && e.calmMs < CALM.openFrame && "working",
   "reports work": (e) => e.report?.state === "working" && "working",
-  "reports the end": (e) =>
-    e.report?.fresh && (e.report.ageMs >= AFTER_REPORT_MS ? "ready" : after(e, CALM.afterReport)),
-  "report is due": (e) => e.report && e.input.entered && (e.sinceInputMs < SINCE_INPUT.report ? "working" : "ready"),
+  "reports the end": (e) => e.report?.fresh && (e.report.ageMs >= AFTER_REPORT_MS || hasDrawn(e) ? "ready" : "working"),
+  "report is due": (e) =>
+    e.report &&
+    e.input.entered &&
+    (e.sinceInputMs < SINCE_INPUT.report || !hasDrawn(e)) &&
+    e.sinceInputMs < SINCE_INPUT.idleWork &&
+    "working",
+  "nothing to report": (e) => e.report && e.input.entered && "ready",
 
   // The kernel shows somebody listening, but not that nothing else can happen.
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
   "escape held": (e) => e.input.escaped && e.sinceInputMs < pollMs(e, TIMER.keySequence) && "working",
   "work in hand": (e) => (hasWork(e) || hasTimer(e)) && (e.sinceInputMs < workBound(e) ? "working" : byPicture(e)),
+  "between two pieces of work": (e) =>
+    e.listener && e.input.entered && !e.prompt && e.sinceWorkMs < CALM.afterWork && "working",
   "listens at a prompt": (e) => listensAtPrompt(e) && e.calmMs >= loopCalm(e) && (mayBeTimed(e) ? "quiet" : "ready"),
   "listens, still drawing": (e) => listensAtPrompt(e) && (movingPicture(e) ?? "working"),
   listens: (e) => e.listener && byPicture(e),
@@ -77,6 +84,11 @@ function movingPicture(e: Evidence): Ruling | undefined {
   if (ticks && (e.painted || (looksLikePrompt(e.cursorText) && e.prompt))) return { verdict: "quiet", rule: "clock" };
   const animated = e.painted && !e.input.entered && e.sinceInputMs >= SINCE_INPUT.animation;
   return animated ? { verdict: "quiet", rule: "animation" } : undefined;
+}
+
+/** What a program has reported is on the screen. */
+function hasDrawn(e: Evidence): boolean {
+  return e.calmMs >= CALM.afterReport && !e.job?.busy && !e.saysBusy;
 }
 
 /** Nobody is seen to listen, but a job that naps between reads, or has handed the terminal on, keeps it in raw mode. */

@@ -22,9 +22,15 @@ export class WaitState {
   responded = false;
   /** When the last byte went in either direction, or the program was signalled or resized. */
   activeAt = 0;
+  /** When the last piece of the input was written. */
+  typedAt = 0;
+  /** When the job was last seen at work, in a silence long enough for that to be more than its drawing. */
+  workedAt = Number.NEGATIVE_INFINITY;
   signalledAt = Number.NEGATIVE_INFINITY;
   /** The last word of a program that reports its state. */
   report: EventOf<"report"> | undefined;
+  /** It has said `working` since the input. */
+  reportedWork = false;
   ticking = new TickingScreen();
   closingLine = new ClosingLine();
   /** A listener whose short timers have proved to be a clock. */
@@ -47,8 +53,8 @@ export class WaitState {
     if (event.type === "output") this.#beforeOutput(event.at);
     else if (event.type === "input") this.#typed(event);
     else if (event.type === "sample") this.#sampled(event);
-    else if (event.type === "report") this.report = event.report === "clear" ? undefined : event;
-    else if (event.type === "write") this.pending = withWrite(this.pending, event);
+    else if (event.type === "report") this.#reported(event);
+    else if (event.type === "write") this.#written(event);
     else if (event.type === "reply") this.#replied = true;
     else if (event.type === "signal") this.signalledAt = event.at;
     if (["output", "write", "signal", "resize"].includes(event.type)) this.activeAt = event.at;
@@ -65,6 +71,7 @@ export class WaitState {
     this.responded = true;
     this.#replied = false;
     this.longestTimerMs = 0;
+    this.workedAt = Number.NEGATIVE_INFINITY;
     if (pausedMs < TICKS.betweenPictures) return;
     const tail = output.transcript.tail();
     const { cursor } = tail;
@@ -91,14 +98,25 @@ export class WaitState {
     this.input = nextInput(this.input, this.#answered, event, this, cursor);
     const prompt = prompts.find(cursor.before);
     if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });
-    this.responded = this.#answered = false;
+    this.responded = this.#answered = this.reportedWork = false;
     this.ticking = new TickingScreen();
+  }
+
+  #written(event: EventOf<"write">): void {
+    this.pending = withWrite(this.pending, event);
+    if (!event.answer) this.typedAt = event.at;
+  }
+
+  #reported(event: EventOf<"report">): void {
+    this.report = event.report === "clear" ? undefined : event;
+    this.reportedWork ||= event.report === "working";
   }
 
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);
+    if (verdict === "working" && sample.job?.busy && at - this.activeAt >= CALM.afterWork) this.workedAt = at;
     if (verdict === "working") return;
     const { cursor } = this.output.transcript.tail();
     const listener = sample.job?.listener;

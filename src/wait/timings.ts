@@ -41,8 +41,10 @@ export const CALM = {
   falsePrompt: 8000,
   /** A frame that was begun (mode 2026) and never ended is given up on. */
   openFrame: 8000,
-  /** The last picture follows a program's report by a frame or two. */
-  afterReport: 100,
+  /** The picture follows a program's report, and a dialog may come a few frames after the rest. */
+  afterReport: 300,
+  /** Silent work that ends with nothing to show is often followed by more. */
+  afterWork: 500,
   /** Longer than watchers hold a change back to see whether more follow (tsc: 250), so a second run is not missed. */
   watcher: 500,
   /** A watcher that is idle, but with a timer that may be its work or without its usual closing line. */
@@ -104,7 +106,7 @@ export const TICKS = {
 } as const;
 
 /** An idle program that goes on drawing, as a blinking cursor does, is believed this long after its report. */
-export const AFTER_REPORT_MS = 1000;
+export const AFTER_REPORT_MS = 1500;
 
 /** An edit made just before a call has set its run off within this. */
 export const EDIT_MS = 700;

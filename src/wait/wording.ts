@@ -11,7 +11,7 @@ const REQUEST =
 const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) ?$/;
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
-const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\s*[\u2801-\u28ff] /iu;
+const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
