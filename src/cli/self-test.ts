@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { openTerminals } from "../library/terminals.ts";
 import type { Session, Step } from "../library/types.ts";
 import { helperFile } from "../os/home.ts";
+import { PROMPT_DRAWN } from "../os/shell/scripts/script.ts";
 import { CallError, messageOf, quote } from "../protocol/errors.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
 
@@ -45,12 +46,17 @@ export async function selfTest(given: Env = process.env): Promise<string> {
   } finally {
     await terminals.close();
   }
-  const where = `traces, with your prompt in them, are in ${traces}`;
-  if (trial.faults.length > 0) throw new Error(`${trial.faults.join("; ")}; ${where}`);
-  return `${trial.steps} steps of waiting and typing, each in one call; ${where}`;
+  const rest = [...trial.notes, `traces, with your prompt in them, are in ${traces}`].join("; ");
+  if (trial.faults.length > 0) throw new Error(`${trial.faults.join("; ")}; ${rest}`);
+  return `${trial.steps} steps of waiting and typing, each in one call; ${rest}`;
 }
 
 async function tryShell(trial: Trial, shell: Session, { SHELL = "" }: Env): Promise<void> {
+  // Anything else may be at the keyboard, such as an editor in a tmux session that a start-up file has attached to.
+  if (!(await shell.log({ ansi: true })).output.includes(PROMPT_DRAWN)) {
+    trial.notes.push("your shell has no marks, so it gives no status and was not typed to");
+    return;
+  }
   const powerShell = process.platform === "win32" || SHELL.endsWith("pwsh");
   const command = powerShell ? "& $env:SELF_TEST_NODE $env:SELF_TEST slow" : '"$SELF_TEST_NODE" "$SELF_TEST" slow';
   const step = shell.type(`${command}\r`);
@@ -76,6 +82,7 @@ function answers(text: string): (step: Step) => boolean {
 class Trial {
   steps = 0;
   readonly faults: string[] = [];
+  readonly notes: string[] = [];
 
   async expect(name: string, pending: Step | Promise<Step>, holds: (step: Step) => boolean): Promise<void> {
     this.steps++;

@@ -5,6 +5,7 @@ import type { Leftovers, ProcessInfo } from "../../protocol/results.ts";
 import type { Pty } from "../pty/pty.ts";
 import { SYSTEM, type System } from "../system.ts";
 import { serversInUse } from "./connections.ts";
+import { familiesOf, without } from "./families.ts";
 import { type Owned, Ownership, type Root } from "./ownership.ts";
 import { birthOf, listIfOrphaned, listProcesses, type Process } from "./process-table.ts";
 
@@ -85,10 +86,7 @@ export class ProcessTree {
 
   #inUse(members: Process[]): Promise<Process[]> {
     const detached = members.filter((member) => this.#ownership.isDetached(member));
-    const tops = detached
-      .filter(({ parent }) => !detached.some(({ pid }) => pid === parent))
-      .filter(({ sid }, n, others) => others.findIndex((other) => other.sid === sid) === n);
-    return serversInUse(new Map(tops.map((top) => [top, familyOf([top], members)])), this.system);
+    return serversInUse(familiesOf(detached, members), this.system);
   }
 
   /** Signals the members, harder each time, until none is left but `servers` and what runs under them. */
@@ -146,18 +144,6 @@ export class ProcessTree {
 
 function counted({ members, suspects }: Owned): Process[] {
   return [...members, ...suspects];
-}
-
-/** `tops`, their descendants, and the orphans of the Unix sessions that they are in. */
-function familyOf(tops: Process[], all: Process[]): Process[] {
-  const family = new Set(all.filter(({ pid, sid }) => tops.some((top) => top.pid === pid || top.sid === sid)));
-  for (const { pid } of family) for (const child of all) if (child.parent === pid) family.add(child);
-  return [...family];
-}
-
-function without(servers: Process[], all: Process[]): Process[] {
-  const kept = new Set(familyOf(servers, all));
-  return all.filter((entry) => !kept.has(entry));
 }
 
 function unlisted(pid: number): Process {

@@ -14,6 +14,8 @@ import { nameOf, which } from "./which.ts";
 const INTERACTIVE_MS = 5000;
 /** For the second try, which leaves out the files of an interactive shell. */
 const LOGIN_ONLY_MS = 1500;
+/** Jobs that the files started, such as the rebuilding of a cache, get this long. Then they are hung up on, as when a terminal closes. */
+const JOBS_MS = 3000;
 const MOST_OUTPUT_CHARS = 4 * 1024 * 1024;
 
 /** Some clients withhold these on purpose. */
@@ -66,30 +68,36 @@ function asking(file: string, question: string, interactive: boolean, env: Env, 
 }
 
 /** The shell has no terminal and no input, so a file that asks a question gets no answer. */
-function answerOf({ file, args, env: added }: Program, env: Env, fence: string, ms: number): Promise<Env | undefined> {
+async function answerOf(
+  { file, args, env: added }: Program,
+  env: Env,
+  fence: string,
+  ms: number,
+): Promise<Env | undefined> {
   const child = spawn(file, args, { env: { ...env, ...added }, stdio: ["ignore", "pipe", "ignore"], detached: true });
-  const kill = () => child.pid && SYSTEM.send(-child.pid, "SIGKILL");
-  process.once("exit", kill);
-  let timer: NodeJS.Timeout;
-  return new Promise<Env | undefined>((resolve) => {
+  let signal: NodeJS.Signals = "SIGKILL";
+  const endGroup = () => {
+    process.off("exit", endGroup);
+    if (child.pid) SYSTEM.send(-child.pid, signal);
+  };
+  process.on("exit", endGroup);
+  const answer = await new Promise<string | undefined>((resolve) => {
     let text = "";
     child.stdout.setEncoding("utf8").on("data", (part) => {
       text = (text + part).slice(-MOST_OUTPUT_CHARS);
-      const [, answer = "", after] = text.split(`${fence}\n`);
-      // A program that the files started may hold the pipe open, so its end is not waited for.
-      if (after === undefined) return;
-      const pairs = answer.split("\0").map((pair) => pair.split(/=(.*)/s, 2));
-      resolve(Object.fromEntries(pairs.filter(([name, value]) => name && value !== undefined)));
+      // A job that the files started may hold the pipe open, so its end is not waited for.
+      const [, between, after] = text.split(`${fence}\n`);
+      if (after !== undefined) resolve(between);
     });
     child.on("error", () => resolve(undefined)).on("close", () => resolve(undefined));
-    timer = setTimeout(resolve, ms, undefined);
-  }).finally(() => {
-    clearTimeout(timer);
-    process.off("exit", kill);
-    // Nothing is left to do for the shell, nor for its jobs. An agent that has detached stays, as after any login.
-    kill();
-    child.stdout.destroy();
+    setTimeout(resolve, ms, undefined).unref();
   });
+  child.stdout.destroy();
+  if (answer === undefined) return void endGroup();
+  signal = "SIGHUP";
+  setTimeout(endGroup, JOBS_MS).unref();
+  const pairs = answer.split("\0").map((pair) => pair.split(/=(.*)/s, 2));
+  return Object.fromEntries(pairs.filter(([name, value]) => name && value !== undefined));
 }
 
 function accountShell(): string {

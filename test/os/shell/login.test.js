@@ -10,6 +10,9 @@ import { isAlive, needs } from "../../support/system.js";
 import { LINUX, read } from "../processes.js";
 import { assertHistoriesUntouched, furnish, START_UP } from "./users-files.js";
 
+// Each question leaves a listener for some seconds, and a server asks only one.
+process.setMaxListeners(50);
+
 const BARE = "/usr/bin:/bin";
 const ADD = 'export PATH="$HOME/tools:$PATH"\n';
 const ONLY_INTERACTIVE = "case $- in *i*) ;; *) return ;; esac\n";

@@ -80,20 +80,20 @@ __terseterm_sourced() {
 const SETTLE = script`
 __terseterm_settle() {
   __terseterm_reading=
-  set +T
+  set +TH
   unset TMOUT auto_resume
   local option line keys
   for option in autocd cdspell cdable_vars nullglob failglob dotglob nocaseglob; do shopt -u "$option"; done
   [[ -o emacs || -o vi ]] || return 0
+  # Bindings that begin with a printable key.
   while IFS= read -r line; do
-    case $line in '"'[!\\]* | '"\"'*) ;; *) continue ;; esac
-    [[ $line != *": self-insert" ]] || continue
+    [[ -n $line ]] || continue
     keys=$\{line#\"}
     keys=$\{keys%%\": *}
     bind -r "$keys"
     [[ $keys == \\* ]] && keys='\"' || keys=$\{keys:0:1}
     bind "\"$keys\": self-insert"
-  done < <(bind -s; bind -p; bind -X)
+  done <<<"$({ bind -s; bind -p; bind -X; } | command -p grep -aEv '^([^"]|"\\[^"]|$)|: self-insert$')"
 }
 `;
 
@@ -117,6 +117,8 @@ if [[ $__terseterm_read == *profile* ]]; then
 fi
 if [[ $__terseterm_read == *bashrc* && -z $__terseterm_read_bashrc && -r ~/.bashrc ]]; then . ~/.bashrc; fi
 {
+  set +T
+  __terseterm_settle
   HISTFILE=$__terseterm_history
   __terseterm_hook
   trap '{ __terseterm_sourced "$_"; } 2>/dev/null' RETURN

@@ -73,6 +73,8 @@ __terseterm_intercept() {
   case $text in
     "exec "[!-]* | [A-Z_]*=*" exec "[!-]*)
       [[ $text == *sh* || $text == *SHELL* || -n $\{TERSETERM_QUESTION-} ]] || return 0
+      # In POSIX mode bash refuses a function of this name.
+      [[ $\{SHELLOPTS-} != *posix* ]] || return 0
       __terseterm_stand_in=exec
       function exec {
         { set +x; __terseterm_release; } 2>/dev/null

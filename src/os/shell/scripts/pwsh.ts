@@ -6,7 +6,7 @@ const marked = (mark: string) => `$([char]27)${mark}$([char]7)`;
 
 export const POWERSHELL = script`
 function global:__terseterm_done($ok) {
-  $last = if ($ok) { 0 } elseif ($global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
+  $last = if ($ok) { 0 } elseif ((Test-Path variable:global:LASTEXITCODE) -and $global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
   "${marked(commandEnded("$last"))}"
 }
 function global:__terseterm_wrap {
