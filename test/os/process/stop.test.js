@@ -185,7 +185,7 @@ describe("stop", { ...LINUX, concurrency: 3 }, () => {
     await box.start("./stay mine", NOW);
     await box.start("setsid ./stay left & until [ -s left.pid ]; do sleep 0.02; done", TO_THE_END);
     const pids = await box.pidsOf("theirs", "mine", "left");
-    assert.equal(await stop(box), "[stopped 2, 1 other running]");
+    assert.equal(await stop(box), "[stopped 2, 1 other running, t2 t3]");
     assert.deepEqual(pids.map(isAlive), [true, false, false]);
   });
 
