@@ -26,6 +26,8 @@ export function* bodyOf(given: Part[], occasion: Occasion): Steps<Body> {
   const notes: string[] = [];
   // A screen is laid out first: a log can shrink to a digest, and a screen cannot.
   const order = parts.toSorted((a, b) => Number(a.kind === "log") - Number(b.kind === "log"));
+  // Rows that passed through a full-screen view are what the program had to say, however alike they are.
+  const scrolled = parts.some((part) => part.kind === "repaint" && part.screen.alternate);
   let left = occasion.room;
   for (const [n, part] of order.entries()) {
     const later = order.slice(n + 1).filter(({ kind }) => kind !== "gone");
@@ -36,7 +38,7 @@ export function* bodyOf(given: Part[], occasion: Occasion): Steps<Body> {
     const share = later.some(({ kind }) => kind === "log")
       ? left - SMALLEST_DIGEST_BYTES
       : Math.max(left / (later.length + 1), SMALLEST_PART_BYTES);
-    const piece = yield* partLines(part, { ...occasion, room: Math.floor(share) }, notes);
+    const piece = yield* partLines(part, { ...occasion, room: Math.floor(share), asData: scrolled }, notes);
     shown.set(part, piece);
     if (Number.isFinite(left)) left -= sizeOf(piece.lines.join("\n"));
   }

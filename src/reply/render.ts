@@ -69,8 +69,7 @@ function statusItems(result: Result): string[] {
       `${result.sessions.filter((session) => !hasEnded(session)).length} running`,
       ...(result.unlisted > 0 ? [`${result.unlisted} more ended`] : []),
     ];
-  if (result.kind === "search")
-    return [result.found > 0 ? `${result.found} found` : "no match", `${result.sessions} searched`];
+  if (result.kind === "search") return [foundText(result), `${result.sessions} searched`];
   const extra = leftoverNotes(result.leftovers);
   if (result.kind === "stopped")
     return [`stopped ${result.stopped}`, ...(result.others > 0 ? [`${result.others} other running`] : []), ...extra];
@@ -85,6 +84,11 @@ function statusItems(result: Result): string[] {
     ...cursor.map(({ row, col }) => `cursor ${row}:${col}`),
     ...extra,
   ];
+}
+
+function foundText({ found, parts }: Extract<Result, { kind: "search" }>): string {
+  if (found > 0) return `${found} found`;
+  return parts.some(({ kind }) => kind === "gone") ? "none in the kept lines" : "no match";
 }
 
 function listLines(sessions: SessionInfo[], callerCwd: string, room: number): string[] {

@@ -15,6 +15,8 @@ export interface Occasion {
   room: number;
   failed: boolean;
   condense: boolean;
+  /** Nothing in it is routine, or a repeat. */
+  asData?: boolean;
   /** Undefined if the reader asks to see it again. */
   told: Told | undefined;
 }
@@ -31,7 +33,7 @@ const RULE = /([⎯─━═╌┄])\1{11,}/g;
 
 export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps<Digest> {
   const { condense, failed } = occasion;
-  const reading = yield* readLog(runs, facts, failed);
+  const reading = yield* readLog(runs, facts, failed, occasion.asData);
   const { index, routine, odd } = reading;
   const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion));
   yield;

@@ -35,7 +35,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
-    if (end === undefined || !excerpt.count(end, repeats)) missed.push(...repeats);
+    if (end === undefined || !excerpt.count(end, () => excerpt.without(repeats).length)) missed.push(...repeats);
   }
   return missed;
 }

@@ -1,5 +1,6 @@
 // Chosen lines of a log within a budget.
 
+import type { Form } from "../forms/survey.ts";
 import { cutLine, sizeOf, tokensOf } from "../lines.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -70,12 +71,20 @@ export class Excerpt {
     return result;
   }
 
-  /** Has `line` stand for `others`, of which there may be `unkept` more. */
-  count(line: number, others: { line: number }[], unkept = 0): boolean {
+  /** Has `line` stand for others. `unshown` is asked at the end, as some of them may yet be chosen. */
+  count(line: number, unshown: () => number): boolean {
     if (COUNT.bytes > this.left || this.counts.has(line)) return false;
     this.left -= COUNT.bytes;
     this.tokens += COUNT.tokens;
-    this.counts.set(line, () => unkept + others.filter((other) => !this.has(other.line)).length);
+    this.counts.set(line, unshown);
     return true;
+  }
+
+  without<T extends { line: number }>(lines: T[]): T[] {
+    return lines.filter(({ line }) => !this.has(line));
+  }
+
+  shownOf(form: Form): number {
+    return [...this.chosen.keys()].filter((line) => this.#index.at(line)?.form === form).length;
   }
 }

@@ -31,7 +31,7 @@ const TOTAL =
   /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)/i;
 const LONGEST_TOTAL = 160;
 
-export function kindsOf(index: LineIndex): Kinds {
+export function kindsOf(index: LineIndex, asData: boolean): Kinds {
   const entries = index.entries.filter(({ text }) => text);
   const step = Math.ceil(entries.length / DOCUMENT.sample);
   const sample = entries.filter((_, n) => n % step === 0);
@@ -40,15 +40,15 @@ export function kindsOf(index: LineIndex): Kinds {
   const countOf = (forms: Iterable<Form>) => [...forms].reduce((sum, { count }) => sum + count, 0);
 
   const routine = routineForms(entries);
-  if (countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
+  if (asData || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
   const routineShare = countOf(routine.keys()) / lines;
-  const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
+  const document = asData || (routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share);
   const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
   return {
     document,
     routine,
     routineShare,
-    odd: interruptions(entries, ({ form }) => form !== undefined && routine.has(form)),
+    odd: routine.size === 0 ? [] : interruptions(index, ({ form }) => form !== undefined && routine.has(form)),
     warnings: rest.filter(({ wording, text }) => wording === "warning" && !(document && /^\s/.test(text))),
     totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text) && !(document && isData(text))),
   };
@@ -77,19 +77,20 @@ function routineForms(entries: Entry[]): Map<Form, Entry[]> {
 }
 
 /** The short stretches of other lines next to `usual` ones, apart from errors and warnings, grouped by what they say. */
-export function interruptions(entries: Entry[], usual: (entry: Entry) => boolean): Entry[][] {
+export function interruptions({ entries, passed }: LineIndex, usual: (entry: Entry) => boolean): Entry[][] {
   const groups = new Map<Form | string, Entry[]>();
+  const afterPassed = new Set(passed.filter(({ forms }) => !forms.has(undefined)).map(({ last }) => last + 1));
   let stretch: Entry[] | undefined;
   for (const entry of entries) {
-    if (!usual(entry)) {
-      if (entry.text) stretch?.push(entry);
-      continue;
+    if (usual(entry) || afterPassed.has(entry.line)) {
+      const short =
+        stretch && stretch.length <= LONGEST_INTERRUPTION && stretch.every(({ wording }) => wording !== "warning");
+      for (const odd of short ? (stretch ?? []) : []) {
+        if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
+      }
+      stretch = [];
     }
-    const worded = stretch?.some(({ wording }) => wording === "warning");
-    for (const odd of stretch && stretch.length <= LONGEST_INTERRUPTION && !worded ? stretch : []) {
-      if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
-    }
-    stretch = [];
+    if (entry.text && !usual(entry)) stretch?.push(entry);
   }
   return [...groups.values()];
 }

@@ -19,16 +19,15 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const first = lines.reduce((least, { line }) => Math.min(least, line), Number.POSITIVE_INFINITY);
     return lines.length > 0 ? [`${lines.length}${more} more${what} from line ${first}`] : [];
   };
-  const unseen = <T extends { line: number }>(lines: T[]) => lines.filter(({ line }) => !excerpt.has(line));
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
-    const hidden = document ? [] : count(unseen(warnings), "", more);
+    const hidden = document ? [] : count(excerpt.without(warnings), "", more);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !document))
       notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
     const uncounted = odd.filter(([first]) => !excerpt.counts.has((first as Entry).line));
-    notes.push(...count(unseen(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
+    notes.push(...count(excerpt.without(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
   }
-  notes.push(...count(unseen(excerpt.missed), " errors", skipped ? "+" : ""));
+  notes.push(...count(excerpt.without(excerpt.missed), " errors", skipped ? "+" : ""));
   if (skipped) notes.push(`lines ${skipped.first}-${skipped.last} not searched for errors`);
   return notes.map((note) => `[${note}]`);
 }

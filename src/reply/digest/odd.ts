@@ -27,8 +27,9 @@ export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POS
     .map((group) => {
       const first = group[0] as Entry;
       if (group.length <= MOST_SPELT_OUT && !isCounted(group)) return show(group);
-      const unkept = Math.max(0, (first.form?.count ?? 0) - (first.form?.kept ?? 0));
-      return show([first]) && excerpt.count(first.line, group, unkept);
+      const { line, form } = first;
+      const unshown = () => (form ? form.count - excerpt.shownOf(form) : excerpt.without(group).length);
+      return show([first]) && excerpt.count(line, unshown);
     });
   return done.every(Boolean);
 }

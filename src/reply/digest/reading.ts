@@ -19,10 +19,10 @@ export interface Reading extends Kinds, Findings {
 const MOST_ROWS = 100;
 
 /** `failed`: the program or the shell's command ended badly, so something went wrong whatever the words say. */
-export function* readLog(runs: Run[], facts: LogFacts, failed: boolean): Steps<Reading> {
+export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
   const index = new LineIndex(yield* survey(runs, facts));
   yield;
-  const kinds = kindsOf(index);
+  const kinds = kindsOf(index, asData);
   yield;
   // A failure's report quotes much source. But `diff` fails when it has something to show.
   const document = kinds.document && (!failed || index.entries[0]?.inDiff === true);

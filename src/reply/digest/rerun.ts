@@ -13,6 +13,8 @@ import type { Trouble } from "./trouble.ts";
 const ASSERTION = /^E |^\s*[\w.]*Assertion\w*Error\b/;
 /** Source and diffs this soon after an error or a warning are what it quotes. */
 const QUOTED_LINES = 30;
+/** But a quotation has a margin or a line number. */
+const STATEMENT = /^[a-z].*[;{]$/i;
 
 export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, failed: boolean) {
   const { index, errors, warnings, totals, routine, document } = reading;
@@ -33,12 +35,11 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
   ]);
   const reports = [...errors, ...warnings.map(({ line }) => ({ line, first: line, last: line }))];
   const shown = reports.filter(({ line }) => excerpt.has(line));
-  const explaining = new Set(shown.flatMap(({ first, last }) => span(first, last)));
   const near = new Set(shown.flatMap(({ first, last }) => span(first, last + QUOTED_LINES)));
   for (const line of repeated) {
     const { text, inDiff } = index.at(line) as Entry;
     const source = inDiff || isData(text) || /^\s/.test(text) || /^\S+$/.test(text);
-    const quoted = explaining.has(line) || (near.has(line) && !/^\w.*;$/.test(text));
+    const quoted = near.has(line) && !STATEMENT.test(text);
     if (always.has(line) || (source && !quoted)) repeated.delete(line);
   }
   return compared;

@@ -125,9 +125,9 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
 }
 
 /** Rows that nearly all have one form are not routine, but one that stands out is still news. */
-function oddAmongRows({ entries }: LineIndex): Entry[][] {
-  const isRow = ({ form }: Entry) => form !== undefined && form.count > entries.length * ROWS_SHARE;
-  return interruptions(entries, isRow).filter((group) => group.length === 1);
+function oddAmongRows(index: LineIndex): Entry[][] {
+  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS_SHARE;
+  return interruptions(index, isRow).filter((group) => group.length === 1);
 }
 
 function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {

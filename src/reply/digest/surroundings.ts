@@ -7,6 +7,7 @@ import { tokensOf } from "../lines.ts";
 import { isFine, isVerdict } from "./classify.ts";
 import { type Excerpt, LINE_BYTES } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
+import { isCounted } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 
 /** What a stretch is worth at first, and after how many tokens it is worth half. */
@@ -24,7 +25,9 @@ const MOST_ERRORS = 40;
 /** Fewer lines of filler than this cost less than their mark. More end the surroundings of an error. */
 const FILLER_LINES = 3;
 /** What a program says in its first lines, before it sets to work, is its banner. */
-const BANNER_LINES = 10;
+const BANNER_LINES = 16;
+/** The source that a compiler quotes. Beside an error, a warning can do without it. */
+const GUTTER = /^\s*\d* \|/;
 /** A form with this many lines, and this share of the log, explains nothing. */
 const FLOOD = { lines: 100, share: 0.1 };
 
@@ -138,15 +141,23 @@ function copiedLines(entries: Entry[]): Map<Entry, number> {
   return copies;
 }
 
-function fillerIn({ index, routine, errors }: Reading): (entry: Entry) => boolean {
+function fillerIn({ index, routine, odd, errors, warnings }: Reading): (entry: Entry) => boolean {
   const frames = runtimeFrames(index.entries);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
-  const banner = work < index.first + BANNER_LINES && work < (errors[0]?.first ?? 0) ? work : 0;
+  // A test's verdict is not explained by what came before the tests.
+  const cause = errors.find(({ line }) => !isVerdict(index.head(line)))?.first ?? Number.POSITIVE_INFINITY;
+  const banner = errors.length > 0 && work < index.first + BANNER_LINES && work < cause ? work : 0;
+  const quoted = new Set<number>();
+  for (const { line } of errors.length > 0 ? warnings : []) {
+    for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) quoted.add(n);
+  }
+  const counted = new Set(odd.filter(isCounted).map(([first]) => first?.form));
   const flood = Math.max(FLOOD.lines, index.entries.length * FLOOD.share);
   return ({ form, text, line, wording }) =>
     text !== "" &&
     (frames.has(line) ||
+      quoted.has(line) ||
       line < banner ||
-      (wording === undefined && form !== undefined && (routine.has(form) || form.count > flood)) ||
+      (wording === undefined && form !== undefined && (routine.has(form) || counted.has(form) || form.count > flood)) ||
       (wording !== "warning" && isFine(text.slice(0, LINE_BYTES.plain))));
 }

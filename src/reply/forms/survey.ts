@@ -13,7 +13,6 @@ import { reportsProgress } from "./progress.ts";
 export interface Form {
   /** How many lines have it, kept or not. */
   count: number;
-  kept: number;
   progress: boolean;
 }
 
@@ -96,7 +95,6 @@ class Surveyor implements Survey {
       const lines = same ? Math.max(1, Math.min(first + count, this.#finalFrom) - line) : 1;
       if (this.#keeps(line, text, at, end, form)) {
         if (form) form.count++;
-        if (form) form.kept++;
         if (this.#window.length >= WINDOW.lines || this.#windowChars >= WINDOW.chars) {
           this.mineWindow();
           yield;
@@ -117,10 +115,9 @@ class Surveyor implements Survey {
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     for (const mined of mine(window.map((entry) => (plain(entry) ? entry.text : undefined)))) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const form = this.#forms.get(mined.pattern) ?? { count: 0, kept: 0, progress: false };
+      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
-      form.kept += members.length;
       form.progress ||= reportsProgress(mined, members, this.#facts);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
