@@ -25,9 +25,12 @@ export function isAlive(pid) {
 
 /** Resolves with `check`'s first truthy value. For conditions that give no event, such as another process's death. */
 export async function eventually(what, check, giveUpMs = 30_000) {
-  for (const end = Date.now() + giveUpMs; Date.now() < end; await sleep(10)) {
+  // Some checks start a process or ask a browser, so a long wait looks less often.
+  for (const start = Date.now(); Date.now() - start < giveUpMs; await sleep(pauseAfter(Date.now() - start))) {
     const value = await check();
     if (value) return value;
   }
   throw new Error(`never happened: ${what}`);
 }
+
+const pauseAfter = (waitedMs) => Math.min(10 + waitedMs / 5, 200);
