@@ -12,6 +12,7 @@ import { statusAt, untoldFailures } from "../session/status.ts";
 import type { Typed } from "../session/typist.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
+import { eraseLeftLine, waitForPerson } from "./held.ts";
 import type { Read } from "./reads.ts";
 import { secondsOf, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
 
@@ -38,7 +39,10 @@ export function exchange(
     try {
       const waited = await waitAsAsked(session, { ...wait, ...input?.after }, context);
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
-      return { ...result, notes: [...(result.notes ?? []), ...(input ? typingNotes(input.typed) : [])] };
+      return {
+        ...result,
+        notes: [...(result.notes ?? []), ...(input ? [...input.notes, ...typingNotes(input.typed)] : [])],
+      };
     } catch (error) {
       throw input ? afterEffect("the input was sent", error) : error;
     } finally {
@@ -54,13 +58,14 @@ async function typeWhenFree(session: Session, strokes: Stroke[], wait: Waiting, 
   const deadline = events.now() + secondsOf(wait) * 1000;
   for (let left = wait; ; ) {
     if (hold.held && strokes.length > 0) {
-      const held = await hold.pass(deadline - events.now(), context.signal);
+      const held = await waitForPerson(session, deadline, context.signal);
       if (held) return held;
       left = { ...wait, timeout: Math.max(0, deadline - events.now()) / 1000 };
     }
     try {
+      const notes = (await eraseLeftLine(session, strokes)) ? ["erased a person's unfinished line"] : [];
       const { typed, after } = await type(session, strokes, wait, context);
-      return { typed, after: { ...left, ...after } };
+      return { typed, notes, after: { ...left, ...after } };
     } catch (error) {
       if (!(error instanceof HeldError)) throw error;
     }

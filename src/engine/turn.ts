@@ -65,7 +65,7 @@ export class Turn {
     const reply = cutChars ? Buffer.from(whole.slice(cutChars)).toString() : whole;
     const output = outputOf(result.parts, shown);
     session.timeline.change(n, { reply, cutChars, output, ms: Date.now() - this.#at });
-    this.#shown = [...shown, ...onScreen(session, result.parts, body)];
+    this.#shown = [...shown, ...toldBefore(body), ...onScreen(session, result.parts, body)];
     setImmediate(() => this.#word());
   }
 
@@ -114,6 +114,14 @@ function printedFromNow(session: Session): () => Printed {
     const lines = [...linesOf(output.transcript.runs(line, line + ECHO.lines))];
     return { lines, drawn, hidden: !drew && before !== "" && lines[0]?.text === before.trimEnd() };
   };
+}
+
+/** Lines that the reader has had the same of. */
+function toldBefore(body: string): LineRange[] {
+  return [...body.matchAll(/^\[lines (\d+)-(\d+) as before\]$/gm)].map(([, first, last]) => [
+    Number(first),
+    Number(last),
+  ]);
 }
 
 function outputOf(parts: Part[], shown: LineRange[]): CallEntry["output"] {

@@ -30,7 +30,14 @@ export interface CallEntry extends Moment {
 
 export interface PersonEntry extends Moment {
   by: "person";
-  action: "typed" | "used the live page" | "interrupted" | "stopped it" | "held it" | "released it";
+  action:
+    | "typed"
+    | "used the live page"
+    | "interrupted"
+    | "stopped it"
+    | "held it"
+    | "released it"
+    | "left, which ended their hold";
 }
 
 export type Entry = CallEntry | PersonEntry;

@@ -22,8 +22,8 @@ export class HeldError extends CallError {
 /** A person whose last key was no Enter, and came this recently, is still typing, whatever the screen shows. */
 const PAUSE_MS = 1500;
 
-/** Emits `change` when `held` or `waiting` has changed. */
-export class Hold extends EventEmitter<{ change: [] }> {
+/** Emits `change` when `held` or `waiting` has changed, and `left` when a hold has ended with its person's leaving. */
+export class Hold extends EventEmitter<{ change: []; left: [] }> {
   /** How many calls are waiting to type. */
   waiting = 0;
   readonly #terminal: Terminal;
@@ -57,7 +57,7 @@ export class Hold extends EventEmitter<{ change: [] }> {
   /** Anybody may end anybody's hold: its owner may have left a page open and gone home. */
   release(): void {
     this.#messages.clear();
-    this.#endLine();
+    this.#forgetTypist();
   }
 
   /** To be told before the keys are written. No keys: the person did something else, such as a click on a live page. */
@@ -88,6 +88,15 @@ export class Hold extends EventEmitter<{ change: [] }> {
     return held && new HeldError(held.message);
   }
 
+  /** Whether somebody who has let go left a line unfinished. It is told once. */
+  takeLeftLine(): boolean {
+    if (this.held || this.#line.ended) return false;
+    const now = cursorLine(this.#terminal);
+    const left = !now.fullScreen && this.#line.isOpen(now, false);
+    this.#line.end();
+    return left;
+  }
+
   /** Goes on looking while the line is open: a program can also throw it away. */
   #judgeAfterPause(): void {
     clearTimeout(this.#pause);
@@ -101,17 +110,21 @@ export class Hold extends EventEmitter<{ change: [] }> {
   }
 
   #endLine(): void {
+    this.#line.end();
+    this.#forgetTypist();
+  }
+
+  #forgetTypist(): void {
     clearTimeout(this.#pause);
     this.#pause = undefined;
     this.#typist = undefined;
-    this.#line.end();
     this.emit("change");
   }
 
   #meet(person: AbortSignal): boolean {
     const leave = () => {
-      this.#messages.delete(person);
-      if (this.#typist === person) this.#endLine();
+      if (this.#messages.delete(person)) this.emit("left");
+      if (this.#typist === person) this.#forgetTypist();
       else this.emit("change");
     };
     if (!this.#known.has(person)) person.addEventListener("abort", leave, { once: true });

@@ -97,6 +97,7 @@ export class Session {
     this.typist = new Typist(this.terminal, events, this.monitor, command);
     this.hold = new Hold(this.terminal, events);
     this.hold.on("change", () => this.hold.held && this.typist.abortCalls(new HeldError()));
+    this.hold.on("left", () => this.timeline.add({ by: "person", action: "left, which ended their hold", text: "" }));
   }
 
   get typing(): Typist["typing"] {

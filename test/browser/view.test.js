@@ -55,6 +55,17 @@ describe("the page as text", { skip }, () => {
     assert.doesNotMatch(page + (await browser.send("press Tab")) + (await browser.send("snapshot input")), /hunter2/);
   });
 
+  test("has a stack's frames in libraries only as a count, unless it is asked for in full", async () => {
+    const frames = Array.from(
+      { length: 30 },
+      (_, n) => `    at Parser.step${n} (/app/node_modules/p/index.js:${n + 1}:9)`,
+    );
+    const reply = await browser.visit(`<pre>${frames.join("\n")}\n    at main (/app/main.js:1:2) That is all.</pre>`);
+    const first = "at Parser.step0 (/app/node_modules/p/index.js:1:9)";
+    assert.deepEqual(body(reply), [`${first} [29 library frames omitted] at main (/app/main.js:1:2) That is all.`]);
+    assert.match(await browser.send("snapshot full"), /step29/);
+  });
+
   test("after a command is only what changed, with its place", async () => {
     const page = await browser.visit(`<h1>List</h1><p>first</p><p id=b>second</p><p id=c>third</p>
       <button onclick="b.insertAdjacentHTML('afterend','<p>new</p>')">Add</button><button onclick="c.remove()">Drop</button>

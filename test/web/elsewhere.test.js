@@ -33,7 +33,8 @@ test("in Firefox", needs("firefox-esr"), async (t) => {
   const executablePath = which("firefox-esr", process.env);
   const browser = await firefox.launch({ channel: "moz-firefox", executablePath, env: { ...box.env } });
   t.after(() => browser.close());
-  const page = await browser.newPage();
+  // The stock Firefox cannot emulate these.
+  const page = await browser.newPage({ colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
   await page.goto(box.url);
   await supervise(box, page);
 });

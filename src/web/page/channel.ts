@@ -80,11 +80,11 @@ export class Channel<Name extends keyof Channels> {
     this.#missed = 0;
     this.#offset = Number.NEGATIVE_INFINITY;
     socket.onmessage = ({ data }) => {
-      const event: Outgoing<Name> & { clock: number } = JSON.parse(data);
+      const event: Outgoing<Name> & { clock?: number } = JSON.parse(data);
+      this.#offset = Math.max(this.#offset, (event.clock ?? Number.NEGATIVE_INFINITY) - performance.now());
       if (event.type === "refused") return notify(`Refused: ${event.why}.`);
       this.#retryMs = RETRY_MS.first;
       this.#missed = 0;
-      this.#offset = Math.max(this.#offset, event.clock - performance.now());
       if (!this.#live) {
         this.#live = true;
         this.#listener.found?.();

@@ -20,7 +20,12 @@ export class LogPane {
   readonly #lines = new LogLines();
   readonly #channel: Channel<"log">;
   readonly #closing = new AbortController();
-  readonly #resizes = new ResizeObserver(() => this.#draw());
+  readonly #resizes = new ResizeObserver(() => {
+    this.#follow();
+    this.#draw();
+  });
+  /** The view is at the end, and stays there as the log grows. */
+  #follows = true;
   /** The line that was last jumped to. */
   #current: number | undefined;
   /** A line to go to as soon as it has arrived. */
@@ -48,21 +53,22 @@ export class LogPane {
       (event) => event.key === "Enter" && this.#step(lines.matches, event.shiftKey),
       options,
     );
-    stage.addEventListener("scroll", () => this.#draw(), options);
+    const onScroll = () => {
+      this.#follows = stage.scrollTop + stage.clientHeight > stage.scrollHeight - ROW_PIXELS;
+      this.#draw();
+    };
+    stage.addEventListener("scroll", onScroll, options);
     this.#resizes.observe(stage);
     byId<HTMLAnchorElement>("download").href = addressOf("log.txt", session).href;
     this.#layOut();
 
     this.#channel = new Channel("log", session, {
       event: (update, drawn) => {
-        const follows =
-          this.#current === undefined && stage.scrollTop + stage.clientHeight > stage.scrollHeight - ROW_PIXELS;
         const { first } = lines;
         const top = this.#top;
         lines.update(update);
         this.#layOut();
-        if (follows) stage.scrollTop = stage.scrollHeight;
-        else if (lines.first !== first) this.#top = top - (lines.first - first);
+        if (!this.#follow() && lines.first !== first) this.#top = top - (lines.first - first);
         if (this.#wanted !== undefined) this.goTo(this.#wanted);
         this.#draw();
         drawn();
@@ -74,6 +80,7 @@ export class LogPane {
     this.#wanted = line > this.#lines.last ? line : undefined;
     if (this.#wanted !== undefined) return;
     this.#current = line;
+    this.#follows = false;
     this.#top = line - this.#lines.first - stage.clientHeight / ROW_PIXELS / 3;
     this.#draw();
     stage.scrollLeft = 0;
@@ -99,6 +106,11 @@ export class LogPane {
 
   set #top(rows: number) {
     stage.scrollTop = rows / this.#pace;
+  }
+
+  #follow(): boolean {
+    if (this.#follows) stage.scrollTop = stage.scrollHeight;
+    return this.#follows;
   }
 
   #step(stops: number[], back: boolean): void {
