@@ -21,6 +21,8 @@ const REPLY_CHARS = { model: 128 * 1024, script: 8000 };
 /** An echo is looked for in this much output, and once more after this time, for a call that is still waiting or did not wait. */
 const ECHO = { lines: 2000, bytes: 32 * 1024, ms: 300 };
 
+const NOTHING: Printed = { lines: [], hidden: false };
+
 export class Turn {
   readonly #request: Request;
   readonly #context: MethodContext<never>;
@@ -29,11 +31,14 @@ export class Turn {
   #entry: { session: Session; n: number; printed(): Printed } | undefined;
   #shown: LineRange[] = [];
   #undelivered = false;
+  /** The sessions that a `stop` may end. */
+  readonly #live: Session[];
 
   constructor(request: Request, context: MethodContext<never>, uncut: boolean) {
     this.#request = request;
     this.#context = context;
     this.#by = uncut || context.client.operator ? "script" : "model";
+    this.#live = request.action === "stop" ? context.host.registry.live : [];
     const session = this.#find("id" in request ? request.id : undefined);
     if (session) this.begin(session);
     context.onUndelivered(() => {
@@ -45,7 +50,7 @@ export class Turn {
   begin(session: Session): void {
     const { action } = this.#request;
     const types = ["data", "keys", "parts"].some((name) => Reflect.get(this.#request, name) !== undefined);
-    const printed = types ? printedFromNow(session) : () => ({ lines: [], hidden: false });
+    const printed = types ? printedFromNow(session) : () => NOTHING;
     const text = types ? "" : wordCall(this.#request, printed()).text;
     const n = session.timeline.add({ by: this.#by, action: action === "type" ? "stdin" : action, text }, this.#at);
     this.#entry = { session, n, printed };
@@ -53,16 +58,20 @@ export class Turn {
   }
 
   answered(result: Result, { body, status, shown = [] }: Reply): void {
-    if (!this.#entry && result.kind === "session") {
-      const session = this.#find(result.session.id);
-      if (session) this.begin(session);
-    }
-    if (!this.#entry || result.kind !== "session") return;
-    const { session, n } = this.#entry;
     const whole = body ? `${body}\n${status}` : status;
     const cutChars = Math.max(0, whole.length - REPLY_CHARS[this.#by]) || undefined;
     // A slice would keep the whole string alive.
     const reply = cutChars ? Buffer.from(whole.slice(cutChars)).toString() : whole;
+    if (result.kind !== "session") {
+      const call = { by: this.#by, action: this.#request.action, text: wordCall(this.#request, NOTHING).text };
+      for (const { timeline } of this.#touchedBy(result))
+        timeline.add({ ...call, reply, cutChars, ms: Date.now() - this.#at }, this.#at);
+      return;
+    }
+    const about = this.#entry ? undefined : this.#find(result.session.id);
+    if (about) this.begin(about);
+    if (!this.#entry) return;
+    const { session, n } = this.#entry;
     const output = outputOf(result.parts, shown);
     session.timeline.change(n, { reply, cutChars, output, ms: Date.now() - this.#at });
     this.#shown = [...shown, ...toldBefore(body), ...onScreen(session, result.parts, body)];
@@ -91,6 +100,13 @@ export class Turn {
     const echo = echoLines.map((line): LineRange => [line, line]);
     session.timeline.change(n, { text }, this.#undelivered ? [] : [...this.#shown, ...echo]);
     return unechoed;
+  }
+
+  /** Of a call about several sessions: those that it stopped, or found something in. */
+  #touchedBy(result: Result): Session[] {
+    if (result.kind !== "search") return this.#live.filter(({ ending }) => ending?.state === "stopped");
+    const ids = result.parts.flatMap((part) => (part.kind === "matches" ? part.matches.map(({ id }) => id) : []));
+    return [...new Set(ids)].flatMap((id) => this.#find(id) ?? []);
   }
 
   #find(id: string | undefined): Session | undefined {

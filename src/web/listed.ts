@@ -4,12 +4,14 @@ import { shorten } from "../protocol/errors.ts";
 import type { Status } from "../protocol/results.ts";
 import { stateText, statusNotes } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
+import { windowsPty } from "../terminal/screen/xterm.ts";
 import type { ListedSession, Need } from "./messages.ts";
 
 /** A command can be a 100 KiB script. */
 const COMMAND_CHARS = 1000;
 /** A shell's statuses after C-c and C-z, which somebody asked for. */
 const ASKED_FOR = [130, 146, 148];
+const WINDOWS_PTY = windowsPty();
 
 /** `latest`: the model's last call was about this session. `person` is the one who will be shown the row. */
 export function listed(session: Session, status: Status, latest: boolean, person: AbortSignal): ListedSession {
@@ -31,6 +33,7 @@ export function listed(session: Session, status: Status, latest: boolean, person
     model: session.timeline.isCalling ? "is waiting" : latest && !ended ? "is here" : undefined,
     held: held && { kind: held.kind, message: held.message, waiting: waiting > 0, mine: held.person === person },
     lines: first + texts.length - 1,
+    windowsPty: WINDOWS_PTY,
   };
 }
 

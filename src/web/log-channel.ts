@@ -22,9 +22,9 @@ export function serveLog(peer: Peer<"log">, session: Session): void {
     const first = Math.max(transcript.first, Math.min(next, tail.first));
     let chars = 0;
     const runs = transcript.runs(first, first + PIECE.lines, tail).filter((run) => {
-      const fits = chars < PIECE.chars;
+      if (chars >= PIECE.chars) return false;
       chars += run.text.length;
-      return fits;
+      return true;
     });
     const last = Math.max(first - 1, lastLineOf(runs));
     const errors = finish(errorLines(runs));
@@ -45,16 +45,13 @@ export function serveLog(peer: Peer<"log">, session: Session): void {
 export async function sendLog(response: ServerResponse, session: Session): Promise<void> {
   await session.terminal.catchUp();
   const { transcript } = session.terminal.output;
-  const gone = transcript.first > 1 ? `[lines 1-${transcript.first - 1} gone]\n` : "";
   const name = session.id.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "_");
   response.setHeader("content-disposition", `attachment; filename*=UTF-8''${encodeURIComponent(name)}.log`);
-  respond(
-    response,
-    200,
-    gone +
-      transcript
-        .runs(1)
-        .map((run) => run.text)
-        .join(""),
-  );
+  let text = "";
+  let next = 1;
+  for (const run of [...transcript.excerpts(1), ...transcript.runs(1)]) {
+    text += (run.first > next ? `[lines ${next}-${run.first - 1} gone]\n` : "") + run.text;
+    next = run.first + run.count;
+  }
+  respond(response, 200, text);
 }

@@ -1,5 +1,6 @@
 // What the page and the server say to each other. The page opens one WebSocket for each thing that it shows.
 
+import type { IWindowsPty } from "@xterm/headless";
 import * as v from "valibot";
 import { type FeedEvent, FeedInput } from "../protocol/feed.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -35,6 +36,7 @@ export interface ListedSession {
   held?: { kind: "hold" | "line"; message: string; waiting: boolean; mine: boolean };
   /** The length of its log. */
   lines: number;
+  windowsPty?: IWindowsPty;
   /** The state and its notes, in the words of the model's status line. */
   status: string;
   notes: string[];

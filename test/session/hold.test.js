@@ -23,18 +23,18 @@ test("the model's input never mixes with a person's", async (t) => {
   };
 
   await t.test("it waits for their line, and for the program that the line starts", async () => {
-    person.type("head -n1 ");
+    person.type("echo reading; head -n1 ");
     await person.sees(/head -n1$/);
     assert.match(statusOf(await send({ data: "echo lost\r" })), /held by a person/);
     assert.match(
-      (await box.cli(["stdin", "a", "echo lost", "--timeout", "0"])).stderr,
+      (await box.cli(["stdin", "--timeout", "0", "a", "echo lost"])).stderr,
       /held by a person; nothing was sent/,
     );
     const { reply } = await waiting({ data: "echo $((6*7))\r" });
     person.type("\r");
-    await person.sees(/head -n1\n?$/);
+    await person.sees(/^reading$/m);
     person.type("theirs\r");
-    assert.match(bodyOf(await reply), /theirs\ntheirs\n(.*\n)?42$/m);
+    assert.match(bodyOf(await reply), /^theirs \[x2\]\n(.*\n)?42$/m);
   });
 
   await t.test("neither C-c nor its own answer gets into, or behind, their password", async () => {

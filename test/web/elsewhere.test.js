@@ -5,10 +5,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { test } from "node:test";
-import { firefox } from "playwright-core";
 import { SSHD, startSshd } from "../../bench/support/sshd.js";
-import { which } from "../../src/os/shell/which.ts";
 import { eventually, needs } from "../support/system.js";
+import { openInFirefox } from "./firefox.js";
 import { launch, says, shared, shows } from "./support.js";
 
 async function supervise(box, page) {
@@ -19,24 +18,20 @@ async function supervise(box, page) {
   await says(page, "#held", "On hold");
   assert.match(await box.type("shell", "echo no\r", { timeout: 0 }), /held by a person\]$/);
   await page.locator("#release").click();
+  await says(page, "#hold:enabled", "Hold");
   const reply = await box.type("shell", "echo yes\r");
   assert.match(reply, /^yes$/m);
   await page.locator("#view-log").click();
   await says(page, "#entries li:last-child .reply", reply);
-  await page.locator("#search").fill("1234");
+  await page.locator("#search").click();
+  await page.keyboard.type("1234");
   await says(page, "#log-rows .current.unseen", "1234");
 }
 
 test("in Firefox", needs("firefox-esr"), async (t) => {
   const box = await shared(t);
   await box.start(undefined, { name: "shell" });
-  const executablePath = which("firefox-esr", process.env);
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, env: { ...box.env } });
-  t.after(() => browser.close());
-  // The stock Firefox cannot emulate these.
-  const page = await browser.newPage({ colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
-  await page.goto(box.url);
-  await supervise(box, page);
+  await supervise(box, await openInFirefox(box, box.url));
 });
 
 test("through ssh -L", SSHD ? needs("chromium", "ssh") : needs("sshd"), async (t) => {

@@ -127,7 +127,8 @@ export class LogPane {
     byId("log-space").style.height = `${Math.min(MOST_PIXELS, texts.length * ROW_PIXELS)}px`;
     stage.style.setProperty("--digits", String(String(last).length));
     byId("log-gone").hidden = first === 1;
-    byId("log-gone").textContent = `The first ${counted(first - 1, "line")} are no longer kept.`;
+    byId("log-gone").textContent =
+      `The first ${counted(first - 1, "line")} are no longer kept; the download has the errors among them.`;
   }
 
   #draw(): void {

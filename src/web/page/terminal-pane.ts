@@ -1,9 +1,9 @@
 // Shows one session in xterm.js at the session's own size, and sends a person's keys.
 
-import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ViewEvent } from "../../session/viewer.ts";
+import { useWidths } from "../../terminal/width.ts";
 import type { ListedSession } from "../messages.ts";
 import { Channel } from "./channel.ts";
 import { byId, lingering, notify, setText } from "./dom.ts";
@@ -46,8 +46,8 @@ export class TerminalPane {
   /** `mayAct` says whether input is allowed now, and tells the person if it is not. */
   constructor(session: ListedSession, mayAct: () => boolean) {
     const terminal = this.#terminal;
-    terminal.loadAddon(new Unicode11Addon());
-    terminal.unicode.activeVersion = "11";
+    useWidths(terminal);
+    if (session.windowsPty) terminal.options.windowsPty = session.windowsPty;
     terminal.resize(session.cols, session.rows);
     terminal.open(stage);
     setText(byId("title"), "Terminal");
