@@ -147,7 +147,8 @@ test("under a low descriptor limit start is refused in time for all else to go o
   assert.equal((await json(box, "ls")).length, started + 1);
   await tool.call({ action: "stop", id: "a" });
   assert.ok(!isAlive(child));
-  assert.equal(await tool.call({ action: "stop" }), `[stopped ${started}]`);
+  const ids = Array.from({ length: started }, (_, n) => `t${n + 1}`);
+  assert.equal(await tool.call({ action: "stop" }), `[stopped ${started}, ${ids.join(" ")}]`);
   assert.equal(bodyOf(await tool.start("echo room again")), "room again");
 });
 
@@ -162,7 +163,10 @@ test("a spawn that fails is refused or shown, and costs no other session", async
   // Only exec itself finds these two out: an interpreter that is missing, and a variable too long for the kernel.
   const script = box.write("script", "#!/no/such/interpreter\n", 0o755);
   assert.match(await box.call(start({ args: [script] })), /No such file or directory.*\n\[b exit (1|127)\]$/);
-  assert.match(await box.call(start({ command: "true", env: { BIG: "x".repeat(3e6) } })), /too long.*\n\[b exit 1\]$/);
+  assert.match(
+    await box.call(start({ command: "true", env: { BIG: "x".repeat(3e6) } })),
+    /too long.*\n\[b exit 1, the last b is now t1\]$/,
+  );
   await stillAnswers(box, "a");
 });
 

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { ON_LINUX } from "../support/load.js";
 import { BUNDLE, connected, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, isAlive } from "../support/system.js";
 
@@ -108,7 +110,7 @@ test("takes terminalcp's forms", async (t) => {
   assert.match(await mine.call({ args: { action: "start", command: "bash --norc", name: "a" } }), /\[a ready\]$/);
   assert.equal(await mine.call({ args: { action: "term-size", id: "a" } }), "[ready, 80x24]");
   assert.match(await theirs.refused({ action: "kill-server" }), /other clients have live sessions \(a\)/);
-  assert.equal(await mine.call({ action: "kill-server" }), "[stopped 1]");
+  assert.equal(await mine.call({ action: "kill-server" }), "[stopped 1, a]");
   assert.equal(await mine.start("echo again"), "again\n[t1 exit 0]");
 });
 
@@ -192,3 +194,16 @@ test("Claude Code is told to load the tool at once, and a server started in / wo
   assert.deepEqual((await client.listTools()).tools[0]._meta, { "anthropic/alwaysLoad": true });
   assert.equal(await start("pwd"), `${box.dir}\n[t1 exit 0]`);
 });
+
+test(
+  "the daemon is no descendant of the server, so a client that ends those leaves sessions alone",
+  ON_LINUX,
+  async (t) => {
+    const { start, serverPid } = await connected(t);
+    const daemon = Number.parseInt(await start("echo $PPID"), 10);
+    const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${daemon}/status`, "utf8"))[1]);
+    assert.match(readFileSync(`/proc/${daemon}/cmdline`, "utf8"), /--server/);
+    assert.notEqual(parent, serverPid);
+    assert.doesNotMatch(readFileSync(`/proc/${parent}/cmdline`, "utf8"), /--server/);
+  },
+);

@@ -68,12 +68,16 @@ async function greet(env: Env, greeting: { operator: boolean; kill?: boolean }) 
 /** What Node 20 and 22 allow. Left alone, Node 24 lets a flood's short-lived garbage take over 100 MB more. */
 const YOUNG_HEAP = "--max-semi-space-size=16";
 
+/** opencode ends all of a server's descendants when it leaves, so the daemon must not be one. */
+const AS_ORPHAN = process.platform === "win32" ? [] : ["/bin/sh", "-c", '"$@" &', "sh"];
+
 /** Resolves once the new process listens, or has found that another one does. */
 function startDaemon(home: string, env: Env): Promise<void> {
   const [node, bundle] = selfCommand();
   // NODE_OPTIONS is meant for the caller's own programs; an `--inspect` there would open the daemon up.
   const daemonEnv = { ...env, NODE_OPTIONS: undefined, TERSETERM_HOME: home, [MARKER]: DAEMON_MARKER };
-  const child = spawn(node, [YOUNG_HEAP, bundle, "--server"], {
+  const [file = "", ...args] = [...AS_ORPHAN, node, YOUNG_HEAP, bundle, "--server"];
+  const child = spawn(file, args, {
     env: daemonEnv,
     cwd: "/",
     detached: true,
@@ -93,9 +97,7 @@ function startDaemon(home: string, env: Env): Promise<void> {
       complaint += text;
     });
     child.stdout?.once("data", () => settle(resolve));
-    child.on("close", (code, signal) =>
-      settle(() => (code === 0 ? resolve() : fail(complaint.trim() || `it ended with ${signal ?? code}`))),
-    );
+    child.on("close", () => settle(() => fail(complaint.trim() || "it ended at once")));
   }).finally(() => {
     child.stdout?.destroy();
     child.stderr?.destroy();

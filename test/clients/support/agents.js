@@ -14,7 +14,7 @@ const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 /**
  * By the name of its command. `prepare` writes its settings and gives its variables. `interactive` starts it, where
  * its name alone would ask no permission. `headless` gives the arguments for one prompt, with every tool allowed.
- * `tool` is its name for ours, and `shell` calls its own shell tool.
+ * `tool` is its name for ours, and `shell` calls its own shell tool, and `asks` is in its permission question.
  */
 export const AGENTS = {
   claude: {
@@ -30,6 +30,7 @@ export const AGENTS = {
     interactive: "claude --permission-mode default",
     headless: (prompt) => ["-p", prompt, "--allowedTools", "mcp__terseterm", "Bash"],
     tool: "mcp__terseterm__terminal",
+    asks: /Do you want to proceed\?/,
     shell: (command) => ({ name: "Bash", args: { command } }),
   },
   codex: {
@@ -50,6 +51,7 @@ export const AGENTS = {
     },
     headless: (prompt) => ["exec", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", prompt],
     tool: "mcp__terseterm__terminal",
+    asks: /Would you like to run the following command\?/,
     shell: (cmd, more) => ({ name: "exec_command", args: { cmd, ...more } }),
   },
   gemini: {
@@ -65,6 +67,7 @@ export const AGENTS = {
     },
     headless: (prompt) => ["--yolo", "-p", prompt],
     tool: "mcp_terseterm_terminal",
+    asks: /Allow execution of/,
     shell: (command) => ({ name: "run_shell_command", args: { command } }),
   },
   opencode: {
@@ -80,6 +83,7 @@ export const AGENTS = {
     },
     headless: (prompt) => ["run", prompt],
     tool: "terseterm_terminal",
+    asks: /Permission required/,
     shell: (command) => ({ name: "bash", args: { command, description: "Runs it" } }),
   },
 };
