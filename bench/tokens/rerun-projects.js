@@ -26,8 +26,8 @@ const expects = javascript("", (got, wanted) => `expect(${got}).toEqual(${wanted
 
 /** `marks`: how its failures are named, if not as in `BROKEN`. `released`: the tokens of the second run's reply with 97d6ca0. `ceiling`: what it may take now. */
 export const PROJECTS = [
-  { name: "vitest", needs: ["vitest"], command: "vitest run --globals", files: expects, released: 2125, ceiling: 0 },
-  { name: "jest", needs: ["jest"], command: "jest", files: expects, released: 1310, ceiling: 0 },
+  { name: "vitest", needs: ["vitest"], command: "vitest run --globals", files: expects, released: 2125, ceiling: 220 },
+  { name: "jest", needs: ["jest"], command: "jest", files: expects, released: 1310, ceiling: 100 },
   {
     name: "node:test",
     needs: [],
@@ -37,7 +37,7 @@ export const PROJECTS = [
       (got, wanted) => `assert.deepEqual(${got}, ${wanted})`,
     ),
     released: 385,
-    ceiling: 0,
+    ceiling: 280,
   },
   {
     name: "pytest",
@@ -51,7 +51,7 @@ export const PROJECTS = [
       )}`,
     }),
     released: 502,
-    ceiling: 0,
+    ceiling: 170,
   },
   {
     name: "tsc",
@@ -66,7 +66,7 @@ export const PROJECTS = [
       )}`,
     }),
     released: 190,
-    ceiling: 0,
+    ceiling: 105,
   },
   {
     name: "cargo",
@@ -79,6 +79,6 @@ export const PROJECTS = [
       )}}\n`,
     }),
     released: 1342,
-    ceiling: 0,
+    ceiling: 310,
   },
 ];

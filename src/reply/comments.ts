@@ -15,12 +15,13 @@ const BOTTOM_ROWS = 3;
  * The rows to leave out, counted from 1: comments that run to the end of what the screen shows, below the cursor, and
  * take more rows than the text above them.
  */
-export function trailingComments(
-  { alternate, cursor }: Screen,
-  rows: string[],
-): { first: number; last: number } | undefined {
-  const last = rows.findLastIndex((text) => COMMENT.test(text)) + 1;
-  const above = rows.slice(0, last).findLastIndex((text) => text !== "" && !COMMENT.test(text)) + 1;
+export function trailingComments(screen: Screen, rows: string[]): { first: number; last: number } | undefined {
+  const { alternate, cursor } = screen;
+  // An editor wraps a long comment onto the next row.
+  const isComment = (y: number): boolean =>
+    COMMENT.test(rows[y] ?? "") || (y > 0 && screen.rows[y - 1]?.text.length === screen.cols && isComment(y - 1));
+  const last = rows.findLastIndex((_, y) => isComment(y) && y < rows.length - 1) + 1;
+  const above = rows.slice(0, last).findLastIndex((text, y) => text !== "" && !isComment(y)) + 1;
   const first = rows.findIndex((text, y) => y >= above && text !== "") + 1 + ROWS.shown;
   const ends = rows.slice(last, -BOTTOM_ROWS).every((text) => FILLER.test(text));
   const editing = alternate && cursor.visible && cursor.row <= above;

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { costOf, measure, transcriptOf } from "../../bench/tokens/measure.js";
+import { lacking, rerun } from "../../bench/tokens/rerun.js";
+import { PROJECTS } from "../../bench/tokens/rerun-projects.js";
 import { terseterm } from "../../bench/tokens/servers/terseterm.js";
 import { TASKS } from "../../bench/tokens/tasks.js";
 import { connected } from "../support/sandbox.js";
@@ -23,6 +25,18 @@ for (const task of TASKS) {
     assert.ok(result.calls.length <= calls && result.tokens <= tokens, `${result.tokens} tokens\n${transcript}`);
   });
 }
+
+test("a second run, with one failure of three mended, names the others within its ceiling", async (t) => {
+  const { call } = await connected(t, { TERSETERM_CONDENSE: "on" });
+  // Cargo is not among the programs that the suite installs.
+  for (const project of PROJECTS.filter(({ name }) => name !== "cargo")) {
+    await t.test(project.name, needs(...project.needs), async () => {
+      const replies = await rerun(call, project);
+      assert.deepEqual(lacking(replies, project), [], replies.join("\n"));
+      assert.ok(countTokens(replies[1]) <= project.ceiling, replies[1]);
+    });
+  }
+});
 
 test("a task whose answer is not shown has no cost to compare", async () => {
   const result = await measure(terseterm, { steps: [{ start: "echo 41", shows: [/42/], ends: true }] });

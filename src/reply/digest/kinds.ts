@@ -42,7 +42,7 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
   const routine = routineForms(entries);
   if (asData || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
   const routineShare = countOf(routine.keys()) / lines;
-  const document = asData || (routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share);
+  const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
   const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
   return {
     document,

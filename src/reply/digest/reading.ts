@@ -4,7 +4,7 @@ import type { LogFacts, Run } from "../../protocol/results.ts";
 import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
-import { isFine } from "./classify.ts";
+import { isFine, isVerdict } from "./classify.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { type Findings, findTrouble, type Trouble } from "./trouble.ts";
@@ -25,7 +25,8 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const kinds = kindsOf(index, asData);
   yield;
   // A failure's report quotes much source. But `diff` fails when it has something to show.
-  const document = kinds.document && (!failed || index.entries[0]?.inDiff === true);
+  const reports = failed || index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
+  const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);
   return { ...kinds, ...findings, index, document, paced: isPaced(index.entries, facts) };
@@ -41,7 +42,9 @@ function explains(lines: Entry[], errors: Trouble[], index: LineIndex): boolean 
 
 /** In a document, an error is the program's own only if it stands apart from the text, or is a JSON log's entry. */
 function isOwnError({ text, wording, inDiff }: Entry): boolean {
-  return wording === "sure" && !inDiff && (text.startsWith('{"') || !/^[\s#/*]|[;{,]$| = /.test(text));
+  return (
+    wording === "sure" && !inDiff && (text.startsWith('{"') || isVerdict(text) || !/^[\s#/*]|[;{,]$| = /.test(text))
+  );
 }
 
 /** The numbers of the lines that report an error, for a person to jump to. */
