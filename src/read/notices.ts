@@ -1,18 +1,20 @@
 // Links and notifications as notes for the status line, where they tell the reader something that the text does not.
 
+import type { Part } from "../protocol/results.ts";
 import type { Output } from "../terminal/output.ts";
 import { squeeze } from "../wait/wording.ts";
 
 const MOST = { notes: 5, bytes: 2000, textChars: 200, linkTextChars: 40 };
 /** A notification that begins with this much of the latest text only repeats it. */
 const SAME_CHARS = 40;
-const LATEST_LINES = 200;
+const LATEST_RUNS = 2;
 
-export function noticeNotes({ notices, transcript }: Output, serial: number): string[] {
+/** `parts`: what the reader is given with them. */
+export function noticeNotes({ notices }: Output, serial: number, parts: Part[]): string[] {
   const fresh = notices.after(serial);
   if (fresh.length === 0) return [];
-  const lines = transcript.runs(transcript.tail().first - LATEST_LINES).map(({ text }) => text);
-  const shown = squeeze([...lines, ...transcript.writer.grid.rows.map((row) => row.text())].join(""));
+  const textsOf = (part: Part) => (part.kind === "log" ? part.runs.slice(-LATEST_RUNS) : part.kind === "repaint" ? part.screen.rows : []);
+  const shown = squeeze(parts.flatMap(textsOf).map(({ text }) => text).join(""));
   const quoted = (text: string, most: number) => JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
   const notes = fresh.flatMap((notice) => {
     if (notice.kind === "link")

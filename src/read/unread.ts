@@ -32,7 +32,7 @@ export function unreadOf(
   const hidden = ownEchoes(state, position, tail);
   const old = oldRows(state, runs, position, givenTo);
   for (const line of old.lines) hidden.add(line);
-  const notes = [...old.notes, ...noticeNotes(output, position.notice ?? 0)];
+  const notes = () => [...old.notes, ...noticeNotes(output, position.notice ?? 0, parts)];
   const { first } = output.transcript;
   const unseen = position.unfinished ?? position.line;
   const parts: Part[] = unseen < first ? [{ kind: "gone", first: unseen, last: first - 1 }] : [];
@@ -50,7 +50,7 @@ export function unreadOf(
   if (screen) {
     const unread = sliceRuns(withoutLines(runs, hidden), 1, output.pictureFrom - 1);
     parts.push(...aboveAndOn(screen, unread, position, tail));
-    return { parts, change: { ...change, screen }, notes };
+    return { parts, change: { ...change, screen }, notes: notes() };
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
@@ -62,7 +62,7 @@ export function unreadOf(
   // A program that painted the screen has only wiped it.
   const wiped = position.screen !== undefined && unread.every(({ text }) => text.trim() === "");
   parts.push({ kind: "log", runs: wiped ? [] : unread });
-  return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? position.prompt }, notes };
+  return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? position.prompt }, notes: notes() };
 }
 
 /** The lines that only repeat what this reader typed. */

@@ -175,7 +175,7 @@ export class Output {
       this.#piece = { text: this.#decode(this.history.ring.slice(this.fed, end)), end };
     }
     const { text, end } = this.#piece;
-    const plain = this.#scanner.idle && this.emulator.takesPlain && !this.notices.inLink ? plainLength(text) : 0;
+    const plain = this.#scanner.idle && this.emulator.takesPlain && !this.#router.wants(text) ? plainLength(text) : 0;
     const isPlain = plain >= Math.min(text.length, SLICE_CHARS);
     const most = Math.ceil(SLICE_CHARS * Math.min(1, SLICE_CELLS / (this.emulator.cols * this.emulator.rows)));
     const length = isPlain ? plain : most + Number(/[\ud800-\udbff]/.test(text.charAt(most - 1)));

@@ -16,6 +16,9 @@ export interface ReportEvents {
   report?(report: Report): void;
 }
 
+/** What joins the characters of an emoji, or makes it wide. */
+const JOINER = /\u200d|\ufe0f|\p{EMod}/u;
+
 export class TokenRouter implements TokenSink {
   readonly #emulator: Emulator;
   readonly #transcript: Transcript;
@@ -23,6 +26,7 @@ export class TokenRouter implements TokenSink {
   readonly #events: ReportEvents;
   readonly notices = new Notices();
   pasteStarts = 0;
+  #atPrompt = false;
 
   constructor(emulator: Emulator, transcript: Transcript, answer: (text: string) => void, events: ReportEvents) {
     this.#emulator = emulator;
@@ -31,7 +35,13 @@ export class TokenRouter implements TokenSink {
     this.#events = events;
   }
 
+  /** Whether plain text must come through here, and not by the shortcuts. */
+  wants(text: string): boolean {
+    return this.notices.inLink || this.#joinsAtPrompt(text);
+  }
+
   text(text: string): void {
+    if (this.#joinsAtPrompt(text)) this.#insert("\x1b[?2027l");
     this.#screen.text(text);
     this.#transcript.writer.text(text);
     this.notices.text(text);
@@ -77,12 +87,21 @@ export class TokenRouter implements TokenSink {
       this.#insert(LEAVE_FULL_SCREEN);
       this.#insert(undoLeftovers(this.#emulator));
     }
+    if (mark.ours) {
+      if (mark.kind === "C" && !this.#emulator.printing.graphemes) this.#insert("\x1b[?2027h");
+      this.#atPrompt = mark.kind === "A" || mark.kind === "B";
+    }
     this.#events.mark?.(mark);
     // ConPTY keeps a screen of its own, which must not be left behind.
     if (mark.kind !== "D" || !mark.ours || SYSTEM.platform === "win32") return;
     this.#insert(undoLeftovers(this.#emulator));
     // Output with no final newline would run into the prompt.
     if (this.#transcript.tail().cursor.before !== "") this.#insert("\r\n");
+  }
+
+  /** A shell's line editor counts each character of an emoji by itself, and wraps its line by that count. */
+  #joinsAtPrompt(text: string): boolean {
+    return this.#atPrompt && this.#emulator.printing.graphemes && JOINER.test(text);
   }
 
   /** Acts as if the program had written `text` at this point. */

@@ -32,8 +32,14 @@ export class PassingRows {
   /** Takes a frame. */
   see(rows: Row[]): void {
     const texts = rows.map((row) => row.text());
-    const changed = texts.filter((text, y) => text !== this.#texts[y]).length;
-    if (changed > 1 && !this.#compare({ before: this.#texts.map(tidy), after: texts.map(tidy) }, changed)) return;
+    const changed = texts.flatMap((text, y) => (text === this.#texts[y] ? [] : y));
+    // A line that is printed at the end of the text changes nothing else.
+    const [first] = changed;
+    if (changed.length > 1 || (first !== undefined && texts[first + 1])) {
+      const frames = { before: this.#texts.map(tidy), after: texts.map(tidy) };
+      if (changed.length > 1 && !this.#compare(frames, changed.length)) return;
+      this.#lines.findReadings(frames.before, frames.after);
+    }
     this.#texts = texts;
   }
 
@@ -54,6 +60,7 @@ export class PassingRows {
 
   keepAll(rows: Row[]): void {
     const last = rows.findLastIndex((row) => !row.blank);
+    this.#lines.findReadings([], []);
     for (let y = 0; y <= last; y++) this.#lines.addPrinted(rows[y]?.text() ?? "", y < last && !!rows[y + 1]?.wrapped);
     this.forget();
   }

@@ -13,15 +13,34 @@ export interface RowSink {
 const REMEMBERED_ROWS = 1000;
 /** What less and more print, and scroll away at once, when they skip ahead. */
 const PAGER_SKIPS = /^\.\.\.skipping(\.\.\.)?$/;
+/** A row of a table of figures has at least four. */
+const FIGURES = /(?:\d[^\d\s]*\s\D*){3}\d/;
 
 export class ScreenLines {
   readonly #sink: RowSink;
   #kept: string[] = [];
   /** So many of the rows that were kept last may be in view again. */
   #returned = 0;
+  /** Rows in view that were written into a table above older ones, as by top. They are readings, and no text that flows. */
+  #readings = new Set<string>();
 
   constructor(sink: RowSink) {
     this.#sink = sink;
+  }
+
+  /** Takes each frame, with the one before it. */
+  findReadings(before: string[], after: string[]): void {
+    const old = new Set(before);
+    const readings = new Set<string>();
+    let aboveOlder = false;
+    for (const text of after.toReversed()) {
+      if (old.has(text)) {
+        if (this.#readings.has(text)) readings.add(text);
+        aboveOlder = FIGURES.test(text);
+      } else if (!FIGURES.test(text)) aboveOlder = false;
+      else if (aboveOlder) readings.add(text);
+    }
+    this.#readings = readings;
   }
 
   /** A row that the terminal scrolled away. It was printed as a line, so even a blank one counts. */
@@ -32,7 +51,7 @@ export class ScreenLines {
       if (row) this.#returned = at < 0 ? 0 : this.#kept.length - at - 1;
       if (at >= 0 || !row) return;
     }
-    if ((!row && this.#kept.length === 0) || PAGER_SKIPS.test(row)) return;
+    if ((!row && this.#kept.length === 0) || PAGER_SKIPS.test(row) || this.#readings.has(row)) return;
     if (this.#kept.push(row) > 2 * REMEMBERED_ROWS) this.#kept = this.#kept.slice(-REMEMBERED_ROWS);
     // A program that pads its rows to the margin wraps without meaning to.
     this.#sink.row(text, continues && !text.endsWith("  "));
