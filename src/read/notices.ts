@@ -13,8 +13,14 @@ const LATEST_RUNS = 2;
 export function noticeNotes({ notices }: Output, serial: number, parts: Part[]): string[] {
   const fresh = notices.after(serial);
   if (fresh.length === 0) return [];
-  const textsOf = (part: Part) => (part.kind === "log" ? part.runs.slice(-LATEST_RUNS) : part.kind === "repaint" ? part.screen.rows : []);
-  const shown = squeeze(parts.flatMap(textsOf).map(({ text }) => text).join(""));
+  const textsOf = (part: Part) =>
+    part.kind === "log" ? part.runs.slice(-LATEST_RUNS) : part.kind === "repaint" ? part.screen.rows : [];
+  const shown = squeeze(
+    parts
+      .flatMap(textsOf)
+      .map(({ text }) => text)
+      .join(""),
+  );
   const quoted = (text: string, most: number) => JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
   const notes = fresh.flatMap((notice) => {
     if (notice.kind === "link")

@@ -87,10 +87,8 @@ export class TokenRouter implements TokenSink {
       this.#insert(LEAVE_FULL_SCREEN);
       this.#insert(undoLeftovers(this.#emulator));
     }
-    if (mark.ours) {
-      if (mark.kind === "C" && !this.#emulator.printing.graphemes) this.#insert("\x1b[?2027h");
-      this.#atPrompt = mark.kind === "A" || mark.kind === "B";
-    }
+    if (mark.kind === "C" && this.#atPrompt && !this.#emulator.printing.graphemes) this.#insert("\x1b[?2027h");
+    this.#atPrompt = mark.kind !== "C" && (mark.ours || this.#atPrompt);
     this.#events.mark?.(mark);
     // ConPTY keeps a screen of its own, which must not be left behind.
     if (mark.kind !== "D" || !mark.ours || SYSTEM.platform === "win32") return;
@@ -101,7 +99,8 @@ export class TokenRouter implements TokenSink {
 
   /** A shell's line editor counts each character of an emoji by itself, and wraps its line by that count. */
   #joinsAtPrompt(text: string): boolean {
-    return this.#atPrompt && this.#emulator.printing.graphemes && JOINER.test(text);
+    const emulator = this.#emulator;
+    return this.#atPrompt && emulator.modes.paste && emulator.printing.graphemes && JOINER.test(text);
   }
 
   /** Acts as if the program had written `text` at this point. */

@@ -114,7 +114,8 @@ test("resizing sessions as they exit harms no other: 200 runs", async (t) => {
   await twentyAtOnce(200, async () => {
     const id = /^\[(t\d+) /.exec(await start("true", { timeout: 0 }))[1];
     const neighbour = start("sleep 0.05; stty size", { timeout: 50 });
-    assert.match(await call({ action: "resize", id, cols: 33, rows: 11 }), /, 33x11\]$/);
+    const resized = await call({ action: "resize", id, cols: 33, rows: 11 });
+    assert.match(resized.replace(/, t\d+: exit 0/g, ""), /, 33x11\]$/);
     assert.equal(bodyOf(await neighbour), "24 80");
   });
   assert.equal(await type("other", "stty size\r"), "24 80\n[ready]");
@@ -140,7 +141,7 @@ test("list gives live sessions, then ended ones, and a folder that is not the ca
     await call({ action: "list" }),
     `t1 ${WAITING} printf 'name? '; read x (in /)\njob exit 4 exit 4\n[1 running]`,
   );
-  assert.equal(await start("echo again", { name: "job" }), "again\n[job exit 0]");
+  assert.equal(await start("echo again", { name: "job" }), "again\n[job exit 0, the last job is now t2]");
   for (let n = 0; n < 6; n++) await start("true");
-  assert.match(await call({ action: "list" }), /^t1 .*\n(t\d exit 0 true\n){5}\[1 running, 2 more ended\]$/);
+  assert.match(await call({ action: "list" }), /^t1 .*\n(t\d exit 0 true\n){5}\[1 running, 3 more ended\]$/);
 });
