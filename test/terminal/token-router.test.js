@@ -11,7 +11,7 @@ const ENDED = "\x1b]133;D;1;aid=terseterm\x07";
 const link = (address, text) => `\x1b]8;;${address}\x1b\\${text}\x1b]8;;\x1b\\`;
 
 test("a prompt undoes each mode that a dead program left, for viewers too", async () => {
-  const fresh = await after("\x1b[m");
+  const fresh = await after("\x1b[?7h");
   const leftovers = "(0 )0\x0e [2;3r [?6h [?7l [4h [20h [?25l [?2026h [?2027l [?1003;1006h [>1u [>4;2m [?1049;1h";
   for (const leftover of leftovers.split(" ")) {
     const output = await after(`\x1b${leftover}${ENDED}hello`);

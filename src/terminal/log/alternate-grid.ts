@@ -1,6 +1,7 @@
 // The alternate screen's rows. They are no part of the log while they are in view, so this grid's job is to tell
 // `PassingRows` when a frame is complete, going by the bytes alone.
 
+import type { Printing } from "../screen/xterm.ts";
 import { Grid } from "./grid.ts";
 import type { LineStore } from "./line-store.ts";
 import { PassingRows } from "./passing-rows.ts";
@@ -9,6 +10,8 @@ import type { RowSink } from "./screen-lines.ts";
 export class AlternateGrid extends Grid {
   readonly #passing: PassingRows;
   #frameOpen = false;
+  /** Text has come since the last frame. Erasing alone makes none: it is how the next one begins. */
+  #printed = false;
 
   constructor(store: LineStore, cols: number, rows: number, sink: RowSink) {
     super(store, cols, rows);
@@ -17,12 +20,20 @@ export class AlternateGrid extends Grid {
 
   /** Called at every change of mode: a program that has no frames often shows or hides its cursor between pictures. */
   setFrameOpen(open: boolean): void {
-    if (open !== this.#frameOpen || !open) this.#passing.see(this.rows);
+    this.#frameOpen &&= open;
+    this.mayRedraw();
     this.#frameOpen = open;
   }
 
+  override print(text: string, printing: Printing): void {
+    this.#printed = true;
+    super.print(text, printing);
+  }
+
   override mayRedraw(): void {
-    if (!this.#frameOpen) this.#passing.see(this.rows);
+    if (this.#frameOpen || !this.#printed) return;
+    this.#printed = false;
+    this.#passing.see(this.rows);
   }
 
   override scrollUp(count: number, wrapped = false): void {

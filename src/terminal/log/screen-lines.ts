@@ -13,8 +13,12 @@ export interface RowSink {
 const REMEMBERED_ROWS = 1000;
 /** What less and more print, and scroll away at once, when they skip ahead. */
 const PAGER_SKIPS = /^\.\.\.skipping(\.\.\.)?$/;
-/** A row of a table of figures has at least four. */
-const FIGURES = /(?:\d[^\d\s]*\s\D*){3}\d/;
+/** A row of a table has at least so many figures. */
+const TABLE_FIGURES = 4;
+/** Once this many rows have been kept since a table changed, it is part of a text that flows. */
+const FLOWING_ROWS = 3;
+
+const hasFigures = (text: string) => (text.match(/\d\S*/g)?.length ?? 0) >= TABLE_FIGURES;
 
 export class ScreenLines {
   readonly #sink: RowSink;
@@ -23,6 +27,7 @@ export class ScreenLines {
   #returned = 0;
   /** Rows in view that were written into a table above older ones, as by top. They are readings, and no text that flows. */
   #readings = new Set<string>();
+  #keptSinceReading = 0;
 
   constructor(sink: RowSink) {
     this.#sink = sink;
@@ -36,9 +41,12 @@ export class ScreenLines {
     for (const text of after.toReversed()) {
       if (old.has(text)) {
         if (this.#readings.has(text)) readings.add(text);
-        aboveOlder = FIGURES.test(text);
-      } else if (!FIGURES.test(text)) aboveOlder = false;
-      else if (aboveOlder) readings.add(text);
+        aboveOlder = hasFigures(text);
+      } else if (!hasFigures(text)) aboveOlder = false;
+      else if (aboveOlder) {
+        readings.add(text);
+        this.#keptSinceReading = 0;
+      }
     }
     this.#readings = readings;
   }
@@ -52,6 +60,7 @@ export class ScreenLines {
       if (at >= 0 || !row) return;
     }
     if ((!row && this.#kept.length === 0) || PAGER_SKIPS.test(row) || this.#readings.has(row)) return;
+    if (++this.#keptSinceReading === FLOWING_ROWS) this.#readings.clear();
     if (this.#kept.push(row) > 2 * REMEMBERED_ROWS) this.#kept = this.#kept.slice(-REMEMBERED_ROWS);
     // A program that pads its rows to the margin wraps without meaning to.
     this.#sink.row(text, continues && !text.endsWith("  "));
