@@ -134,9 +134,9 @@ export async function peers(server) {
   printTable(
     ["measure", "base", "terseterm", "terminalcp", "target"],
     [
-      ["spawn to `tools/list`", `\`node -e 0\` ${ms(up.base)}`, time(up, "ours"), time(up, "terminalcp"), "3.5x"],
-      ["a line to python and back", `tmux ${ms(trip.base)}`, time(trip, "ours"), time(trip, "terminalcp"), "0.75x"],
-      ["30 MB to the screen", `tmux ${ms(flood.base)}`, speed("ours"), speed("terminalcp"), "1.25x"],
+      ["spawn to `tools/list`", `\`node -e 0\` ${ms(up.base)}`, time(up, "ours"), time(up, "terminalcp"), "3x"],
+      ["a line to python and back", `tmux ${ms(trip.base)}`, time(trip, "ours"), time(trip, "terminalcp"), "0.4x"],
+      ["30 MB to the screen", `tmux ${ms(flood.base)}`, speed("ours"), speed("terminalcp"), "1.5x"],
       ["30 MB in one `start`, with its digest", `tmux ${ms(flood.base)}`, speed("digest"), "", ""],
       [
         "30 MB to the screen",
@@ -148,8 +148,8 @@ export async function peers(server) {
     ],
   );
   return [
-    up.ours > 3.5 * up.base && "start-up",
-    trip.ours > 0.75 * trip.base && "round trip",
-    flood.base < 1.25 * flood.ours && "throughput",
+    up.ours > 3 * up.base && "start-up",
+    trip.ours > 0.4 * trip.base && "round trip",
+    flood.base < 1.5 * flood.ours && "throughput",
   ];
 }

@@ -1,14 +1,15 @@
-// Speed and memory, through a real MCP client and the daemon: node bench/speed/run.js [peers|idle|faults|scale]
+// Speed and memory, through a real MCP client and the daemon: node bench/speed/run.js [peers|idle|memory|huge|faults|scale]
 // Needs Linux, python3, less and tmux. Exits 1 if a target is missed.
 
 import { machine, startTerseterm } from "../support/terseterm.js";
 import { faults, idle } from "./load.js";
+import { huge, memory } from "./logs.js";
 import { peers } from "./peers.js";
 import { scale } from "./scale.js";
 
 const asked = process.argv.slice(2);
 console.log(`${machine()}\n`);
-for (const [name, measure] of Object.entries({ peers, idle, faults, scale })) {
+for (const [name, measure] of Object.entries({ peers, idle, memory, huge, faults, scale })) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   const server = await startTerseterm();
   const missed = await measure(server).finally(() => server.close());

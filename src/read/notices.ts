@@ -13,7 +13,7 @@ const LATEST_RUNS = 2;
 export function noticeNotes({ notices }: Output, serial: number, parts: Part[]): string[] {
   const fresh = notices.after(serial);
   if (fresh.length === 0) return [];
-  const textsOf = (part: Part) =>
+  const textsOf = (part: Part): { text: string }[] =>
     part.kind === "log" ? part.runs.slice(-LATEST_RUNS) : part.kind === "repaint" ? part.screen.rows : [];
   const shown = squeeze(
     parts

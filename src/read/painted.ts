@@ -3,7 +3,11 @@
 import type { Screen } from "../protocol/results.ts";
 import type { Cursor, Tail } from "../terminal/log/transcript.ts";
 import type { WaitState } from "../wait/state.ts";
+import { saysWatching } from "../wait/wording.ts";
 import type { ReadPosition } from "./position.ts";
+
+/** A watcher's closing line and a hint under it. */
+const CLOSING_LINES = 2;
 
 /** Whether the terminal is in raw mode. `perhaps`: that cannot be known here, but the program seems to wait. */
 export type TakesKeys = boolean | "perhaps";
@@ -28,11 +32,12 @@ export function isPainted({ output, shell }: WaitState, tail: Tail, raw: TakesKe
 
 /**
  * Whether a program that looks as if it painted is printing: a test watcher takes keys and hides its cursor as a menu
- * does, but replaces all that the reader saw without being asked.
+ * does, but says that it watches, or replaces all that the reader saw without being asked.
  */
 export function printsLog({ output, shell }: WaitState, position: ReadPosition, tail: Tail): boolean {
   const { alternate, mouse } = output.emulator.modes;
   if (alternate || mouse || tail.cursor.textBelow || shell.prompt?.line === tail.cursor.line) return false;
+  if (isParked(tail.cursor) && tail.texts.slice(-CLOSING_LINES).some(saysWatching)) return true;
   const unasked = position.echoes.length === 0;
   const replaced = tail.first >= position.line + position.seen.length && position.seen.length > 0;
   return position.printsLog ? replaced || unasked : replaced && unasked && position.screen?.alternate === false;

@@ -78,9 +78,15 @@ export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadP
   const { transcript } = state.output;
   const known = knownRows(transcript, runs, screen, echoes);
   const browsed = browsedRows(state, runs, echoes).filter((line) => !known.has(line));
+  const passedUpTo = (last: number) =>
+    [...linesOf(transcript.fromScreen(sliceRuns(runs, 1, last)))].map(({ line }) => line);
   // One who comes to a full-screen program after somebody else starts from its picture.
-  const past = state.output.emulator.modes.alternate ? sliceRuns(runs, 1, givenTo) : [];
-  const lines = new Set([...known, ...browsed, ...[...linesOf(transcript.fromScreen(past))].map(({ line }) => line)]);
+  const past = state.output.emulator.modes.alternate ? passedUpTo(givenTo) : [];
+  // A few rows of an editor that the reader has changed and closed would pass for the whole file.
+  const closed =
+    screen?.alternate && echoes.length > 0 ? passedUpTo(transcript.closedAfter).filter((line) => !known.has(line)) : [];
+  const edited = closed.length * 2 <= (screen?.rows.length ?? 0) ? closed : [];
+  const lines = new Set([...known, ...browsed, ...past, ...edited]);
   const notes: string[] = [];
   // Arrows and the like ask for nothing but a move. A letter may also have been an answer.
   if (browsed.length > 0 && /^\w/.test(state.input.text))

@@ -34,6 +34,12 @@ print();
 
 test("what scrolls through a full-screen view", async (t) => {
   const { call, start, type, press, write } = await connected(t);
+  write(
+    "long.txt",
+    range(200)
+      .map((n) => `line ${n}\n`)
+      .join(""),
+  );
 
   await t.test("an answer comes whole, each line once, and stays searchable", async () => {
     write("chat.cjs", CHAT);
@@ -63,15 +69,14 @@ test("what scrolls through a full-screen view", async (t) => {
   });
 
   await t.test("pages that the reader's own keys skip are not sent", needs("less"), async () => {
-    write(
-      "long.txt",
-      range(200)
-        .map((n) => `line ${n}\n`)
-        .join(""),
-    );
     await start("less long.txt", { name: "less", until: "line 23" });
     assert.match(await press("less", "PgDn*3"), /^line 70\n/);
     assert.equal(bodyOf(await type("less", "q", { until: "never" })), "");
+  });
+
+  await t.test("an editor that is changed and closed in one call leaves no stray rows", needs("vim"), async () => {
+    await start("vim -u DEFAULTS -n long.txt; echo closed", { name: "vim", until: "line 23" });
+    assert.equal(await type("vim", ":2d\r:3s/line/row/\r:wq\r", { until: "never" }), "closed\n[exit 0, no match]");
   });
 
   await t.test("a watcher's next run is a log, though it takes keys and hides its cursor", async () => {

@@ -54,6 +54,7 @@ export class PassingRows {
   /** What is left in a view that has scrolled is the end of its text. */
   end(): void {
     if (this.#view) this.#keep(this.#texts.slice(this.#view.top, this.#view.bottom + 1).map(tidy));
+    if (this.#view) this.#sink.closed();
     this.forget();
     this.#lines.forget();
   }

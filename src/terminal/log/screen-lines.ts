@@ -7,6 +7,8 @@ export interface RowSink {
   row(text: string, continues: boolean): void;
   /** The view has skipped ahead from the last row, perhaps past some that it never drew. */
   jumped(): void;
+  /** The program has left the alternate screen by itself. */
+  closed(): void;
 }
 
 /** How far a view can be scrolled back, and forward again, without its rows being kept twice. */

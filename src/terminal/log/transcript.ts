@@ -44,6 +44,8 @@ export class Transcript {
   readonly writer: GridWriter;
   /** The last line after which a full-screen view skipped ahead, perhaps past rows that it never drew. */
   jumpedAfter = 0;
+  /** The last line of the last full-screen program that scrolled, and then left the alternate screen by itself. */
+  closedAfter = 0;
 
   constructor(emulator: Emulator, capacity: number) {
     const { cols, rows } = emulator;
@@ -51,6 +53,9 @@ export class Transcript {
     this.#grid = new Grid(this.#store, cols, rows);
     this.#alternate = new AlternateGrid(this.#store, cols, rows, {
       row: (text, continues) => this.#addFromScreen(() => this.#store.addRow(text, continues)),
+      closed: () => {
+        this.closedAfter = this.#store.count;
+      },
       jumped: () => {
         this.jumpedAfter = this.#store.count;
       },
