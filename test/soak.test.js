@@ -58,7 +58,7 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
   const readers = await Promise.all(Array.from({ length: READERS }, newReader));
   const programs = [];
   const viewers = [];
-  const done = { programs: 0, lines: 0, shown: 0 };
+  const done = { programs: 0, lines: 0, shown: 0, races: 0 };
   const take = (reader, id, reply) => {
     if (!reader.tallies.has(id)) reader.tallies.set(id, new Tally());
     reader.tallies.get(id).take(reply);
@@ -71,7 +71,7 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
     if (stop) await pick(readers).call({ action: "stop", id: program.id });
     const ends = await Promise.all(
       readers.map(async (reader) => {
-        while (!/exit 0|stopped/.test(statusOf(await read(reader, program, { timeout: 20 }))));
+        while (!/^\[(exit 0|stopped)/.test(statusOf(await read(reader, program, { timeout: 20 }))));
         const { next, shown } = reader.tallies.get(program.id);
         reader.tallies.delete(program.id);
         done.shown += shown;
@@ -108,6 +108,16 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
     (program) => read(pick(readers), program, { until: "000\\.", timeout: 0.05 }),
     (program) => pick(readers).call({ action: "resize", id: program.id, cols: 2 + upTo(200), rows: 1 + upTo(60) }),
     (program) => pick(readers).call({ action: pick(["stdout", "list"]), id: program.id }),
+    async function waitOnAll(program) {
+      const reader = pick(readers);
+      // Once it has read a session that is still running, it has one to wait on.
+      if (!/^\[running/.test(statusOf(await read(reader, program)))) return;
+      const reply = await reader.call({ action: "stream", until: pick(["000\\.", undefined]), timeout: 0.05 });
+      const id = /^\[(t\d+) /.exec(statusOf(reply))?.[1];
+      if (id && programs.some((each) => each.id === id)) take(reader, id, reply);
+      else if (!id) assert.match(statusOf(reply), /^\[\d+ running, (no match|none finished)/);
+      done.races++;
+    },
     (program) => finish(program, true),
     (program) => {
       viewers.push(stalledViewer(box, program.id));
@@ -147,6 +157,6 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
   assert.equal(existsSync(log) ? readFileSync(log, "utf8") : "", "");
   assert.ok(done.shown > 0 && done.shown < done.lines * READERS, "some lines were shown, and some were told as gaps");
   t.diagnostic(
-    `${done.programs} programs, ${done.lines} lines, ${Math.round(residentMiB(pid))} MiB resident (${Math.round(idle.memory)} at first)`,
+    `${done.programs} programs, ${done.lines} lines, ${done.races} waits on several, ${Math.round(residentMiB(pid))} MiB resident (${Math.round(idle.memory)} at first)`,
   );
 });

@@ -98,7 +98,7 @@ describe("waiting", { concurrency: 4 }, () => {
     const { call, start, type } = await connected(t);
     await start("bash --norc");
     await type("t1", "(sleep 1; echo later) & disown\r");
-    assert.match(await call({ action: "stream", id: "t1", timeout: 30 }), /later\n\[\w+\]$/);
+    assert.match(await call({ action: "stream", id: "t1", timeout: 30 }), /later\n\[ready\]$/);
   });
 
   test("hidden input is said, and is in no reply or log", needs("python3"), async (t) => {
@@ -148,7 +148,7 @@ describe("waiting", { concurrency: 4 }, () => {
         process.stdin.setRawMode(true).resume();
         const draw = () => process.stdout.write("\\x1b[H" + Date.now() + "\\r\\n> ");
         process.stdout.write("\\x1b[?1049h"); draw(); setInterval(draw, ${period});`;
-      assert.match(statusOf(await call({ action: "start", ...node(script) })), /^\[t1 (ready|quiet)/);
+      assert.match(statusOf(await call({ action: "start", ...node(script) })), /^\[t1 quiet/);
     });
   }
 
@@ -177,7 +177,7 @@ describe("waiting", { concurrency: 4 }, () => {
       statusOf(await start(`tmux -S ${socket} -f /dev/null new 'bash --norc'`, { until: "bash-" })),
       /matched/,
     );
-    assert.match(await type("t1", "echo $((6*7))\r"), /^(2\|)?42$[\s\S]*\[(ready|quiet)/m);
+    assert.match(await type("t1", "echo $((6*7))\r"), /^(2\|)?42$[\s\S]*\[quiet/m);
   });
 
   test("parallel calls type in order, and each line is told once", needs("python3"), async (t) => {

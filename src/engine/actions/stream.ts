@@ -6,6 +6,7 @@ import type { RequestOf } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
 import { searchAcross } from "../../read/dropped.ts";
 import { searchLog } from "../../read/search.ts";
+import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
 import { answer, exchange } from "../exchange.ts";
@@ -36,16 +37,21 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   const sessions = own.filter((session) => !session.ending || !knowsEnd(client.reader.positionIn(session)));
   if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
   const asked = { ...request, isRead: true, oneOfMany: true };
-  const first = await race(
-    sessions.map((session) => async (signal) => ({
-      session,
-      ...(await waitAsAsked(session, asked, { client, signal })),
-    })),
-    context.signal,
-  );
-  if (first) return { ...(await answer(first.session, first, read, context)), show: "id" };
+  const stopSearches = sessions.map((session) => read.prepare?.(session));
+  let searchedAll = request.until !== undefined;
+  const waitOn = (session: Session) => async (signal: AbortSignal) => {
+    const waited = await waitAsAsked(session, asked, { client, signal });
+    searchedAll &&= waited.noMatch;
+    return { session, ...waited };
+  };
+  try {
+    const first = await race(sessions.map(waitOn), context.signal);
+    if (first) return { ...(await answer(first.session, first, read, context)), show: "id" };
+  } finally {
+    for (const stop of stopSearches) stop?.();
+  }
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
-  const notes = [request.until === undefined ? "none finished" : "no match"];
+  const notes = [searchedAll ? "no match" : "none finished"];
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
 }
 

@@ -1,0 +1,89 @@
+// What must hold of the rules for any evidence at all.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { waitsOnlyForInput } from "../../src/os/probe/probe.ts";
+import { judge } from "../../src/wait/rules.ts";
+
+const options = { seed: Number(process.env.TERSETERM_SEED ?? 20260101), numRuns: 3000 };
+const flags = (...names) => Object.fromEntries(names.map((name) => [name, fc.boolean()]));
+const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+const ms = fc.constantFrom(0, 20, 100, 400, 1200, 3000, 9000, 60_000);
+const text = fc.constantFrom("", "$ ", ">>> ", "Status: ", "Password: ", "42%", "Press any key", "working");
+
+const listener = fc.record({
+  pid: fc.constant(1),
+  on: fc.constantFrom("read", "poll", "event loop"),
+  timeoutMs: maybe(ms),
+  relays: fc.constantFrom([], ["socket"]),
+  ...flags("main", "mainWorks"),
+});
+const job = fc.record({
+  listener: maybe(listener),
+  working: fc.constantFrom([], [2]),
+  fileWatchers: fc.constantFrom([], [], [1]),
+  longestTimerMs: maybe(ms),
+  ...flags("busy", "othersIdle", "indirect", "innerListener"),
+});
+const evidence = fc
+  .record({
+    job: maybe(job),
+    mode: maybe(fc.record(flags("canonical", "echo"))),
+    input: fc.record(flags("entered", "escaped", "untouched", "expectsPrompt", "atRepl", "hidden")),
+    marked: maybe(fc.constantFrom("ours", "theirs")),
+    prompt: maybe(fc.constantFrom("proved", "guessed")),
+    report: maybe(fc.record({ state: fc.constantFrom("working", "idle", "done"), fresh: fc.boolean(), ageMs: ms })),
+    closing: maybe(fc.constantFrom("said", "rested")),
+    ...{ calmMs: ms, sinceInputMs: ms, sinceSignalMs: ms, sinceWorkMs: ms, onlyDigitsMs: ms, longestTimerMs: ms },
+    ...{ cursorText: text, lastLine: text },
+    ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
+    ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing"),
+  })
+  .map((e) => ({
+    ...e,
+    listener: e.job?.listener,
+    alone: e.job !== undefined && waitsOnlyForInput(e.job),
+    relayed: Boolean(e.job?.listener?.relays.length),
+  }));
+
+function neverGives(verdicts, change) {
+  const holds = (given) => {
+    const { verdict, rule } = judge(change(given));
+    assert.ok(!verdicts.includes(verdict), `${verdict} by ${rule}`);
+  };
+  fc.assert(fc.property(evidence, holds), options);
+}
+
+const unheard = { listener: undefined, alone: false, relayed: false };
+const unsaid = { marked: undefined, report: undefined };
+
+test("the picture alone never gives ready", () => {
+  neverGives(["ready"], (e) => ({
+    ...e,
+    ...unheard,
+    ...unsaid,
+    job: undefined,
+    mode: e.mode && { ...e.mode, echo: true },
+  }));
+});
+
+test("behind a relay, a prompt that was only guessed never gives ready", () => {
+  const relay = { pid: 1, on: "poll", main: true, relays: ["socket"] };
+  neverGives(["ready"], (e) => ({
+    ...e,
+    ...unsaid,
+    job: { working: [], fileWatchers: [], listener: relay },
+    ...{ listener: relay, alone: false, relayed: true, editorStarted: false, prompt: "guessed" },
+  }));
+});
+
+test("a job that runs and does not listen is at work, whatever it shows", () => {
+  const running = { busy: true, working: [1], fileWatchers: [] };
+  neverGives(["ready", "quiet", "watching"], (e) => ({ ...e, ...unheard, ...unsaid, job: running }));
+});
+
+test("a program that says it is working is believed, short of proof", () => {
+  const report = { state: "working", fresh: true, ageMs: 0 };
+  neverGives(["ready", "quiet"], (e) => ({ ...e, marked: undefined, alone: false, report }));
+});
