@@ -44,7 +44,9 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, for
   const afterShellLine = input.atShell && input.entered && !atMarked && !alternate;
   const continues = afterShellLine && isContinuation(cursor.before) && !isShellPrompt(cursor.before);
   const unfinished = atMarked ? shell.prompt?.continues : inShell && continues;
-  const commandRuns = shell.running !== undefined || input.inCommand || afterShellLine;
+  // A background job's output can move the cursor off the prompt of a shell that is back.
+  const isBack = shell.prompt ? shell.prompt.line > input.line : inShell && !shell.running && mode?.canonical === false;
+  const commandRuns = !isBack && (shell.running !== undefined || input.inCommand || afterShellLine);
   return {
     // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
     hiddenInput: !mode?.echo && (mode?.canonical || (!alternate && asksForSecret(cursor.before))),

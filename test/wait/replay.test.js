@@ -73,7 +73,7 @@ test("a session is traced only on request, privately, and its trace replays", ne
   for (const data of ["python3 -q\r", "6*7\r", "exit(3)\r", "vim\r", "iword\x1b"])
     await type("a/b", data, { timeout: 50 });
   await call({ action: "resize", id: "a/b", cols: 50, rows: 10 });
-  await type("a/b", ":q!\rexit\r", { timeout: 50 });
+  for (const data of [":q!\r", "exit\r"]) await type("a/b", data, { timeout: 50 });
   const path = join(folder, readdirSync(folder)[0]);
   assert.equal(statSync(path).mode & 0o777, 0o600);
   await eventually("the trace is whole", () => readFileSync(path, "utf8").includes('"type":"exit"'));
