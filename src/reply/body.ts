@@ -2,6 +2,7 @@
 
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part } from "../protocol/results.ts";
+import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { repaint } from "./diff.ts";
 import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
 import { headOf, sizeOf } from "./lines.ts";
@@ -67,11 +68,13 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
       if (part.kind === "log" && !uncut)
         return yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
       const lines: string[] = [];
-      for (const { text } of part.runs) {
+      const last = part.kind === "page" ? part.last : undefined;
+      const runs = last === undefined ? part.runs : sliceRuns(part.runs, lastLineOf(part.runs) - last + 1);
+      for (const { text } of runs) {
         lines.push(text.slice(0, -1));
         yield;
       }
-      return { lines, ranges: part.runs.map(({ first, count }) => [first, first + count - 1]) };
+      return { lines, ranges: runs.map(({ first, count }) => [first, first + count - 1]) };
     }
     case "gone":
       return plain(aside(`${part.id === undefined ? "" : `${part.id} `}lines ${part.first}-${part.last} gone`));

@@ -5,7 +5,7 @@ import type { ScreenRow } from "../protocol/results.ts";
 const FRAMED = /^ *[│┃║](.*)[│┃║] *$/;
 const ONLY_BOX = /^[ \u2500-\u257f]*$/;
 const HORIZONTAL = /[─━═╌┄]/;
-const BOX_RULE = /([─━═╌┄▀▄])\1{3,}/g;
+const BOX_RULE = /([─━═╌┄▀▄⎯])\1{3,}/g;
 /** Shorter runs of these are more likely a file's text than decoration. The ellipsis shows that some were dropped. */
 const TEXT_RULE = /([-=_])\1{23,}/g;
 

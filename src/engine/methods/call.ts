@@ -1,12 +1,11 @@
 // call: runs one action and renders its reply where the log is, so that only the reply crosses the socket.
 
-import { setImmediate as nextTurn } from "node:timers/promises";
 import * as v from "valibot";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
 import { type Reply, rendering } from "../../reply/render.ts";
-import type { Steps } from "../../reply/steps.ts";
+import { inTurns } from "../../reply/steps.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import { type MethodContext, method } from "../method.ts";
 import { runStartHooks } from "../start-hooks.ts";
@@ -17,9 +16,6 @@ export interface Answer extends Reply {
   /** The facts behind the text. Of its parts, only an uncut call gets any, and never log text, which is in `body`. */
   result: Result;
 }
-
-/** Rendering lets the other sessions have a turn this often. */
-const TURN_MS = 10;
 
 const Params = v.object({
   request: Request,
@@ -81,14 +77,4 @@ async function answer(
   }
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
   return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
-}
-
-async function inTurns<T>(steps: Steps<T>, signal: AbortSignal): Promise<T> {
-  for (let began = performance.now(); ; ) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    if (performance.now() - began < TURN_MS) continue;
-    await nextTurn(undefined, { signal });
-    began = performance.now();
-  }
 }

@@ -32,8 +32,10 @@ const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
 const FAILURE = { endTokens: 100, errorBytes: 4000, loggedBytes: 500, tokens: 770 };
-/** With this share of routine lines it is a log, whose end says more than its start. */
+/** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
+const WARNINGS_SHARE = 0.02;
+/** With this share of one form it is a table. */
 const ROWS_SHARE = 0.9;
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
 const SAMPLE = { above: 100_000, bytes: 1500 };
@@ -43,11 +45,8 @@ const WORTH_CUTTING_BYTES = 1000;
 export function* select(reading: Reading, { room, failed, condense }: Occasion): Steps<Excerpt> {
   const { index, errors, mentions, routine, warnings, totals, document } = reading;
   const troubled = failed || errors.length > 0;
-  const isLog =
-    failed ||
-    reading.routineShare >= LOG_SHARE ||
-    (errors.length > 0 && reading.paced) ||
-    warnings.length >= MANY_WARNINGS;
+  const warns = warnings.length >= Math.max(MANY_WARNINGS, index.entries.length * WARNINGS_SHARE);
+  const isLog = failed || reading.paced || warns || reading.routineShare >= LOG_SHARE;
   const paged = condense && (document || !isLog);
   const excerpt = new Excerpt(index, Math.min(room, paged ? room : LIMITS.wholeBytes) - NOTES_BYTES);
   if (condense) excerpt.left -= sizeOf(fileList(reading, excerpt).join(""));
@@ -71,7 +70,7 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
     ...show(logged, failed && reported.length > 0 ? FAILURE.loggedBytes : most),
   ];
   yield;
-  if (excerpt.missed.length === 0 && !(failed && reported.length > 0)) {
+  if (excerpt.missed.length === 0 && !paged && !(failed && reported.length > 0)) {
     const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isCommon(text));
     const unseen = mentions.filter(({ line }) => !excerpt.has(line) && addsSomething(index.head(line)));
     const most = errors.length > 0 ? MENTIONS.besideErrors : MENTIONS.alone;
