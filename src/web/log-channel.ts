@@ -34,7 +34,7 @@ export function serveLog(peer: Peer<"log">, session: Session): void {
     next = Math.min(last + 1, tail.first);
     return last < tail.first + tail.texts.length - 1;
   });
-  const { stop } = session.watch({ output: changed, resize: changed, end: changed }, 0);
+  const stop = session.events.subscribe(({ type }) => ["output", "resize", "exit"].includes(type) && changed());
   timeline.on("change", changed);
   peer.signal.addEventListener("abort", () => {
     stop();
