@@ -2,7 +2,7 @@
 
 import { call } from "./methods/call.ts";
 import { history, record, recordable, recorderSays, stopRecording } from "./methods/recording.ts";
-import { timeline } from "./methods/timeline.ts";
+import { amendReply, timeline } from "./methods/timeline.ts";
 import { press, watch } from "./methods/view.ts";
 import { closeWeb, web } from "./methods/web.ts";
 
@@ -11,6 +11,7 @@ export const METHODS = {
   watch,
   press,
   timeline,
+  amendReply,
   history,
   recordable,
   record,
