@@ -1,6 +1,6 @@
 // One exchange with a session: type, wait, read. Every action that does any of the three does it here, under one abort signal.
 
-import type { Stroke } from "../input/strokes.ts";
+import { countLines, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Part, Result, Status } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
@@ -9,7 +9,7 @@ import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
-import type { Typed } from "../session/typist.ts";
+import type { Typed } from "../session/typing-call.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import { eraseLeftLine, waitForPerson } from "./held.ts";
@@ -41,7 +41,7 @@ export function exchange(
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
       return {
         ...result,
-        notes: [...(result.notes ?? []), ...(input ? [...input.notes, ...typingNotes(input.typed)] : [])],
+        notes: [...(result.notes ?? []), ...(input ? [...input.notes, ...droppedNotes(input.typed)] : [])],
       };
     } catch (error) {
       throw input ? afterEffect("the input was sent", error) : error;
@@ -92,8 +92,9 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, { client
     failsAfter = state.shell.serial;
   });
   if (strokes.length > 0) session.noteTyping("model");
-  const echoes = [...reader.positionIn(session).echoes, typed.echo].slice(-MOST_ECHOES);
-  reader.move(session, { echoes });
+  const position = reader.positionIn(session);
+  const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
+  reader.move(session, { echoes, typing: [...(position.typing ?? []), typed] });
   return { typed, after: { since: { ...since, echoes }, failsAfter } };
 }
 
@@ -130,8 +131,10 @@ export async function answer(
     personInputs: session.personInputs,
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
+    typing: position.typing?.filter(({ done }) => !done),
     ...reading.change,
   };
+  const untyped = typingNotes(session, position);
   context.onUndelivered(reader.move(session, told));
   session.given = { line: Math.max(session.given.line, lastLineOf(told)), command: state.shell.serial };
 
@@ -141,7 +144,7 @@ export async function answer(
   const undrawn =
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
   const notes = [...undrawn, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
-  return { kind: "session", session: session.info(status), parts, notes };
+  return { kind: "session", session: session.info(status), parts, notes: [...notes, ...untyped] };
 }
 
 /** For a failure that comes after a call has had its effect, which the caller must not repeat. */
@@ -160,9 +163,17 @@ function lastLineOf({ unfinished = 0 }: Partial<ReadPosition>): number {
   return unfinished - 1;
 }
 
-function typingNotes({ droppedBytes, refusal }: Typed): string[] {
+function droppedNotes({ dropped }: Typed): string[] {
   return [
-    ...(droppedBytes > 0 ? [`dropped ${droppedBytes} unread input bytes`] : []),
-    ...(refusal ? [`the rest was not typed: ${refusal}`] : []),
+    ...(dropped.bytes > 0 ? [`dropped ${dropped.bytes} unread input bytes`] : []),
+    ...(dropped.lines > 0 ? [`dropped ${countLines(dropped.lines)} not yet typed`] : []),
+  ];
+}
+
+function typingNotes({ typist }: Session, { typing = [] }: ReadPosition): string[] {
+  const left = typist.linesLeft;
+  return [
+    ...typing.flatMap(({ stopped }) => stopped ?? []),
+    ...(left > 0 ? [`${countLines(left)} still to type`] : []),
   ];
 }

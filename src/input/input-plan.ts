@@ -1,145 +1,171 @@
-// Decides how a text has to be sent so that the program at the other end gets it as it was meant.
+// Decides what to type next, and how, for whoever is reading now. That is one line, unless more cannot go astray.
 
-import { CANONICAL_LINE_BYTES, type TtyMode } from "../os/pty/tty-mode.ts";
-import { nameOf } from "../os/shell/shell.ts";
 import { CallError } from "../protocol/errors.ts";
-import type { Modes } from "../terminal/screen/emulator.ts";
-import { kindOfProgram, kindOfPrompt } from "./programs.ts";
+import { isExtended } from "./keys.ts";
+import { handsOver, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./programs.ts";
+import { literal, pasted, refuseKeysIn, withinLineLimit } from "./spelling.ts";
+import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
+import {
+  isLineEditor,
+  isOnlyReader,
+  isPromptless,
+  isShell,
+  pastAfter,
+  queuesLines,
+  type Target,
+  takesAllText,
+  takesCommands,
+} from "./target.ts";
 
-/** Who is being typed to. */
-export interface Target {
-  mode: TtyMode | undefined;
-  modes: Pick<Modes, "alternate" | "paste">;
-  /** The cursor's row or line, up to the cursor. */
-  prompt: string;
-  /** The reader's command line, as far as it is known. */
-  argv: string[];
-  atMarkedPrompt: boolean;
-  /** Whether it has readline or libedit loaded, where that can be seen. */
-  usesReadline(): boolean;
-  /** The kernel shows it blocked in a plain read. */
-  reading: boolean;
-  /** Bytes of an unfinished line that were typed earlier. */
-  lineBytes: number;
-}
-
-export interface Plan {
+export interface Step {
+  /** The index of the first stroke that is left. */
+  next: number;
+  /** What it types, as the caller wrote it. */
+  text: string;
   /** Written one by one, each after the last was read. */
-  chunks: string[];
+  chunks: Stroke[];
   /** How many Enters in it end a command. */
   submits: number;
   pasted: boolean;
+  /** Its lines are data: of a here-document, or for a command that takes all text. */
+  into?: "heredoc" | "command";
 }
 
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
 const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
-const END_OF_FILE = "\x04";
-const QUOTE_NEXT = "\x16";
+/** After this much text for one command, it is seen again whether that still reads. */
+const BLOCK_CHARS = 8192;
+/** More lines than this, for a program that shows no prompt, are data and no dialogue. */
+const MOST_ANSWERS = 100;
 
 /** Chat-style programs take an Enter that comes hard on the heels of text for part of a paste. */
 export function holdsEnter(target: Target): boolean {
-  return !target.mode?.canonical && !isLineEditor(target);
+  return !target.mode?.canonical && !isLineEditor(target) && !takesAllText(target);
 }
 
-/** `text` has `\r` for each Enter. Throws, before anything is sent, if the kernel would cut a line. */
-export function planText(text: string, target: Target): Plan {
-  const submits = text.split("\r").length - 1;
-  if (target.mode?.canonical) {
-    const whole = withinLineLimit(text, target);
-    // Line by line, each echo follows its own prompt.
-    return { chunks: target.reading && target.prompt ? whole.split(/(?<=\r)/) : [whole], submits, pasted: false };
-  }
+/** `strokes` are split by line. `ahead`: their turn cannot be seen, so they go together. Throws what it cannot deliver. */
+export function planStep(strokes: Stroke[], from: number, target: Target, ahead = false): Step {
+  const { mode, modes, past } = target;
+  const first = strokes[from];
+  const isLine = (stroke: Stroke | undefined): stroke is string => typeof stroke === "string" && stroke.endsWith("\r");
+  /** The lines from here on while they `fit`, and no further than one that `ends` them. */
+  const take = (fits: (line: Stroke | undefined, n: number) => boolean, ends: (line: string) => boolean) => {
+    let to = from;
+    while (fits(strokes[to], to)) if (ends(strokes[to++] as string)) break;
+    return strokes.slice(from, to) as string[];
+  };
+  const never = () => false;
 
+  if (target.continues && past.heredoc !== undefined && isLine(first)) {
+    refuseKeysIn(first, true);
+    // Nothing runs before the end mark, which is a step of its own, as is a call's last line.
+    const inBody = (line: Stroke | undefined, n: number) =>
+      isPlainLine(line) && line.trim() !== past.heredoc && n < strokes.length - 1;
+    const body = take(inBody, () => !modes.paste || mode?.canonical === true);
+    if (body.length > 1) return { ...paste(body, from, target), into: "heredoc" };
+    if (body.length > 0) return { ...typed(strokes, from, from + 1, target), into: "heredoc" };
+  } else if (takesAllText(target) && isLine(first)) {
+    let chars = 0;
+    const lines = take(isLine, (line) => {
+      chars += line.length;
+      return chars >= BLOCK_CHARS;
+    });
+    if (isSeveral(strokes)) for (const line of lines) refuseKeysIn(line, false);
+    return { ...typed(strokes, from, from + lines.length, target), into: "command" };
+  } else if (ahead || queuesLines(target) || (isOnlyReader(target) && !mayBeDialogue(strokes, target))) {
+    const lines = take(isPlainLine, never);
+    if (lines.length > 1) return typed(strokes, from, from + lines.length, target);
+  } else if (takesPaste(target)) {
+    const lines = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
+    const several = lines.filter((line) => line !== "\r").length > 1;
+    if (several || (lines[0]?.includes("\t") && isText(strokes, from))) return paste(lines, from, target);
+  } else if (modes.alternate && !isShell(target)) {
+    const lines = take((line) => typeof line === "string", leaves);
+    if (lines.length > 1) return typed(strokes, from, from + lines.length, target);
+  }
+  let to = from + 1;
+  // Enters that are pressed in a row are not meant for different programs.
+  const endsCommand = (n: number) =>
+    typeof strokes[n] === "string" && typeof strokes[n - 1] === "string"
+      ? true
+      : plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(strokes[n] ?? "") !== "\r";
+  while (to < strokes.length && !endsCommand(to)) to++;
+  return typed(strokes, from, to, target);
+}
+
+/** Throws if a later line would be refused by its reader, as far as that can be told now. */
+export function refuseEarly(strokes: Stroke[], from: number, first: Target): void {
+  for (let at = from, target = first; at < strokes.length; ) {
+    const { next, text } = planStep(strokes, at, target);
+    const past = pastAfter(target.past, text, target);
+    const opens = isShell(target) ? whatOpens(past.command ?? "") : undefined;
+    if (opens === "session" || leaves(text) || typeof strokes[next] !== "string") return;
+    target = { ...target, past, continues: past.heredoc !== undefined };
+    if (opens === "text") {
+      const mode = target.relayed ? target.mode : { canonical: true, echo: true, signals: true };
+      target = { ...target, mode, modes: { ...target.modes, paste: false }, prompt: "", marked: undefined };
+    }
+    at = next;
+  }
+}
+
+function paste(lines: string[], from: number, target: Target): Step {
+  const text = lines.join("");
   const enter = text.endsWith("\r") ? "\r" : "";
-  const body = enter ? text.slice(0, -1) : text;
-  const multiline = isMultiline(text);
-  const pasted = multiline && /[^\r]\r+[^\r]/.test(body) && takesPaste(body, target);
-  if (pasted && kindOfPrompt(target.prompt) === "python" && /[^\t\r ] *\t/.test(body)) {
-    throw new CallError("Python's prompt takes a tab inside a line for completion, even in a paste; write it as \\t");
+  const body = withinLineLimit(pasted(text.slice(0, text.length - enter.length), target), 0, target);
+  const chunks = holdsEnter(target) ? [body, enter].filter(Boolean) : [body + enter];
+  return { next: from + lines.length, text, chunks, submits: enter.length, pasted: true };
+}
+
+function typed(strokes: Stroke[], from: number, next: number, target: Target): Step {
+  const chunks: Stroke[] = [];
+  const mine = strokes.slice(from, next);
+  let text = "";
+  for (const [n, stroke] of mine.entries()) {
+    if (typeof stroke !== "string") {
+      if (isExtended(stroke) && !target.modes.extendedKeys)
+        throw new CallError("this program has not asked for Shift+Enter or Ctrl+Enter; use Enter, M-Enter or C-j");
+      chunks.push(stroke);
+      continue;
+    }
+    const body = stroke.endsWith("\r") ? stroke.slice(0, -1) : stroke;
+    const spelt = isText(strokes, from + n) ? literal(body, target) : body;
+    text += withinLineLimit(spelt, n === 0 ? target.past.lineBytes : 0, target) + stroke.slice(body.length);
+    if (typeof mine[n + 1] === "string") continue;
+    // Only the last line of a text is what a chat-style program is to submit.
+    const holds = holdsEnter(target) && !(isPromptless(target) && typeof strokes[next] === "string");
+    const enter = text.endsWith("\r") && (holds || text.endsWith("\x1b\r")) && !target.mode?.canonical ? "\r" : "";
+    const keys = text.slice(0, text.length - enter.length);
+    for (const chunk of [...(target.modes.alternate ? keys.split(AFTER_LONE_ESCAPE) : [keys]), enter])
+      if (chunk) chunks.push(chunk);
+    text = "";
   }
-  if (multiline && !pasted && isLineEditor(target) && !target.modes.alternate) {
-    return { chunks: [typedAhead(text, target)], submits, pasted };
-  }
-  const chunks = pasted
-    ? [`\x1b[200~${body}\x1b[201~`]
-    : target.modes.alternate
-      ? body.split(AFTER_LONE_ESCAPE)
-      : [body];
-  if (holdsEnter(target) || chunks.at(-1)?.endsWith("\x1b")) chunks.push(enter);
-  else chunks.push(chunks.pop() + enter);
-  return { chunks: chunks.filter(Boolean), submits: pasted ? enter.length : submits, pasted };
-}
-
-/**
- * The lines of `text`, each to be typed at its own prompt, for a program that takes one command a line.
- * Given a paste, gdb would run the first line with the others as its arguments.
- */
-export function asCommands(text: string, target: Target): string[] | undefined {
-  if (target.mode?.canonical || target.modes.alternate || !isMultiline(text) || isShell(target)) return undefined;
-  const kind = kindOfProgram(target.argv[0]);
-  const known = kind === "commands" || kindOfPrompt(target.prompt) === "commands";
-  if (!known && (kind === "interpreter" || !target.usesReadline())) return undefined;
-  return text.replaceAll("\t", `${QUOTE_NEXT}\t`).split(/(?<=\r)/);
-}
-
-/** Several lines of plain text, with no key in it but Enter and Tab. */
-function isMultiline(text: string): boolean {
-  return /[^\r]\r[\s\S]/.test(text) && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(text);
-}
-
-/** Several lines for a line editor, which will run the first while the rest wait in the kernel. */
-function typedAhead(text: string, { prompt, modes, argv }: Target): string {
-  // Meanwhile the terminal is in canonical mode.
-  if (text.split("\r").some((line, n) => n > 0 && Buffer.byteLength(line) > CANONICAL_LINE_BYTES)) {
-    throw tooLong("send that line in a call of its own");
-  }
-  const python = kindOfPrompt(prompt) === "python";
-  const quoted = python ? text.replaceAll("\t", `${QUOTE_NEXT}\t`) : text;
-  // A CR that was queued in raw mode stays a CR, and ends no line for a command that reads one. Readline takes LF too.
-  // zsh has the kernel swap the two, and editors without bracketed paste, but for Python's, are not known to take LF.
-  const zsh = nameOf(argv[0] ?? "") === "zsh" || prompt.endsWith("% ");
-  return (python ? !modes.paste : modes.paste && !zsh) ? quoted.replaceAll("\r", "\n") : quoted;
-}
-
-function takesPaste(body: string, target: Target): boolean {
-  if (!target.modes.paste) return false;
-  // Elsewhere on the alternate screen, text may be commands to a modal editor.
-  if (target.modes.alternate)
-    return kindOfProgram(target.argv[0]) === "modeless editor" || kindOfPrompt(target.prompt) === "chat";
-  // Typed, a shell's later lines can be the input of its first; so it gets a paste only where typing would do harm.
-  return !isShell(target) || body.includes("\t") || Buffer.byteLength(body) >= CANONICAL_LINE_BYTES;
-}
-
-function isShell({ atMarkedPrompt, argv, prompt, modes }: Target): boolean {
-  const interactive = kindOfProgram(argv[0]) === "shell" && argv.slice(1).every((word) => /^-(?!c)/.test(word));
-  return atMarkedPrompt || interactive || (!modes.alternate && kindOfPrompt(prompt) === "shell");
-}
-
-function isLineEditor(target: Target): boolean {
-  const [file, ...args] = target.argv;
-  const program = kindOfProgram(file);
-  const prompt = kindOfPrompt(target.prompt);
-  const named =
-    program === "interpreter" ? args.every((word) => /^-[iqu]+$/.test(word)) : program && program !== "shell";
-  return isShell(target) || Boolean(named) || (prompt !== undefined && prompt !== "chat" && prompt !== "shell");
-}
-
-/** In the middle of a line, the end-of-file key only hands over what there is so far, and makes room for more. */
-function withinLineLimit(text: string, { reading, lineBytes }: Target): string {
-  const lines = text.split("\r");
-  const room = (n: number) => CANONICAL_LINE_BYTES - (n === 0 ? lineBytes : 0);
-  const overlong = lines.map((line, n) => Buffer.byteLength(line) > room(n));
-  if (!overlong.includes(true)) return text;
-  if (!reading) throw tooLong("write it to a file, or wait until the program is ready");
-  // A character has at most four bytes.
-  const piece = new RegExp(`[\\s\\S]{1,${Math.floor(CANONICAL_LINE_BYTES / 4)}}`, "gu");
-  const inPieces = (line: string, n: number) =>
-    (n === 0 && lineBytes > 0 ? END_OF_FILE : "") + line.match(piece)?.join(END_OF_FILE);
-  return lines.map((line, n) => (overlong[n] && line ? inPieces(line, n) : line)).join("\r");
-}
-
-function tooLong(advice: string): CallError {
-  return new CallError(
-    `the terminal would cut a line at its limit of ${CANONICAL_LINE_BYTES.toLocaleString("en-US")} bytes; ${advice}`,
+  const submits = mine.filter((stroke) =>
+    typeof stroke === "string" ? stroke.endsWith("\r") : plainly(stroke) === "\r",
   );
+  return { next, text: mine.map(plainly).join(""), chunks, submits: submits.length, pasted: false };
+}
+
+/** Every character of it is text. A tab that ends what is typed asks for completion, and a lone `~.` is meant for ssh. */
+function isText(strokes: Stroke[], n: number): boolean {
+  const line = strokes[n];
+  if (!isPlainLine(line)) return false;
+  return (line.endsWith("\r") && isSeveral(strokes)) || !/\t\r?$|^~.\r?$/.test(line);
+}
+
+function isSeveral(strokes: Stroke[]): boolean {
+  return strokes.some((stroke, n) => typeof stroke === "string" && typeof strokes[n + 1] === "string");
+}
+
+function mayBeDialogue(strokes: Stroke[], { reading, mode }: Target): boolean {
+  return reading && mode?.canonical === true && strokes.length <= MOST_ANSWERS;
+}
+
+/** An editor that is given several lines as one paste neither indents nor completes them. */
+function takesPaste(target: Target): boolean {
+  const { mode, modes, argv, prompt } = target;
+  if (!modes.paste || mode?.canonical || isShell(target)) return false;
+  // Elsewhere on the alternate screen, text may be commands to a modal editor.
+  if (modes.alternate) return kindOfProgram(argv[0]) === "modeless editor" || kindOfPrompt(prompt) === "chat";
+  return !takesCommands(target);
 }

@@ -12,7 +12,7 @@ export interface Key {
   ctrl: boolean;
 }
 
-type KeyModes = Pick<Modes, "applicationCursor" | "applicationKeypad">;
+type KeyModes = Pick<Modes, "applicationCursor" | "applicationKeypad"> & Partial<Pick<Modes, "extendedKeys">>;
 
 const table = <T>(entries: Record<string, T>) => new Map(Object.entries(entries));
 
@@ -124,13 +124,18 @@ export function encodeKey(key: Key, modes: KeyModes): string {
   if (code) return modifier > 1 ? `\x1b[${code};${modifier}~` : `\x1b[${code}~`;
   const [typed = key.name, application] = KEYPAD.get(key.name) ?? [];
   if (application && modes.applicationKeypad && modifier === 1) return `\x1bO${application}`;
+  if (isExtended(key))
+    return modes.extendedKeys === "modifyOtherKeys" ? `\x1b[27;${modifier};13~` : `\x1b[13;${modifier}u`;
   return (key.alt ? "\x1b" : "") + encodeCharacter(typed, key);
+}
+
+/** It has a form of its own only for a program that asked. As plain Enter it would submit what the caller meant to go on with. */
+export function isExtended({ name, shift, ctrl }: Key): boolean {
+  return (name === "\r" || name === "kpenter") && (shift || ctrl);
 }
 
 function encodeCharacter(char: string, { shift, ctrl }: Key): string {
   if (char === "\t" && shift) return "\x1b[Z";
-  // An xterm sends these as plain Enter, which would submit what the caller meant to go on with.
-  if (char === "\r" && (shift || ctrl)) return `\x1b[13;${1 + Number(shift) + 4 * Number(ctrl)}u`;
   if (!ctrl) return shift ? char.toUpperCase() : char;
   const code = /^[@-_a-z]$/.test(char) ? char.charCodeAt(0) & 0x1f : CONTROLS.get(char);
   return code === undefined ? char : String.fromCharCode(code);

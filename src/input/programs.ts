@@ -9,8 +9,10 @@ import { nameOf } from "../os/shell/shell.ts";
  * `interpreter`: a line editor when it runs no script; a script of its can be anything.
  * `editor`: takes Enter for Enter, however soon it comes. `modeless editor`: and all text for text.
  * `chat`: an input box, which takes several lines as one paste.
+ * `relay`: passes keys on to another terminal, whose mode cannot be seen. `multiplexer`: and draws that one on its own screen.
  */
-export type Kind = "shell" | "commands" | "python" | "interpreter" | "editor" | "modeless editor" | "chat";
+export type Kind =
+  "shell" | "commands" | "python" | "interpreter" | "editor" | "modeless editor" | "chat" | "relay" | "multiplexer";
 
 const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
   {
@@ -32,10 +34,52 @@ const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
     prompt: /^In \[\d+\]: /,
   },
   { kind: "chat", prompt: /^\s*[│┃]?\s*[>›❯]\s/ },
+  { kind: "relay", name: /^(ssh|mosh.*|telnet|script|sudo|su|doas|docker|podman|nerdctl|kubectl|oc|lxc|incus|socat)$/ },
+  { kind: "multiplexer", name: /^(tmux.*|screen|zellij)$/ },
 ];
+
+/** The second prompt of sh, bash and zsh. */
+export const SHELL_CONTINUES =
+  /^((\w+ )*(heredocd?|[bd]?quote|cmdsubst|cmdand|cmdor|pipe|for|while|if|then|else|case|function|cursh|subsh))?> $/;
+
+/** The browser's prompt, when it is marked. It queues the lines that it is given, and drops them itself on C-c. */
+export const QUEUES_LINES = /^> $/;
+
+/** Shells that have no way to be given a tab as text. fish has one once our start-up script has bound it. */
+export const NO_LITERAL_TAB = {
+  name: /^(pwsh|powershell|cmd|fish)$/,
+  prompt: /^(PS .*>|\S+@\S+ [~/]\S*( \(.*\))?( \[.*\])?[>#]) $/,
+};
+
+/** Takes `~` after Enter for the start of a command to itself: `~.` hangs up, and `~~` is one tilde. */
+export const TILDE_ESCAPES = /^(ssh|mosh.*)$/;
+
+/** What a command in a shell does with the lines that follow it. `text`: takes them all, up to C-d. `session`: is a shell or a REPL. */
+export type Opens = "text" | "session";
+
+const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] \S+| -\S+)* [^-\s]\S*`;
+const CONTAINER = "(docker|podman|nerdctl|kubectl|oc) (compose )?(exec|run|attach)";
+/** Each is tried on the command's words, without their quotes. */
+const COMMANDS: [Opens, RegExp][] = [
+  ["text", new RegExp(String.raw`^(sudo |${SSH} )?((cat|sort|wc|base64)( -\w+)* ?($|[>|])|tee\b|dd of=)[^<]*$`)],
+  ["session", new RegExp(String.raw`^(${SSH}( -\S+)*$|ssh\b.* -\w*t\b|${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet )`)],
+  ["session", /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script\b.*)$/],
+  [
+    "session",
+    /^(sudo )?((python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -[-\w]+)*|(sqlite3|gdb|lldb)( -\S+)*( \S+)?)$/,
+  ],
+  ["session", /^(sudo (-u \S+ )?)?(psql|mysql|mariadb|mongosh|sftp|ftp)\b(?!.*( -[cef]\b|<))/],
+];
+
+/** A line that asks the program that reads it to end. */
+const LEAVES =
+  /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:(w?qa?|xa?)!?|ZZ))\s*$|[\x03\x04\x1a]$/;
+/** A statement that reads the next line itself. */
+const ASKS = /^(?!def |class )\S.*\b(input|getpass|readline)\(|^(input|getpass)\(/;
 
 /** No prompt is longer, and a pattern is not worth running over a megabyte of output. */
 export const LONGEST_PROMPT = 300;
+export const LONGEST_COMMAND = 2000;
 
 export function kindOfProgram(path: string | undefined): Kind | undefined {
   const given = nameOf(path ?? "");
@@ -44,4 +88,30 @@ export function kindOfProgram(path: string | undefined): Kind | undefined {
 
 export function kindOfPrompt(text: string): Kind | undefined {
   return text.length > LONGEST_PROMPT ? undefined : PROGRAMS.find(({ prompt }) => prompt?.test(text))?.kind;
+}
+
+/** By the last command of `line`, which is the one that reads what follows. */
+export function whatOpens(line: string): Opens | undefined {
+  if (line.length > LONGEST_COMMAND) return undefined;
+  const last = line.split(/&&|;(?=\s*\S)/).at(-1) ?? "";
+  const words = last.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
+  const command = words.replace(/^(\w+=\S* |exec |command )*(\S*\/(?=\w+( |$)))?/, (lead) =>
+    />/.test(lead) ? lead : "",
+  );
+  return COMMANDS.find(([, pattern]) => pattern.test(command))?.[0];
+}
+
+/** The word that ends the here-document which `line` begins. */
+export function heredocEndOf(line: string): string | undefined {
+  if (line.length > LONGEST_COMMAND || line.includes("((")) return undefined;
+  return /^(?:[^'"<#\\]|\\.|'[^']*'|"[^"]*"|"\$\(|<(?!<))*<<-?\s*['"\\]?([\w.-]+)/.exec(line)?.[1];
+}
+
+export function leaves(line: string): boolean {
+  return LEAVES.test(line.slice(-LONGEST_PROMPT));
+}
+
+/** After `line`, somebody else may be reading. */
+export function handsOver(line: string): boolean {
+  return leaves(line) || ASKS.test(line.slice(0, LONGEST_COMMAND));
 }

@@ -6,6 +6,8 @@ import { encodeKey, type Key, parseKeys } from "./keys.ts";
 /** Text with `\r` for Enter, or a key whose bytes depend on the modes when it is sent. */
 export type Stroke = string | Key;
 
+export const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
+
 const PLAIN_MODES = { applicationCursor: false, applicationKeypad: false };
 
 /** Parses every key before anything is sent, and lets a plain Enter join the text in front of it. */
@@ -22,14 +24,29 @@ export function strokesOf(parts: InputPart[]): Stroke[] {
   return strokes;
 }
 
-/** Splits after each Enter, except between Enters, which are not meant for different programs. */
-export function commandsOf(strokes: Stroke[]): Stroke[][] {
-  const commands: Stroke[][] = [];
-  for (const [n, stroke] of strokes.entries()) {
-    if (n === 0 || (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(stroke) !== "\r")) commands.push([]);
-    commands.at(-1)?.push(stroke);
-  }
-  return commands;
+/** Splits texts into lines, and after a C-c, C-d or C-z that begins one. A paste that the caller has bracketed stays whole. */
+export function byLine(strokes: Stroke[]): Stroke[] {
+  return strokes.flatMap((stroke): Stroke[] => {
+    if (typeof stroke !== "string") return [stroke];
+    const lines: string[] = [];
+    let pasting = false;
+    for (const line of stroke.split(/(?<=\r|\r[\x03\x04\x1a])/)) {
+      lines.push(pasting ? lines.pop() + line : line);
+      const [start, end] = [line.lastIndexOf(PASTE.start), line.lastIndexOf(PASTE.end)];
+      if (start !== end) pasting = start > end;
+    }
+    return lines;
+  });
+}
+
+/** A line of text with no key in it but Tab and Enter. */
+export function isPlainLine(stroke: Stroke | undefined): stroke is string {
+  return typeof stroke === "string" && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(stroke);
+}
+
+/** C-c, C-z or C-\, which act at once, whether or not anybody reads. */
+export function isSignal(stroke: Stroke | undefined): boolean {
+  return /^[\x03\x1a\x1c]/.test(plainly(stroke ?? ""));
 }
 
 export function plainly(stroke: Stroke): string {
@@ -38,5 +55,14 @@ export function plainly(stroke: Stroke): string {
 
 /** Text or a paste, as opposed to a key such as an arrow. */
 export function isText(last: string): boolean {
-  return last.endsWith("\x1b[201~") || (/[^\x00-\x1f\x7f]$/.test(last) && !/\x1b([[O][\d;]*)?.$/.test(last));
+  return last.endsWith(PASTE.end) || (/[^\x00-\x1f\x7f]$/.test(last) && !/\x1b([[O][\d;]*)?.$/.test(last));
+}
+
+/** How many lines `strokes`, which are split by line, have text for. */
+export function linesIn(strokes: Stroke[]): number {
+  return strokes.filter((stroke) => typeof stroke === "string" && /[^\x00-\x1f]|\r/.test(stroke)).length;
+}
+
+export function countLines(count: number): string {
+  return count === 1 ? "1 line" : `${count} lines`;
 }

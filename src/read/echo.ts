@@ -16,13 +16,19 @@ export interface Echo {
   typed: string[];
   /** They are echoed even where there is no prompt in front. */
   bare: boolean;
-  /** They were sent one by one, so the program may have printed between them. */
-  paced: boolean;
+  /** It answers a question that came in the middle of a call, and which the reader has therefore not seen. */
+  asked?: boolean;
+  /** Nothing ran before the next prompt, so all up to this line is echo, however an editor has garbled it. */
+  through?: number;
+  /** The line on which the same call's next input was typed at a prompt. */
+  end?: number;
+  /** Those of the same call's later input, as it is typed. */
+  later?: Echo[];
 }
 
 export interface EchoLines {
   whole: Set<number>;
-  /** Lines that may be echo: the start of one that is still coming, or one that could as well be output. */
+  /** Lines that may be echo: the start of one that is still coming, or one that has a question in front of it. */
   doubtful: number[];
 }
 
@@ -30,27 +36,49 @@ export interface EchoLines {
 const ECHO_REACH = 5000;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
 
-export function echoLines({ output, prompts }: WaitState, echo: Echo, tail: Tail): EchoLines {
-  const runs = output.transcript.runs(echo.line, echo.line + echo.typed.length + ECHO_REACH, tail);
-  return findEcho(echo, linesOf(runs), prompts);
+/** An echo that has an end is looked for once. */
+const FOUND = new WeakMap<Echo, EchoLines>();
+
+export function echoLines(state: WaitState, echo: Echo, tail: Tail): EchoLines {
+  const found = [echo, ...(echo.later ?? [])].map((each) => FOUND.get(each) ?? lookFor(state, each, tail));
+  return { whole: new Set(found.flatMap(({ whole }) => [...whole])), doubtful: found.flatMap((each) => each.doubtful) };
+}
+
+function lookFor({ output, prompts }: WaitState, echo: Echo, tail: Tail): EchoLines {
+  const { line, typed, through, end } = echo;
+  const last = Math.min(through ?? Number.POSITIVE_INFINITY, tail.cursor.line);
+  const found =
+    through === undefined
+      ? findEcho(
+          echo,
+          linesOf(output.transcript.runs(line, end ? end - 1 : line + typed.length + ECHO_REACH, tail)),
+          prompts,
+        )
+      : { whole: new Set(Array.from({ length: last - line + 1 }, (_, n) => line + n)), doubtful: [] };
+  // The question stays beside its answer, but the answer is no output.
+  if (echo.asked && found.whole.delete(line)) found.doubtful.push(line);
+  if (end) FOUND.set(echo, found);
+  return found;
 }
 
 /** `lines` start at `echo.line`. */
 export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): EchoLines {
-  const typed = echo.typed.map(squeeze);
+  // A terminal in canonical mode shows the key that quotes a tab as `^`, and the tab does not rub that out.
+  const quoted = echo.typed.some((line) => line.includes("\t"));
+  const plain = (text: string) => squeeze(quoted ? text.replace(/\^+(?=\s|$)/g, "") : text);
+  const typed = echo.typed.map(plain);
   if (typed.at(-1) === "") typed.pop();
   const prefix = squeeze(echo.before);
   const whole = new Set<number>();
-  const doubtful: number[] = [];
   /** The next typed line that the kernel or an editor would echo straight away, and that a prompt would. */
   let next = 0;
   let nextPrompted = 0;
   let unbroken = true;
-  let open: { rest: string; lines: number[]; sure: boolean; done(): void } | undefined;
+  let open: { rest: string; lines: number[]; done(): void } | undefined;
 
   for (const { line, text } of lines) {
     if (nextPrompted >= typed.length && !open) break;
-    let shown = squeeze(text);
+    let shown = plain(text);
     if (line === echo.line && echo.after && shown.endsWith(squeeze(echo.after))) {
       shown = shown.slice(0, shown.length - squeeze(echo.after).length);
     }
@@ -71,13 +99,13 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
         next = Math.max(next, index + 1);
         if (prompted) nextPrompted = index + 1;
       };
-      open = { rest, lines: [], sure: lead !== "" || index === 0 || !echo.paced, done };
+      open = { rest, lines: [], done };
     };
     if (line === echo.line) {
       if (echo.bare || prefix) attempt(prefix, 0, prompts.leadsOf(prefix).length > 0);
     } else {
       for (const lead of prompts.leadsOf(shown)) attempt(lead, nextPrompted, true);
-      if (unbroken && echo.bare) attempt("", next, nextPrompted === next && next > 0 && !echo.paced);
+      if (unbroken && echo.bare) attempt("", next, nextPrompted === next && next > 0);
       const lead = unbroken && next > 0 && nextPrompted === next ? CONTINUATION.exec(shown)?.[0] : undefined;
       if (lead) attempt(lead, next, true);
     }
@@ -90,10 +118,9 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     open.lines.push(line);
     open.rest = open.rest.slice(part?.length);
     if (open.rest) continue;
-    if (open.sure) for (const number of open.lines) whole.add(number);
-    else doubtful.push(...open.lines);
+    for (const number of open.lines) whole.add(number);
     open.done();
     open = undefined;
   }
-  return { whole, doubtful: [...doubtful, ...(open?.lines ?? [])] };
+  return { whole, doubtful: open?.lines ?? [] };
 }

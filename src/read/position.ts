@@ -30,6 +30,8 @@ export interface ReadPosition extends Bookmark {
   readonly state?: State;
   /** Input of its own whose echo may still come. */
   readonly echoes: readonly Echo[];
+  /** Calls of its own that were still typing at the last reply. If one stops short, the next reply says why. */
+  readonly typing?: readonly { readonly done: boolean; readonly stopped?: string }[];
   /** Where an `until` matched in a call that did not move it: text up to here ends no later wait. */
   readonly matched?: Bookmark;
   /** The last search of a read that waited, and the last line that it covered. */

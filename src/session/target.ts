@@ -1,10 +1,14 @@
 // Finds out who is about to be typed to.
 
-import type { Target } from "../input/input-plan.ts";
-import { LONGEST_PROMPT } from "../input/programs.ts";
+import { kindOfProgram, LONGEST_PROMPT, SHELL_CONTINUES, whatOpens } from "../input/programs.ts";
+import { plainly, type Stroke } from "../input/strokes.ts";
+import type { Past, Target } from "../input/target.ts";
 import type { JobSample } from "../os/probe/probe.ts";
+import { SYSTEM } from "../os/system.ts";
+import type { ReaderFacts } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
-import { textBeforeCursor } from "../wait/picture.ts";
+import { isDrawn, textBeforeCursor } from "../wait/picture.ts";
+import type { WaitState } from "../wait/state.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface SeenTarget extends Target {
@@ -14,36 +18,62 @@ export interface SeenTarget extends Target {
 const SHORT_LINE = /^[^\x00-\x1f\x7f]{0,250}\r$/;
 
 /**
- * `now` was observed just before. `command` is what the session was started with, for where the kernel does not say who
- * is reading. `text` is all that is about to be typed, if that is known.
+ * Asks the system what `now`, which was observed just before, leaves open for typing `next`.
+ * `command` is what the session was started with, for where the kernel does not say who is reading.
  */
-export async function targetOf(
+export async function askTarget(
   terminal: Terminal,
   now: Observation,
+  past: Past,
   command: string,
-  lineBytes: number,
-  text = "",
+  next: Stroke[],
 ): Promise<SeenTarget> {
-  const { output, probe, pty, state } = terminal;
+  const { probe, pty, state } = terminal;
   let { job, mode } = now.sample;
+  const text = next.map(plainly).join("");
+  const short = past.lineBytes === 0 && SHORT_LINE.test(text);
   // A sample may have gone by the prompt's usual mode, which is sure enough for one short line only.
-  if (!mode || now.sample.overtaken || (mode.canonical && !(lineBytes === 0 && SHORT_LINE.test(text)))) {
+  if (!mode || now.sample.overtaken || (mode.canonical && !short)) {
     mode = await terminal.mode(job?.listener?.pid);
     await terminal.catchUp();
     job = terminal.sampleJob();
   }
-  const { cursor } = output.transcript.tail();
   const pid = job?.listener?.pid;
+  const argv = probe && pid ? probe.argvOf(pid) : guessArgv(pty.foregroundName(), command);
+  const readline = /\t|\r./s.test(text) && pid !== undefined && probe?.usesReadline(pid) === true;
+  return targetOf(state, { mode, argv, readline }, job, past);
+}
+
+/** All of it is in a trace, or follows from one. */
+export function targetOf(
+  { output, shell }: WaitState,
+  facts: ReaderFacts,
+  job: JobSample | undefined,
+  past: Past,
+  platform = SYSTEM.platform,
+): SeenTarget {
+  const { cursor } = output.transcript.tail();
+  const listener = job?.listener;
+  const kind = kindOfProgram(facts.argv[0]);
+  const prompt = textBeforeCursor(output, cursor).slice(0, LONGEST_PROMPT);
+  const mark = shell.prompt?.line === cursor.line ? shell.prompt : undefined;
+  const passesOn = job?.innerListener || (listener?.on === "poll" && listener.relays.length > 0 && !kind);
+  const relayed = !facts.mode?.canonical && !mark?.ours && (kind === "relay" || passesOn === true);
+  const inShell = kind === "shell" || kind === "multiplexer" || relayed;
+  const sameShell = past.atShell && inShell && whatOpens(past.command ?? "") !== "session";
   return {
+    ...facts,
+    platform,
     job,
-    mode,
     modes: output.emulator.modes,
-    prompt: textBeforeCursor(output, cursor).slice(0, LONGEST_PROMPT),
-    argv: probe && pid ? probe.argvOf(pid) : guessArgv(pty.foregroundName(), command),
-    atMarkedPrompt: state.shell.prompt?.line === cursor.line,
-    usesReadline: () => pid !== undefined && probe?.usesReadline(pid) === true,
-    reading: job?.listener?.on === "read",
-    lineBytes,
+    drawn: isDrawn(output, cursor),
+    prompt,
+    marked: mark && (mark.ours ? "ours" : "theirs"),
+    continues: mark?.continues || (!mark?.ours && sameShell && SHELL_CONTINUES.test(prompt)),
+    relayed,
+    reading: listener?.on === "read" || (listener !== undefined && facts.mode?.canonical === true && prompt === ""),
+    // The shell's marks also know of commands that a person gave, or that came from its history.
+    past: shell.running && past.command === undefined ? { ...past, prompted: true, command: shell.running.text } : past,
   };
 }
 

@@ -1,210 +1,197 @@
-// Types into one terminal: calls in order, each piece after the last was read, and Enter at a person's pace where that matters.
+// Types into one terminal: calls in order, and each line when its turn has come, planned for whoever is reading then.
 
-import { asCommands, holdsEnter, planText } from "../input/input-plan.ts";
-import { encodeKey } from "../input/keys.ts";
-import { commandsOf, isText, plainly, type Stroke } from "../input/strokes.ts";
-import type { JobSample } from "../os/probe/probe.ts";
+import { planStep, refuseEarly } from "../input/input-plan.ts";
+import { heredocEndOf, whatOpens } from "../input/programs.ts";
+import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
+import { isPromptless, takesAllText } from "../input/target.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
-import { CallError, messageOf } from "../protocol/errors.ts";
+import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Echo } from "../read/echo.ts";
 import type { Observation } from "../wait/observation.ts";
-import { isUnread } from "../wait/pending-input.ts";
 import type { EventStream } from "./event-stream.ts";
+import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import { type SeenTarget, targetOf } from "./target.ts";
+import { isSameReader, misdirected, type Sent, type Turn, turnOf } from "./next-line.ts";
+import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
+import { type Typed, TypingCall } from "./typing-call.ts";
 
-export interface Typed {
-  echo: Echo;
-  /** Earlier input that the program had not taken, and that an interrupt has thrown away. */
-  droppedBytes: number;
-  /** Why the later part of the input was not sent, once that has happened. */
-  refusal?: string;
-  /** The call is over, so the next need not give it time. */
-  release(): void;
-}
-
-/** Chat-style programs count an Enter within 120 ms of text as part of a paste. */
-const ENTER_HOLD_MS = 150;
-/** Longer than programs wait for the rest of an escape sequence that is already on its way. */
-const ESCAPE_PAUSE_MS = 60;
-/** Readline misses a signal that comes while it is still dealing with the keys before it, and then spoils the next line. */
-const SIGNAL_PAUSE_MS = 100;
-const SIGNAL_KEY = /^[\x03\x1a\x1c]/;
-/** How long a piece may stay unread before the next follows anyway; Enter waits longer, as too early it is lost. */
-const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
-/** Of calls sent together, each gets this long to have its own answer before the next one types. */
+/** Of calls sent together, each gets this long to have its own answer before the next one types, or begins to wait. */
 const HEAD_START_MS = 500;
-/** How long what follows an Enter waits for the program to want it. After that, all the rest is typed ahead. */
-const START_UP_MS = 5000;
 
 export class Typist {
   readonly #terminal: Terminal;
   readonly #events: EventStream;
   readonly #monitor: Monitor;
+  readonly #keyboard: Keyboard;
   readonly #command: string;
-  #turn: Promise<unknown> = Promise.resolve();
-  /** One for each call that is typing or waits its turn. An interrupt waits for nothing, and aborts them all. */
-  readonly #calls = new Set<AbortController>();
-  #last = { text: "", offset: 0, at: 0, readAt: 0 };
-  #lineBytes = 0;
-  /** `line`: a command is half sent. `call`: more commands are to follow. */
-  typing: "line" | "call" | undefined;
+  /** Those that are typing or wait to, oldest first. */
+  readonly #calls = new Set<TypingCall>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #last: Sent | undefined;
+  /** A line has waited so long for its turn that the callers behind it should not be kept from their answers. */
+  #stalled = false;
+  /** Between two lines of a here-document, where nobody need look for a verdict. */
+  #inHeredoc = false;
 
   constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
     this.#terminal = terminal;
     this.#events = events;
     this.#monitor = monitor;
+    this.#keyboard = new Keyboard(terminal, events, monitor);
     this.#command = command;
   }
 
+  /** `line`: a command is half sent. `call`: more commands are to follow. */
+  get typing(): "line" | "call" | undefined {
+    return this.#keyboard.busy || this.#inHeredoc
+      ? "line"
+      : [...this.#calls].some(({ begun, done }) => begun && !done)
+        ? "call"
+        : undefined;
+  }
+
+  /** How many lines wait for their turn, of calls that have begun. */
+  get linesLeft(): number {
+    return [...this.#calls].reduce((sum, call) => sum + (call.begun ? call.linesLeft : 0), 0);
+  }
+
   /**
-   * Resolves once the first piece is written; the rest follows, unless `cancel` aborts or an interrupt comes.
-   * `before` runs just ahead of that first write.
+   * Resolves once the first piece is written, or has to wait; the rest follows, unless `cancel` aborts before the call is
+   * released, or an interrupt comes. `before` runs just ahead of that, and may throw to refuse the call.
    */
   type(strokes: Stroke[], cancel: AbortSignal, before: () => void): Promise<Typed> {
-    const interrupts = strokes.length > 0 && strokes.every((stroke) => /^\x03+$/.test(plainly(stroke)));
-    if (interrupts) for (const earlier of this.#calls) earlier.abort(new CallError("a C-c came after it"));
-    const call = new AbortController();
-    const { signal } = call;
-    const stop = () => call.abort(cancel.reason);
-    cancel.addEventListener("abort", stop);
+    cancel.throwIfAborted();
+    const call = new TypingCall(strokes, cancel, before);
+    const queued = [...this.#calls, call].flatMap((each) => (each.done ? [] : each.strokes.slice(each.at)));
+    const size = queued.reduce((sum, stroke) => sum + plainly(stroke).length, this.#terminal.pty.unsentBytes);
+    const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released.aborted && !done);
+    if (isInterrupt(call) || (waits && isSignal(strokes[0]))) {
+      call.dropped.lines = this.linesLeft;
+      for (const earlier of this.#calls) earlier.stop(new CallError("a C-c came after it"), !earlier.released.aborted);
+      this.#stalled = false;
+    } else if (size > LIMITS.queuedInputBytes) {
+      call.stop(new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it"));
+    }
     this.#calls.add(call);
-    return new Promise((resolve, reject) => {
-      const released = new AbortController();
-      signal.addEventListener("abort", () => released.abort(null));
-      let typed: Typed | undefined;
-      this.#turn = this.#turn
-        .then(async () => {
-          const target = await this.#target(cancel, strokes.map(plainly).join(""));
-          cancel.throwIfAborted();
-          const droppedBytes = interrupts ? this.#dropUnread(target) : 0;
-          await this.#send(strokes, target, signal, (echo) => {
-            before();
-            typed = { echo, droppedBytes, release: () => released.abort(null) };
-            resolve(typed);
-          });
-          await this.#events.sleep(HEAD_START_MS, released.signal);
-        })
-        .catch((error) => {
-          if (typed) typed.refusal = messageOf(error);
-          else reject(error);
-        })
-        .finally(() => {
-          cancel.removeEventListener("abort", stop);
-          this.#calls.delete(call);
-        });
-    });
+    if (this.#stalled) this.#stall();
+    this.#queue = this.#queue
+      .then(() => this.#run(call))
+      .catch((error) => {
+        // The calls that already wait behind it count on its text having been typed.
+        const others = call.begun && !call.done ? [...this.#calls].filter((other) => other !== call) : [];
+        call.stop(error);
+        for (const other of others) other.stop(new CallError("the input before it stopped short"));
+      })
+      .finally(() => this.#calls.delete(call));
+    return call.typed;
   }
 
   /** Every call that is typing, or waiting to, stops where it is. */
   abortCalls(reason: Error): void {
-    for (const call of this.#calls) call.abort(reason);
+    for (const call of this.#calls) call.stop(reason);
   }
 
-  /** A person's keys, which need no pacing and wait for no call. */
+  /** A person's keys, which wait for no call. */
   typeRaw(text: string): void {
-    if (this.#terminal.pty.unsentBytes > LIMITS.queuedInputBytes) return;
-    const job = this.#terminal.sampleJob();
-    this.#events.emit({ type: "input", text, submits: text.split("\r").length - 1, job });
-    this.#write(text, job);
+    if (this.#terminal.pty.unsentBytes <= LIMITS.queuedInputBytes) this.#keyboard.sendRaw(text);
   }
 
-  async #send(given: Stroke[], first: SeenTarget, signal: AbortSignal, started: (echo: Echo) => void): Promise<void> {
-    const terminal = this.#terminal;
-    const all = given.map(plainly).join("");
-    const strokes = given.flatMap(
-      (stroke): Stroke[] => (typeof stroke === "string" && asCommands(stroke, first)) || [stroke],
-    );
-    if (terminal.exited) throw new CallError("the program has ended; read what it left with stream");
-    if (terminal.pty.unsentBytes + all.length > LIMITS.queuedInputBytes) {
-      throw new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it");
-    }
-    // Every text is planned once here, so that a refusal comes before anything is sent.
-    const plans = strokes.map((stroke) => (typeof stroke === "string" ? planText(stroke, first) : undefined));
-    const commands = commandsOf(strokes);
-    const { line, before, after } = terminal.output.transcript.tail().cursor;
-    const relayed = Boolean(first.job?.listener?.relays.length);
-    const bare = plans.some((plan) => plan?.pasted) || first.mode?.echo === true || relayed;
-    const paced =
-      plans.some((plan) => plan && plan.chunks.filter((chunk) => chunk.includes("\r")).length > 1) ||
-      commands.length > 1;
-    started({ line, before, after, typed: all.split("\r"), bare, paced });
-
-    try {
-      let target = first;
-      let keepsUp = true;
-      for (const [n, command] of commands.entries()) {
-        if (n > 0 && keepsUp) {
-          this.typing = "call";
-          const interrupts = SIGNAL_KEY.test(plainly(command[0] ?? ""));
-          keepsUp = await this.#untilWanted(interrupts ? HEAD_START_MS : START_UP_MS, signal);
-          target = await this.#target(signal);
-        }
-        if (n > 0) signal.throwIfAborted();
-        this.typing = "line";
-        await this.#sendCommand(command, target, signal);
-      }
-    } finally {
-      this.typing = undefined;
-    }
-  }
-
-  async #sendCommand(strokes: Stroke[], target: SeenTarget, signal: AbortSignal): Promise<void> {
-    const plans = strokes.map((stroke) =>
-      typeof stroke === "string"
-        ? planText(stroke, target)
-        : { chunks: [stroke], submits: Number(plainly(stroke) === "\r") },
-    );
-    const submits = plans.reduce((sum, plan) => sum + plan.submits, 0);
-    this.#events.emit({ type: "input", text: strokes.map(plainly).join(""), submits, job: target.job });
-    let reads = true;
-    for (const [n, chunk] of plans.flatMap((plan): Stroke[] => plan.chunks).entries()) {
-      const held = plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text);
-      if (held) await this.#holdEnter(signal);
-      else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, signal);
-      if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
-      else if (n > 0 && SIGNAL_KEY.test(plainly(chunk)) && isText(this.#last.text))
-        await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
-      if (n > 0 || held) signal.throwIfAborted();
-      const text = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
-      this.#write(text, n === 0 && !held ? target.job : undefined, target.mode?.canonical === false);
-    }
-  }
-
-  /** What follows an Enter may be meant for the program that it starts, in the modes which that program sets. */
-  async #untilWanted(timeoutMs: number, signal: AbortSignal): Promise<boolean> {
-    const wanted = ({ verdict }: Observation) => (this.#terminal.exited ? false : verdict !== "working" || undefined);
-    return (await this.#monitor.until(wanted, { timeoutMs, signal })) ?? false;
-  }
-
-  #write(text: string, job: JobSample | undefined, raw = false): void {
-    const tail = text.slice(Math.max(...[..."\r\n\x03\x04\x15"].map((end) => text.lastIndexOf(end))) + 1);
-    this.#lineBytes = Buffer.byteLength(tail) + (tail === text ? this.#lineBytes : 0);
-    this.#last = { text: text.slice(-8), offset: this.#terminal.output.end, at: this.#events.now(), readAt: 0 };
-    this.#terminal.write(text, job, raw);
-  }
-
-  async #holdEnter(signal: AbortSignal): Promise<void> {
-    if (this.#events.now() - this.#last.at > READ_MS.enter) return;
-    await this.#untilRead(READ_MS.enter, READ_MS.blindEnter, signal);
-    await this.#events.sleep(ENTER_HOLD_MS - (this.#events.now() - this.#last.readAt), signal);
-  }
-
-  /** Waits until the last piece was read and dealt with. False if the program is not reading. */
-  async #untilRead(timeoutMs: number, blindMs: number, signal: AbortSignal): Promise<boolean> {
-    const terminal = this.#terminal;
-    const since = this.#events.now();
-    const dealtWith = ({ sample, at }: Observation) => {
-      const { job } = sample;
-      const reacted = terminal.output.end > this.#last.offset || at - since >= blindMs;
-      const idle = job && !job.indirect ? job.listener !== undefined && !job.busy : reacted;
-      return terminal.exited ? false : (idle && !isUnread(terminal.state.pending, sample)) || undefined;
+  async #run(call: TypingCall): Promise<void> {
+    const { strokes, signal } = call;
+    const { state, output } = this.#terminal;
+    const slow = new AbortController();
+    const stallLater = async () => {
+      await this.#events.sleep(HEAD_START_MS, slow.signal);
+      if (!slow.signal.aborted) this.#stall();
     };
-    const read = await this.#monitor.until(dealtWith, { timeoutMs, signal });
-    this.#last.readAt ||= this.#events.now();
-    return read ?? false;
+    if (strokes.length > 1 || call.begun) void stallLater();
+    try {
+      let target: SeenTarget | undefined;
+      if (!call.begun) {
+        target = await this.#look(await this.#monitor.observe(signal), call);
+        if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+        if (isInterrupt(call)) call.dropped.bytes = this.#dropUnread(target);
+        if (isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+        if (call.begun) target = this.#last = undefined;
+      }
+      while (call.at < strokes.length) {
+        let turn: Turn = "now";
+        const last = this.#last;
+        if (!target) {
+          const next = await this.#nextTurn(call);
+          if (!next) break;
+          ({ turn, target } = next);
+          const astray = last && misdirected(state, last, target, strokes, call.at);
+          if (astray) throw new CallError(astray);
+        }
+        signal.throwIfAborted();
+        const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);
+        if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
+        const step = planStep(strokes, call.at, target, turn === "ahead");
+        call.advance(step, target, output.transcript.tail().cursor, turn === "now");
+        this.#last = { step, target, serial: state.shell.serial };
+        await this.#keyboard.send(step, target, signal);
+        target = undefined;
+      }
+      if (call.linesLeft > 0) throw new CallError("the program has ended");
+      call.done = true;
+    } finally {
+      slow.abort(null);
+      this.#stalled = false;
+    }
+    await this.#events.sleep(HEAD_START_MS, call.released);
+  }
+
+  #stall(): void {
+    this.#stalled = true;
+    for (const call of this.#calls) {
+      try {
+        if (call !== this.#calls.values().next().value) call.begin(this.#terminal.output.transcript.tail().cursor);
+      } catch (error) {
+        call.stop(error);
+      }
+    }
+  }
+
+  /** Undefined if the program ends first. */
+  async #nextTurn(call: TypingCall): Promise<{ turn: Turn; target: SeenTarget } | undefined> {
+    const terminal = this.#terminal;
+    const { signal, strokes, at } = call;
+    const last = this.#last;
+    this.#inHeredoc = last?.step.into === "heredoc" && !last.step.pasted;
+    const again = last && this.#inHeredoc && (await this.#asksAgain(last.target, signal));
+    this.#inHeredoc = false;
+    if (again)
+      return { turn: "now", target: targetOf(terminal.state, last.target, last.target.job, this.#keyboard.past) };
+    const goal = (now: Observation) => {
+      const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, this.#keyboard.past, last, strokes, at);
+      return turn && { turn, now };
+    };
+    const found = await this.#monitor.until(goal, { timeoutMs: Number.POSITIVE_INFINITY, signal });
+    if (!found || terminal.exited) return undefined;
+    if (found.turn === "unseen") throw new CallError("nothing is seen to read it; send it again once something does");
+    return { turn: found.turn, target: await this.#look(found.now, call) };
+  }
+
+  /** Inside a here-document the same prompt on a new line is all the evidence needed, and far cheaper than a verdict. */
+  async #asksAgain({ prompt }: SeenTarget, signal: AbortSignal): Promise<boolean> {
+    const { output, state } = this.#terminal;
+    for (const end = this.#events.now() + HEAD_START_MS; this.#events.now() < end && !signal.aborted; ) {
+      const news = new AbortController();
+      const leave = this.#events.subscribe(({ type }) => type === "output" && news.abort(null));
+      await this.#terminal.catchUp();
+      const { line, before } = output.transcript.tail().cursor;
+      const again = line > state.input.line && before === prompt;
+      if (!again) await this.#events.sleep(HEAD_START_MS, news.signal);
+      leave();
+      if (again || this.#terminal.exited) return again;
+    }
+    return false;
+  }
+
+  #look(now: Observation, { strokes, at }: TypingCall): Promise<SeenTarget> {
+    return askTarget(this.#terminal, now, this.#keyboard.past, this.#command, strokes.slice(at, at + 2));
   }
 
   /** An interrupt cannot queue behind input that nobody reads, neither here nor in the kernel. */
@@ -214,10 +201,18 @@ export class Typist {
     pty.discardUnsent();
     return unsent + (mode?.signals && (mode.canonical || unsent > 0) ? flushInputQueue(pty.device) : 0);
   }
+}
 
-  /** The look that this takes also teaches the session the prompt that is being typed at, whether or not anybody waited for it. */
-  async #target(signal: AbortSignal, text?: string): Promise<SeenTarget> {
-    const now = await this.#monitor.observe(signal);
-    return targetOf(this.#terminal, now, this.#command, this.#lineBytes, text);
-  }
+function isInterrupt({ strokes }: TypingCall): boolean {
+  return strokes.length > 0 && strokes.every((stroke) => /^\x03+$/.test(plainly(stroke)));
+}
+
+/** A call's first line goes to whoever is there. But a shell's command is at work, and this text is for the shell. */
+function isTooEarly([first, second]: Stroke[], target: SeenTarget): boolean {
+  const { job, past } = target;
+  if (!isPlainLine(first) || !first.endsWith("\r") || (!first.includes("\t") && typeof second !== "string"))
+    return false;
+  if (job && !job.listener && !job.indirect) return past.prompted && !target.marked;
+  const unseen = !target.reading && past.atShell && isPromptless(target) && !takesAllText(target);
+  return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }

@@ -44,6 +44,12 @@ export interface ShellCommand {
   endedAt: number;
 }
 
+export interface ReaderFacts {
+  mode: TtyMode | undefined;
+  argv: string[];
+  readline: boolean;
+}
+
 export type Happening =
   /** The next piece of the program's output, just before it is drawn. */
   | { type: "output"; text: string }
@@ -53,8 +59,11 @@ export type Happening =
   | { type: "command"; command: ShellCommand }
   /** The program's own word for its state has changed. The rest says who it may have been. */
   | { type: "report"; report: Report; foreground?: string; pids: number[] }
-  /** Text is about to be typed, in one or more writes. `submits`: how many of its Enters end a command. */
-  | { type: "input"; text: string; submits: number; job?: JobSample }
+  /**
+   * Text is about to be typed, in one or more writes. `submits`: how many of its Enters end a command; `data`: none is a
+   * shell's. `reader`: what the system told of its reader, unless a person typed.
+   */
+  | { type: "input"; text: string; submits: number; data?: boolean; job?: JobSample; reader?: ReaderFacts }
   /** Bytes go to the kernel: typed ones, or the terminal's `answer` to a query. `raw`: it is known to be in raw mode. */
   | { type: "write"; text: string; raw: boolean; answer?: boolean; job?: JobSample }
   /** Somebody has typed, for those who may not know what. */

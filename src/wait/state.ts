@@ -94,7 +94,8 @@ export class WaitState {
     const { output, prompts } = this;
     const { at, text, submits } = event;
     const { cursor } = output.transcript.tail();
-    this.shell.typed(at, submits, text.trim() !== "" || isEditing(this.input, cursor), interrupts(text));
+    const hasText = text.trim() !== "" || isEditing(this.input, cursor);
+    this.shell.typed(at, event.data ? 0 : submits, hasText, interrupts(text));
     this.input = nextInput(this.input, this.#answered, event, this, cursor);
     const prompt = prompts.find(cursor.before);
     if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });

@@ -14,8 +14,9 @@ export interface TtyMode {
 export const RAW: TtyMode = { canonical: false, echo: false, signals: true };
 
 /** In canonical mode the kernel drops, without a word, what a line has beyond this. Windows has no such mode. */
-export const CANONICAL_LINE_BYTES =
-  SYSTEM.platform === "linux" ? 4095 : SYSTEM.platform === "win32" ? Number.POSITIVE_INFINITY : 1023;
+export function canonicalLineBytes(platform: NodeJS.Platform): number {
+  return platform === "linux" ? 4095 : platform === "win32" ? Number.POSITIVE_INFINITY : 1023;
+}
 
 /** Undefined on Windows, where a console has no device and tells its mode only to programs on it. */
 export async function ttyModeOf(device: string | undefined, system = SYSTEM): Promise<TtyMode | undefined> {

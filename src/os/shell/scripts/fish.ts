@@ -64,6 +64,8 @@ function __terseterm_wrap --on-event fish_prompt
     end
     bind -M $mode \r __terseterm_enter
     bind -M $mode \n __terseterm_enter
+    # Before version 4, fish drops the tabs of a paste.
+    bind -M paste \t 'commandline --insert \t'
   end
   functions fish_prompt | string match -q '*__terseterm_prompt*'; and return
   functions -e __terseterm_prompt

@@ -1,0 +1,123 @@
+// Who is being typed to: the facts, what earlier typing adds to them, and the kinds of reader that follow.
+
+import type { TtyMode } from "../os/pty/tty-mode.ts";
+import { nameOf } from "../os/shell/which.ts";
+import type { Modes } from "../terminal/screen/emulator.ts";
+import { heredocEndOf, kindOfProgram, kindOfPrompt, LONGEST_COMMAND, QUEUES_LINES, whatOpens } from "./programs.ts";
+
+export interface Target {
+  platform: NodeJS.Platform;
+  /** Of our terminal. Behind a relay it says nothing of the reader's. */
+  mode: TtyMode | undefined;
+  modes: Pick<Modes, "alternate" | "paste" | "extendedKeys">;
+  /** A program draws on the screen, as opposed to printing lines. */
+  drawn: boolean;
+  /** The cursor's row or line, up to the cursor. */
+  prompt: string;
+  /** That prompt is marked; `ours` if we set the marks up. */
+  marked: "ours" | "theirs" | undefined;
+  /** A shell asks for the rest of a quote, a here-document or a block. */
+  continues: boolean;
+  /** The command line of whoever reads our terminal, as far as it is known. */
+  argv: string[];
+  /** It has readline or libedit loaded. */
+  readline: boolean;
+  /** It passes keys on to another terminal. */
+  relayed: boolean;
+  /** The kernel shows it waiting for this input. */
+  reading: boolean;
+  past: Past;
+}
+
+/** What earlier typing tells. */
+export interface Past {
+  /** Some line has been entered at a prompt, so whoever showed that may come back. */
+  prompted: boolean;
+  /** The last line was entered in a shell. */
+  atShell: boolean;
+  /** The command that a shell was last given; empty once it has been told to end. */
+  command?: string;
+  /** The word that ends the here-document which is being typed. */
+  heredoc?: string;
+  /** The start, and the size, of a line that has not been entered yet. */
+  line: string;
+  lineBytes: number;
+}
+
+export const NO_PAST: Past = { prompted: false, atShell: false, line: "", lineBytes: 0 };
+
+/** `target`: who got `text`, unless that is unknown. */
+export function pastAfter(past: Past, text: string, target?: Target): Past {
+  const end = Math.max(...[..."\r\n\x03\x04\x15\x1a"].map((key) => text.lastIndexOf(key)));
+  const tail = text.slice(end + 1);
+  const line = ((end < 0 ? past.line : "") + tail).slice(0, LONGEST_COMMAND + 1);
+  const next = { ...past, line, lineBytes: Buffer.byteLength(tail) + (end < 0 ? past.lineBytes : 0) };
+  if (end < 0 || text[end] === "\x15") return next;
+  const ended = { atShell: false, command: past.command && "", heredoc: undefined };
+  if (!target || text[end] !== "\r") return { ...next, ...ended };
+  next.prompted ||= target.prompt !== "";
+  if (!isShell(target)) return { ...next, atShell: false, heredoc: undefined };
+  const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
+  const inHeredoc = target.continues && past.heredoc !== undefined;
+  const heredoc = inHeredoc ? (entered.trim() === past.heredoc ? undefined : past.heredoc) : heredocEndOf(entered);
+  return { ...next, prompted: true, atShell: true, command: target.continues ? "" : entered, heredoc };
+}
+
+export function isShell(target: Target): boolean {
+  const { marked, continues, argv, prompt, modes, relayed, drawn } = target;
+  if (marked || continues) return true;
+  const kind = kindOfPrompt(prompt);
+  if (modes.alternate) return kind === "shell" && kindOfProgram(argv[0]) === "multiplexer";
+  // Themes give a far shell any prompt at all; a chat's box is drawn.
+  const themed = relayed && modes.paste && !drawn && (!kind || (kind === "chat" && prompt !== "> "));
+  // With no prompt, a shell is starting, or running a builtin such as `read`.
+  return kind === "shell" || themed || (isInteractiveShell(argv) && (prompt !== "" || modes.paste));
+}
+
+function isInteractiveShell([file, ...args]: string[]): boolean {
+  return kindOfProgram(file) === "shell" && args.every((word) => /^-(?!c)/.test(word));
+}
+
+/** It takes one command a line. Given a paste, gdb would run the first line with the others as its arguments. */
+export function takesCommands({ argv, prompt, readline }: Target): boolean {
+  const kind = kindOfProgram(argv[0]);
+  return kind === "commands" || kindOfPrompt(prompt) === "commands" || (readline && kind !== "interpreter");
+}
+
+/** It takes Enter for Enter, however soon that comes. */
+export function isLineEditor(target: Target): boolean {
+  const [file, ...args] = target.argv;
+  const program = kindOfProgram(file);
+  const prompt = kindOfPrompt(target.prompt);
+  const named =
+    program === "interpreter"
+      ? args.every((word) => /^-[iqu]+$/.test(word))
+      : program === "commands" || program === "editor" || program === "modeless editor";
+  return isShell(target) || named || (prompt !== undefined && prompt !== "chat" && prompt !== "shell");
+}
+
+/** Nothing on the screen asks for input. */
+export function isPromptless({ prompt, drawn, marked, modes }: Target): boolean {
+  return prompt === "" && !drawn && !marked && !modes.paste;
+}
+
+/** A shell's command, such as `cat > file`, that takes all lines up to C-d. */
+export function takesAllText(target: Target): boolean {
+  const { past, prompt } = target;
+  const onlyOwnText = past.line !== "" && prompt.startsWith(past.line.slice(0, 1)) ? "" : prompt;
+  return isPromptless({ ...target, prompt: onlyOwnText }) && whatOpens(past.command ?? "") === "text";
+}
+
+/** Nobody else has shown a prompt in this session, or is known to be about to. */
+export function isOnlyReader(target: Target): boolean {
+  const { past, relayed, argv } = target;
+  return isPromptless(target) && !past.prompted && !relayed && !isInteractiveShell(argv) && !isLineEditor(target);
+}
+
+export function queuesLines({ marked, prompt, continues, modes, relayed }: Target): boolean {
+  return marked === "theirs" && QUEUES_LINES.test(prompt) && !continues && !modes.paste && !relayed;
+}
+
+export function programOf({ argv }: Target): string {
+  return nameOf(argv[0] ?? "");
+}

@@ -1,0 +1,136 @@
+// Writes one step's pieces: each after the last was read, and Enter at a person's pace where that matters.
+
+import { holdsEnter, type Step } from "../input/input-plan.ts";
+import { encodeKey } from "../input/keys.ts";
+import { kindOfPrompt } from "../input/programs.ts";
+import { isSignal, isText, plainly } from "../input/strokes.ts";
+import { NO_PAST, pastAfter } from "../input/target.ts";
+import type { JobSample } from "../os/probe/probe.ts";
+import type { Observation } from "../wait/observation.ts";
+import { isUnread } from "../wait/pending-input.ts";
+import { rowsOf, textBeforeCursor } from "../wait/picture.ts";
+import { squeeze } from "../wait/wording.ts";
+import type { EventStream } from "./event-stream.ts";
+import type { Monitor } from "./monitor.ts";
+import type { SeenTarget } from "./target.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** Chat-style programs count an Enter within 120 ms of text as part of a paste. */
+const ENTER_HOLD_MS = 150;
+/** Longer than programs wait for the rest of an escape sequence that is already on its way. */
+const ESCAPE_PAUSE_MS = 60;
+/** Readline misses a signal that comes while it is still dealing with the keys before it, and then spoils the next line. */
+const SIGNAL_PAUSE_MS = 100;
+/** How long a piece may stay unread before the next follows anyway; Enter waits longer, as too early it is lost. */
+const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
+/** Enough of a text's end to know it by on the screen. */
+const KNOWN_BY_CHARS = 8;
+
+export class Keyboard {
+  readonly #terminal: Terminal;
+  readonly #events: EventStream;
+  readonly #monitor: Monitor;
+  /** `showed`: for text to a program that holds Enter, whether that has appeared. `box`: that program is sure to show it. */
+  #last: { text: string; offset: number; at: number; readAt: number; showed?: () => boolean; box?: boolean } = {
+    text: "",
+    offset: 0,
+    at: 0,
+    readAt: 0,
+  };
+  past = NO_PAST;
+  /** A step is half written. */
+  busy = false;
+
+  constructor(terminal: Terminal, events: EventStream, monitor: Monitor) {
+    this.#terminal = terminal;
+    this.#events = events;
+    this.#monitor = monitor;
+  }
+
+  /** The first piece is written before this returns, unless it is an Enter that has to be held. */
+  async send({ text, chunks, submits, into }: Step, target: SeenTarget, signal: AbortSignal): Promise<void> {
+    const { job, mode, argv, readline } = target;
+    this.#events.emit({
+      type: "input",
+      text,
+      submits,
+      data: into === "command",
+      job,
+      reader: { mode, argv, readline },
+    });
+    this.past = pastAfter(target.past, text, target);
+    this.busy = true;
+    try {
+      let reads = true;
+      for (const [n, chunk] of chunks.entries()) {
+        const held = plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text);
+        if (held) await this.#holdEnter(signal);
+        else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, signal);
+        if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
+        else if (n > 0 && isSignal(chunk) && isText(this.#last.text)) await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
+        if (n > 0 || held) signal.throwIfAborted();
+        const bytes = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
+        const showed = holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS)) ? this.#watchFor(bytes) : undefined;
+        this.#write(bytes, n === 0 && !held ? job : undefined, mode?.canonical === false);
+        Object.assign(this.#last, { showed, box: target.modes.paste && kindOfPrompt(target.prompt) === "chat" });
+      }
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  /** A person's keys, which need no pacing. */
+  sendRaw(text: string): void {
+    const job = this.#terminal.sampleJob();
+    this.#events.emit({ type: "input", text, submits: text.split("\r").length - 1, job });
+    this.past = pastAfter(this.past, text);
+    this.#write(text, job);
+  }
+
+  #write(text: string, job: JobSample | undefined, raw = false): void {
+    const offset = this.#terminal.output.end;
+    this.#last = { text: text.slice(-KNOWN_BY_CHARS), offset, at: this.#events.now(), readAt: 0 };
+    this.#terminal.write(text, job, raw);
+  }
+
+  /** Other output, such as an animation's, is no sign that `text` was read. A paste may be shown as a label. */
+  #watchFor(text: string): () => boolean {
+    const { output } = this.#terminal;
+    const end = squeeze(text.replace(/\x1b\[20[01]~/g, "").slice(-2 * KNOWN_BY_CHARS)).slice(-KNOWN_BY_CHARS);
+    const look = () => {
+      const tail = output.transcript.tail();
+      const times = squeeze(rowsOf(output, tail).join("")).split(end).length;
+      return { times, atCursor: textBeforeCursor(output, tail.cursor) };
+    };
+    const before = look();
+    return () => {
+      const { times, atCursor } = look();
+      return times > before.times || (atCursor !== before.atCursor && /[\]*•●] ?$/.test(atCursor));
+    };
+  }
+
+  async #holdEnter(signal: AbortSignal): Promise<void> {
+    if (this.#events.now() - this.#last.at > READ_MS.enter) return;
+    const { showed, box } = this.#last;
+    await this.#untilRead(READ_MS.enter, box ? READ_MS.enter : READ_MS.blindEnter, signal, showed);
+    await this.#events.sleep(ENTER_HOLD_MS - (this.#events.now() - this.#last.readAt), signal);
+  }
+
+  /** Waits until the last piece was read and dealt with. False if the program is not reading. */
+  async #untilRead(timeoutMs: number, blindMs: number, signal: AbortSignal, showed?: () => boolean): Promise<boolean> {
+    const terminal = this.#terminal;
+    const since = this.#events.now();
+    const dealtWith = ({ sample, at }: Observation) => {
+      const { job } = sample;
+      const reacted = () => (terminal.output.end > this.#last.offset && (showed?.() ?? true)) || at - since >= blindMs;
+      const listens = job?.listener !== undefined && !job.busy;
+      // A relay reads at once, whatever the program behind it does.
+      const relays = listens && job.listener?.on === "poll" && job.listener.relays.length > 0 && showed;
+      const idle = job && !job.indirect && !relays ? listens : reacted();
+      return terminal.exited ? false : (idle && !isUnread(terminal.state.pending, sample)) || undefined;
+    };
+    const read = await this.#monitor.until(dealtWith, { timeoutMs, signal });
+    this.#last.readAt ||= this.#events.now();
+    return read ?? false;
+  }
+}

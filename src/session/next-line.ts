@@ -1,0 +1,115 @@
+// When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
+
+import type { Step } from "../input/input-plan.ts";
+import { kindOfProgram, leaves, whatOpens } from "../input/programs.ts";
+import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
+import { isPromptless, isShell, type Past } from "../input/target.ts";
+import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
+import { quote } from "../protocol/errors.ts";
+import type { Observation } from "../wait/observation.ts";
+import { isUnread } from "../wait/pending-input.ts";
+import type { WaitState } from "../wait/state.ts";
+import type { SeenTarget } from "./target.ts";
+
+/** What was typed last. */
+export interface Sent {
+  step: Step;
+  target: SeenTarget;
+  /** That of the shell's last command before it. */
+  serial: number;
+}
+
+/** `now`: somebody reads. `ahead`: nobody is seen to, but the rest can wait in the terminal. `unseen`: it cannot. */
+export type Turn = "now" | "ahead" | "unseen";
+
+/** In milliseconds of calm, where it cannot be seen whether anybody reads. */
+const CALM = {
+  /** A reader that has taken one line without a prompt takes the next; one that has ended shows it about this soon. */
+  sameReader: 30,
+  /** An editor that is still on has only opened a new line. */
+  editor: 300,
+  /** A far `cat > file` that could not begin has said so by then. */
+  takesText: 1000,
+  /** Longer than the silence of an ordinary step, after which a prompt would have come. */
+  typeAhead: 3000,
+  /** Below the usual timeout, so that the same reply can say so. */
+  giveUp: 8000,
+};
+/** In milliseconds since the Enter: a signal is for a program at work, and other keys wait for its start-up only. */
+const SINCE = { signal: 500, keys: 5000 };
+
+/** `rest` is what is left to type, from `from` on. Undefined: not yet. */
+export function turnOf(
+  state: WaitState,
+  now: Observation,
+  past: Past,
+  last: Sent | undefined,
+  strokes: Stroke[],
+  from: number,
+): Turn | undefined {
+  const { verdict, sample, calmMs } = now;
+  const { job, foreground } = sample;
+  const next = strokes[from];
+  const isLine = isPlainLine(next) && next.endsWith("\r");
+  const sinceMs = now.at - state.input.at;
+  // A watcher takes keys, but the shell's next command is not for it.
+  if (verdict === "watching" && isLine && past.atShell) return undefined;
+  if (verdict !== "working") return "now";
+  if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
+  if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";
+  if (sample.overtaken || isUnread(state.pending, sample)) return undefined;
+
+  const atPrompt = last ? !isPromptless(last.target) && !last.target.drawn : true;
+  if (job && !job.listener && !job.indirect) return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
+  const { cursor } = state.output.transcript.tail();
+  const listens = job?.listener !== undefined && !job.busy && job.listener.relays.length === 0;
+  if (!atPrompt) {
+    const goesOn = cursor.before === "" && (listens || calmMs >= CALM.sameReader) && !last?.target.drawn;
+    return goesOn ? "now" : sinceMs >= SINCE.keys ? "ahead" : undefined;
+  }
+  const entered = cursor.line > state.input.line;
+  if (entered && past.atShell && state.output.emulator.modes.paste && calmMs >= CALM.editor) return "now";
+  if (entered && job?.innerListener && !job.busy && cursor.before === "" && calmMs >= CALM.editor) return "now";
+  if (entered && cursor.before === "" && whatOpens(past.command ?? "") === "text") {
+    // The shell has opened the file by the time that the command has its own name.
+    const runs = listens || whatOpens(foreground ?? "") === "text";
+    const atOnce = !/&&|;|\bssh\b/.test(past.command ?? "") && kindOfProgram(foreground) !== "shell";
+    return runs || calmMs >= (atOnce ? CALM.takesText : CALM.typeAhead) ? "now" : undefined;
+  }
+  if (calmMs < CALM.typeAhead) return undefined;
+  if (listens) return "now";
+  return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
+}
+
+/** It means the same to any reader, and the lines after it do not depend on its success. */
+function canWait(stroke: Stroke): boolean {
+  const text = plainly(stroke);
+  return !text.includes("\t") && Buffer.byteLength(text) < canonicalLineBytes("darwin") && !whatOpens(text);
+}
+
+/** Why the rest must not be typed: a shell reads, and it was meant for another. An ordinary command's failure stops nothing. */
+export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
+  if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
+  const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
+  const { command = "", heredoc } = target.past;
+  if (isShell(last.target) && last.target.relayed === target.relayed) {
+    if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
+      return "no here-document began";
+    if (status === 0 || !isSameReader(last.target, target)) return undefined;
+    const opens = whatOpens(command);
+    const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
+    // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
+    const wasForIt =
+      status && (plainly(strokes.at(-1) ?? "") === "\x04" || (status === 255 && /\bssh\b/.test(command)));
+    return cameBack || wasForIt ? `${quote(command, 30)} did not take it` : undefined;
+  }
+  if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))
+    return undefined;
+  const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
+  return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
+}
+
+export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {
+  const [pid, otherPid] = [one, other].map(({ job }) => job?.listener?.pid);
+  return pid && otherPid ? pid === otherPid : one.argv[0] === other.argv[0];
+}

@@ -1,0 +1,115 @@
+// What one call types: how far that has got, where its echo will be, and why it stopped short.
+
+import type { Step } from "../input/input-plan.ts";
+import { kindOfPrompt } from "../input/programs.ts";
+import { byLine, countLines, linesIn, type Stroke } from "../input/strokes.ts";
+import { isShell, type Target } from "../input/target.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { Echo } from "../read/echo.ts";
+import type { Cursor } from "../terminal/log/transcript.ts";
+import { isContinuation } from "../wait/wording.ts";
+
+export interface Typed {
+  readonly echo: Echo;
+  /** What an interrupt has thrown away: input that the program had not taken, and lines that waited for their turn. */
+  readonly dropped: { bytes: number; lines: number };
+  readonly done: boolean;
+  /** Says what was not typed, and why. */
+  readonly stopped?: string;
+  /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
+  release(): void;
+}
+
+export class TypingCall implements Typed {
+  readonly strokes: Stroke[];
+  /** The index of the first stroke that has not been typed. */
+  at = 0;
+  echo: Echo = { line: 0, before: "", after: "", typed: [], bare: false };
+  readonly dropped = { bytes: 0, lines: 0 };
+  /** Its caller waits for an answer, or has had one. */
+  begun = false;
+  done = false;
+  stopped: string | undefined;
+  readonly #aborter = new AbortController();
+  readonly #released = new AbortController();
+  readonly #cancel: AbortSignal;
+  readonly #before: () => void;
+  readonly #prompts = new Set<string>();
+  #settle = { resolve: (_: Typed) => {}, reject: (_: unknown) => {} };
+  /** Resolves when it has begun. */
+  readonly typed = new Promise<Typed>((resolve, reject) => {
+    this.#settle = { resolve, reject };
+  });
+
+  constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void) {
+    this.strokes = byLine(strokes);
+    this.#cancel = cancel;
+    this.#before = before;
+    cancel.addEventListener("abort", this.#cancelled);
+  }
+
+  readonly #cancelled = () => this.stop(this.#cancel.reason, false);
+
+  get signal(): AbortSignal {
+    return this.#aborter.signal;
+  }
+
+  get released(): AbortSignal {
+    return this.#released.signal;
+  }
+
+  get linesLeft(): number {
+    return this.done ? 0 : linesIn(this.strokes.slice(this.at));
+  }
+
+  release(): void {
+    this.#cancel.removeEventListener("abort", this.#cancelled);
+    this.#released.abort(null);
+  }
+
+  /** Lets the caller begin to wait. Without an `echo`, its turn to type has not come yet. */
+  begin({ line, before }: Cursor, echo?: Echo): void {
+    if (this.begun || this.done) return;
+    this.#before();
+    this.echo = { ...(echo ?? { ...this.echo, line, before }), later: [] };
+    this.begun = true;
+    this.#settle.resolve(this);
+  }
+
+  /** `step` is about to be written at `cursor`. `proper`: its turn has come, so the last step's echo is complete. */
+  advance(step: Step, target: Target, cursor: Cursor, proper: boolean): void {
+    const { line, before, after } = cursor;
+    const bare = step.pasted || target.mode?.echo === true || target.relayed;
+    const through = step.into === "heredoc" ? Number.POSITIVE_INFINITY : undefined;
+    const echo: Echo = { line, before, after, typed: step.text.split("\r"), bare, through };
+    const last = this.#lastEcho;
+    if (this.at > 0) last.through = target.continues && proper && !last.asked ? line - 1 : undefined;
+    if (proper && this.at > 0 && line > last.line && before !== "") last.end = line;
+
+    const prompt = before.replace(/\d+/g, "");
+    const kind = kindOfPrompt(before);
+    const usual = target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
+    if (this.begun) this.echo.later?.push({ ...echo, asked: !usual && !this.#prompts.has(prompt) });
+    else this.begin(cursor, echo);
+    if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
+    this.at = step.next;
+  }
+
+  /** Nothing more of it is typed. One that has not begun is refused; `tell`: the others' callers are told. */
+  stop(reason: unknown, tell = true): void {
+    if (!this.done) {
+      const lines = this.linesLeft;
+      if (!this.begun) this.#settle.reject(reason);
+      else if (tell)
+        this.stopped = `the rest was not typed: ${messageOf(reason)}${lines > 0 ? ` (${countLines(lines)})` : ""}`;
+      if (this.#lastEcho.through) this.#lastEcho.through = undefined;
+    }
+    this.done = true;
+    this.#aborter.abort(reason);
+    this.release();
+  }
+
+  get #lastEcho(): Echo {
+    return this.echo.later?.at(-1) ?? this.echo;
+  }
+}
