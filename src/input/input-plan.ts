@@ -125,6 +125,9 @@ function typed(strokes: Stroke[], from: number, next: number, target: Target): S
     if (typeof stroke !== "string") {
       if (isExtended(stroke) && !target.modes.extendedKeys)
         throw new CallError("this program has not asked for Shift+Enter or Ctrl+Enter; use Enter, M-Enter or C-j");
+      // A program that died may have left the mouse on.
+      if (stroke.mouse && (target.marked === "ours" || target.mode?.canonical))
+        throw new CallError("the program has not turned the mouse on; use keys");
       chunks.push(stroke);
       continue;
     }

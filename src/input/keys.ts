@@ -3,6 +3,7 @@
 import { CallError, quote } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
+import { type Gesture, parseGesture } from "./mouse.ts";
 
 export interface Key {
   /** One character, or a name from the tables below. */
@@ -10,6 +11,8 @@ export interface Key {
   shift: boolean;
   alt: boolean;
   ctrl: boolean;
+  /** For a click or a turn of the wheel, whose bytes come from `encodeGesture`. */
+  mouse?: Gesture;
 }
 
 type KeyModes = Pick<Modes, "applicationCursor" | "applicationKeypad"> & Partial<Pick<Modes, "extendedKeys">>;
@@ -66,6 +69,8 @@ const ALIASES = table({
   bracketright: "]",
 });
 const MODIFIER = /^(?:(\^|(?:c|ctrl|control)[-+])|((?:m|a|alt|meta|option)[-+])|((?:s|shift)[-+]))(?=.)/i;
+/** In a list, all that follows the colon is the place, spaces included. */
+const WITH_PLACE = /^\S*(click|wheel(up|down))(\*\d+)?:/i;
 /** Control characters on keys that are not letters. */
 const CONTROLS = table({
   " ": 0,
@@ -82,11 +87,18 @@ const CONTROLS = table({
   "\x7f": 8,
 });
 
+/** A list of keys stays as it is; a string is split at its spaces, but for those in `Click:"Save as"`. */
+export function keyList(keys: string | string[]): string[] {
+  if (typeof keys !== "string") return keys;
+  return keys.length === 1 ? [keys] : (keys.match(/\S+?:"[^"]+"\S*|\S+/g) ?? []);
+}
+
 export function parseKeys(keys: string | string[]): Key[] {
-  const words = [keys].flat().flatMap((item) => (item.length === 1 ? [item] : item.split(/\s+/).filter(Boolean)));
+  const words = keyList(keys).flatMap((item) => (WITH_PLACE.test(item) ? [item] : keyList(item)));
   const parsed: Key[] = [];
   for (const word of words) {
-    const [, name = word, times = "1"] = /^(.+)\*(\d+)$/.exec(word) ?? [];
+    const countLast = WITH_PLACE.test(word) ? word.replace(/^([^:*]+)(\*\d+)(:.*)$/, "$1$3$2") : word;
+    const [, name = word, times = "1"] = /^(.+)\*(\d+)$/.exec(countLast) ?? [];
     if (parsed.length + Number(times) > LIMITS.keys) {
       throw new CallError(`keys is over the limit of ${LIMITS.keys} presses; send text as data`);
     }
@@ -103,6 +115,8 @@ function parseKey(word: string): Key {
     rest = rest.slice(match[0].length);
   }
   if ([...rest].length === 1) return { ...key, name: rest };
+  const mouse = parseGesture(rest);
+  if (mouse) return { ...key, name: "mouse", mouse };
   const spelt = rest
     .toLowerCase()
     .replace(/^arrow|^(key|digit)(?=.$)|_/g, "")
@@ -116,6 +130,8 @@ function parseKey(word: string): Key {
 }
 
 export function encodeKey(key: Key, modes: KeyModes): string {
+  // How a report starts, for those who ask what kind of input this is.
+  if (key.mouse) return "\x1b[M";
   const modifier = 1 + Number(key.shift) + 2 * Number(key.alt) + 4 * Number(key.ctrl);
   const final = CURSOR.get(key.name) ?? LOW_FUNCTION.get(key.name);
   if (final && modifier > 1) return `\x1b[1;${modifier}${final}`;

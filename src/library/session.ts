@@ -1,6 +1,7 @@
 // A library session: each method is one action, and its answer as facts.
 
 import type { Answer } from "../engine/methods/call.ts";
+import { keyList } from "../input/keys.ts";
 import { CallError } from "../protocol/errors.ts";
 import { literal } from "../protocol/pattern.ts";
 import type { InputPart, Request } from "../protocol/requests.ts";
@@ -30,7 +31,7 @@ export class LibrarySession implements api.Session {
   }
 
   keys(keys: string | string[], options?: api.WaitOptions): Promise<api.Step> {
-    return this.#input({ keys: [keys].flat() }, options);
+    return this.#input({ keys: keyList(keys) }, options);
   }
 
   async wait(options: api.WaitForOptions = {}): Promise<api.Status> {

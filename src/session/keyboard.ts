@@ -2,8 +2,9 @@
 
 import { holdsEnter, type Step } from "../input/input-plan.ts";
 import { encodeKey } from "../input/keys.ts";
+import { encodeGesture } from "../input/mouse.ts";
 import { kindOfPrompt } from "../input/programs.ts";
-import { isSignal, isText, plainly } from "../input/strokes.ts";
+import { isSignal, isText, plainly, type Stroke } from "../input/strokes.ts";
 import { NO_PAST, pastAfter } from "../input/target.ts";
 import type { JobSample } from "../os/probe/probe.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -69,8 +70,9 @@ export class Keyboard {
         if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
         else if (n > 0 && isSignal(chunk) && isText(this.#last.text)) await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
         if (n > 0 || held) signal.throwIfAborted();
-        const bytes = typeof chunk === "string" ? chunk : encodeKey(chunk, this.#terminal.output.emulator.modes);
-        const showed = holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS)) ? this.#watchFor(bytes) : undefined;
+        const bytes = this.bytesOf(chunk);
+        const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
+        const showed = shows ? this.#watchFor(bytes) : undefined;
         this.#write(bytes, n === 0 && !held ? job : undefined, mode?.canonical === false);
         Object.assign(this.#last, { showed, box: target.modes.paste && kindOfPrompt(target.prompt) === "chat" });
       }
@@ -87,10 +89,18 @@ export class Keyboard {
     this.#write(text, job);
   }
 
-  #write(text: string, job: JobSample | undefined, raw = false): void {
+  /** By the modes and the screen of this moment. Throws for a click that cannot be made. */
+  bytesOf(stroke: Stroke): string | Buffer {
+    if (typeof stroke === "string") return stroke;
+    const { emulator } = this.#terminal.output;
+    return stroke.mouse ? encodeGesture(stroke.mouse, stroke, emulator) : encodeKey(stroke, emulator.modes);
+  }
+
+  #write(bytes: string | Buffer, job: JobSample | undefined, raw = false): void {
+    const text = bytes.toString();
     const offset = this.#terminal.output.end;
     this.#last = { text: text.slice(-KNOWN_BY_CHARS), offset, at: this.#events.now(), readAt: 0 };
-    this.#terminal.write(text, job, raw);
+    this.#terminal.write(bytes, job, raw);
   }
 
   /** Other output, such as an animation's, is no sign that `text` was read. A paste may be shown as a label. */

@@ -86,17 +86,17 @@ export class Terminal {
   }
 
   /** `seen`: a sample that the caller has only just taken. `raw`: it knows the terminal to be in raw mode. */
-  write(text: string, seen?: JobSample, raw = false, answer?: boolean): void {
+  write(bytes: string | Buffer, seen?: JobSample, raw = false, answer?: boolean): void {
     if (this.exited) return;
     this.touches++;
     this.#events.emit({
       type: "write",
-      text,
+      text: bytes.toString(),
       raw,
       answer,
       job: this.state.pending ? undefined : (seen ?? this.sampleJob()),
     });
-    this.pty.write(Buffer.from(text));
+    this.pty.write(Buffer.from(bytes));
   }
 
   /** Sends one signal to the foreground job. */

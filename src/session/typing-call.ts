@@ -79,7 +79,7 @@ export class TypingCall implements Typed {
   /** `step` is about to be written at `cursor`. `proper`: its turn has come, so the last step's echo is complete. */
   advance(step: Step, target: Target, cursor: Cursor, proper: boolean): void {
     const { line, before, after } = cursor;
-    const bare = step.pasted || target.mode?.echo === true || target.relayed;
+    const bare = step.pasted || target.mode?.echo === true || target.relayed || target.continues;
     const through = step.into === "heredoc" ? Number.POSITIVE_INFINITY : undefined;
     const echo: Echo = { line, before, after, typed: step.text.split("\r"), bare, through };
     const last = this.#lastEcho;
@@ -88,7 +88,8 @@ export class TypingCall implements Typed {
 
     const prompt = before.replace(/\d+/g, "");
     const kind = kindOfPrompt(before);
-    const usual = target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
+    const usual =
+      target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
     if (this.begun) this.echo.later?.push({ ...echo, asked: !usual && !this.#prompts.has(prompt) });
     else this.begin(cursor, echo);
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);

@@ -111,6 +111,7 @@ export class Typist {
       if (!call.begun) {
         target = await this.#look(await this.#monitor.observe(signal), call);
         if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+        for (const stroke of new Set(strokes)) this.#keyboard.bytesOf(stroke);
         if (isInterrupt(call)) call.dropped.bytes = this.#dropUnread(target);
         if (isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
         if (call.begun) target = this.#last = undefined;

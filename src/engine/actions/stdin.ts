@@ -1,6 +1,7 @@
 // stdin: types, waits, and returns what is new.
 
 import { decodeEscapes } from "../../input/escapes.ts";
+import { keyList } from "../../input/keys.ts";
 import { strokesOf } from "../../input/strokes.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { InputPart, RequestOf } from "../../protocol/requests.ts";
@@ -13,7 +14,7 @@ export function stdin(request: RequestOf<"stdin">, context: Context): Promise<Se
 }
 
 export function partsOf({ data, keys }: Pick<RequestOf<"stdin">, "data" | "keys">): InputPart[] {
-  return [...(data ? [{ text: decodeEscapes(data) }] : []), ...(keys ? [{ keys: [keys].flat() }] : [])];
+  return [...(data ? [{ text: decodeEscapes(data) }] : []), ...(keys ? [{ keys: keyList(keys) }] : [])];
 }
 
 export async function type(request: RequestOf<"type">, context: Context): Promise<SessionResult> {
