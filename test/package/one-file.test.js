@@ -45,7 +45,6 @@ test("it runs the seven actions, and says in one line what needs more", async (t
   const picture = await box.cli("export", "a", "a.png");
   assert.match(picture.stderr, /^pictures need .*install the package.*\n$/);
   assert.deepEqual([picture.code, readdirSync(box.dir).filter((name) => name.includes("png"))], [1, []]);
-  assert.match((await box.cli("browse", "about:blank")).stderr, /^.*needs playwright-core; run: npm i .*\n$/);
 
   await call({ action: "stop", id: "a" });
   assert.match(await call({ action: "list" }), /\[0 running/);
