@@ -8,7 +8,10 @@ export interface Frames {
   after: string[];
 }
 
-const BAR = /[│┃║|]/;
+/** A row by its columns. A wide character is followed by an empty cell. */
+type Cells = string | string[];
+
+const BARS = new Set<string | undefined>("│┃║|");
 /** A column at which this many rows have a bar, or text after a gap, may be the edge of a pane. */
 const EDGE_ROWS = 3;
 /** A side bar stays as it is, but for a counter or two. */
@@ -20,32 +23,39 @@ const NARROWEST = 1 / 3;
 export function withoutSideBars(frames: Frames): Frames | undefined {
   const [before, after] = [frames.before.map(cellsIn), frames.after.map(cellsIn)];
   const width = Math.max(...after.map((cells) => cells.length));
-  const startsPane = (cells: string[], x: number) =>
-    BAR.test(cells[x] ?? "") || (cells[x]?.trim() && cells[x - 1] === " " && cells[x - 2] === " ");
-  const edges = [...Array(width).keys()].filter(
-    (x) => after.filter((cells) => startsPane(cells, x)).length >= EDGE_ROWS,
-  );
-  const cut = (rows: string[][], from: number, to?: number) =>
-    rows.map((cells) => trimLine(cells.slice(from, to).join("")));
-  const stays = (from: number, to?: number) => {
-    const old = cut(before, from, to);
-    return cut(after, from, to).filter((text, y) => text !== old[y]).length <= MOST_CHANGED_ROWS;
+  const edges = edgesOf(after);
+  const cut = (cells: Cells = "", from = 0, to?: number) => {
+    const part = cells.slice(from, to);
+    return trimLine(typeof part === "string" ? part : part.join(""));
   };
+  const stays = (from: number, to?: number) =>
+    after.filter((cells, y) => cut(cells, from, to) !== cut(before[y], from, to)).length <= MOST_CHANGED_ROWS;
   const right = edges.find((x) => x >= width * NARROWEST && stays(x));
   const edge = edges.findLast((x) => x <= (right ?? width) - width * NARROWEST && stays(0, x));
   if (right === undefined && edge === undefined) return undefined;
-  const barred = edge !== undefined && after.filter((cells) => BAR.test(cells[edge] ?? "")).length >= EDGE_ROWS;
-  const left = (edge ?? 0) + Number(barred);
-  return { before: cut(before, left, right), after: cut(after, left, right) };
+  const barred = edge !== undefined && after.filter((cells) => BARS.has(cells[edge])).length >= EDGE_ROWS;
+  const pane = (cells: Cells) => cut(cells, (edge ?? 0) + Number(barred), right);
+  return { before: before.map(pane), after: after.map(pane) };
 }
 
-/** A wide character is followed by an empty cell. */
-function cellsIn(text: string): string[] {
+function edgesOf(rows: Cells[]): number[] {
+  const counts: number[] = [];
+  for (const cells of rows) {
+    for (let x = 0; x < cells.length; x++) {
+      const afterGap = cells[x - 1] === " " && cells[x - 2] === " " && cells[x] !== " ";
+      if (afterGap || BARS.has(cells[x])) counts[x] = (counts[x] ?? 0) + 1;
+    }
+  }
+  return counts.flatMap((count, x) => (count >= EDGE_ROWS ? x : []));
+}
+
+function cellsIn(text: string): Cells {
+  if (!/[^ -~\u2500-\u259f]/.test(text)) return text;
   const cells: string[] = [];
   for (const char of text) {
     const width = cellsOf(char);
     if (width === 0 && cells.length > 0) cells[cells.length - 1] += char;
-    else if (cells.push(char) && width === 2) cells.push("");
+    else cells.push(...(width === 2 ? [char, ""] : [char]));
   }
   return cells;
 }

@@ -32,12 +32,13 @@ export class PassingRows {
   /** Takes a frame. */
   see(rows: Row[]): void {
     const texts = rows.map((row) => row.text());
-    const changed = texts.flatMap((text, y) => (text === this.#texts[y] ? [] : y));
+    const differs = (text: string, y: number) => text !== this.#texts[y];
+    const first = texts.findIndex(differs);
+    const several = first !== texts.findLastIndex(differs);
     // A line that is printed at the end of the text changes nothing else.
-    const [first] = changed;
-    if (changed.length > 1 || (first !== undefined && texts[first + 1])) {
+    if (several || (first >= 0 && texts[first + 1])) {
       const frames = { before: this.#texts.map(tidy), after: texts.map(tidy) };
-      if (changed.length > 1 && !this.#compare(frames, changed.length)) return;
+      if (several && !this.#compare(frames, texts.filter(differs).length)) return;
       this.#lines.findReadings(frames.before, frames.after);
     }
     this.#texts = texts;
