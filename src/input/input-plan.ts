@@ -6,6 +6,7 @@ import { handsOver, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./pro
 import { literal, pasted, refuseKeysIn, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
 import {
+  enterOf,
   isLineEditor,
   isOnlyReader,
   isPromptless,
@@ -146,7 +147,14 @@ function typed(strokes: Stroke[], from: number, next: number, target: Target): S
   const submits = mine.filter((stroke) =>
     typeof stroke === "string" ? stroke.endsWith("\r") : plainly(stroke) === "\r",
   );
-  return { next, text: mine.map(plainly).join(""), chunks, submits: submits.length, pasted: false };
+  const fed = (chunk: Stroke) => (plainly(chunk).includes("\r") ? plainly(chunk).replaceAll("\r", "\n") : chunk);
+  return {
+    next,
+    text: mine.map(plainly).join(""),
+    chunks: enterOf(target) === "\r" ? chunks : chunks.map(fed),
+    submits: submits.length,
+    pasted: false,
+  };
 }
 
 /** Every character of it is text. A tab that ends what is typed asks for completion, and a lone `~.` is meant for ssh. */

@@ -38,6 +38,9 @@ const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
   { kind: "multiplexer", name: /^(tmux.*|screen|zellij)$/ },
 ];
 
+/** Shells that have no line editor, or one that takes LF for Enter. */
+export const PLAIN_SHELL = /^(sh|dash|ash|bash)$/;
+
 /** The second prompt of sh, bash and zsh. */
 export const SHELL_CONTINUES =
   /^((\w+ )*(heredocd?|[bd]?quote|cmdsubst|cmdand|cmdor|pipe|for|while|if|then|else|case|function|cursh|subsh))?> $/;

@@ -27,7 +27,7 @@ export function pasted(text: string, target: Target): string {
 /** One line without its Enter, in which every character is text. */
 export function literal(line: string, target: Target): string {
   const { mode, modes, platform, prompt, relayed } = target;
-  if (mode?.canonical) return line;
+  if (mode?.canonical || programOf(target) === "dash") return line;
   const shell = isShell(target);
   if (shell && line.includes("\t") && !takesTab(target))
     throw new CallError("this shell cannot be given a tab as text; use spaces, its escape for a tab, or cat >FILE");

@@ -3,7 +3,15 @@
 import type { TtyMode } from "../os/pty/tty-mode.ts";
 import { nameOf } from "../os/shell/which.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
-import { heredocEndOf, kindOfProgram, kindOfPrompt, LONGEST_COMMAND, QUEUES_LINES, whatOpens } from "./programs.ts";
+import {
+  heredocEndOf,
+  kindOfProgram,
+  kindOfPrompt,
+  LONGEST_COMMAND,
+  PLAIN_SHELL,
+  QUEUES_LINES,
+  whatOpens,
+} from "./programs.ts";
 
 export interface Target {
   platform: NodeJS.Platform;
@@ -94,6 +102,15 @@ export function isLineEditor(target: Target): boolean {
       ? args.every((word) => /^-[iqu]+$/.test(word))
       : program === "commands" || program === "editor" || program === "modeless editor";
   return isShell(target) || named || (prompt !== undefined && prompt !== "chat" && prompt !== "shell");
+}
+
+/** A shell with no line editor never puts right the mode that a crashed program left, and LF ends its line in any. */
+export function enterOf(target: Target): "\r" | "\n" {
+  const { mode, modes, relayed, platform, argv } = target;
+  const plainShell = PLAIN_SHELL.test(programOf(target)) && (isInteractiveShell(argv) || isShell(target));
+  return mode?.keepsReturn || (plainShell && !modes.paste && !relayed && !modes.alternate && platform !== "win32")
+    ? "\n"
+    : "\r";
 }
 
 /** Nothing on the screen asks for input. */

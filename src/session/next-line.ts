@@ -1,13 +1,14 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
 import type { Step } from "../input/input-plan.ts";
-import { kindOfProgram, leaves, whatOpens } from "../input/programs.ts";
+import { handsOver, kindOfProgram, leaves, whatOpens } from "../input/programs.ts";
 import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past } from "../input/target.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
+import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { SeenTarget } from "./target.ts";
 
@@ -31,14 +32,16 @@ const CALM = {
   /** A far `cat > file` that could not begin has said so by then. */
   takesText: 1000,
   /** Longer than the silence of an ordinary step, after which a prompt would have come. */
-  typeAhead: 3000,
+  typeAhead: 5000,
+  /** A program that has shown a prompt will show the next, however long it works in between. */
+  dialogue: 30_000,
   /** Below the usual timeout, so that the same reply can say so. */
   giveUp: 8000,
 };
 /** In milliseconds since the Enter: a signal is for a program at work, and other keys wait for its start-up only. */
 const SINCE = { signal: 500, keys: 5000 };
 
-/** `rest` is what is left to type, from `from` on. Undefined: not yet. */
+/** `strokes` are left to type from `from` on. Undefined: not yet. */
 export function turnOf(
   state: WaitState,
   now: Observation,
@@ -61,7 +64,8 @@ export function turnOf(
 
   const atPrompt = last ? !isPromptless(last.target) && !last.target.drawn : true;
   if (job && !job.listener && !job.indirect) return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
-  const { cursor } = state.output.transcript.tail();
+  const tail = state.output.transcript.tail();
+  const { cursor } = tail;
   const listens = job?.listener !== undefined && !job.busy && job.listener.relays.length === 0;
   if (!atPrompt) {
     const goesOn = cursor.before === "" && (listens || calmMs >= CALM.sameReader) && !last?.target.drawn;
@@ -76,7 +80,8 @@ export function turnOf(
     const atOnce = !/&&|;|\bssh\b/.test(past.command ?? "") && kindOfProgram(foreground) !== "shell";
     return runs || calmMs >= (atOnce ? CALM.takesText : CALM.typeAhead) ? "now" : undefined;
   }
-  if (calmMs < CALM.typeAhead) return undefined;
+  const asks = handsOver(last?.step.text ?? "") || /[?:]$/.test(rowsOf(state.output, tail).at(-1) ?? "");
+  if (calmMs < (last && !past.atShell && !asks ? CALM.dialogue : CALM.typeAhead)) return undefined;
   if (listens) return "now";
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
 }

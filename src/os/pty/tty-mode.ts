@@ -8,6 +8,8 @@ export interface TtyMode {
   echo: boolean;
   /** C-c raises a signal. */
   signals: boolean;
+  /** In canonical mode, CR is not turned into the LF that ends a line. */
+  keepsReturn?: true;
 }
 
 /** What a line editor or a full-screen program sets. */
@@ -27,5 +29,6 @@ export async function ttyModeOf(device: string | undefined, system = SYSTEM): Pr
 export function parseStty(text: string): TtyMode | undefined {
   const flags = new Set(text.split(/[\s;]+/));
   if (!flags.has("icanon") && !flags.has("-icanon")) return undefined;
-  return { canonical: flags.has("icanon"), echo: flags.has("echo"), signals: flags.has("isig") };
+  const mode = { canonical: flags.has("icanon"), echo: flags.has("echo"), signals: flags.has("isig") };
+  return mode.canonical && flags.has("-icrnl") ? { ...mode, keepsReturn: true } : mode;
 }
