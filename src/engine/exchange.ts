@@ -95,7 +95,7 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, { client
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
   reader.move(session, { echoes, typing: [...(position.typing ?? []), typed] });
-  return { typed, after: { since: { ...since, echoes }, failsAfter } };
+  return { typed, after: { since: { ...since, echoes }, failsAfter, typed } };
 }
 
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */

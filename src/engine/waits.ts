@@ -14,9 +14,11 @@ import {
   type Goal,
   listens,
   matches,
+  stateOf,
   staysStill,
   wantsInput,
 } from "../wait/goals.ts";
+import { CALM } from "../wait/timings.ts";
 import type { Context } from "./actions/context.ts";
 
 export interface Waiting {
@@ -35,6 +37,8 @@ export interface Waiting {
   since?: Since;
   /** A failed shell command ends a wait for `until` if it is later than this one; by default, than the last one told. */
   failsAfter?: number;
+  /** Once this has stopped short, what the caller waits for will not come. */
+  typed?: { readonly stopped?: string };
 }
 
 export interface Waited {
@@ -63,7 +67,7 @@ export async function waitAsAsked(
   };
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
-  const outcome = await waitFor(session, goalOf(session, asked, position, until), {
+  const outcome = await waitFor(session, anyOf(goalOf(session, asked, position, until), stopsShort(asked)), {
     timeoutMs,
     signal: context.signal,
   });
@@ -75,6 +79,10 @@ export async function waitAsAsked(
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
   return { outcome, noMatch, ports };
+}
+
+function stopsShort({ typed }: Waiting): Goal {
+  return (now) => (typed?.stopped && now.calmMs >= CALM.ignoredKey ? { state: stateOf(now) } : undefined);
 }
 
 function goalOf(session: Session, asked: Waiting, position: ReadPosition, until: Until | undefined): Goal {

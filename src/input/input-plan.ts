@@ -3,6 +3,7 @@
 import { CallError } from "../protocol/errors.ts";
 import { isExtended } from "./keys.ts";
 import { handsOver, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./programs.ts";
+import { firstStatement } from "./python.ts";
 import { literal, pasted, refuseKeysIn, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
 import {
@@ -77,9 +78,14 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     const lines = take(isPlainLine, never);
     if (lines.length > 1) return typed(strokes, from, from + lines.length, target);
   } else if (takesPaste(target)) {
-    const lines = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
+    const all = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
+    const isPython = kindOfPrompt(target.prompt) === "python" && target.prompt.startsWith(">") && past.line === "";
+    const { count, unclosed } =
+      isPython && all.length > 1 ? firstStatement(all) : { count: all.length, unclosed: false };
+    const lines = all.slice(0, count);
+    if (unclosed) lines.push(`${lines.pop()}\r`);
     const several = lines.filter((line) => line !== "\r").length > 1;
-    if (several || (lines[0]?.includes("\t") && isText(strokes, from))) return paste(lines, from, target);
+    if (several || unclosed || (lines[0]?.includes("\t") && isText(strokes, from))) return paste(lines, from, target);
   } else if (modes.alternate && !isShell(target)) {
     const lines = take((line) => typeof line === "string", leaves);
     if (lines.length > 1) return typed(strokes, from, from + lines.length, target);
@@ -125,7 +131,9 @@ function typed(strokes: Stroke[], from: number, next: number, target: Target): S
   for (const [n, stroke] of mine.entries()) {
     if (typeof stroke !== "string") {
       if (isExtended(stroke) && !target.modes.extendedKeys)
-        throw new CallError("this program has not asked for Shift+Enter or Ctrl+Enter; use Enter, M-Enter or C-j");
+        throw new CallError(
+          "this program has not asked for Shift+Enter or Ctrl+Enter; use M-Enter or C-j for a new line",
+        );
       // A program that died may have left the mouse on.
       if (stroke.mouse && (target.marked === "ours" || target.mode?.canonical))
         throw new CallError("the program has not turned the mouse on; use keys");
@@ -178,5 +186,5 @@ function takesPaste(target: Target): boolean {
   if (!modes.paste || mode?.canonical || isShell(target)) return false;
   // Elsewhere on the alternate screen, text may be commands to a modal editor.
   if (modes.alternate) return kindOfProgram(argv[0]) === "modeless editor" || kindOfPrompt(prompt) === "chat";
-  return !takesCommands(target);
+  return !takesCommands(target) && (!target.past.inPython || kindOfPrompt(prompt) === "python");
 }

@@ -74,6 +74,8 @@ const COMMANDS: [Opens, RegExp][] = [
   ["session", /^(sudo (-u \S+ )?)?(psql|mysql|mariadb|mongosh|sftp|ftp)\b(?!.*( -[cef]\b|<))/],
 ];
 
+/** A command that reads its first line at once, and then may end. */
+const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
 /** A line that asks the program that reads it to end. */
 const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:(w?qa?|xa?)!?|ZZ))\s*$|[\x03\x04\x1a]$/;
@@ -108,6 +110,10 @@ export function whatOpens(line: string): Opens | undefined {
 export function heredocEndOf(line: string): string | undefined {
   if (line.length > LONGEST_COMMAND || line.includes("((")) return undefined;
   return /^(?:[^'"<#\\]|\\.|'[^']*'|"[^"]*"|"\$\(|<(?!<))*<<-?\s*['"\\]?([\w.-]+)/.exec(line)?.[1];
+}
+
+export function readsALine(line: string): boolean {
+  return line.length <= LONGEST_COMMAND && READS_A_LINE.test(line);
 }
 
 export function leaves(line: string): boolean {

@@ -30,7 +30,9 @@ export function literal(line: string, target: Target): string {
   if (mode?.canonical || programOf(target) === "dash") return line;
   const shell = isShell(target);
   if (shell && line.includes("\t") && !takesTab(target))
-    throw new CallError("this shell cannot be given a tab as text; use spaces, its escape for a tab, or cat >FILE");
+    throw new CallError(
+      "this shell cannot be given a tab as text; use its escape for a tab or send the text to cat >FILE",
+    );
   // Pasted alone, these leave the editor nothing to tidy: fish trims a paste, and escapes the quotes in it.
   // A far shell often has no UTF-8 locale, and then reads other characters than ASCII as Meta keys.
   if (shell && modes.paste)
@@ -56,7 +58,7 @@ export function withinLineLimit(line: string, typedBytes: number, target: Target
   const bytes = `its limit of ${limit.toLocaleString("en-US")} bytes`;
   throw new CallError(
     relayed
-      ? `the far terminal may cut a line at ${bytes}; in its shell, send cat >FILE, the text and C-d, and use that file`
+      ? `the far terminal may cut a line at ${bytes}; send it to cat >FILE in a shell there`
       : `the terminal would cut a line at ${bytes}; write it to a file, or wait until the program is ready`,
   );
 }

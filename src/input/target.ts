@@ -43,6 +43,8 @@ export interface Past {
   prompted: boolean;
   /** The last line was entered in a shell. */
   atShell: boolean;
+  /** Python's prompt has been typed at since, so any other prompt is that of a statement which asks for a line. */
+  inPython?: boolean;
   /** The command that a shell was last given; empty once it has been told to end. */
   command?: string;
   /** The word that ends the here-document which is being typed. */
@@ -64,6 +66,7 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   const ended = { atShell: false, command: past.command && "", heredoc: undefined };
   if (!target || text[end] !== "\r") return { ...next, ...ended };
   next.prompted ||= target.prompt !== "";
+  next.inPython = !isShell(target) && (past.inPython || kindOfPrompt(target.prompt) === "python");
   if (!isShell(target)) return { ...next, atShell: false, heredoc: undefined };
   const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
   const inHeredoc = target.continues && past.heredoc !== undefined;

@@ -1,7 +1,7 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
 import type { Step } from "../input/input-plan.ts";
-import { handsOver, kindOfProgram, leaves, whatOpens } from "../input/programs.ts";
+import { handsOver, heredocEndOf, kindOfProgram, leaves, readsALine, whatOpens } from "../input/programs.ts";
 import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past } from "../input/target.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
@@ -27,8 +27,8 @@ export type Turn = "now" | "ahead" | "unseen";
 const CALM = {
   /** A reader that has taken one line without a prompt takes the next; one that has ended shows it about this soon. */
   sameReader: 30,
-  /** An editor that is still on has only opened a new line. */
-  editor: 300,
+  /** Ample for the same on a busy machine, or for an editor that is still on to have opened a new line. */
+  settled: 300,
   /** A far `cat > file` that could not begin has said so by then. */
   takesText: 1000,
   /** Longer than the silence of an ordinary step, after which a prompt would have come. */
@@ -68,12 +68,16 @@ export function turnOf(
   const { cursor } = tail;
   const listens = job?.listener !== undefined && !job.busy && job.listener.relays.length === 0;
   if (!atPrompt) {
-    const goesOn = cursor.before === "" && (listens || calmMs >= CALM.sameReader) && !last?.target.drawn;
+    const isSure = last?.step.into === "command" || canWait(next ?? "");
+    const rested = calmMs >= (isSure ? CALM.sameReader : CALM.settled);
+    const goesOn = cursor.before === "" && (listens || rested) && !last?.target.drawn;
     return goesOn ? "now" : sinceMs >= SINCE.keys ? "ahead" : undefined;
   }
   const entered = cursor.line > state.input.line;
-  if (entered && past.atShell && state.output.emulator.modes.paste && calmMs >= CALM.editor) return "now";
-  if (entered && job?.innerListener && !job.busy && cursor.before === "" && calmMs >= CALM.editor) return "now";
+  const edits = past.atShell || (listens && job?.listener?.on !== "event loop");
+  if (entered && edits && state.output.emulator.modes.paste && calmMs >= CALM.settled) return "now";
+  const reads = (job?.innerListener && !job.busy) || (past.atShell && readsALine(past.command ?? ""));
+  if (entered && reads && cursor.before === "" && calmMs >= CALM.settled) return "now";
   if (entered && cursor.before === "" && whatOpens(past.command ?? "") === "text") {
     // The shell has opened the file by the time that the command has its own name.
     const runs = listens || whatOpens(foreground ?? "") === "text";
@@ -89,7 +93,8 @@ export function turnOf(
 /** It means the same to any reader, and the lines after it do not depend on its success. */
 function canWait(stroke: Stroke): boolean {
   const text = plainly(stroke);
-  return !text.includes("\t") && Buffer.byteLength(text) < canonicalLineBytes("darwin") && !whatOpens(text);
+  const opens = whatOpens(text) ?? heredocEndOf(text);
+  return !text.includes("\t") && Buffer.byteLength(text) < canonicalLineBytes("darwin") && !opens;
 }
 
 /** Why the rest must not be typed: a shell reads, and it was meant for another. An ordinary command's failure stops nothing. */

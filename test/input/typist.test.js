@@ -106,7 +106,7 @@ describe("typing", { concurrency: 3 }, () => {
         const { dir, start, type } = await connected(t);
         await start(shell);
         const reply = await type("t1", "cat >Makefile <<E\nall:\n\techo\thi\nE\n");
-        assert.match(reply, PROBING ? /^\[ready\]$/ : /^([> #$]*\n)?\[(ready|quiet)\]$/);
+        assert.equal(reply, "[ready]");
         assert.equal(readFileSync(join(dir, "Makefile"), "utf8"), "all:\n\techo\thi\n");
         if (shell !== "dash") assert.match(await type("t1", "read x; echo got $x\nit\n"), /^got it$/m);
       },
@@ -117,7 +117,8 @@ describe("typing", { concurrency: 3 }, () => {
     const { start, type } = await connected(t);
     await start("gdb -q", { timeout: 30 });
     const reply = await type("t1", "shell sleep 1; echo slept\np 6*7\ndefine two\n\tp 2\nend\ntwo\n", { timeout: 30 });
-    assert.match(reply, /^slept\n\$1 = 42\n(Type .*\nEnd .*\n)\$2 = 2\n\[\w+\]$/);
+    assert.match(bodyOf(reply), /^slept\n\$1 = 42\n(Type .*\nEnd .*\n)\$2 = 2$/);
+    assert.equal(statusOf(reply), `[${WAITING}]`);
   });
 
   test("sqlite3 gets dot commands and a statement of several lines", needs("sqlite3"), async (t) => {

@@ -1,0 +1,154 @@
+// Each line waits for its turn, and stops when its reader is not there.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { bodyOf, connected, statusOf, WAITING } from "../support/sandbox.js";
+import { eventually, needs } from "../support/system.js";
+import { NEEDS_SSH, sshCommand, takeFile } from "./support.js";
+
+const patient = { timeout: 50 };
+const RECIPE = "clean:\n\ttouch RAN\n";
+/** Works, and reads nothing, until the test lets it go. */
+const HELD = "echo up; cat gate >/dev/null";
+const COUNT_SIGINTS = `
+import os, signal, time
+count = []
+signal.signal(signal.SIGINT, lambda *_: count.append(1))
+print("up", flush=True)
+while not count: time.sleep(0.01)
+time.sleep(0.5)
+print("signals:", len(count))
+`;
+/** Works between its questions, and throws away what was typed meanwhile. */
+const WIZARD = `
+import termios, time
+answers = []
+for question in ["Name: ", "How many? "]:
+    time.sleep(0.4)
+    termios.tcflush(0, termios.TCIFLUSH)
+    answers.append(input(question))
+print(answers, 1 / len(answers[1]))
+`;
+
+async function inBash(t) {
+  const box = await connected(t);
+  await box.start("bash --norc", patient);
+  await box.type("t1", "mkfifo gate\n");
+  const type = (data, more) => box.type("t1", data, { ...patient, ...more });
+  return { ...box, type, press: (keys) => box.press("t1", keys, patient), letGo: () => box.start("echo >gate") };
+}
+
+describe("turns", { concurrency: 3 }, () => {
+  test("lines wait for a command at work, in order; the reply counts them, and C-c drops them", async (t) => {
+    const { type, press, call, letGo, ...box } = await inBash(t);
+    assert.equal(await type(`${HELD}\necho a\necho b\n`, { until: "up" }), "up\n[matched, 2 lines still to type]");
+    assert.equal(await type("echo c\n", { timeout: 0 }), "[running, 3 lines still to type]");
+    await letGo();
+    assert.equal(await call({ action: "stream", id: "t1", ...patient }), "a\nb\nc\n[ready]");
+
+    await type(`${HELD}\ntouch RAN\n`, { until: "up" });
+    assert.equal(statusOf(await press("C-c")), "[ready, status 130, dropped 1 line not yet typed]");
+
+    const cancel = new AbortController();
+    const stdin = { action: "stdin", id: "t1", data: `${HELD}\r`, keys: "t o u c h Space R A N Enter", ...patient };
+    const cancelled = assert.rejects(call(stdin, { signal: cancel.signal }));
+    await eventually("the command", async () => /up\n\[running/.test(await call({ action: "stdout", id: "t1" })));
+    cancel.abort();
+    await cancelled;
+    await letGo();
+    await call({ action: "stream", id: "t1", ...patient });
+    assert.equal(await type("echo $((6*7))\n"), "42\n[ready]");
+    assert.equal(takeFile(box, "RAN"), undefined);
+  });
+
+  test("C-c behind input that nobody reads is one signal", needs("python3"), async (t) => {
+    const { write, start, type, press } = await connected(t);
+    await start(`stty -echo; exec python3 ${write("count.py", COUNT_SIGINTS)}`, { until: "up", ...patient });
+    await type("t1", "line\r".repeat(50_000), { timeout: 0 });
+    const reply = await press("t1", "C-c", { until: "never", ...patient });
+    assert.match(reply, /^signals: 1\n\[exit 0, no match, dropped \d+ unread input bytes\]$/);
+  });
+
+  test("text goes to the program that its first line starts, or nowhere", needs("python3"), async (t) => {
+    const { type, ...box } = await inBash(t);
+    assert.equal(await type(`cat > Makefile\n${RECIPE}`, { keys: "C-d" }), "[ready]");
+    assert.equal(takeFile(box, "Makefile"), RECIPE);
+    assert.match(
+      await type(`cat > /no/such/file\n${RECIPE}`, { keys: "C-d" }),
+      /\[ready, status 1, the rest was not typed: "cat > \/no\/such\/file" did not take it \(2 lines\)\]$/,
+    );
+    assert.match(await type("head -1 >/dev/null\none\n\ttouch RAN\n"), /its reader has ended \(1 line\)\]$/);
+
+    box.write("wizard.py", WIZARD);
+    assert.equal(
+      await type("python3 wizard.py\ndemo\n3\necho b\n"),
+      "Name: demo\nHow many? 3\n['demo', '3'] 1.0\nb\n[ready]",
+    );
+    assert.match(
+      await type("python3 wizard.py\ndemo\n\ntouch RAN\n"),
+      /status 1, .* its reader has ended \(1 line\)\]$/,
+    );
+
+    assert.equal(bodyOf(await type("false\necho on\n")), "on");
+    const shiftEnter = { action: "stdin", id: "t1", data: "touch RAN", keys: "Shift+Enter" };
+    assert.match(await box.refused(shiftEnter), /has not asked for Shift\+Enter/);
+    assert.match(await type("exit\ntouch RAN\n"), /the program has ended \(1 line\)\]$/);
+    assert.equal(takeFile(box, "RAN"), undefined);
+  });
+
+  test("through ssh", NEEDS_SSH, async (t) => {
+    const { type, ...box } = await inBash(t);
+    const ssh = await sshCommand(box);
+    const denied = await type(`${ssh.replace(/\S+@/, "no-such-user@")}\n${RECIPE}`);
+    assert.match(denied, /status 255, the rest was not typed: .* \(2 lines\)\]$/);
+    await type(`${ssh}\ncd\ncat >far\n${RECIPE}\x04exit\n`);
+    assert.equal(takeFile(box, "far"), RECIPE);
+    assert.equal(takeFile(box, "RAN"), undefined);
+
+    await box.start(`${ssh} -t sh`, { name: "sh", ...patient });
+    const typeThere = (data) => box.call({ action: "stdin", id: "sh", data, ...patient });
+    assert.equal(await typeThere("echo a\nsleep 0.7; echo 42\n"), "a\n42\n[quiet, no status]");
+    await box.start(`${ssh} -t 'echo up; head -1 | wc -c'`, { name: "head", until: "up", ...patient });
+    assert.match(await box.refused({ action: "stdin", id: "head", data: `${"x".repeat(6000)}\n` }), /4,095/);
+  });
+
+  test("a long line behind script is refused, and the way that it names works", needs("script"), async (t) => {
+    const box = await connected(t);
+    const data = `${"x".repeat(6000)}\n`;
+    await box.start("script -qc 'echo up; head -1 | wc -c' /dev/null", { until: "up", ...patient });
+    assert.match(await box.refused({ action: "stdin", id: "t1", data }), /4,095 bytes; send it to cat >FILE/);
+    await box.start("script -qc 'bash --norc' /dev/null", patient);
+    assert.match(await box.type("t2", `cat >long\n${data}\x04wc -c <long\n`, patient), /^ *6001$/m);
+  });
+
+  test("a long here-document keeps its tabs and leaves no echo, with and without bracketed paste", async (t) => {
+    const { type, ...box } = await inBash(t);
+    for (const [paste, count] of [
+      ["on", 1000],
+      ["on", 40],
+      ["off", 40],
+    ]) {
+      const text = Array.from({ length: count }, (_, n) => `\tline\t${n}\n`).join("");
+      await type(`bind 'set enable-bracketed-paste ${paste}'\n`);
+      assert.match(
+        await type(`cat >h.txt <<E\n${text}E\nwc -l h.txt\n`),
+        new RegExp(`^ *${count} h.txt\n\\[ready\\]$`),
+      );
+      assert.equal(takeFile(box, "h.txt"), text);
+    }
+  });
+
+  test("Python's editor shows each statement's value, and input() gets one line", needs("python3.13"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("python3.13 -q", patient);
+    const text = "1+1\ndef f():\n\treturn 3\nf()\nx = input('Name: ')\nbob\nx\n";
+    assert.equal(await type("t1", text, patient), `2\n3\nName: bob\n'bob'\n[${WAITING}]`);
+  });
+
+  test("dash takes Enter in the mode that a crashed program left", needs("dash"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("dash");
+    await type("t1", "stty -icanon -icrnl -echo\r");
+    assert.match(await type("t1", "echo $((6*7))\r"), /42\n\[ready\]$/);
+  });
+});
