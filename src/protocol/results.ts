@@ -151,3 +151,7 @@ export type Result =
 export function hasEnded({ state }: Status): boolean {
   return state === "exit" || state === "killed" || state === "stopped";
 }
+
+export function withNotes<R extends Result>(result: R, notes: string[]): R {
+  return notes.length > 0 ? { ...result, notes: [...(result.notes ?? []), ...notes] } : result;
+}

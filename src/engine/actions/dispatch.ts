@@ -1,7 +1,7 @@
 // The table of actions.
 
 import type { Request, RequestOf } from "../../protocol/requests.ts";
-import type { Result } from "../../protocol/results.ts";
+import { type Result, withNotes } from "../../protocol/results.ts";
 import { mentionsAfter } from "../mentions.ts";
 import type { Context } from "./context.ts";
 import { list } from "./list.ts";
@@ -33,6 +33,5 @@ const ACTIONS: { [A in Request["action"]]: Action<A> } = {
 export async function dispatch(request: Request, given: Omit<Context, "forModel">): Promise<Result> {
   const context = { ...given, forModel: !given.uncut && !given.client.operator };
   const result = await (ACTIONS[request.action] as Action<Request["action"]>)(request, context);
-  const mentions = context.forModel ? await mentionsAfter(result, context) : [];
-  return mentions.length > 0 ? { ...result, notes: [...(result.notes ?? []), ...mentions] } : result;
+  return withNotes(result, context.forModel ? await mentionsAfter(result, context) : []);
 }

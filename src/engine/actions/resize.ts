@@ -5,7 +5,7 @@ import type { RequestOf } from "../../protocol/requests.ts";
 import { presentStatus, statusAt } from "../../session/status.ts";
 import { waitFor } from "../../session/wait.ts";
 import { wantsInput } from "../../wait/goals.ts";
-import type { SessionResult } from "../exchange.ts";
+import type { SessionResult } from "../answer.ts";
 import type { Context } from "./context.ts";
 
 /** A program that was waiting gets this long to redraw and wait again, so that the next read has the new layout. */

@@ -4,12 +4,14 @@ import { type Stroke, strokesOf } from "../../input/strokes.ts";
 import { CallError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
+import { withNotes } from "../../protocol/results.ts";
 import type { Session } from "../../session/session.ts";
 import { waitFor } from "../../session/wait.ts";
 import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
-import { afterEffect, answer, exchange, type SessionResult } from "../exchange.ts";
+import type { SessionResult } from "../answer.ts";
+import { afterEffect, answerUntyped, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
-import { secondsOf, waitAsAsked } from "../waits.ts";
+import { secondsOf } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { partsOf } from "./stdin.ts";
 
@@ -27,7 +29,7 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
       return exchange(session, { wait: request, read: readUnread(request) }, context);
     });
     const kept = keepsLog ? [`the last ${session.id} is now ${before.id}`] : [];
-    return { ...result, show: "id", notes: [...(result.notes ?? []), ...kept] };
+    return withNotes({ ...result, show: "id" }, kept);
   } catch (error) {
     throw afterEffect(`${session.id} was started`, error);
   }
@@ -54,6 +56,5 @@ async function typeWhenWanted(session: Session, strokes: Stroke[], request: Requ
     if (!(error instanceof CallError) || session.terminal.state.input.untouched === false) throw error;
     why = error.message;
   }
-  const result = await answer(session, await waitAsAsked(session, { timeout: 0 }, context), read, context);
-  return { ...result, notes: [...(result.notes ?? []), `not typed: ${why}`] };
+  return answerUntyped(session, `not typed: ${why}`, read, context);
 }

@@ -5,7 +5,8 @@ import { keyList } from "../../input/keys.ts";
 import { strokesOf } from "../../input/strokes.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { InputPart, RequestOf } from "../../protocol/requests.ts";
-import { exchange, type SessionResult } from "../exchange.ts";
+import type { SessionResult } from "../answer.ts";
+import { exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
 

@@ -1,7 +1,8 @@
 // stdout: the whole visible screen, never a diff.
 
 import type { RequestOf } from "../../protocol/requests.ts";
-import { exchange, type SessionResult } from "../exchange.ts";
+import type { SessionResult } from "../answer.ts";
+import { exchange } from "../exchange.ts";
 import { readScreen } from "../reads.ts";
 import type { Context } from "./context.ts";
 

@@ -6,7 +6,7 @@ import type { RequestOf } from "../../protocol/requests.ts";
 import type { Session } from "../../session/session.ts";
 import { statusAt, untoldFailures } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
-import type { SessionResult } from "../exchange.ts";
+import type { SessionResult } from "../answer.ts";
 import { type Waiting, waitAsAsked } from "../waits.ts";
 import type { Context } from "./context.ts";
 
