@@ -8,6 +8,7 @@ import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
 import { type Env, readSettings } from "../protocol/settings.ts";
 import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
+import { type Call, isLive, startAndAwait } from "./start-and-await.ts";
 import { WaitLimit } from "./wait-limit.ts";
 
 interface CallContext {
@@ -30,7 +31,7 @@ export class Tool {
 
   /** Rejects with one line for a wrong call. */
   async call(input: unknown, { signal, client, withProgress }: CallContext): Promise<string> {
-    const { request, notes, timeoutInMs } = readToolCall(input);
+    const { request, notes, timeoutInMs, awaits } = readToolCall(input);
     const settings = readSettings(this.#env);
     const cameAt = performance.now();
     this.#caller ??= import("../os/shell/agent-caller.ts").then(({ agentCaller }) => agentCaller(this.#env));
@@ -42,14 +43,17 @@ export class Tool {
     const news = this.#news.splice(0);
     try {
       const startedAt = performance.now();
-      const { body, status, result } = await callAction(engine, limit.request, {
-        signal,
-        notes: [...notes, ...news],
-        env: caller.env,
-        cwd: sessionFolder(),
-        condense: settings.condense ?? client.agent,
-        replyBytes: settings.replyBytes,
-      });
+      const condense = settings.condense ?? client.agent;
+      const options = { signal, env: caller.env, cwd: sessionFolder(), condense, replyBytes: settings.replyBytes };
+      const said = [...notes, ...news];
+      const call: Call = (each, form) =>
+        callAction(engine, each, { ...options, ...form, notes: form.uncut ? [] : said.splice(0) });
+      const asked = limit.request;
+      const follows = asked.action === "start" && awaits && condense && (await isLive(call, awaits));
+      if (asked.action === "start" && awaits && !follows && !asked.name) said.unshift("ignored id: use name");
+      const { body, status, result } = await (follows
+        ? startAndAwait(call, asked, awaits, settings.replyBytes)
+        : call(asked, {}));
       if (request.action === "kill-server") await this.close();
       const line = withNote(status, limit.noteAfter(performance.now() - startedAt, result));
       return body ? `${body}\n${line}` : line;

@@ -9,6 +9,8 @@ export interface ToolCall {
   notes: string[];
   /** The `timeout` was so large that it was read as milliseconds. */
   timeoutInMs: boolean;
+  /** The `id` given to `start`: a session to await afterwards, or else a slip for `name`. */
+  awaits?: string;
 }
 
 type Fields = Record<string, unknown>;
@@ -63,7 +65,8 @@ export function readToolCall(input: unknown): ToolCall {
     const slip = Object.keys(fields).find((name) => fields[name] && (name === "name" || misspelt(name, ["id"])));
     if (slip && slip !== "id") throw new CallError(`stop takes id, not ${quote(slip)}; nothing was stopped`);
   }
-  return { request: parse(schema, cleaned), notes, timeoutInMs };
+  const awaits = action === "start" && typeof fields.id === "string" && fields.id ? fields.id : undefined;
+  return { request: parse(schema, cleaned), notes, timeoutInMs, awaits };
 }
 
 /** terminalcp takes everything inside `args`, and some clients send that object as a JSON string. */
@@ -106,7 +109,6 @@ function isFields(value: unknown): value is Fields {
 /** Some clients fill in every argument, so another action's is noted only where the caller may believe that it worked. */
 function misplaced(name: string, action: string, fields: Fields): string | undefined {
   if (name === "data" || name === "keys") return fields[name]?.toString() ? "stdin" : undefined;
-  if (name === "id" && action === "start" && !fields.name) return "name";
   if (name === "name" && action === "stream" && !fields.id) return "id";
   return undefined;
 }

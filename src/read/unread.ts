@@ -71,7 +71,8 @@ function ownEchoes(state: WaitState, position: ReadPosition, tail: Tail): Set<nu
   for (const { line, before } of position.echoes) {
     // The echo shares its line with whatever came before it, which this reader may not have seen.
     const seen = line < position.line || position.seen[line - position.line]?.startsWith(before.trimEnd());
-    if (before.trim() && !seen && before.trimEnd() !== position.prompt) hidden.delete(line);
+    const shownPrompts = [position.prompt, tail.cursor.before.trimEnd()];
+    if (before.trim() && !seen && !shownPrompts.includes(before.trimEnd())) hidden.delete(line);
   }
   return hidden;
 }

@@ -70,6 +70,8 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.equal(await start("echo gone", { data: "x\r" }), "gone\n[t2 exit 0, not typed: it ended first]");
     const deaf = await start("sleep 99", { data: "x\r", timeout: 0.3 });
     assert.equal(deaf, "[t3 running, not typed: it has not asked for input yet]");
+    assert.equal(await start("python3 -q", { data: "6*7\r_+1\r", ...patient }), `42\n43\n>>>\n[t4 ${WAITING}]`);
+    await call({ action: "stop", id: "t4" });
     assert.match(await refused({ action: "start", keys: "Nokey" }), /^no key "Nokey"/);
     assert.match(await call({ action: "list" }), /\[1 running\]$/);
   });

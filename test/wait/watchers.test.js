@@ -43,6 +43,29 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.equal(await call({ action: "stream", id: "t1", timeout: 0.2 }), "[quiet, watching]");
   });
 
+  test(
+    "start with a watcher's id makes the edit and gives the run, where replies are condensed",
+    needs("python3"),
+    async (t) => {
+      const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+      const edit = (command, more) => box.start(command, { id: "w", ...patient, ...more });
+      box.write("source", "a");
+      await box.start(`python3 ${box.write("watch.py", polling("Waiting for changes"))}`, { name: "w", ...patient });
+      assert.equal(
+        await edit("printf b >source"),
+        "[t1 exit 0]\nchecking...\nresult b\nWaiting for changes\n[w quiet, watching]",
+      );
+      assert.match(
+        await edit("printf c >source", { grep: "result" }),
+        /^\[t2 exit 0\]\n\d+:result c\n\[w quiet, watching\]$/,
+      );
+      assert.equal(await edit("echo typo; exit 2"), "typo\n[t3 exit 2]\n[w quiet, watching]");
+      assert.equal(await edit("true", { id: "nobody" }), "[t4 exit 0, ignored id: use name]");
+      const plain = await box.mcp({ env: { TERSETERM_CONDENSE: "off" } });
+      assert.equal(await plain.start("true", { id: "w" }), "[t5 exit 0, ignored id: use name]");
+    },
+  );
+
   test("a closing line in any words is known once the watcher has rested on it", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t);
     write("source", "a");

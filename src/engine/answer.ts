@@ -1,0 +1,74 @@
+// The last step of an exchange: reads, and moves the reader's position in the same turn.
+
+import type { Part, Result, Status } from "../protocol/results.ts";
+import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
+import type { ReadPosition } from "../read/position.ts";
+import type { Session } from "../session/session.ts";
+import { statusAt, untoldFailures } from "../session/status.ts";
+import { isWaiting } from "../wait/observation.ts";
+import type { Context } from "./actions/context.ts";
+import type { Read } from "./reads.ts";
+import { typingNotes } from "./typing.ts";
+import type { Waited } from "./waits.ts";
+
+export type SessionResult = Extract<Result, { kind: "session" }>;
+
+/** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
+export async function answer(
+  session: Session,
+  { outcome, noMatch, ports, ending }: Waited,
+  read: Read,
+  context: Context,
+  causedFrom?: number,
+): Promise<SessionResult> {
+  const { reader } = context.client;
+  const { output, state } = session.terminal;
+  const waiting = !ending && isWaiting(outcome.now);
+  const raw = await takesKeys(session, reader.positionIn(session), waiting);
+
+  // From here to the move nothing may wait, or a parallel call would be given the same lines.
+  context.signal.throwIfAborted();
+  const position = reader.positionIn(session);
+  const matched = outcome.state === "matched";
+  const reading = read({ session, position, waiting, raw, matched, causedFrom }, context);
+  const noStatus = waiting && outcome.now.noStatus;
+  const status: Status = {
+    ...(ending ?? { ...statusAt(session, outcome.now), state: outcome.state }),
+    ...untoldFailures(session, position),
+    ...(ports && { ports }),
+    ...(noStatus && !position.noStatus && { noStatus }),
+    ...(session.personInputs > position.personInputs && { personTyped: true }),
+  };
+  const told: Partial<ReadPosition> = {
+    state: status.state,
+    waitedTo: output.fed,
+    command: state.shell.serial,
+    personInputs: session.personInputs,
+    ports: ports ?? (status.state === "ready" ? [] : position.ports),
+    noStatus: noStatus || (position.noStatus && !state.shell.prompt),
+    typing: position.typing?.filter(({ done }) => !done),
+    ...reading.change,
+  };
+  const untyped = typingNotes(session, position);
+  context.onUndelivered(reader.move(session, told));
+  session.given = { line: Math.max(session.given.line, lastLineOf(told)), command: state.shell.serial };
+
+  const parts: Part[] = await reading.parts;
+  const unsearched = reading.foundNothing?.(parts) && parts.some(({ kind }) => kind === "gone");
+  if (noMatch || (reading.foundNothing?.(parts) && !unsearched)) status.noMatch = true;
+  const undrawn =
+    ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
+  const notes = [...undrawn, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
+  return { kind: "session", session: session.info(status), parts, notes: [...notes, ...untyped] };
+}
+
+/** Whether the terminal may be in raw mode. It is asked only where the reply depends on it. */
+async function takesKeys({ terminal }: Session, position: ReadPosition, waiting: boolean): Promise<TakesKeys> {
+  if (!dependsOnMode(terminal.state, position, waiting)) return false;
+  const mode = await terminal.mode();
+  return mode ? !mode.canonical : waiting && !terminal.exited && "perhaps";
+}
+
+function lastLineOf({ unfinished = 0 }: Partial<ReadPosition>): number {
+  return unfinished - 1;
+}

@@ -1,0 +1,48 @@
+// `start` with the `id` of a live session: runs a command, then awaits what it set off there. An edit and the watcher's
+// next run, or a request and the server's log, are one call.
+
+import { withNote } from "../engine/engine.ts";
+import type { Answer } from "../engine/methods/call.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Request, RequestOf } from "../protocol/requests.ts";
+import { hasEnded } from "../protocol/results.ts";
+
+export type Call = (request: Request, form: { replyBytes?: number; uncut?: boolean }) => Promise<Answer>;
+
+/** For the id in the second status line, and a note after it. */
+const SPARE_BYTES = 120;
+
+export async function isLive(call: Call, id: string): Promise<boolean> {
+  const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
+  return answer?.result.kind === "session" && !hasEnded(answer.result.session);
+}
+
+/** The two replies, one after the other. `until`, `grep` and `lines` are for the second, and the timeout is for both. */
+export async function startAndAwait(
+  call: Call,
+  { until, grep, context, lines, ...start }: RequestOf<"start">,
+  id: string,
+  replyBytes: number = LIMITS.replyBytes,
+): Promise<Answer> {
+  const began = performance.now();
+  const room = Math.min(replyBytes, LIMITS.replyBytes);
+  const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2) });
+  const text = first.body ? `${first.body}\n${first.status}` : first.status;
+  const left = room - Buffer.byteLength(text) - SPARE_BYTES;
+  if (left < LIMITS.pageBytes.min) return { ...first, status: withNote(first.status, `${id} not read: use stream`) };
+
+  // A command that failed has set nothing off, and one that goes on has not done so yet.
+  const succeeded = first.result.kind === "session" && first.result.session.exitCode === 0;
+  const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - (performance.now() - began) / 1000;
+  const timeout = succeeded ? Math.max(0, seconds) : 0;
+  const since_last = grep === undefined ? undefined : true;
+  const second = await call(
+    { action: "stream", id, timeout, until, grep, context, lines, since_last },
+    { replyBytes: left },
+  );
+  return {
+    ...second,
+    body: second.body ? `${text}\n${second.body}` : text,
+    status: `[${id} ${second.status.slice(1)}`,
+  };
+}
