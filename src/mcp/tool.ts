@@ -56,6 +56,9 @@ export class Tool {
         : call(asked, {}));
       if (request.action === "kill-server") await this.close();
       const line = withNote(status, limit.noteAfter(performance.now() - startedAt, result));
+      // For the timeline, which has the reply as the model got it. An older daemon has none.
+      if (line !== status && result.kind === "session")
+        engine.request("amendReply", { id: result.session.id, status, given: line }).catch(() => {});
       return body ? `${body}\n${line}` : line;
     } catch (error) {
       // Without the daemon, "no session" has a cause that the caller needs.
