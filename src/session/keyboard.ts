@@ -136,7 +136,8 @@ export class Keyboard {
       const listens = job?.listener !== undefined && !job.busy;
       // A relay reads at once, whatever the program behind it does.
       const relays = listens && job.listener?.on === "poll" && job.listener.relays.length > 0 && showed;
-      const idle = job && !job.indirect && !relays ? listens : reacted();
+      // An input box may rest between two pieces of the text, and times its paste from the last.
+      const idle = job && !job.indirect && !relays && !(showed && this.#last.box) ? listens : reacted();
       return terminal.exited ? false : (idle && !isUnread(terminal.state.pending, sample)) || undefined;
     };
     const read = await this.#monitor.until(dealtWith, { timeoutMs, signal });

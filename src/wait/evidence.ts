@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isShellPrompt, saysBusy, squeeze } from "./wording.ts";
+import { isShellPrompt, isSplash, offersInterrupt, saysBusy, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -55,6 +55,12 @@ export interface Evidence {
   painted: boolean;
   fullScreen: boolean;
   saysBusy: boolean;
+  /** The program draws an input box, as agents do. */
+  inputBox: boolean;
+  /** A line has been entered there, and the screen is as it was then, or still has that line before the cursor. */
+  lineNotTaken: boolean;
+  /** The screen is the first of a program that reports its state, and it has not done so yet. */
+  splash: boolean;
   /** It has begun a synchronized frame, and not ended it. */
   frameOpen: boolean;
   /** The program's own word; `fresh` if it is the answer to the input. */
@@ -66,6 +72,8 @@ export interface Evidence {
 
 /** Programs say that they are busy at the bottom, above at most two rows of key hints. */
 const STATUS_ROWS = 3;
+/** An agent says so above its input box and its footer. */
+const BOX_ROWS = 10;
 
 export function evidenceOf(state: WaitState, sample: Sample, at: number): Evidence {
   const { output, input, shell, prompts } = state;
@@ -85,6 +93,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     listener.pid === input.listener?.pid &&
     listener.relays.some((relay) => !input.listener?.relays.includes(relay));
   const newWorker = job?.working.some((pid) => !input.pids.includes(pid) && pid !== listener?.pid) ?? false;
+  const cursorText = textBeforeCursor(output, cursor);
   const atMarked = shell.done && shell.prompt?.line === cursor.line;
   return {
     job,
@@ -108,11 +117,20 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     falsePrompt: prompts.wasFalse(cursor.before),
     editorStarted: paste && output.pasteStarts - input.pasteStarts >= Math.max(1, input.enters),
     takesPaste: paste,
-    cursorText: textBeforeCursor(output, cursor),
+    cursorText,
     lastLine: rows.at(-1) ?? "",
     painted,
     fullScreen: alternate,
-    saysBusy: painted && input.entered && rows.slice(-STATUS_ROWS).some(saysBusy),
+    saysBusy:
+      painted &&
+      input.entered &&
+      (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(offersInterrupt)),
+    inputBox: painted && paste && state.hasInputBox,
+    lineNotTaken:
+      painted &&
+      state.enteredOn !== undefined &&
+      (state.enteredOn === rows.join("\n") || squeeze(cursorText).endsWith(input.text)),
+    splash: alternate && !state.report && rows.some(isSplash),
     frameOpen,
     report: reportOf(state, sample, known !== undefined && isShellPrompt(cursor.before), at),
     closing: answered && !alternate ? state.closingLine.of(rows) : undefined,

@@ -98,7 +98,8 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
   let checkedAt = Number.NEGATIVE_INFINITY;
   let busyAt = Number.NEGATIVE_INFINITY;
   return async ({ at, calmMs, offset, verdict, sample }, last) => {
-    if (verdict === "ready" || last) return undefined;
+    // A program that says when it is done may well listen on a port meanwhile.
+    if (verdict === "ready" || last || state.report) return undefined;
     if (sample.job?.busy) {
       // A server's own timers make it run now and then; only being caught at it twice running is work.
       if (at - busyAt <= SERVER.twiceMs) checkedAt = Math.max(checkedAt, at - SERVER.checkMs + SERVER.newPortMs);

@@ -24,9 +24,13 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["relayed key", (e) => !e.input.entered && e.relayed, CALM.relayedKey],
   ["key", (e) => !e.input.entered, CALM.key],
 
+  // A program that takes text will draw a place for it.
+  ["blank screen", (e) => e.fullScreen && e.takesPaste && (e.input.untouched || e.inputBox) && !e.lastLine, NEVER],
   ["screen in line mode", (e) => e.painted && e.mode?.canonical && !looksLikePrompt(e.cursorText), CALM.long],
+  ["input box at work", (e) => e.inputBox && (e.saysBusy || e.lineNotTaken), CALM.busyInputBox],
   ["screen at work", (e) => e.painted && (!e.answered || e.saysBusy), CALM.long],
   ["progress display", (e) => e.painted && mayBeProgress(e) && !looksLikePrompt(e.cursorText), CALM.long],
+  ["input box", (e) => e.inputBox, CALM.inputBox],
   ["screen", (e) => e.painted, CALM.screen],
 
   ["known prompt", (e) => e.prompt, CALM.knownPrompt],

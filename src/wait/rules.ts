@@ -23,12 +23,13 @@ const RULES: Record<string, Rule> = {
   // Proof, and then what the program says of itself.
   "blocked on the terminal": (e) => e.alone && e.listener?.timeoutMs === undefined && "ready",
   "frame open": (e) => e.frameOpen && e.calmMs < CALM.openFrame && "working",
+  "splash screen": (e) => e.splash && e.sinceInputMs < SINCE_INPUT.splash && "working",
   "reports work": (e) => e.report?.state === "working" && "working",
   "reports the end": (e) => e.report?.fresh && (e.report.ageMs >= AFTER_REPORT_MS || hasDrawn(e) ? "ready" : "working"),
   "report is due": (e) =>
     e.report &&
     e.input.entered &&
-    (e.sinceInputMs < SINCE_INPUT.report || !hasDrawn(e)) &&
+    (e.sinceInputMs < SINCE_INPUT.report || !hasDrawn(e) || e.lineNotTaken) &&
     e.sinceInputMs < SINCE_INPUT.idleWork &&
     "working",
   "nothing to report": (e) => e.report && e.input.entered && "ready",
@@ -80,7 +81,7 @@ function byPicture(e: Evidence): Ruling {
 
 /** A picture that never calms down, yet is no sign of work. */
 function movingPicture(e: Evidence): Ruling | undefined {
-  const ticks = e.onlyDigitsMs >= TICKS.clock && e.calmMs < e.onlyDigitsMs && !e.saysBusy;
+  const ticks = e.onlyDigitsMs >= TICKS.clock && e.calmMs < e.onlyDigitsMs && !e.saysBusy && e.lastLine !== "";
   if (ticks && (e.painted || (looksLikePrompt(e.cursorText) && e.prompt))) return { verdict: "quiet", rule: "clock" };
   const animated = e.painted && !e.input.entered && e.sinceInputMs >= SINCE_INPUT.animation;
   return animated ? { verdict: "quiet", rule: "animation" } : undefined;
@@ -129,6 +130,8 @@ function hasTimer(e: Evidence): boolean {
 /** Work that goes on and on beside a prompt or a screen is in the background. */
 function workBound(e: Evidence): number {
   if (!e.input.entered) return SINCE_INPUT.keyWork;
+  // A program that has long since drawn its place for text is loading what it may need later.
+  if (e.input.untouched && e.fullScreen && e.takesPaste && e.calmMs >= SINCE_INPUT.idleWork) return 0;
   if (hasWork(e) && e.job?.busy) return NEVER;
   if (e.saysBusy) return SINCE_INPUT.declaredWork;
   return hasWork(e) ? SINCE_INPUT.idleWork : SINCE_INPUT.timer;

@@ -24,6 +24,10 @@ export class WaitState {
   activeAt = 0;
   /** When the last piece of the input was written. */
   typedAt = 0;
+  /** The program draws an input box: it takes pastes, and has had a line's Enter held back for it. */
+  hasInputBox = false;
+  /** The picture around that box, as it was at the Enter. */
+  enteredOn: string | undefined;
   /** When the job was last seen at work, in a silence long enough for that to be more than its drawing. */
   workedAt = Number.NEGATIVE_INFINITY;
   signalledAt = Number.NEGATIVE_INFINITY;
@@ -105,7 +109,16 @@ export class WaitState {
 
   #written(event: EventOf<"write">): void {
     this.pending = withWrite(this.pending, event);
-    if (!event.answer) this.typedAt = event.at;
+    if (event.answer) return;
+    this.typedAt = event.at;
+    const { output } = this;
+    this.enteredOn = undefined;
+    if (!output.emulator.modes.paste) this.hasInputBox = false;
+    else if (event.text === "\r" && /^[^\p{Cc}]+$/u.test(this.input.text)) {
+      const tail = output.transcript.tail();
+      this.hasInputBox = isDrawn(output, tail.cursor);
+      if (this.hasInputBox) this.enteredOn = rowsOf(output, tail).join("\n");
+    }
   }
 
   #reported(event: EventOf<"report">): void {
@@ -133,6 +146,7 @@ export class WaitState {
 
   #forgetProgram(): void {
     this.report = undefined;
+    this.hasInputBox = false;
     this.closingLine = new ClosingLine();
   }
 }

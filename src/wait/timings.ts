@@ -33,6 +33,10 @@ export const CALM = {
   plainPrompt: 300,
   /** A screen that has changed after Enter. Longer than the 80 to 130 ms between a spinner's frames. */
   screen: 200,
+  /** The same around an input box, which is emptied some time before anything shows that work has begun. */
+  inputBox: 1500,
+  /** An input box that has not taken its line, or is said to be busy. A spinner stalls for seconds on a loaded machine. */
+  busyInputBox: 5000,
   /** A program with no prompt has answered with whole lines. */
   filter: 1000,
   /** Nothing speaks for an end but the silence. Longer than the silent second or two of an ordinary step. */
@@ -65,6 +69,8 @@ export const SINCE_INPUT = {
   declaredWork: 10_000,
   /** A program that reports its state says `working` within this, if the input gave it any. */
   report: 1500,
+  /** A splash screen is given up on. A first start may install things behind it. */
+  splash: 30_000,
   /** A program gets this long to show what a signal did to it. */
   signal: 100,
 } as const;

@@ -2,25 +2,29 @@
 
 import { kindOfPrompt, LONGEST_PROMPT } from "../input/programs.ts";
 
-const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\.\.\. |^\| |^\? .* )$/;
+const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\.\.\. +|^\| |^\? .* )$/;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
 /** A request in so many words, however it ends. */
 const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--/i;
 const QUESTION = /[?？]/;
-const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) ?$/;
+const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
+/** A dialog offers `esc to cancel` too, but with no count of seconds. */
+const INTERRUPT = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d/i;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
   /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b/i;
+/** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
+const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;
 
 export function looksLikePrompt(text: string): boolean {
   const end = text.slice(-LONGEST_PROMPT);
-  return end === "... " || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
+  return /^\.\.\. +$/.test(end) || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
 }
 
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
@@ -29,7 +33,9 @@ export const isQuestion = testOfEnd(QUESTION);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
+export const isSplash = (row: string) => SPLASH.test(row);
 export const saysBusy = testOfEnd(BUSY);
+export const offersInterrupt = testOfEnd(INTERRUPT);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);

@@ -39,6 +39,7 @@ const evidence = fc
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
     ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing"),
+    ...flags("inputBox", "lineNotTaken"),
   })
   .map((e) => ({
     ...e,
@@ -86,4 +87,24 @@ test("a job that runs and does not listen is at work, whatever it shows", () => 
 test("a program that says it is working is believed, short of proof", () => {
   const report = { state: "working", fresh: true, ageMs: 0 };
   neverGives(["ready", "quiet"], (e) => ({ ...e, marked: undefined, alone: false, report }));
+});
+
+const blindAgent = {
+  ...unheard,
+  ...unsaid,
+  job: undefined,
+  closing: undefined,
+  painted: true,
+  fullScreen: true,
+  takesPaste: true,
+};
+
+test("a splash screen, a blank screen and an input box that is busy end no wait", () => {
+  const raw = { mode: { canonical: false, echo: false }, onlyDigitsMs: 0, sinceInputMs: 3000, calmMs: 3000 };
+  const afterLine = (e) => ({ ...e, ...blindAgent, ...raw, inputBox: true, input: { entered: true } });
+  const ends = ["ready", "quiet", "watching"];
+  neverGives(ends, (e) => ({ ...afterLine(e), splash: true }));
+  neverGives(ends, (e) => ({ ...afterLine(e), lastLine: "", onlyDigitsMs: 9000, calmMs: e.calmMs }));
+  neverGives(ends, (e) => ({ ...afterLine(e), saysBusy: true }));
+  neverGives(ends, (e) => ({ ...afterLine(e), lineNotTaken: true }));
 });
