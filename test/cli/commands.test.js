@@ -76,7 +76,7 @@ test("start takes options before the command, and leaves the command's own alone
   assert.equal(await ok("start", "--rows", "9", "a", ...options, "echo $A$B; ls; stty size"), "1=2\nfile\n9 90\n");
   assert.equal(await ok("start", "a", "echo", "x", "--cols", "5", "--", "--help", "-v"), "x --cols 5 -- --help -v\n");
   assert.equal(await ok("start", "a", "--", "echo", "--json"), "--json\n");
-  assert.match((await box.cli(["start"])).stderr, /^\[t1 (ready|quiet)\]\n$/);
+  assert.equal((await box.cli(["start"])).stderr, "[t1 ready]\n");
 });
 
 test("--json gives the facts, with the pid", async (t) => {

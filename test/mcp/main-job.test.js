@@ -8,7 +8,7 @@ import { needs } from "../support/system.js";
 test("debugs a crashing C program in gdb", needs("gcc", "gdb"), async (t) => {
   const { dir, call, start, type } = await connected(t);
   assert.equal((await run("gcc", ["-g", "-o", join(dir, "crash"), join(WORKLOADS, "crash.c")])).code, 0);
-  assert.match(await start("gdb -q crash", { timeout: 50 }), /\n\(gdb\)\n\[t1 (ready|quiet)\]$/);
+  assert.match(await start("gdb -q crash", { timeout: 50 }), new RegExp(String.raw`\n\(gdb\)\n\[t1 ${WAITING}\]$`));
   assert.match(await type("t1", "run\r", { timeout: 50 }), /received signal SIGSEGV[\s\S]*in sum \(n=0x0, count=3\)/);
   assert.match(await type("t1", "bt\r"), /^#0 .* in sum [\s\S]*\n#1 .* in main /);
   assert.equal(await type("t1", "p total\r"), `$1 = 1234\n[${WAITING}]`);

@@ -84,7 +84,7 @@ function append(text: string, object: Node, key: string, value: unknown): string
         .at(-1) ?? "",
     )?.[0] ?? "");
   const lines = `\n${JSON.stringify(key)}: ${JSON.stringify(value, null, step)}`.replaceAll("\n", outer + step);
-  const at = closesOnOwnLine ? close - outer.length : close;
+  const at = close - (closesOnOwnLine ? spaceBefore(text, close, true) : 0);
   return applyEdits(text, [...comma, insert(at, lines + trailingComma + (closesOnOwnLine ? "" : outer))]);
 }
 
