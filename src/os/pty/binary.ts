@@ -28,7 +28,7 @@ export const NODE_PTY_FOLDER = IS_BUNDLED
 export function loadPtyBinary(home: string): PtyBinary {
   const source = join(home, "node_modules/node-pty");
   const compiled = join(source, "build/Release");
-  const compile = `npm i --ignore-scripts --prefix ${shellWord(home)} node-pty@${manifest.devDependencies["node-pty"]} && cd ${shellWord(source)} && npx node-gyp rebuild`;
+  const compile = compileCommand(home, source);
   const places: (() => PtyBinary)[] = [];
   if (existsSync(join(compiled, "pty.node"))) {
     ensurePrivate(home);
@@ -56,6 +56,16 @@ export function loadPtyBinary(home: string): PtyBinary {
   throw new CallError(
     `cannot load node-pty (${why}); set TERSETERM_HOME to a folder that can be written and is not mounted noexec, or run: ${compile}`,
   );
+}
+
+/** Without `force`, npx refuses to run in node-pty's folder on a Node that is older than its developers use. */
+function compileCommand(home: string, source: string): string {
+  return [
+    `npm i --ignore-scripts --prefix ${shellWord(home)} node-pty@${manifest.devDependencies["node-pty"]}`,
+    `echo force=true >${shellWord(join(source, ".npmrc"))}`,
+    `cd ${shellWord(source)}`,
+    "npx node-gyp rebuild",
+  ].join(" && ");
 }
 
 function loadFrom(folder: string): PtyBinary {
