@@ -115,7 +115,9 @@ export class Keyboard {
     const before = look();
     return () => {
       const { times, atCursor } = look();
-      return times > before.times || (atCursor !== before.atCursor && /[\]*•●] ?$/.test(atCursor));
+      // A key or two may be a choice in a menu, which shows nothing of them.
+      const ends = end.length <= 2 || squeeze(atCursor).endsWith(end) || /[\]*•●] ?$/.test(atCursor);
+      return times > before.times || (atCursor !== before.atCursor && ends);
     };
   }
 
