@@ -43,6 +43,8 @@ export interface Past {
   prompted: boolean;
   /** The last line was entered in a shell. */
   atShell: boolean;
+  /** That shell marks its prompts, the second one too. */
+  marked?: boolean;
   /** Python's prompt has been typed at since, so any other prompt is that of a statement which asks for a line. */
   inPython?: boolean;
   /** The command that a shell was last given; empty once it has been told to end. */
@@ -71,7 +73,14 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
   const inHeredoc = target.continues && past.heredoc !== undefined;
   const heredoc = inHeredoc ? (entered.trim() === past.heredoc ? undefined : past.heredoc) : heredocEndOf(entered);
-  return { ...next, prompted: true, atShell: true, command: target.continues ? "" : entered, heredoc };
+  return {
+    ...next,
+    prompted: true,
+    atShell: true,
+    marked: target.marked === "ours",
+    command: target.continues ? "" : entered,
+    heredoc,
+  };
 }
 
 export function isShell(target: Target): boolean {

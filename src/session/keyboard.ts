@@ -1,9 +1,9 @@
 // Writes one step's pieces: each after the last was read, and Enter at a person's pace where that matters.
 
-import { holdsEnter, type Step } from "../input/input-plan.ts";
 import { encodeKey } from "../input/keys.ts";
 import { encodeGesture } from "../input/mouse.ts";
 import { kindOfPrompt } from "../input/programs.ts";
+import { holdsEnter, type Step } from "../input/step.ts";
 import { isSignal, isText, plainly, type Stroke } from "../input/strokes.ts";
 import { NO_PAST, pastAfter } from "../input/target.ts";
 import type { JobSample } from "../os/probe/probe.ts";

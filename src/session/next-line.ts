@@ -1,9 +1,9 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
-import type { Step } from "../input/input-plan.ts";
 import { handsOver, heredocEndOf, kindOfProgram, leaves, readsALine, whatOpens } from "../input/programs.ts";
+import type { Step } from "../input/step.ts";
 import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
-import { isPromptless, isShell, type Past } from "../input/target.ts";
+import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -122,4 +122,14 @@ export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {
   const [pid, otherPid] = [one, other].map(({ job }) => job?.listener?.pid);
   return pid && otherPid ? pid === otherPid : one.argv[0] === other.argv[0];
+}
+
+/** A call's first line goes to whoever is there. But a shell's command is at work, and this text is for the shell. */
+export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boolean {
+  const { job, past } = target;
+  if (!isPlainLine(first) || !first.endsWith("\r") || (!first.includes("\t") && typeof second !== "string"))
+    return false;
+  if (job && !job.listener && !job.indirect) return past.prompted && !target.marked;
+  const unseen = !target.reading && past.atShell && isPromptless(target) && !takesAllText(target);
+  return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }

@@ -56,17 +56,23 @@ export function targetOf(
   const listener = job?.listener;
   const kind = kindOfProgram(facts.argv[0]);
   const prompt = textBeforeCursor(output, cursor).slice(0, LONGEST_PROMPT);
+  const drawn = isDrawn(output, cursor);
   const mark = shell.prompt?.line === cursor.line ? shell.prompt : undefined;
   const passesOn = job?.innerListener || (listener?.on === "poll" && listener.relays.length > 0 && !kind);
   const relayed = !facts.mode?.canonical && !mark?.ours && (kind === "relay" || passesOn === true);
   const inShell = kind === "shell" || kind === "multiplexer" || relayed;
-  const sameShell = past.atShell && inShell && whatOpens(past.command ?? "") !== "session";
+  const sameShell =
+    past.atShell &&
+    !past.marked &&
+    inShell &&
+    (!drawn || kind === "multiplexer") &&
+    whatOpens(past.command ?? "") !== "session";
   return {
     ...facts,
     platform,
     job,
     modes: output.emulator.modes,
-    drawn: isDrawn(output, cursor),
+    drawn,
     prompt,
     marked: mark && (mark.ours ? "ours" : "theirs"),
     continues: mark?.continues || (!mark?.ours && sameShell && SHELL_CONTINUES.test(prompt)),

@@ -1,8 +1,8 @@
 // What one call types: how far that has got, where its echo will be, and why it stopped short.
 
-import type { Step } from "../input/input-plan.ts";
 import { kindOfPrompt } from "../input/programs.ts";
-import { byLine, countLines, linesIn, type Stroke } from "../input/strokes.ts";
+import type { Step } from "../input/step.ts";
+import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
 import { isShell, type Target } from "../input/target.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Echo } from "../read/echo.ts";
@@ -56,6 +56,11 @@ export class TypingCall implements Typed {
 
   get released(): AbortSignal {
     return this.#released.signal;
+  }
+
+  /** It is C-c and nothing else. */
+  get interrupts(): boolean {
+    return this.strokes.length > 0 && this.strokes.every((stroke) => /^\x03+$/.test(plainly(stroke)));
   }
 
   get linesLeft(): number {

@@ -1,0 +1,127 @@
+// Types one call's text: each line when its turn has come, planned for whoever is reading then.
+
+import { planStep, refuseEarly } from "../input/input-plan.ts";
+import { flushInputQueue } from "../os/pty/input-queue.ts";
+import { CallError } from "../protocol/errors.ts";
+import type { Observation } from "../wait/observation.ts";
+import type { EventStream } from "./event-stream.ts";
+import { Keyboard } from "./keyboard.ts";
+import type { Monitor } from "./monitor.ts";
+import { isSameReader, isTooEarly, misdirected, type Sent, type Turn, turnOf } from "./next-line.ts";
+import { askTarget, type SeenTarget, targetOf } from "./target.ts";
+import type { Terminal } from "./terminal.ts";
+import type { TypingCall } from "./typing-call.ts";
+
+/** A shell that takes longer than this over one line of a here-document gets a proper look. */
+const PROMPT_AGAIN_MS = 500;
+/** A line may wait for hours, behind a server, and should cost next to nothing meanwhile. */
+const LONG_WAIT = { afterMs: 10_000, everyMs: 250 };
+
+export class LineByLine {
+  readonly keyboard: Keyboard;
+  readonly #terminal: Terminal;
+  readonly #events: EventStream;
+  readonly #monitor: Monitor;
+  readonly #command: string;
+  #last: Sent | undefined;
+  #inHeredoc = false;
+
+  constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
+    this.keyboard = new Keyboard(terminal, events, monitor);
+    this.#terminal = terminal;
+    this.#events = events;
+    this.#monitor = monitor;
+    this.#command = command;
+  }
+
+  /** A command is half sent, so nobody need look for a verdict. */
+  get midLine(): boolean {
+    return this.keyboard.busy || this.#inHeredoc;
+  }
+
+  /** Throws why it cannot go on. A call that has begun already has waited behind another, and goes on from that one's text. */
+  async type(call: TypingCall): Promise<void> {
+    const { strokes, signal } = call;
+    const { state, output } = this.#terminal;
+    let target: SeenTarget | undefined;
+    if (!call.begun) {
+      target = await this.#look(await this.#monitor.observe(signal), call);
+      if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+      for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
+      if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
+      if (isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+      if (call.begun) target = this.#last = undefined;
+    }
+    while (call.at < strokes.length) {
+      let turn: Turn = "now";
+      const last = this.#last;
+      if (!target) {
+        const next = await this.#nextTurn(call);
+        if (!next) break;
+        ({ turn, target } = next);
+        const astray = last && misdirected(state, last, target, strokes, call.at);
+        if (astray) throw new CallError(astray);
+      }
+      signal.throwIfAborted();
+      const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);
+      if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
+      const step = planStep(strokes, call.at, target, turn === "ahead");
+      call.advance(step, target, output.transcript.tail().cursor, turn === "now");
+      this.#last = { step, target, serial: state.shell.serial };
+      await this.keyboard.send(step, target, signal);
+      target = undefined;
+    }
+    if (call.linesLeft > 0) throw new CallError("the program has ended");
+    call.done = true;
+  }
+
+  /** Undefined if the program ends first. */
+  async #nextTurn(call: TypingCall): Promise<{ turn: Turn; target: SeenTarget } | undefined> {
+    const terminal = this.#terminal;
+    const { signal, strokes, at } = call;
+    const last = this.#last;
+    this.#inHeredoc = last?.step.into === "heredoc" && !last.step.pasted;
+    const again = last && this.#inHeredoc && (await this.#asksAgain(last.target, signal));
+    this.#inHeredoc = false;
+    if (again)
+      return { turn: "now", target: targetOf(terminal.state, last.target, last.target.job, this.keyboard.past) };
+    const goal = (now: Observation) => {
+      const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, this.keyboard.past, last, strokes, at);
+      return turn && { turn, now };
+    };
+    const found =
+      (await this.#monitor.until(goal, { timeoutMs: LONG_WAIT.afterMs, signal })) ??
+      (await this.#monitor.until(goal, { timeoutMs: Number.POSITIVE_INFINITY, everyMs: LONG_WAIT.everyMs, signal }));
+    if (!found || terminal.exited) return undefined;
+    if (found.turn === "unseen") throw new CallError("nothing is seen to read it; send it again once something does");
+    return { turn: found.turn, target: await this.#look(found.now, call) };
+  }
+
+  /** Inside a here-document the same prompt on a new line is all the evidence needed, and far cheaper than a verdict. */
+  async #asksAgain({ prompt }: SeenTarget, signal: AbortSignal): Promise<boolean> {
+    const { output, state } = this.#terminal;
+    for (const end = this.#events.now() + PROMPT_AGAIN_MS; this.#events.now() < end && !signal.aborted; ) {
+      const news = new AbortController();
+      const leave = this.#events.subscribe(({ type }) => type === "output" && news.abort(null));
+      await this.#terminal.catchUp();
+      const { line, before } = output.transcript.tail().cursor;
+      const again = line > state.input.line && before === prompt;
+      if (!again) await this.#events.sleep(PROMPT_AGAIN_MS, news.signal);
+      leave();
+      if (again || this.#terminal.exited) return again;
+    }
+    return false;
+  }
+
+  #look(now: Observation, { strokes, at }: TypingCall): Promise<SeenTarget> {
+    return askTarget(this.#terminal, now, this.keyboard.past, this.#command, strokes.slice(at, at + 2));
+  }
+
+  /** An interrupt cannot queue behind input that nobody reads, neither here nor in the kernel. */
+  #dropUnread({ mode }: SeenTarget): number {
+    const { pty } = this.#terminal;
+    const unsent = pty.unsentBytes;
+    pty.discardUnsent();
+    return unsent + (mode?.signals && (mode.canonical || unsent > 0) ? flushInputQueue(pty.device) : 0);
+  }
+}
