@@ -97,7 +97,7 @@ export function kindOfPrompt(text: string): Kind | undefined {
 
 /** By the last command of `line`, which is the one that reads what follows. */
 export function whatOpens(line: string): Opens | undefined {
-  if (line.length > LONGEST_COMMAND) return undefined;
+  if (line.length > LONGEST_COMMAND || line.trimEnd().endsWith("&")) return undefined;
   const last = line.split(/&&|;(?=\s*\S)/).at(-1) ?? "";
   const words = last.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
   const command = words.replace(/^(\w+=\S* |exec |command )*(\S*\/(?=\w+( |$)))?/, (lead) =>
