@@ -3,15 +3,26 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import WebSocket from "ws";
 import { eventually } from "../support/system.js";
 
+/** It can reach no host by name, and starts no spare processes. */
+const PREFERENCES = {
+  "network.dns.disabled": true,
+  "network.connectivity-service.enabled": false,
+  "dom.ipc.processPrelaunch.enabled": false,
+  "browser.newtab.preload": false,
+  "ui.prefersReducedMotion": 1,
+};
 const ENTER = "\ue007";
 
 export async function openInFirefox(box, url) {
-  const args = ["--headless", "--remote-debugging-port=0", "--profile", mkdtempSync(join(box.dir, "firefox-"))];
+  const profile = mkdtempSync(join(box.dir, "firefox-"));
+  const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
+  writeFileSync(join(profile, "user.js"), lines.join(""));
+  const args = ["--headless", "--remote-debugging-port=0", "--profile", profile, "about:blank"];
   const child = spawn("firefox-esr", args, { env: box.env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "exit");
   box.onEnd(() => child.kill() && exited);

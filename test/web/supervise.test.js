@@ -82,7 +82,10 @@ test("the timeline has each reply as the model got it, beside the whole log", ch
   assert.ok((await page.locator("#log-rows > div").count()) < 60);
   assert.equal(await page.locator("b").count(), 0);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Download" }).click(),
+  ]);
   assert.equal(download.suggestedFilename(), "_b_é_.log");
   assert.equal(readFileSync(await download.path(), "utf8").match(/^step \d+ of the build$/gm).length, 99_998);
 });

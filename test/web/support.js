@@ -4,12 +4,17 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { which } from "../../src/os/shell/which.ts";
 import { connected } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
+/** Each look at the page costs both processes some milliseconds. */
+const POLL_MS = 40;
+
 let browser;
+let oneContext;
 let common;
 const cleanUps = [];
 after(async () => {
@@ -40,15 +45,28 @@ export async function shared(t) {
 }
 
 /** The test fails if the page throws, breaks its content policy, or asks any other address for anything. */
-export async function open(box, url, options) {
+export async function open(
+  box,
+  url,
+  { viewport = { width: 1200, height: 800 }, colorScheme = "light", permissions } = {},
+) {
   browser ??= launch();
-  const context = await (await browser).newContext({ viewport: { width: 1200, height: 800 }, ...options });
+  // Animations, drawn without a GPU, would take most of the time.
+  oneContext ??= (await browser).newContext({ reducedMotion: "reduce" });
+  const context = await oneContext;
+  if (permissions) await context.grantPermissions(permissions);
   const page = await context.newPage();
+  await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
+  // The first page of a test starts with no stored choices.
+  await page.addInitScript(() => {
+    if (!sessionStorage.visited) localStorage.clear();
+    sessionStorage.visited = true;
+  });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
-  box.onEnd(() => context.close());
+  box.onEnd(() => Promise.all(context.pages().map((each) => each.close())));
   box.t.after(() => assert.deepEqual(faults, []));
   await page.goto(url);
   return page;
@@ -96,7 +114,10 @@ export async function rowsOf(page) {
 }
 
 export function shows(page, pattern) {
-  return eventually(`the terminal shows ${pattern}`, async () => pattern.test((await rowsOf(page)).join("\n")));
+  return eventually(
+    `the terminal shows ${pattern}`,
+    async () => pattern.test((await rowsOf(page)).join("\n")) || sleep(POLL_MS, false),
+  );
 }
 
 export function says(page, selector, pattern) {
