@@ -32,7 +32,7 @@ describe("the prompt", { skip }, () => {
     const browser = await box.open(box.site.url);
     assert.match(browser.first, /^http:.*\ne1 button "Go"\n.*help/);
     const reply = await box.type(browser.id, "click e1\rclick e9\rclick e1\reval 6*7\r", PATIENT);
-    assert.match(reply, /"Go" !\n.*there is no e9.*"Go" !!\n.*42\n\[ready, status 1 from [^\]]+\]$/s);
+    assert.match(reply, /"Go" !\n.*there is no e9.*"Go" !!\n.*42\n\[ready, status 1 from an earlier command\]$/s);
     assert.match(statusOf(await box.type(browser.id, "exit\r", PATIENT)), /exit 0/);
   });
 
