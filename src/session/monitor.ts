@@ -23,6 +23,8 @@ interface Demand {
 
 /** The kernel gives no event when a process blocks, so it is asked again: at once after output, this rarely in the end. */
 export const LONGEST_PAUSE_MS = 50;
+/** A job of many threads is costly to look at, so its pauses may grow to this many times a look, and this long. */
+const COSTLY = { costFactor: 40, mostPauseMs: 250 };
 /** A pause is this part of the calm so far, so a verdict is never much later than its evidence. */
 const PAUSE_SHARE = 1 / 5;
 /** With this much output between two looks, the next is left until later: looking must stay a small part of a flood's cost. */
@@ -126,7 +128,8 @@ export class Monitor {
     const now = this.#events.now();
     const flood = offset - this.#offset > FLOOD.bytes;
     const floodMs = Math.max(FLOOD.leastPauseMs, Math.min((now - began) * FLOOD.costFactor, FLOOD.mostPauseMs));
-    const pauseMs = flood ? floodMs : Math.max(1, Math.min(LONGEST_PAUSE_MS, calmMs * PAUSE_SHARE));
+    const longestMs = Math.max(LONGEST_PAUSE_MS, Math.min((now - began) * COSTLY.costFactor, COSTLY.mostPauseMs));
+    const pauseMs = flood ? floodMs : Math.max(1, Math.min(longestMs, calmMs * PAUSE_SHARE));
     this.#offset = offset;
     this.#next = { at: now + pauseMs, onEvent: !flood };
   }
