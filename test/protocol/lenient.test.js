@@ -17,7 +17,7 @@ test("arguments are read as models send them", () => {
     ],
     [
       { action: " START ", timeout: 30_000, cols: "0", keys: "Enter", id: "x" },
-      { action: "start", timeout: 30 },
+      { action: "start", timeout: 30, keys: "Enter" },
     ],
     [
       { action: "stdin", id: "a", timeout: "0", keys: ["Down", 1], data: 42 },
