@@ -46,7 +46,25 @@ test("after any output, the log's rows and cursor are the screen's", async () =>
         assertAgree(output, text.includes("\x1b[?7l"));
       },
     ),
-    seeded(Number(process.env.RUNS ?? 500)),
+    seeded(500),
+  );
+});
+
+test("a resize on either screen leaves the cursors together", async () => {
+  const steps = fc.array(fc.tuple(fc.array(piece, { maxLength: 6 }), size), { maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(size, steps, async (first, all) => {
+      const output = outputOf(first);
+      for (const [pieces, next] of all) {
+        await feed(output, pieces.join(""));
+        output.resize(next);
+      }
+      await feed(output, "\x1b[!p\r\x1b[K!");
+      const { grid } = output.transcript.writer;
+      const { cursorX, cursorY } = output.emulator.terminal.buffer.active;
+      assert.deepEqual([grid.x, grid.y, grid.row.text()], [cursorX, cursorY, "!"]);
+    }),
+    seeded(200),
   );
 });
 

@@ -19,7 +19,7 @@ export interface CellLook {
 const DIM = 150;
 /** The longest emoji has 15. A cell can be given any number of combining marks. */
 const MOST_CHARS = 24;
-/** The emulator gives each part of a flag, or of an emoji with a skin tone or joiners, a cell of its own. */
+/** With mode 2027 reset, each part of a flag, or of an emoji with a skin tone or joiners, has a cell of its own. */
 const ONE_EMOJI = /^(\p{RI}{2}|.*\u200d\p{Extended_Pictographic}[\ufe0f\u200d]*|.*\p{EBase}\p{EMod}\u200d?)$/u;
 
 /** Places that show nothing are left out. `cursor` is its column, if it is on this row. */

@@ -144,16 +144,16 @@ export class Grid {
       this.y--;
     };
     while (this.y > cursorY) finishTop();
-    const above = Math.min(cursorY - this.y, rows - this.rows.length);
+    const above = cursorY - this.y;
     if (above > 0) {
       const filler = { filler: true, wrapped: this.#store.open !== undefined };
       this.rows.unshift(...Array.from({ length: above }, () => Object.assign(new Row(), filler)));
       this.y += above;
     }
-    while (this.rows.length > rows) finishTop();
+    // As on the screen, what is drawn below the cursor and no longer fits is erased.
+    this.rows.splice(rows);
     this.used = this.rows.length;
     while (this.rows.length < rows) this.rows.push(new Row());
-    this.y = Math.max(0, this.y);
     this.cols = cols;
     this.x = Math.min(this.x, cols);
     this.top = 0;

@@ -17,6 +17,8 @@ const WIN32_INPUT = /^9001(;|$)|;9001(?=;|$)/;
 /** Scrolling sideways, inserting columns and filling the screen with `E` are left out: the log could not follow them. */
 const SIDEWAYS = [" @", " A", "'}", "'~"];
 const ALIGNMENT_TEST = "#8";
+/** It stands for those: like them it ends a character, so that nothing joins or repeats that. */
+const NOTHING = "\0";
 /** Far more than fills a row; more would let a few bytes cost milliseconds. */
 const MOST_REPEATS = 4096;
 
@@ -41,6 +43,7 @@ export class ScreenWriter implements TokenSink {
 
   escape(name: string): void {
     if (name !== ALIGNMENT_TEST) this.#pass(`\x1b${name}`, name !== "Z", true);
+    else this.#pass(NOTHING, true);
   }
 
   csi(csi: Csi): void {
@@ -51,7 +54,7 @@ export class ScreenWriter implements TokenSink {
       const params = kind === "?h" ? csi.params.replace(WIN32_INPUT, "") : csi.params;
       const whole = `\x1b[${csi.prefix}${params}${csi.final}`;
       if (params || !csi.params) this.#pass(whole, !NOT_FOR_VIEWERS.test(kind), SETS_MODES.test(kind));
-    }
+    } else this.#pass(NOTHING, true);
   }
 
   string(kind: string, payload: string, terminator: string): void {
