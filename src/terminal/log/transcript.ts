@@ -9,25 +9,10 @@ import { AlternateGrid } from "./alternate-grid.ts";
 import type { Excerpt } from "./excerpts.ts";
 import { Grid } from "./grid.ts";
 import { GridWriter } from "./grid-writer.ts";
-import { type DropListener, LineStore, trimLine } from "./line-store.ts";
+import { type DropListener, LineStore } from "./line-store.ts";
+import { type Cursor, type Tail, tailOf } from "./tail.ts";
 
-/** The lines that can still change. */
-export interface Tail {
-  first: number;
-  texts: string[];
-  /** For each line, how many rows below the cursor it starts. */
-  rowsFromCursor: number[];
-  cursor: Cursor;
-}
-
-export interface Cursor {
-  line: number;
-  /** The text of its line on either side of it. */
-  before: string;
-  after: string;
-  /** There is text on later lines. */
-  textBelow: boolean;
-}
+export type { Cursor, Tail };
 
 /** Fewer regular lines in a row than this are not worth a block of their own. */
 const BULK_CHARS = 1024;
@@ -116,35 +101,7 @@ export class Transcript {
   }
 
   tail(): Tail {
-    const { rows, height, x, y } = this.#grid;
-    const { open, count } = this.#store;
-    const texts = open === undefined ? [] : [open];
-    const rowsFromCursor = open === undefined ? [] : [Number.NEGATIVE_INFINITY];
-    let cursorIndex = 0;
-    let before = "";
-    rows.slice(0, height).forEach((row, n) => {
-      if (row.filler && n !== y) return;
-      if (!row.wrapped || texts.length === 0) {
-        texts.push("");
-        rowsFromCursor.push(n - y);
-      }
-      if (n === y) {
-        cursorIndex = texts.length - 1;
-        before = texts[cursorIndex] + row.text(x);
-      }
-      texts[texts.length - 1] += row.text();
-    });
-    const trimmed = texts.map(trimLine);
-    const textBelow = cursorIndex < texts.length - 1;
-    const after = trimmed[cursorIndex]?.slice(before.length) ?? "";
-    // The empty line that the cursor rests on is not a line yet.
-    if (trimmed.at(-1) === "") trimmed.pop();
-    return {
-      first: count + 1,
-      texts: trimmed,
-      rowsFromCursor,
-      cursor: { line: count + 1 + cursorIndex, before, after, textBelow },
-    };
+    return tailOf(this.#grid, this.#store);
   }
 
   /** The kept lines from `from` to `to`, both included. */
