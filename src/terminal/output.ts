@@ -196,6 +196,7 @@ export class Output {
       this.#scanner.push(text);
       this.#flush();
     }
+    this.transcript.pause();
   }
 
   /** ASCII decodes several times as fast by itself. */

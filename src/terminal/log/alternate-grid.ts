@@ -36,6 +36,11 @@ export class AlternateGrid extends Grid {
     this.#passing.see(this.rows);
   }
 
+  /** A piece of output has ended, and with it perhaps the program's last frame. */
+  pause(): void {
+    if (this.#printed && !this.#frameOpen) this.#passing.glance(this.rows);
+  }
+
   override scrollUp(count: number, wrapped = false): void {
     this.#passing.see(this.rows);
     for (let n = 0; n < count; n++) {

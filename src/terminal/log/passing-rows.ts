@@ -1,13 +1,11 @@
 // Picks out the rows that pass through a full-screen program's view: those that leave it at the top, whether the
 // terminal scrolled them or the program drew the others higher.
 
-import { type Frames, withoutSideBars } from "./pane.ts";
+import type { Frames } from "./pane.ts";
 import type { Row } from "./row.ts";
 import { type RowSink, ScreenLines, tidy } from "./screen-lines.ts";
-import { findShift, type Shift, WORDED } from "./shift.ts";
+import { FEWEST_ROWS, type Shift, shiftIn, WORDED } from "./shift.ts";
 
-/** Fewer rows than this that move together are a menu or an input box that changed its size. */
-const FEWEST_ROWS = 3;
 /** A program without frames may wipe its view, and be seen this often before it has drawn it again. */
 const MOST_WIPED_FRAMES = 3;
 
@@ -38,10 +36,17 @@ export class PassingRows {
     // A line that is printed at the end of the text changes nothing else.
     if (several || (first >= 0 && texts[first + 1])) {
       const frames = { before: this.#texts.map(tidy), after: texts.map(tidy) };
-      if (several && !this.#compare(frames, texts.filter(differs).length)) return;
+      if (several && !this.#compare(frames)) return;
       this.#lines.findReadings(frames.before, frames.after);
     }
     this.#texts = texts;
+  }
+
+  /** Takes what may be only the start of a frame. Nothing need follow it, so rows that have left are kept at once. */
+  glance(rows: Row[]): void {
+    const after = rows.map((row) => tidy(row.text()));
+    const { frames, shift } = shiftIn({ before: this.#texts.map(tidy), after });
+    if (shift && shift.witnesses >= FEWEST_ROWS) this.#lines.addEarly(this.#leaving(frames, shift) ?? []);
   }
 
   /** The terminal has scrolled the last frame's rows from `top` to `bottom` by one. */
@@ -73,16 +78,16 @@ export class PassingRows {
   }
 
   /** False if the frame is taken to be half drawn. */
-  #compare(whole: Frames, changed: number): boolean {
-    const plain = findShift(whole.before, whole.after);
-    const unexplained = changed - (plain ? plain.bottom - plain.top + Math.abs(plain.by) : 0);
-    const pane = unexplained >= FEWEST_ROWS ? withoutSideBars(whole) : undefined;
-    const beside = pane && findShift(pane.before, pane.after);
-    const inPane = pane && beside && beside.witnesses >= Math.max(FEWEST_ROWS, (plain?.witnesses ?? 0) + 1);
-    const [frames, shift] = inPane ? [pane, beside] : [whole, plain];
-    if (shift && (shift.witnesses >= FEWEST_ROWS || (this.#view && shift.top <= this.#view.top))) {
+  #compare(whole: Frames): boolean {
+    const { frames, shift } = shiftIn(whole);
+    if (shift && this.#scrolls(shift)) {
+      const leaving = this.#leaving(frames, shift);
       if (shift.by < 0) this.#lines.scrolledBack(-shift.by);
-      else this.#shiftedUp(frames, shift);
+      else if (leaving) {
+        this.#lines.addDrawn(leaving);
+        const bottom = Math.max(shift.bottom + shift.by, this.#view?.bottom ?? 0);
+        this.#view = this.#flow = { top: shift.top, bottom };
+      }
     } else {
       const wiped = worded(whole.after).length * 2 < worded(whole.before).length;
       if (wiped && this.#wipedFrames++ < MOST_WIPED_FRAMES) return false;
@@ -92,14 +97,17 @@ export class PassingRows {
     return true;
   }
 
-  #shiftedUp({ before, after }: Frames, { by, top, bottom }: Shift): void {
+  #scrolls({ witnesses, top }: Shift): boolean {
+    return witnesses >= FEWEST_ROWS || top <= (this.#view?.top ?? -1);
+  }
+
+  #leaving({ before, after }: Frames, { by, top }: Shift): string[] | undefined {
     const viewTop = Math.min(top, this.#view?.top ?? top);
     const stayed = worded(before.slice(viewTop, top).filter((text, n) => text === after[viewTop + n]));
-    // Rows of the view stayed where they were, so something under them was deleted, and nothing scrolled.
-    if (stayed.length >= FEWEST_ROWS) return;
+    // Where rows of the view stayed, something under them was deleted, and nothing scrolled.
+    if (by < 0 || stayed.length >= FEWEST_ROWS) return undefined;
     // A heading that sticks to the top covers the view's first row.
-    this.#lines.addDrawn(before.slice(stayed.length > 0 ? top : viewTop, top + by));
-    this.#view = this.#flow = { top, bottom: Math.max(bottom + by, this.#view?.bottom ?? 0) };
+    return before.slice(stayed.length > 0 ? top : viewTop, top + by);
   }
 
   /** Nothing has moved. Text may have filled blank rows, or more than a view's worth may have come at once. */

@@ -25,6 +25,7 @@ const hasFigures = (text: string) => (text.match(/\d\S*/g)?.length ?? 0) >= TABL
 export class ScreenLines {
   readonly #sink: RowSink;
   #kept: string[] = [];
+  #count = 0;
   /** So many of the rows that were kept last may be in view again. */
   #returned = 0;
   /** Rows in view that were written into a table above older ones, as by top. They are readings, and no text that flows. */
@@ -63,6 +64,7 @@ export class ScreenLines {
     }
     if ((!row && this.#kept.length === 0) || PAGER_SKIPS.test(row) || this.#readings.has(row)) return;
     if (++this.#keptSinceReading === FLOWING_ROWS) this.#readings.clear();
+    this.#count++;
     if (this.#kept.push(row) > 2 * REMEMBERED_ROWS) this.#kept = this.#kept.slice(-REMEMBERED_ROWS);
     // A program that pads its rows to the margin wraps without meaning to.
     this.#sink.row(text, continues && !text.endsWith("  "));
@@ -71,6 +73,13 @@ export class ScreenLines {
   /** Rows of a picture, where a run of blank ones is only room. */
   addDrawn(texts: string[]): void {
     for (const text of texts) if (text || this.#kept.at(-1)) this.addPrinted(text, false);
+  }
+
+  /** Rows that will be given again when their frame is complete. */
+  addEarly(texts: string[]): void {
+    const [returned, count] = [this.#returned, this.#count];
+    this.addDrawn(texts);
+    this.#returned = returned + this.#count - count;
   }
 
   scrolledBack(rows: number): void {

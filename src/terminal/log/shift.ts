@@ -1,5 +1,7 @@
 // Finds out whether a program has redrawn some of its rows higher or lower: a scroll that no sequence announced.
 
+import { type Frames, withoutSideBars } from "./pane.ts";
+
 export interface Shift {
   /** By how many rows they went up; negative for down. */
   by: number;
@@ -10,12 +12,25 @@ export interface Shift {
   witnesses: number;
 }
 
+/** Fewer rows than this that move together are a menu or an input box that changed its size. */
+export const FEWEST_ROWS = 3;
 /** Frames and blank rows look the same wherever they are. */
 export const WORDED = /[\p{L}\p{N}]/u;
 /** A row that is on the screen more often than this says little, and would cost time. */
 const MOST_COPIES = 8;
 
-export function findShift(before: string[], after: string[]): Shift | undefined {
+/** The shift of whole rows, or else of those in one pane; with the frames cut to what it is of. */
+export function shiftIn(whole: Frames): { frames: Frames; shift?: Shift } {
+  const changed = whole.after.filter((text, y) => text !== whole.before[y]).length;
+  const shift = changed > 1 ? findShift(whole) : undefined;
+  const unexplained = changed - (shift ? shift.bottom - shift.top + Math.abs(shift.by) : 0);
+  const pane = unexplained >= FEWEST_ROWS ? withoutSideBars(whole) : undefined;
+  const beside = pane && findShift(pane);
+  const inPane = pane && beside && beside.witnesses >= Math.max(FEWEST_ROWS, (shift?.witnesses ?? 0) + 1);
+  return inPane ? { frames: pane, shift: beside } : { frames: whole, shift };
+}
+
+function findShift({ before, after }: Frames): Shift | undefined {
   const places = new Map<string, number[]>();
   before.forEach((text, y) => {
     if (WORDED.test(text)) places.set(text, [...(places.get(text) ?? []).slice(0, MOST_COPIES), y]);

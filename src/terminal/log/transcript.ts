@@ -80,6 +80,11 @@ export class Transcript {
     this.#plainScanner.push(coloured.slice(end));
   }
 
+  /** A piece of output has ended. */
+  pause(): void {
+    if (this.writer.grid === this.#alternate) this.#alternate.pause();
+  }
+
   /** Follows the emulator, which has been resized. */
   resize({ cols, rows, terminal: { buffer } }: Emulator): void {
     this.#alternate.resize(cols, rows, buffer.alternate.cursorY);

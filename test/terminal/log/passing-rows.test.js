@@ -40,13 +40,13 @@ test("a text that streams through a view is in the log in order, once, however i
     fc.asyncProperty(painter, steps, fc.boolean(), chunkSizes, async (name, counts, hasSide, sizes) => {
       const side = (y) => (hasSide ? (SIDE[y] ?? "│") : "");
       let total = VIEW;
-      const frames = [0, ...counts, 0].map((count, tick) => {
+      const frames = [0, ...counts].map((count, tick) => {
         total += count;
         return PAINTERS[name](chat(numbered(total), tick, side));
       });
       const output = await feed(
         outputOf(SIZE),
-        `${ENTER}${frames.join("")}\x1b[H`,
+        `${ENTER}${frames.join("")}`,
         sizes.map((n) => n * 20),
       );
       assert.deepEqual(linesOf(output), numbered(total - VIEW));
@@ -55,7 +55,7 @@ test("a text that streams through a view is in the log in order, once, however i
   );
 });
 
-const played = (frames, end = "\x1b[H") => feed(outputOf(SIZE), `${ENTER}${frames.map(placed).join("")}${end}`);
+const played = (frames, end = "") => feed(outputOf(SIZE), `${ENTER}${frames.map(placed).join("")}${end}`);
 
 test("rows that a region scrolls away are kept, and its heading is not", async () => {
   const output = await feed(outputOf(SIZE), `${ENTER}Title\x1b[2;4r\x1b[2;1H${numbered(6).join("\r\n")}\x1b[2S`);
