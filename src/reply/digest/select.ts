@@ -31,7 +31,7 @@ const EXAMPLES = { calm: 8, troubled: 2 };
 const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
-const FAILURE = { endTokens: 100, errorBytes: 4000, loggedBytes: 500, tokens: 770 };
+const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, tokens: 730 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
