@@ -37,7 +37,7 @@ export const PROJECTS = [
       (got, wanted) => `assert.deepEqual(${got}, ${wanted})`,
     ),
     released: 385,
-    ceiling: 280,
+    ceiling: 170,
   },
   {
     name: "pytest",

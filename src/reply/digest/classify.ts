@@ -41,6 +41,9 @@ const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |(--- )?FAIL(ED)?\b)|\bFAI
 
 export const isVerdict = (line: string) => VERDICT.test(line);
 
+/** Two runs of a test never take the same time to so many digits. */
+export const isFinelyTimed = (line: string) => /\(\d+\.\d{4,} ?m?s\)$/.test(line);
+
 export const isLogged = (line: string) => LOGGED.test(line) && !/\bFAIL/.test(line);
 
 export function isFine(line: string): boolean {

@@ -1,6 +1,6 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
-import { isVerdict } from "./classify.ts";
+import { isFinelyTimed } from "./classify.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -20,6 +20,7 @@ const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
 
 export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
   const groups = new Map<string, Alike & { places: Set<string> }>();
+  const listed = new Set<string>();
   const textOf = (line: number) => index.head(line).slice(0, COMPARED_CHARS).replace(TIME, "");
   for (const trouble of found) {
     const { line, last } = trouble;
@@ -40,7 +41,8 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
       group.shown.length === 0 ||
       ((placed || naming > line) && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
     // A test that is listed again in a summary has not failed again.
-    if (group.places.has(place) && isVerdict(report)) continue;
+    if (group.places.has(place) && listed.has(index.head(line))) continue;
+    if (isFinelyTimed(index.head(line))) listed.add(index.head(line));
     (isNew ? group.shown : group.repeats).push(trouble);
     if (isNew) group.places.add(place);
   }

@@ -10,6 +10,7 @@ import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
 import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
+import { copiedLines } from "./filler.ts";
 import { type Alike, groupAlike } from "./group.ts";
 import { interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
@@ -87,8 +88,10 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   return excerpt;
 }
 
-function ends({ index, errors, document, routine }: Reading, condense: boolean, paged: boolean): number[] {
-  const ending = lastLines(index, LAST_LINES);
+function ends(reading: Reading, condense: boolean, paged: boolean): number[] {
+  const { index, errors, document, routine } = reading;
+  const copies = new Set(condense ? copiedLines(reading) : []);
+  const ending = lastLines(index, LAST_LINES).filter((line) => !copies.has(line));
   // A document's own end is on a later page. What follows it, such as a prompt, is not.
   const isOwn = ({ text, inDiff, form }: Entry) => inDiff || form || /^\s/.test(text) || suggestsData(text);
   if (paged)

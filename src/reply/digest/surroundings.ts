@@ -4,10 +4,8 @@
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import { tokensOf } from "../lines.ts";
-import { isFine, isVerdict } from "./classify.ts";
 import { type Excerpt, LINE_BYTES } from "./excerpt.ts";
-import { runtimeFrames } from "./frames.ts";
-import { isCounted } from "./odd.ts";
+import { fillerIn } from "./filler.ts";
 import type { Reading } from "./reading.ts";
 
 /** What a stretch is worth at first, and after how many tokens it is worth half. */
@@ -24,12 +22,6 @@ const MOST_REPEATS = 5;
 const MOST_ERRORS = 40;
 /** Fewer lines of filler than this cost less than their mark. More end the surroundings of an error. */
 const FILLER_LINES = 3;
-/** What a program says in its first lines, before it sets to work, is its banner. */
-const BANNER_LINES = 16;
-/** The source that a compiler quotes. Beside an error, a warning can do without it. */
-const GUTTER = /^\s*\d* \|/;
-/** A form with this many lines, and this share of the log, explains nothing. */
-const FLOOD = { lines: 100, share: 0.1 };
 
 interface Growth {
   /** The index of the next entry. */
@@ -54,9 +46,7 @@ export class Surroundings {
     const { entries } = reading.index;
     this.#entries = entries;
     this.#excerpt = excerpt;
-    const isFiller = fillerIn(reading);
-    const copies = copiedLines(entries);
-    this.#isFiller = (entry) => isFiller(entry) || (excerpt.has(copies.get(entry) ?? 0) && !excerpt.has(entry.line));
+    this.#isFiller = fillerIn(reading);
     this.#end = { at: entries.length - 1, step: -1, ...END, spent: 0 };
     const places = new Map(entries.map(({ line }, at) => [line, at]));
     const around = (line: number, worth: number): Growth[] => [
@@ -122,42 +112,3 @@ export class Surroundings {
 
 /** Without its numbers, and with a bar of any length the same. */
 const wordingOf = ({ text }: Entry) => withoutNumbers(text.slice(0, LINE_BYTES.explaining)).replace(/(.)\1+/g, "$1");
-
-/** Many tools report each failure twice. For each line of a passage that came before, the number of its original. */
-function copiedLines(entries: Entry[]): Map<Entry, number> {
-  const firstAt = new Map<string, number>();
-  const copies = new Map<Entry, number>();
-  let source: number | undefined;
-  entries.forEach((entry, at) => {
-    const goesOn = source !== undefined && entries[source + 1]?.text === entry.text;
-    source = goesOn
-      ? (source as number) + 1
-      : isVerdict(entry.text.slice(0, LINE_BYTES.plain))
-        ? firstAt.get(entry.text)
-        : undefined;
-    if (source !== undefined) copies.set(entry, (entries[source] as Entry).line);
-    else if (entry.wording === "sure") firstAt.set(entry.text, at);
-  });
-  return copies;
-}
-
-function fillerIn({ index, routine, odd, errors, warnings }: Reading): (entry: Entry) => boolean {
-  const frames = runtimeFrames(index.entries);
-  const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
-  // A test's verdict is not explained by what came before the tests.
-  const cause = errors.find(({ line }) => !isVerdict(index.head(line)))?.first ?? Number.POSITIVE_INFINITY;
-  const banner = errors.length > 0 && work < index.first + BANNER_LINES && work < cause ? work : 0;
-  const quoted = new Set<number>();
-  for (const { line } of errors.length > 0 ? warnings : []) {
-    for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) quoted.add(n);
-  }
-  const counted = new Set(odd.filter(isCounted).map(([first]) => first?.form));
-  const flood = Math.max(FLOOD.lines, index.entries.length * FLOOD.share);
-  return ({ form, text, line, wording }) =>
-    text !== "" &&
-    (frames.has(line) ||
-      quoted.has(line) ||
-      line < banner ||
-      (wording === undefined && form !== undefined && (routine.has(form) || counted.has(form) || form.count > flood)) ||
-      (wording !== "warning" && isFine(text.slice(0, LINE_BYTES.plain))));
-}
