@@ -2,9 +2,9 @@
 
 import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts";
 
-const DESCRIPTION = `Persistent terminals. start runs command (default: a shell; name sets id). start and stdin type data (\\r=Enter; batch many lines), then keys ("Down*2 C-c"), and return what's new once input is wanted, on exit or at regex until; timeout 10s. Never sleep or filter: errors and odd lines always show; "alike" and "as before" gaps hide no news.
-stream: unread log; with timeout, awaits a watcher's next run (no id: any session's news). lines: last N. grep, from: look back. stdout: screen.
-N| changed row, «» highlight. More: start "terseterm help".`;
+const DESCRIPTION = `Persistent terminals. start runs command (default: shell; name sets id). start/stdin type data (\\r=Enter; batch lines, each awaits its prompt), then keys (Down*2 C-c), returning what's new once input is wanted, a server listens, on exit or regex until; timeout 10s. Never sleep. start with id also awaits that session (edit, see its rerun).
+stream: unread log; timeout awaits a next run (no id: any session). lines: last N; grep; from. stdout: screen. stop (no id: all).
+Gaps "alike"/"as before" hide no news. N| changed row, «» highlight. More: terseterm help`;
 
 interface Shape {
   type: string;

@@ -130,5 +130,17 @@ test("what a reader was told takes bounded room", () => {
       { told },
     ));
   assert.equal(told.length, 4);
-  assert.ok(told.join("").length <= 4 * 8000);
+  assert.ok(told.join("").length <= 4 * 11_000);
+});
+
+test("a banner that a failing run left out is left out of the passing one, unless it changed", () => {
+  const banner = [
+    "session starts",
+    ...times(5, (n) => `the plugin called ${"abcde"[n - 1]} is loaded from its folder`),
+  ];
+  const tests = times(300, (n) => `test_cart.py::test_${n} PASSED`);
+  const { told, body } = condensed([...banner, ...tests, "FAILED test_tax", "1 failed"], { exitCode: 1 });
+  assert.doesNotMatch(body, /plugin/);
+  const passing = condensed([...banner, "using another config", ...tests, "301 passed"], { told }).body;
+  assert.match(passing, /^session starts\n\[lines 2-6 omitted\]\nusing another config\n/);
 });

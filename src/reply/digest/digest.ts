@@ -29,7 +29,7 @@ export interface Digest extends Shown {
 export const SMALLEST_DIGEST_BYTES = 2000;
 
 /** A model pays up to two tokens for each character of such a rule. */
-const RULE = /([⎯─━═╌┄])\1{11,}/g;
+const RULE = /([⎯─━═╌┄]|_ )\1{11,}/g;
 
 export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps<Digest> {
   const { condense, failed } = occasion;
@@ -43,6 +43,7 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const { lines, ranges } = withMarks(index, excerpt, {
     alike,
     told: repeated ?? new Set(),
+    condense,
     uncounted: reading.skipped !== undefined,
   });
   const short = condense && !reading.document ? lines.map((line) => line.replace(RULE, "$1…")) : lines;

@@ -3,6 +3,7 @@
 import type { Entry, Form, Passed } from "../forms/survey.ts";
 import { fold, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
 import { type Excerpt, GAP, span } from "./excerpt.ts";
+import { runtimeFrames } from "./frames.ts";
 import type { LineIndex } from "./line-index.ts";
 
 export interface Promises {
@@ -12,15 +13,18 @@ export interface Promises {
   told: Set<number>;
   /** Some lines were not searched, so a count may be too low. */
   uncounted: boolean;
+  condense: boolean;
 }
 
 /** A gap is filled if its text costs no more than its mark. Beyond this size none does. */
 const FILLED_BYTES = 100;
 
+const UNDERLINE = /^[\s|]*[~^][~^ ]*$/;
+
 type Piece = Entry | Passed;
 type Fate = "shown" | "told" | "left out";
 
-export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, uncounted }: Promises): Shown {
+export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, uncounted, condense }: Promises): Shown {
   const examples = new Set(
     [...excerpt.chosen.keys()].map((line) => (told.has(line) ? undefined : index.at(line)?.form)),
   );
@@ -49,6 +53,17 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, unc
     );
     const promise = fate === "told" ? "as before" : same && alike.size > 0 ? "alike" : "omitted";
     gaps.add(pieces);
+    const [next, ...rest] = pieces;
+    // Right under a warning, the mark would read as more warnings.
+    const above = index.at(firstOf(next as Piece) - 1);
+    const misleads = promise === "alike" && (above?.wording === "warning" || UNDERLINE.test(above?.text ?? ""));
+    if (misleads && next && "line" in next && rest.length > 0 && sizeOf(next.text) <= spare) {
+      spare -= sizeOf(next.text);
+      return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
+    }
+    const frames = `[lines ${rangeOf(pieces).join("-")} omitted: node frames]`;
+    const onlyFrames = condense && promise === "omitted" && runtimeFrames(entries).size === pieces.length;
+    if (onlyFrames && sizeOf(frames) <= GAP.bytes) return [frames];
     return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
   });
   return { lines, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };

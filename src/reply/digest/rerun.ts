@@ -16,10 +16,18 @@ const QUOTED_LINES = 30;
 /** But a quotation has a margin or a line number. */
 const STATEMENT = /^[a-z].*[;{]$/i;
 
+const BANNER = { lines: 12, chars: 250, least: 3 };
+
 export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, failed: boolean) {
   const { index, errors, warnings, totals, routine, document } = reading;
   const isWhole = ({ line, text, length }: Entry) => text.length === length && excerpt.chosen.get(line) === text;
-  const compared = compareWithTold(index.entries.filter(isWhole), told);
+  const opening = index.entries.slice(0, BANNER.lines);
+  const isBanner = ({ line, text, form, wording }: Entry) =>
+    !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;
+  const compared = compareWithTold(index.entries.filter(isWhole), opening.filter(isBanner), told);
+  // A passing run has room for the banner that a failing one left out, but it is no more wanted.
+  const spared = opening.filter(({ line }) => compared.spared.has(line) && line < index.last);
+  if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);
   const { repeated } = compared;
   if (document || !(failed || errors.length + warnings.length + routine.size > 0)) repeated.clear();
   if (repeated.size === 0) return compared;

@@ -14,14 +14,23 @@ const SHARED_LINES = 2;
 const TIMES =
   /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 
+export interface Comparison {
+  repeated: Set<number>;
+  /** Lines that the last run's reply left out of its banner, and that are the same again. */
+  spared: Set<number>;
+  told: Told;
+}
+
+/** Stands before a line of the banner that was not shown. */
+const SPARED = "\x01";
 /** Stands where lines were left out. */
 const GAP = "\0";
 
 /**
- * `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
+ * `banner`: those of its first lines that the reply leaves out. `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
  * in the last run, so that an explanation is never credited to another failure.
  */
-export function compareWithTold(shown: Entry[], told: Told): { repeated: Set<number>; told: Told } {
+export function compareWithTold(shown: Entry[], banner: Entry[], told: Told): Comparison {
   const items = shown.flatMap((entry, n) => [
     ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0 }] : []),
     { key: entry.text.replace(TIMES, "⏱"), line: entry.line },
@@ -53,6 +62,14 @@ export function compareWithTold(shown: Entry[], told: Told): { repeated: Set<num
       if (line) repeated.add(line);
     n += length;
   }
+  const sparedKey = ({ text }: Entry) => SPARED + text.replace(TIMES, "⏱");
+  const spared = shown.filter((entry) => entry.text && old.includes(sparedKey(entry)));
   const others = told.filter((reply) => !earlier.includes(reply));
-  return { repeated, told: worded.size === 0 ? told : [keys.join("\n"), ...others].slice(0, REMEMBERED_REPLIES) };
+  const known = items.filter(({ line }) => !spared.some((entry) => entry.line === line)).map(({ key }) => key);
+  const latest = [...known, GAP, ...[...banner, ...spared].map(sparedKey)].join("\n");
+  return {
+    repeated,
+    spared: new Set(spared.map(({ line }) => line)),
+    told: worded.size === 0 ? told : [latest, ...others].slice(0, REMEMBERED_REPLIES),
+  };
 }
