@@ -39,9 +39,9 @@ export function knownRows(
 }
 
 /** The rows that the reader's own keys have moved through the view, as in a pager or an editor. */
-function browsedRows({ output, input, activeAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
+function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
   const [echo] = echoes.slice(-1);
-  if (!echo || echo.typed.length > 1 || input.entered || activeAt - input.at > KEY_MOVES_MS) return [];
+  if (!echo || echo.typed.length > 1 || input.entered || activeAt - wroteAt > KEY_MOVES_MS) return [];
   const passed = [...passedLines(output.transcript, runs, Number.POSITIVE_INFINITY)];
   return passed.flatMap(({ line }) => (line >= echo.line ? [line] : []));
 }

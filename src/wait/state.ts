@@ -30,6 +30,8 @@ export class WaitState {
   enteredOn: string | undefined;
   /** When the job was last seen at work, in a silence long enough for that to be more than its drawing. */
   workedAt = Number.NEGATIVE_INFINITY;
+  /** When the last key of the input was sent. */
+  wroteAt = 0;
   signalledAt = Number.NEGATIVE_INFINITY;
   /** The last word of a program that reports its state. */
   report: EventOf<"report"> | undefined;
@@ -61,6 +63,7 @@ export class WaitState {
     else if (event.type === "write") this.#written(event);
     else if (event.type === "reply") this.#replied = true;
     else if (event.type === "signal") this.signalledAt = event.at;
+    if (event.type === "write") this.wroteAt = event.at;
     if (["output", "write", "signal", "resize"].includes(event.type)) this.activeAt = event.at;
     return undefined;
   }
