@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isShellPrompt, isSplash, offersInterrupt, saysBusy, squeeze } from "./wording.ts";
+import { isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -73,7 +73,7 @@ export interface Evidence {
 /** Programs say that they are busy at the bottom, above at most two rows of key hints. */
 const STATUS_ROWS = 3;
 /** An agent says so above its input box and its footer. */
-const BOX_ROWS = 10;
+const BOX_ROWS = 12;
 
 export function evidenceOf(state: WaitState, sample: Sample, at: number): Evidence {
   const { output, input, shell, prompts } = state;
@@ -124,7 +124,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     saysBusy:
       painted &&
       input.entered &&
-      (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(offersInterrupt)),
+      (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(saysAgentWorks)),
     inputBox: painted && paste && state.hasInputBox,
     lineNotTaken:
       painted &&

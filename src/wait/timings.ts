@@ -36,7 +36,7 @@ export const CALM = {
   /** The same around an input box, which is emptied some time before anything shows that work has begun. */
   inputBox: 1500,
   /** An input box that has not taken its line, or is said to be busy. A spinner stalls for seconds on a loaded machine. */
-  busyInputBox: 5000,
+  busyInputBox: 8000,
   /** A program with no prompt has answered with whole lines. */
   filter: 1000,
   /** Nothing speaks for an end but the silence. Longer than the silent second or two of an ordinary step. */

@@ -12,8 +12,8 @@ const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
-/** A dialog offers `esc to cancel` too, but with no count of seconds. */
-const INTERRUPT = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d/i;
+/** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
+const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
@@ -35,7 +35,7 @@ export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
 export const isSplash = (row: string) => SPLASH.test(row);
 export const saysBusy = testOfEnd(BUSY);
-export const offersInterrupt = testOfEnd(INTERRUPT);
+export const saysAgentWorks = testOfEnd(AGENT_AT_WORK);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);

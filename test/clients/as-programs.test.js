@@ -67,6 +67,17 @@ for (const probe of ["on", "off"]) {
       const started = await open("a");
       assert.match(statusOf(started), AT_REST, started);
 
+      await t.test("Enter submits each prompt exactly once", async () => {
+        const prompts = [1, 2, 3, 4, 5].map((n) => `kindly greet number ${n}`);
+        for (const [n, prompt] of prompts.entries())
+          assert.match(await type("a", `${prompt}\r`, WAIT), new RegExp(`Hello, number ${n + 1}\\.`));
+        assert.deepEqual(
+          model.requests.map(({ prompt }) => prompt.trim()),
+          prompts,
+        );
+      });
+
+      // Not the first prompt: Gemini CLI may still be starting then, and prints its banner again.
       await t.test("a prompt and its whole answer take one call, and few tokens more than the answer", async (t) => {
         const reply = await type("a", "kindly give sixty points\r", WAIT);
         assert.match(statusOf(reply), AT_REST, reply);
@@ -74,17 +85,6 @@ for (const probe of ["on", "off"]) {
         const ratio = countTokens(reply) / countTokens(ANSWER.join("\n"));
         t.diagnostic(`${ratio.toFixed(2)} times the answer's tokens`);
         assert.ok(ratio <= 1.25, reply);
-      });
-
-      await t.test("Enter submits each prompt exactly once", async () => {
-        const before = model.requests.length;
-        const prompts = [1, 2, 3, 4, 5].map((n) => `kindly greet number ${n}`);
-        for (const [n, prompt] of prompts.entries())
-          assert.match(await type("a", `${prompt}\r`, WAIT), new RegExp(`Hello, number ${n + 1}\\.`));
-        assert.deepEqual(
-          model.requests.slice(before).map(({ prompt }) => prompt.trim()),
-          prompts,
-        );
       });
 
       await t.test("a permission question ends the wait, and nothing answers it unasked", async () => {
