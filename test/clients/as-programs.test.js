@@ -19,7 +19,8 @@ const THINKING_MS = 4000;
 const LINE_MS = 40;
 /** A starved agent skips frames, and rows that it never drew cannot be read. So the model stays within a view of it. */
 const LINES_AHEAD = 8;
-const WAIT = { timeout: 50 };
+/** Only to turn a hang into a failure. A starved opencode takes a minute to draw the answer. */
+const WAIT_SECONDS = 240;
 /** The wait has ended by itself, and not by its timeout. */
 const AT_REST = /^\[(\w+ )?(ready|quiet)\b/;
 
@@ -50,13 +51,15 @@ async function session(t, name, probe) {
   };
   const setting = await offline(t, name, script(AGENTS[name], screen), {
     TERSETERM_PROBE: probe,
-    TERSETERM_CONDENSE: "on",
   });
-  const tool = await setting.box.mcp({ cwd: setting.project });
+  const { call } = await setting.box.mcp({ name: "claude-code", cwd: setting.project });
+  const waiting = (args) => call({ ...args, timeout: WAIT_SECONDS }, { timeout: 2000 * WAIT_SECONDS });
   return {
     ...setting,
-    ...tool,
-    open: (id, more) => tool.start(AGENTS[name].interactive ?? name, { name: id, ...WAIT, ...more }),
+    call,
+    open: (id, more) => waiting({ action: "start", command: AGENTS[name].interactive ?? name, name: id, ...more }),
+    type: (id, data) => waiting({ action: "stdin", id, data }),
+    press: (id, keys) => waiting({ action: "stdin", id, keys }),
   };
 }
 
@@ -70,7 +73,7 @@ for (const probe of ["on", "off"]) {
       await t.test("Enter submits each prompt exactly once", async () => {
         const prompts = [1, 2, 3, 4, 5].map((n) => `kindly greet number ${n}`);
         for (const [n, prompt] of prompts.entries())
-          assert.match(await type("a", `${prompt}\r`, WAIT), new RegExp(`Hello, number ${n + 1}\\.`));
+          assert.match(await type("a", `${prompt}\r`), new RegExp(`Hello, number ${n + 1}\\.`));
         assert.deepEqual(
           model.requests.map(({ prompt }) => prompt.trim()),
           prompts,
@@ -79,7 +82,7 @@ for (const probe of ["on", "off"]) {
 
       // Not the first prompt: Gemini CLI may still be starting then, and prints its banner again.
       await t.test("a prompt and its whole answer take one call, and few tokens more than the answer", async (t) => {
-        const reply = await type("a", "kindly give sixty points\r", WAIT);
+        const reply = await type("a", "kindly give sixty points\r");
         assert.match(statusOf(reply), AT_REST, reply);
         assert.deepEqual(reply.match(/Point \d+:.*?road\./g), ANSWER, reply);
         const ratio = countTokens(reply) / countTokens(ANSWER.join("\n"));
@@ -88,11 +91,11 @@ for (const probe of ["on", "off"]) {
       });
 
       await t.test("a permission question ends the wait, and nothing answers it unasked", async () => {
-        const reply = await type("a", "kindly touch a file\r", WAIT);
+        const reply = await type("a", "kindly touch a file\r");
         assert.match(statusOf(reply), AT_REST, reply);
         assert.match(reply, asks);
         assert.equal(existsSync(join(project, "made")), false);
-        assert.match(await press("a", "Enter", WAIT), /The file is made\./);
+        assert.match(await press("a", "Enter"), /The file is made\./);
         assert.equal(existsSync(join(project, "made")), true);
       });
     });
@@ -112,9 +115,9 @@ for (const probe of ["on", "off"]) {
     const { open, type, call } = await session(t, "codex", probe);
     for (const [n, id] of ["a", "b"].entries()) {
       await open(id);
-      assert.match(await type(id, `kindly greet number ${n}\r`, WAIT), new RegExp(`Hello, number ${n}\\.`));
+      assert.match(await type(id, `kindly greet number ${n}\r`), new RegExp(`Hello, number ${n}\\.`));
     }
     assert.match(statusOf(await call({ action: "stop", id: "a" })), /^\[stopped, spared codex \(pid \d+\)/);
-    assert.match(await type("b", "kindly greet number 7\r", WAIT), /Hello, number 7\./);
+    assert.match(await type("b", "kindly greet number 7\r"), /Hello, number 7\./);
   });
 }

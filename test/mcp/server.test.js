@@ -23,7 +23,7 @@ function rawServer(box, args = ["mcp"]) {
     return message.result;
   };
   const call = async (args) => (await request("tools/call", { name: "terminal", arguments: args })).content[0].text;
-  const cancelLast = () => send({ method: "notifications/cancelled", params: { requestId: id } });
+  const cancelLast = (but = 0) => send({ method: "notifications/cancelled", params: { requestId: id - but } });
   return { child, lines, request, call, cancelLast };
 }
 
@@ -207,3 +207,13 @@ test(
     assert.doesNotMatch(readFileSync(`/proc/${parent}/cmdline`, "utf8"), /--server/);
   },
 );
+
+test("two calls that are answered and then both cancelled both come again", async (t) => {
+  const { call, cancelLast } = rawServer(sandbox(t));
+  await call({ action: "start" });
+  assert.equal(await call({ action: "stdin", id: "t1", data: "echo $((1 + 1))\r" }), "2\n[ready]");
+  assert.equal(await call({ action: "stdin", id: "t1", data: "echo $((2 + 2))\r" }), "4\n[ready]");
+  cancelLast(1);
+  cancelLast();
+  assert.deepEqual((await call({ action: "stream", id: "t1" })).match(/^\d$/gm), ["2", "4"]);
+});
