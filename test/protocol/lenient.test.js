@@ -84,6 +84,5 @@ test("any arguments give a valid request or a one-line refusal", () => {
 test("another action's argument gets a note where the caller may believe that it worked", () => {
   const notes = (input) => readToolCall(input).notes;
   assert.deepEqual(notes({ action: "stream", id: "a", data: "y", keys: [] }), ["ignored data: use stdin"]);
-  assert.deepEqual(notes({ action: "start", id: "dev" }), ["ignored id: use name"]);
-  assert.deepEqual(notes({ action: "start", id: "dev", name: "dev" }), []);
+  assert.deepEqual(notes({ action: "stream", name: "dev", grep: "x" }), ["ignored name: use id"]);
 });
