@@ -24,6 +24,25 @@ while True:
             continue
         last = time.monotonic()
 `;
+/** The same on a busy machine: it goes on drawing, but gets to the text late, and only then begins to count. */
+const SLOW_CHAT = String.raw`
+import os, select, time, tty
+tty.setraw(0)
+os.write(1, b"\x1b[?2004h> ")
+text, last = "", 0
+while True:
+    select.select([0], [], [])
+    for _ in range(0 if text else 10):
+        os.write(1, b"\x1b[m")
+        time.sleep(0.05)
+    for key in os.read(0, 65536).decode():
+        if key == "\r" and time.monotonic() - last >= 0.12:
+            os.write(1, f"\r\nsubmitted {text!r}\r\n> ".encode())
+            text = ""
+        else:
+            os.write(1, key.encode())
+            text, last = text + key, time.monotonic()
+`;
 const NESTED = "def f(n):\n    if n:\n        for i in [1]:\n            n += i\n    return n * 2\n";
 
 describe("typing", { concurrency: 3 }, () => {
@@ -62,6 +81,12 @@ describe("typing", { concurrency: 3 }, () => {
     assert.equal(bodyOf(await type("t1", "by key", { keys: "Enter" })), "submitted 'by key'");
     const [, second] = await Promise.all([type("t1", "split", { timeout: 0 }), press("t1", "Enter")]);
     assert.equal(bodyOf(second), "submitted 'split'");
+  });
+
+  test("Enter waits until a chat-style program has shown the text", needs("python3"), async (t) => {
+    const { write, start, type } = await connected(t);
+    await start(`python3 ${write("chat.py", SLOW_CHAT)}`);
+    assert.equal(bodyOf(await type("t1", "hello there\r")), "submitted 'hello there'");
   });
 
   test("keystrokes to vim stay keystrokes", needs("vim"), async (t) => {
