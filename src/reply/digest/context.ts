@@ -90,6 +90,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
     const at = from + n * step;
     const text = index.head(at);
     if (at < index.first || at > index.last || (text && index.isCommon(text))) return farthest;
+    if (index.at(at)?.form?.progress) return farthest;
     if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.

@@ -102,7 +102,7 @@ function ends(reading: Reading, condense: boolean, paged: boolean): number[] {
   const isFiller = (line: number) => {
     const { text = "", form } = index.at(line) ?? {};
     return (
-      (condense && form && routine.has(form)) ||
+      (condense && form && (routine.has(form) || form.progress)) ||
       (errors.length > 0 && text.length > FILLER_CHARS && index.isCommon(text))
     );
   };
