@@ -2,10 +2,13 @@
 
 import { isText, plainly, type Stroke } from "../input/strokes.ts";
 import { cursorLine, HeldError } from "../session/hold.ts";
+import { isSamePlace } from "../session/place.ts";
 import type { Session } from "../session/session.ts";
 
 /** C-e and C-u, which empty the line in line editors and in the kernel alike. */
 const ERASE = "\x05\x15";
+/** C-c, which alone takes back the lines of a command that were already entered. */
+const CANCEL = "\x03";
 /** A hidden line shows no sign of having been erased. */
 const ERASE_MS = 300;
 /** How long a program gets to act on the last key of a person, which may end it. */
@@ -18,22 +21,21 @@ export async function waitForPerson(
   signal: AbortSignal,
 ): Promise<HeldError | undefined> {
   const { hold, events, monitor, personInputs } = session;
-  const { shell, output } = session.terminal.state;
-  const reader = () => `${shell.serial} ${shell.prompt !== undefined} ${output.emulator.modes.alternate}`;
-  const meant = { reader: reader(), isShell: shell.prompt !== undefined };
+  const { shell } = session.terminal.state;
+  const { untold } = hold;
+  const meant = untold ?? hold.place;
   const looking = monitor.peek().catch(() => undefined);
   const held = await hold.pass(deadline - events.now(), signal);
-  if (held || session.personInputs === personInputs) return held;
+  if (held || (!untold && session.personInputs === personInputs)) return held;
 
   // What is meant for a shell waits for the person's command. A question that they have answered is gone for good.
-  const limits = { timeoutMs: Math.max(0, deadline - events.now()), signal };
-  if (meant.isShell) return (await monitor.until(() => shell.done || undefined, limits)) ? undefined : new HeldError();
+  const limits = (most = Infinity) => ({ timeoutMs: Math.max(0, Math.min(most, deadline - events.now())), signal });
+  if (meant.isShell)
+    return (await monitor.until(() => shell.done || undefined, limits())) ? undefined : new HeldError();
   const wasHidden = (await looking)?.hiddenInput;
-  await monitor.until(({ verdict }) => verdict !== "working" || undefined, {
-    ...limits,
-    timeoutMs: Math.min(limits.timeoutMs, SETTLE_MS),
-  });
-  return wasHidden || reader() !== meant.reader ? new HeldError() : undefined;
+  const rests = (most?: number) => monitor.until(({ verdict }) => verdict !== "working" || undefined, limits(most));
+  if (!(await rests(SETTLE_MS)) && !wasHidden && !isSamePlace(meant, hold.place)) await rests();
+  return !wasHidden && isSamePlace(meant, hold.place) ? undefined : new HeldError();
 }
 
 /** Calls that come meanwhile wait too, or they would overtake the first. */
@@ -42,11 +44,16 @@ const erasing = new WeakMap<Session, Promise<unknown>>();
 /** New text would run as one with a line that a person left unfinished. True if there was one. */
 export async function eraseLeftLine(session: Session, [first]: Stroke[]): Promise<boolean> {
   const { terminal, monitor } = session;
-  const erases = first !== undefined && session.hold.takeLeftLine() && isText(plainly(first).charAt(0));
+  const isNew = first !== undefined && isText(plainly(first).charAt(0));
+  const line = first !== undefined && session.hold.takeLeftLine();
+  const command = isNew && session.hold.takeLeftCommand();
+  const erases = command || (isNew && line);
   if (erases) {
     const { text } = cursorLine(terminal);
-    session.typist.typeRaw(ERASE);
-    const erased = monitor.until(() => cursorLine(terminal).text !== text || undefined, { timeoutMs: ERASE_MS });
+    const { shell } = terminal.state;
+    const isGone = () => (command ? shell.prompt?.continues === false : cursorLine(terminal).text !== text);
+    session.typist.typeRaw(command ? CANCEL : ERASE);
+    const erased = monitor.until(() => isGone() || undefined, { timeoutMs: command ? SETTLE_MS : ERASE_MS });
     erasing.set(
       session,
       erased.catch(() => {}),

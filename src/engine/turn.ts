@@ -72,6 +72,7 @@ export class Turn {
     if (about) this.begin(about);
     if (!this.#entry) return;
     const { session, n } = this.#entry;
+    if (this.#by === session.timeline.reader) session.hold.untold = undefined;
     const output = outputOf(result.parts, shown);
     session.timeline.change(n, { reply, cutChars, output, ms: Date.now() - this.#at });
     this.#shown = [...shown, ...toldBefore(body), ...onScreen(session, result.parts, body)];

@@ -4,6 +4,7 @@
 import { EventEmitter } from "node:events";
 import { CallError } from "../protocol/errors.ts";
 import type { EventStream } from "./event-stream.ts";
+import { type Place, placeOf } from "./place.ts";
 import type { Terminal } from "./terminal.ts";
 import { type CursorLine, TypedLine } from "./typed-line.ts";
 
@@ -26,12 +27,16 @@ const PAUSE_MS = 1500;
 export class Hold extends EventEmitter<{ change: []; left: [] }> {
   /** How many calls are waiting to type. */
   waiting = 0;
+  /** Where a person began to type, until a reply has told of it. The model's input is still meant for there. */
+  untold: Place | undefined;
   readonly #terminal: Terminal;
   readonly #events: EventStream;
   readonly #messages = new Map<AbortSignal, string>();
   readonly #known = new WeakSet<AbortSignal>();
   readonly #line = new TypedLine();
   #typist: AbortSignal | undefined;
+  /** Who typed last, if not the model. They are still at it while the shell asks for the rest of their command. */
+  #author: { person: AbortSignal | undefined; unwatch(): void } | undefined;
   #pause: NodeJS.Timeout | undefined;
 
   constructor(terminal: Terminal, events: EventStream) {
@@ -43,8 +48,20 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
 
   get held(): Held | undefined {
     if (this.#terminal.exited) return undefined;
-    const [person, message] = [...this.#messages].at(-1) ?? [this.#typist];
+    const [person, message] = [...this.#messages].at(-1) ?? [
+      this.#typist ?? (this.#continues ? this.#author?.person : undefined),
+    ];
     return person && { kind: message === undefined ? "line" : "hold", message: message ?? "", person };
+  }
+
+  /** Where input would go now, were it not for a person's unfinished line. */
+  get place(): Place {
+    const now = cursorLine(this.#terminal);
+    return placeOf(this.#terminal, this.#line.start?.line === now.line ? this.#line.start : now);
+  }
+
+  get #continues(): boolean {
+    return this.#terminal.state.shell.prompt?.continues === true;
   }
 
   take(person: AbortSignal, message: string): void {
@@ -57,12 +74,17 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
   /** Anybody may end anybody's hold: its owner may have left a page open and gone home. */
   release(): void {
     this.#messages.clear();
+    if (this.#author) this.#author.person = undefined;
     this.#forgetTypist();
   }
 
   /** To be told before the keys are written. No keys: the person did something else, such as a click on a live page. */
   typing(person: AbortSignal, keys = ""): void {
     if (!this.#meet(person)) return;
+    if (keys) this.untold ??= this.place;
+    // A command that the model began stays the model's.
+    if (keys && (this.#author || !this.#continues))
+      this.#author = { person, unwatch: this.#author?.unwatch ?? this.#watchPrompt() };
     this.#line.add(keys, cursorLine(this.#terminal));
     const news = this.#typist !== person;
     this.#typist = person;
@@ -97,6 +119,28 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
     return left;
   }
 
+  /** Whether somebody who has let go left the shell asking for the rest of a command. It is told once. */
+  takeLeftCommand(): boolean {
+    if (this.held || !this.#author || !this.#continues) return false;
+    this.#forgetAuthor();
+    return true;
+  }
+
+  #watchPrompt(): () => void {
+    let continued = this.#continues;
+    return this.#events.subscribe((event) => {
+      if (event.type === "typed" && event.by === "model") this.#forgetAuthor();
+      if (continued === this.#continues) return;
+      continued = !continued;
+      this.emit("change");
+    });
+  }
+
+  #forgetAuthor(): void {
+    this.#author?.unwatch();
+    this.#author = undefined;
+  }
+
   /** Goes on looking while the line is open: a program can also throw it away. */
   #judgeAfterPause(): void {
     clearTimeout(this.#pause);
@@ -124,6 +168,7 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
   #meet(person: AbortSignal): boolean {
     const leave = () => {
       if (this.#messages.delete(person)) this.emit("left");
+      if (this.#author?.person === person) this.#author.person = undefined;
       if (this.#typist === person) this.#forgetTypist();
       else this.emit("change");
     };

@@ -25,9 +25,10 @@ export class Timeline extends EventEmitter<{ change: [] }> {
   calledAt = 0;
   /** The text that it holds. */
   chars = 0;
+  /** Who drives the session: the model, once it has called. */
+  reader: CallEntry["by"] = "script";
   readonly #kept: Kept[] = [];
   readonly #shownBefore: Record<CallEntry["by"], LineRange[]> = { model: [], script: [] };
-  #reader: CallEntry["by"] = "script";
 
   constructor() {
     super();
@@ -52,7 +53,7 @@ export class Timeline extends EventEmitter<{ change: [] }> {
   add(fields: Omit<CallEntry, "n" | "at"> | Omit<PersonEntry, "n" | "at">, at = Date.now()): number {
     const n = this.dropped + this.#kept.length + 1;
     if (fields.by === "model") {
-      this.#reader = "model";
+      this.reader = "model";
       this.calledAt = performance.now();
     }
     this.#kept.push({ entry: { ...fields, n, at }, revision: 0, chars: 0, shown: [] });
@@ -77,10 +78,10 @@ export class Timeline extends EventEmitter<{ change: [] }> {
    * own `terseterm stream` tells it nothing.
    */
   unseen(first: number, last: number): LineRange[] {
-    const recent = this.#kept.flatMap(({ entry, shown }) => (entry.by === this.#reader ? shown : []));
+    const recent = this.#kept.flatMap(({ entry, shown }) => (entry.by === this.reader ? shown : []));
     const gaps: LineRange[] = [];
     let next = first;
-    for (const [from, to] of merged([...this.#shownBefore[this.#reader], ...recent, [last + 1, last + 1]])) {
+    for (const [from, to] of merged([...this.#shownBefore[this.reader], ...recent, [last + 1, last + 1]])) {
       if (from > next && next <= last) gaps.push([next, from - 1]);
       next = Math.max(next, to + 1);
     }

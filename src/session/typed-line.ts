@@ -28,6 +28,11 @@ export class TypedLine {
     return this.#start === undefined;
   }
 
+  /** The cursor's line before its first key. */
+  get start(): CursorLine | undefined {
+    return this.#start;
+  }
+
   /** `at` is where the cursor is before these keys. */
   add(keys: string, at: CursorLine): void {
     if (this.#start && this.#start.line !== at.line) this.#start = at;

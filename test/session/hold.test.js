@@ -52,6 +52,8 @@ test("the model's input never mixes with a person's", async (t) => {
     await send({ data: "read -rn1 -p 'Sure? '; echo\r" }, 50);
     person.type("y");
     await person.sees(/Sure\? y\n.*[$#]$/);
+    // Until the model has read that, its input is an answer to the question.
+    await box.call({ action: "stream", id: "a" });
     assert.match(await send({ data: "echo next\r" }, 50), /^next$/m);
   });
 
