@@ -29,10 +29,11 @@ export class OlderDaemon {
     return { ...call, notes: [...(call.notes ?? []), `older daemon ${this.#version}: ${ignored.join("; ")}`] };
   }
 
-  #ignoredIn({ request, caller, condense, replyBytes }: Call): string[] {
+  #ignoredIn({ request, caller, condense, replyBytes, uncut }: Call): string[] {
     const starts = request.action === "start";
-    const ofReplies = this.#toldOfReplies ? [] : [condense && "not condensed", replyBytes && "ignored TERSETERM_REPLY"];
-    this.#toldOfReplies = true;
+    const ofReplies =
+      this.#toldOfReplies || uncut ? [] : [condense && "not condensed", replyBytes && "ignored TERSETERM_REPLY"];
+    this.#toldOfReplies ||= !uncut;
     return [
       starts && (request.data || request.keys) && "not typed: use stdin",
       (starts || request.action === "stdin") && request.lines && "ignored lines",

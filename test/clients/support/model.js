@@ -5,6 +5,9 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { APIS } from "./apis.js";
 
+/** Every prompt of the tests starts so, which tells it from the text that clients write in the user's name. */
+const PROMPT = /^\W*kindly/;
+
 /**
  * `script` gets each request of the agent's main conversation, as `{ prompt, results, tools, raw }`: the last thing
  * that the user said, and what tools have returned since. It gives `{ name, args }` to call a tool, a text, or an
@@ -17,8 +20,8 @@ export async function scriptedModel(script) {
     const api = APIS.find(({ path }) => path.test(request.url));
     if (!api || !raw) return void response.writeHead(404).end("{}");
     const { tools, turns } = api.read(JSON.parse(raw));
-    const promptAt = turns.findLastIndex(({ user }) => user?.includes(PROMPT_MARK));
-    // Clients also ask for titles and the like, and offer no tools then.
+    const promptAt = turns.findLastIndex(({ user }) => PROMPT.test(user ?? ""));
+    // Clients also ask for titles and the like, with no tools or in words of their own.
     let answer = "Title";
     if (tools.length > 0 && promptAt >= 0) {
       const results = turns.slice(promptAt).flatMap(({ result }) => result ?? []);
@@ -44,6 +47,3 @@ export async function scriptedModel(script) {
     },
   };
 }
-
-/** Every prompt of the tests holds this, which tells it from the text that clients add in the user's name. */
-export const PROMPT_MARK = "kindly";
