@@ -25,7 +25,7 @@ export async function waitForPerson(
   const { untold } = hold;
   const meant = untold ?? hold.place;
   const looking = monitor.peek().catch(() => undefined);
-  const held = await hold.pass(deadline - events.now(), signal);
+  const held = await hold.wait(deadline - events.now(), signal);
   if (held || (!untold && session.personInputs === personInputs)) return held;
 
   // What is meant for a shell waits for the person's command. A question that they have answered is gone for good.

@@ -34,6 +34,7 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
   readonly #messages = new Map<AbortSignal, string>();
   readonly #known = new WeakSet<AbortSignal>();
   readonly #line = new TypedLine();
+  #inputs = 0;
   #typist: AbortSignal | undefined;
   /** Who typed last, if not the model. They are still at it while the shell asks for the rest of their command. */
   #author: { person: AbortSignal | undefined; unwatch(): void } | undefined;
@@ -81,6 +82,7 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
   /** To be told before the keys are written. No keys: the person did something else, such as a click on a live page. */
   typing(person: AbortSignal, keys = ""): void {
     if (!this.#meet(person)) return;
+    this.#inputs++;
     if (keys) this.untold ??= this.place;
     // A command that the model began stays the model's.
     if (keys && (this.#author || !this.#continues))
@@ -93,8 +95,14 @@ export class Hold extends EventEmitter<{ change: []; left: [] }> {
     else if (news) this.emit("change");
   }
 
-  /** Waits until the model may type. If that takes more than `ms`, returns why it may not. */
+  /** Like `wait`, for a signal. Once the person has typed on, it could hit a command of theirs, so it may not be sent. */
   async pass(ms: number, signal: AbortSignal): Promise<HeldError | undefined> {
+    const inputs = this.#inputs;
+    return (await this.wait(ms, signal)) ?? (this.#inputs === inputs ? undefined : new HeldError());
+  }
+
+  /** Waits until the model may type. If that takes more than `ms`, returns why it may not. */
+  async wait(ms: number, signal: AbortSignal): Promise<HeldError | undefined> {
     if (!this.held) return undefined;
     this.waiting++;
     this.emit("change");

@@ -69,6 +69,17 @@ test("input that a person kept waiting goes only where it was meant to", needs("
     await shows(page, /^db>.*\n(.*\n)?.*[$#]$/m);
   });
 
+  await t.test("a signal does not hit the command that they were typing", async () => {
+    await keys("head -n1");
+    await shows(page, /head -n1$/m);
+    const reply = box.call({ action: "stop", id: "a", signal: "KILL" });
+    await says(page, "#held", "The model is waiting");
+    await keys("\n");
+    assert.match(statusOf(await reply), /held by a person/);
+    await keys("spared\n");
+    await shows(page, /^spared\nspared\n.*[$#]$/m);
+  });
+
   await t.test("a command of several lines is one line", async () => {
     await box.type("a", "clear\r", { timeout: 50 });
     await keys("echo one \\\n");
