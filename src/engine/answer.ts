@@ -8,7 +8,7 @@ import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import type { Read } from "./reads.ts";
-import { typingNotes } from "./typing.ts";
+import { talksTo, typingNotes } from "./typing.ts";
 import type { Waited } from "./waits.ts";
 
 export type SessionResult = Extract<Result, { kind: "session" }>;
@@ -46,6 +46,8 @@ export async function answer(
     personInputs: session.personInputs,
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
+    hiddenInput: status.hiddenInput,
+    talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
     typing: position.typing?.filter(({ done }) => !done),
     ...reading.change,
   };

@@ -8,7 +8,7 @@ import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { answer, type SessionResult } from "./answer.ts";
 import type { Read } from "./reads.ts";
-import { typeWhenFree } from "./typing.ts";
+import { lostReader, typeWhenFree } from "./typing.ts";
 import { type Waiting, waitAsAsked } from "./waits.ts";
 
 export interface Exchange {
@@ -23,6 +23,8 @@ export function exchange(
   context: Context,
 ): Promise<SessionResult> {
   return context.client.reader.whileReading(session, async () => {
+    const lost = strokes && !session.hold.held && lostReader(session, strokes, context);
+    if (lost) return answerUntyped(session, lost, read, context);
     // Type. The first piece has been written when this returns, and the rest follows during the wait.
     const input = strokes && (await typeWhenFree(session, strokes, wait, context));
     if (input instanceof HeldError) return answerHeld(session, input, read, context);

@@ -14,6 +14,7 @@ import {
   type Goal,
   listens,
   matches,
+  matchesLatestRun,
   stateOf,
   staysStill,
   wantsInput,
@@ -94,9 +95,10 @@ function goalOf(session: Session, asked: Waiting, position: ReadPosition, until:
   const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
-    return anyOf(
-      matches(state, () => until.matches(false)),
-      (now, last) => (until.found ? undefined : other(now, last)),
+    const match = matches(state, () => until.matches(false));
+    const ofLog = asked.isRead && !asked.since;
+    return anyOf(ofLog ? matchesLatestRun(state, match, () => until.found) : match, (now, last) =>
+      until.found ? undefined : other(now, last),
     );
   }
   if (asked.oneOfMany) return anyOf(failure, prompt, finishesRun(told));

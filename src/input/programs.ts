@@ -57,7 +57,7 @@ export const NO_LITERAL_TAB = {
 /** Takes `~` after Enter for the start of a command to itself: `~.` hangs up, and `~~` is one tilde. */
 export const TILDE_ESCAPES = /^(ssh|mosh.*)$/;
 
-/** What a command in a shell does with the lines that follow it. `text`: takes them all, up to C-d. `session`: is a shell or a REPL. */
+/** What a command in a shell does with the lines that follow it. `text`: takes them all, up to C-d. `session`: is a shell, a REPL or an editor. */
 export type Opens = "text" | "session";
 
 const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] \S+| -\S+)* [^-\s]\S*`;
@@ -71,6 +71,12 @@ const COMMANDS: [Opens, RegExp][] = [
     "session",
     /^(sudo )?((python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -[-\w]+)*|(sqlite3|gdb|lldb)( -\S+)*( \S+)?)$/,
   ],
+  // The same behind a runner, and the REPLs of frameworks.
+  [
+    "session",
+    /^(uv|poetry|pipenv|npx|bundle|conda) .*\b(i?python[\d.]*|node|irb)$|^\S+ .*(-m i?pdb\b|\b(db)?shell$|\b(console|repl)$)/,
+  ],
+  ["session", /^(sudo )?(n?vim?|ed|nano|pico|micro|emacs|hx)( |$)/],
   ["session", /^(sudo (-u \S+ )?)?(psql|mysql|mariadb|mongosh|sftp|ftp)\b(?!.*( -[cef]\b|<))/],
 ];
 

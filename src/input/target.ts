@@ -95,7 +95,9 @@ export function isShell(target: Target): boolean {
 }
 
 function isInteractiveShell([file, ...args]: string[]): boolean {
-  return kindOfProgram(file) === "shell" && args.every((word) => /^-(?!c)/.test(word));
+  return (
+    kindOfProgram(file) === "shell" && args.every((word, n) => /^-(?!c)/.test(word) || args[n - 1] === "--init-command")
+  );
 }
 
 /** It takes one command a line. Given a paste, gdb would run the first line with the others as its arguments. */

@@ -41,6 +41,10 @@ export interface ReadPosition extends Bookmark {
   readonly personInputs: number;
   readonly climbs: number;
   readonly ports: readonly number[];
+  /** The serial of the shell command that it was last told wants input, until it is told of that one's end. */
+  readonly talksTo?: number;
+  /** It was last told that a password is wanted. */
+  readonly hiddenInput?: boolean;
   /** It knows that the present shell tells no status. */
   readonly noStatus?: boolean;
   /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset. */

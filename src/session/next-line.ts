@@ -41,6 +41,9 @@ const CALM = {
 /** In milliseconds since the Enter: a signal is for a program at work, and other keys wait for its start-up only. */
 const SINCE = { signal: 500, keys: 5000 };
 
+/** A shell's status for a word that is no command. */
+const NOT_FOUND = 127;
+
 /** `strokes` are left to type from `from` on. Undefined: not yet. */
 export function turnOf(
   state: WaitState,
@@ -106,6 +109,9 @@ export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
     if (status === 0 || !isSameReader(last.target, target)) return undefined;
+    // A command failed, and the line after it was no command: these are answers to questions that never came.
+    const before = shell.commands.at(-2);
+    if (status === NOT_FOUND && from > 1 && before?.status) return `${quote(before.text, 30)} did not take it`;
     const opens = whatOpens(command);
     const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.

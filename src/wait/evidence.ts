@@ -40,6 +40,8 @@ export interface Evidence {
   answered: boolean;
   /** The cursor is at a prompt that is marked, with no entered line left to run; `ours` if we set the marks up. */
   marked: "ours" | "theirs" | undefined;
+  /** A shell that we set up is back at its prompt, though the cursor may have left it. */
+  shellIsBack: boolean;
   /** The cursor is at a new prompt that has been seen before: with proof that this program waited there, or without. */
   prompt: "proved" | "guessed" | undefined;
   /** The text at the cursor has been taken for a prompt before, and was none. */
@@ -114,6 +116,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     answered,
     marked: atMarked ? (shell.prompt?.ours ? "ours" : "theirs") : undefined,
     prompt: known && (known.proved && known.pid === listener?.pid ? "proved" : "guessed"),
+    shellIsBack: shell.done && shell.prompt?.ours === true && shell.isBackAfter(input.line),
     falsePrompt: prompts.wasFalse(cursor.before),
     editorStarted: paste && output.pasteStarts - input.pasteStarts >= Math.max(1, input.enters),
     takesPaste: paste,

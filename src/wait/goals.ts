@@ -4,6 +4,7 @@ import type { State } from "../protocol/results.ts";
 import { isWaiting, type Observation } from "./observation.ts";
 import type { WaitState } from "./state.ts";
 import { AFTER_MATCH, EDIT_MS, MARGIN, SERVER, SINCE_INPUT } from "./timings.ts";
+import { looksLikePrompt } from "./wording.ts";
 
 export interface Reached {
   state: State;
@@ -72,6 +73,21 @@ export function matches({ output }: WaitState, found: () => Promise<boolean>): G
   };
 }
 
+/**
+ * For a read: `match`, unless the text was a watcher's from before the call. An edit may have set a later run off since, so
+ * then the wait goes on until the watcher rests.
+ */
+export function matchesLatestRun(state: WaitState, match: Goal, found: () => boolean): Goal {
+  const rests = finishesRun({ state: "running", offset: 0, waitedTo: 0, ports: [] });
+  let isOld: boolean | undefined;
+  return async (now, last) => {
+    const reached = await match(now, last);
+    isOld ??= found() && state.watches;
+    if (!isOld || last || now.verdict === "ready") return reached;
+    return (await rests(now, last)) && { state: "matched" };
+  };
+}
+
 /** The shell is back at its prompt, and its last command, which came after the one numbered `after`, failed. */
 export function commandFails({ shell }: WaitState, after: number): Goal {
   return (now) => {
@@ -100,6 +116,8 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
   return async ({ at, calmMs, offset, verdict, sample }, last) => {
     // A program that says when it is done may well listen on a port meanwhile.
     if (verdict === "ready" || last || state.report) return undefined;
+    // So may a debugger at its prompt.
+    if (sample.job?.listener && looksLikePrompt(state.output.transcript.tail().cursor.before)) return undefined;
     if (sample.job?.busy) {
       // A server's own timers make it run now and then; only being caught at it twice running is work.
       if (at - busyAt <= SERVER.twiceMs) checkedAt = Math.max(checkedAt, at - SERVER.checkMs + SERVER.newPortMs);

@@ -1,5 +1,6 @@
 // What was typed last, and the state of things just before: the question that a wait looks for the answer to.
 
+import { SHELL_CONTINUES } from "../input/programs.ts";
 import { pidsOf } from "../os/probe/probe.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
@@ -7,7 +8,7 @@ import type { EventOf } from "./events.ts";
 import { isDrawn } from "./picture.ts";
 import type { Prompts } from "./prompts.ts";
 import type { ShellState } from "./shell-state.ts";
-import { isShellPrompt, squeeze } from "./wording.ts";
+import { isShellPrompt, looksLikePrompt, squeeze } from "./wording.ts";
 
 export interface LastInput {
   at: number;
@@ -31,6 +32,8 @@ export interface LastInput {
   hidden: boolean;
   /** It went to a shell's command that reads with no prompt. */
   inCommand: boolean;
+  /** Given to a shell, it may have left a quote, a here-document or a block open. */
+  leftOpen: boolean;
   /** It was a control key alone, on an empty line. */
   bare: boolean;
   /** The last line of it, without spaces. */
@@ -57,6 +60,7 @@ export const UNTOUCHED: LastInput = {
   marked: false,
   hidden: false,
   inCommand: false,
+  leftOpen: false,
   bare: false,
   text: "",
   pasteStarts: 0,
@@ -67,6 +71,7 @@ export const UNTOUCHED: LastInput = {
 
 /** C-c, C-d and C-z ask for something as Enter does. */
 const ENTERS = /[\r\x03\x04\x1a]$/;
+const OPENS = /['"`]|<<|(\b(do|then|in)|[\\{(|&])\s*$|^\s*(if|for|while|case) /;
 const KEPT_CHARS = 200;
 
 export function interrupts(text: string): boolean {
@@ -108,7 +113,11 @@ export function nextInput(
     atRepl: asked.atRepl,
     marked: asked.marked,
     hidden: prompt?.mode?.canonical === true && !prompt.mode.echo,
-    inCommand: (before.atShell || before.inCommand) && cursor.before === "",
+    inCommand:
+      cursor.before === ""
+        ? before.atShell || before.inCommand
+        : before.inCommand && !prompt && !looksLikePrompt(cursor.before),
+    leftOpen: SHELL_CONTINUES.test(cursor.before) ? before.leftOpen : OPENS.test(text.slice(-KEPT_CHARS)),
     bare: cursor.before === "" && text.length === 1,
     text: squeeze(text.trimEnd().slice(-KEPT_CHARS).split("\r").at(-1) ?? ""),
     pasteStarts: output.pasteStarts,

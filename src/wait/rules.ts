@@ -54,6 +54,7 @@ const RULES: Record<string, Rule> = {
 
   // The kernel cannot tell.
   "marked prompt, read by a helper": (e) => e.marked && e.input.entered && after(e, CALM.markedPrompt),
+  "shell is back": (e) => e.shellIsBack && after(e, CALM.key),
   "echo off at a prompt": (e) => readsSecret(e) && e.calmMs >= CALM.lineEditor && "ready",
   "editing at a marked prompt": (e) => e.marked && e.responded && byPicture(e).verdict === "quiet" && "ready",
   guess: byPicture,

@@ -1,7 +1,7 @@
 // What a shell's marks say: whether it is at its prompt, whether it has run all that it was given, and how each command ended.
 
 import { linesOf } from "../protocol/runs.ts";
-import type { Transcript } from "../terminal/log/transcript.ts";
+import type { Cursor, Transcript } from "../terminal/log/transcript.ts";
 import type { Mark } from "../terminal/reports.ts";
 import type { ShellCommand } from "./events.ts";
 
@@ -45,6 +45,11 @@ export class ShellState {
     return this.prompt !== undefined && this.#prompts >= this.#due;
   }
 
+  /** It has prompted again since input on `line`, wherever a background job's output has moved the cursor since. */
+  isBackAfter(line: number): boolean {
+    return this.prompt !== undefined && this.prompt.line > line;
+  }
+
   /** The serial of the last command that ended. */
   get serial(): number {
     return this.commands.at(-1)?.serial ?? 0;
@@ -54,6 +59,12 @@ export class ShellState {
   typed(at: number, submits: number, hasText: boolean, interrupts: boolean): void {
     this.#due = interrupts ? this.#prompts + 1 : Math.max(this.#due, this.#prompts) + submits;
     if (submits > 0 && hasText && this.prompt) this.#enteredAt = at;
+  }
+
+  /** A command is begun at `cursor`, to which a background job's output may have moved it from the prompt. */
+  begins({ line, before }: Cursor): void {
+    if (this.done && this.prompt && !this.prompt.continues && line > this.prompt.line)
+      this.#typedAt = { line, column: before.length };
   }
 
   /** Somebody waits for input, so whatever lines have had no prompt of their own were read by a command. */
@@ -99,10 +110,12 @@ export class ShellState {
     if (!this.#ending || startedAt === undefined) return undefined;
     const typedLine = this.#typedAt?.line ?? 0;
     const begun = this.running ?? { text: this.#text(transcript, typedLine), firstLine: typedLine + 1, startedAt };
+    this.#enteredAt = undefined;
+    // After a comment a shell gives the status of the command before it.
+    if (!this.running && begun.text.startsWith("#")) return undefined;
     const { status, lastLine } = this.#ending;
     const command = { ...begun, serial: this.serial + 1, status, lastLine, endedAt };
     if (this.commands.push(command) > MOST_COMMANDS) this.commands.shift();
-    this.#enteredAt = undefined;
     return command;
   }
 

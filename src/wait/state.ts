@@ -39,6 +39,8 @@ export class WaitState {
   reportedWork = false;
   ticking = new TickingScreen();
   closingLine = new ClosingLine();
+  /** The program has been seen to rest between two runs. */
+  watches = false;
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
   /** The longest timer that the job has been seen with since its last output. */
@@ -102,6 +104,7 @@ export class WaitState {
     const { at, text, submits } = event;
     const { cursor } = output.transcript.tail();
     const hasText = text.trim() !== "" || isEditing(this.input, cursor);
+    if (this.shell.isBackAfter(this.input.line)) this.shell.begins(cursor);
     this.shell.typed(at, event.data ? 0 : submits, hasText, interrupts(text));
     this.input = nextInput(this.input, this.#answered, event, this, cursor);
     const prompt = prompts.find(cursor.before);
@@ -135,6 +138,7 @@ export class WaitState {
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);
     if (verdict === "working" && sample.job?.busy && at - this.activeAt >= CALM.afterWork) this.workedAt = at;
     if (verdict === "working") return;
+    this.watches = verdict === "watching";
     const { cursor } = this.output.transcript.tail();
     const listener = sample.job?.listener;
     if (verdict !== "watching" && isFresh(this.input, cursor) && !isDrawn(this.output, cursor)) {
@@ -149,6 +153,7 @@ export class WaitState {
 
   #forgetProgram(): void {
     this.report = undefined;
+    this.watches = false;
     this.hasInputBox = false;
     this.closingLine = new ClosingLine();
   }

@@ -1,6 +1,6 @@
 // One sample to a verdict, and to the notes that go with it. It reads the state, and never changes it.
 
-import { kindOfProgram } from "../input/programs.ts";
+import { kindOfProgram, SHELL_CONTINUES } from "../input/programs.ts";
 import { nameOf } from "../os/shell/shell.ts";
 import type { Ruling, Sample } from "./events.ts";
 import { evidenceOf } from "./evidence.ts";
@@ -9,7 +9,7 @@ import { isDrawn } from "./picture.ts";
 import { judge } from "./rules.ts";
 import type { WaitState } from "./state.ts";
 import { CALM } from "./timings.ts";
-import { asksForSecret, isContinuation, isShellPrompt } from "./wording.ts";
+import { asksForSecret, isShellPrompt, looksLikePrompt } from "./wording.ts";
 
 /** What else is true of a program that waits. */
 export interface Circumstances {
@@ -42,16 +42,18 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, for
   const atMarked = shell.prompt?.line === cursor.line;
   const inShell = kindOfProgram(foreground) === "shell";
   const afterShellLine = input.atShell && input.entered && !atMarked && !alternate;
-  const continues = afterShellLine && isContinuation(cursor.before) && !isShellPrompt(cursor.before);
-  const unfinished = atMarked ? shell.prompt?.continues : inShell && continues;
+  const continues = afterShellLine && SHELL_CONTINUES.test(cursor.before);
+  // Behind a relay the name of the reader is unknown, and a REPL's prompt may look the same.
+  const unfinished = atMarked ? shell.prompt?.continues : continues && (inShell || input.leftOpen);
   // A background job's output can move the cursor off the prompt of a shell that is back.
-  const isBack = shell.prompt ? shell.prompt.line > input.line : inShell && !shell.running && mode?.canonical === false;
+  const isBack = shell.prompt ? shell.isBackAfter(input.line) : inShell && !shell.running && mode?.canonical === false;
   const commandRuns = !isBack && (shell.running !== undefined || input.inCommand || afterShellLine);
+  const noPrompt = cursor.before === "" || (input.inCommand && !looksLikePrompt(cursor.before));
   return {
     // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
     hiddenInput: !mode?.echo && (mode?.canonical || (!alternate && asksForSecret(cursor.before))),
     unfinished,
-    inCommand: commandRuns && !unfinished && !atMarked && cursor.before === "" && !isDrawn(output, cursor),
+    inCommand: commandRuns && !unfinished && !atMarked && noPrompt && !isDrawn(output, cursor),
     noStatus: afterShellLine && !input.marked && input.enters > 0 && isShellPrompt(cursor.before),
   };
 }

@@ -1,10 +1,11 @@
 // States that must not mislead: stuck is not finished, a guess is not ready, and a plain prompt is no timeout.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
-import { needs } from "../support/system.js";
+import { eventually, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
 const READINESS = join(ROOT, "bench/readiness");
@@ -38,6 +39,46 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.equal(statusOf(await type("t1", "echo 'open\r", patient)), `[${WAITING}, unfinished command]`);
     await type("t1", "'; exit\r", patient);
     assert.equal(await type("t1", "false\r", patient), "[ready, status 1]");
+  });
+
+  test("text for a program that has gone, or never came, does not run in the shell", needs("python3"), async (t) => {
+    const { start, type, cli, write, dir } = await connected(t);
+    await start("bash --norc", patient);
+    write(
+      "ask.py",
+      "import os, threading, time\ndef leave():\n while not os.path.exists('go'): time.sleep(.02)\n os._exit(3)\nthreading.Thread(target=leave).start()\ninput('Name? ')",
+    );
+    await type("t1", "python3 ask.py\r", patient);
+    write("go", "");
+    await eventually("the shell is back", async () => /status 3/.test((await cli(["stdout", "t1"])).stderr));
+    assert.match(await type("t1", "touch RAN\r"), /\[ready, status 3, not typed: "python3 ask.py" has ended\]$/);
+    assert.equal(await type("t1", "echo again\r", patient), "again\n[ready]");
+    for (const data of [
+      "python3 none.py\rbob\rtouch RAN\r",
+      "nvim-none f\ri\rtouch RAN\r",
+      "python3 -m pdb none.py\rp 1 >RAN\r",
+    ])
+      assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
+    assert.ok(!existsSync(join(dir, "RAN")));
+  });
+
+  test("a background job's output, a comment and half a line mislead nobody", async (t) => {
+    const { start, type, call, write } = await connected(t);
+    await start("bash --norc", patient);
+    await type("t1", "(until [ -e go ]; do sleep 0.02; done; echo late) & disown\r", patient);
+    write("go", "");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /late\n\[ready\]$/);
+    assert.equal(statusOf(await type("t1", "false\n# note\ntrue\n", patient)), "[ready, status 1 from false]");
+    const half = await type("t1", "cat >n\rabc", { keys: "C-d", timeout: PROBING ? 50 : 1 });
+    assert.equal(statusOf(half), PROBING ? "[ready, in cat]" : "[running]");
+  });
+
+  test("fish's read takes one line", needs("fish"), async (t) => {
+    const { start, type, write } = await connected(t);
+    write(".local/share/fish/generated_completions/none", "");
+    await start("fish", patient);
+    assert.equal(await type("t1", "read x\r", patient), `read>\n[${WAITING}]`);
+    assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n\[ready\]$/m);
   });
 
   test("a request in so many words is a prompt", needs("python3"), async (t) => {

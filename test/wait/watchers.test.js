@@ -41,6 +41,11 @@ describe("watchers", { concurrency: 4 }, () => {
     write("source", "e");
     assert.match(await look(), /result d\n[\s\S]*result e\n.*\n\[quiet, watching\]$/);
     assert.equal(await call({ action: "stream", id: "t1", timeout: 0.2 }), "[quiet, watching]");
+    write("source", "f");
+    await ran("f");
+    write("source", "g");
+    const matched = await call({ action: "stream", id: "t1", until: "Waiting", lines: 2, ...patient });
+    assert.match(matched, /^result g\n.*\n\[matched, watching\]$/);
   });
 
   test(

@@ -37,6 +37,13 @@ test("input that a person kept waiting goes only where it was meant to", needs("
     assert.match(await box.type("a", "n\r", { until: "^keep$", timeout: 50 }), /^keep$/m);
   });
 
+  await t.test("a password does not go to the shell once a person has given theirs", async () => {
+    await box.type("a", "read -rsp 'Secret password: '; echo; echo in$((6*7))\r", { timeout: 50 });
+    await keys("theirs\n");
+    await shows(page, /^in42$/m);
+    assert.match(await box.type("a", "hunter2\r"), /^in42\n.*not typed: a person has answered the password prompt\]$/m);
+  });
+
   await t.test("a password does not go to a prompt that came before the call", async () => {
     const repl = `(read -rsp 'Password: '; echo; while read -rp 'db> ' line; do echo "got $line"; done)\r`;
     await box.type("a", repl, { until: "^Password:", timeout: 50 });

@@ -1,5 +1,6 @@
 // The probe on Linux: /proc shows what each thread of the terminal's foreground job is blocked on.
 
+import { statSync } from "node:fs";
 import { uptime } from "node:os";
 import { argvOf, type Member, readMemory, readProc, type Stat, statOf, targetOf, treeOf } from "../process/procfs.ts";
 import { type JobSample, type Listener, type Probe, waitsOnlyForInput } from "./probe.ts";
@@ -76,6 +77,15 @@ export class LinuxProbe implements Probe {
   }
 }
 
+/** fish, for one, listens on such a pipe beside the terminal. */
+function isNamedPipe(target: string): boolean {
+  try {
+    return target.startsWith("/") && !target.startsWith("/dev/") && statSync(target).isFIFO();
+  } catch {
+    return false;
+  }
+}
+
 function foregroundJob(root: Stat): Member[] {
   const job = new Map<number, Member>();
   for (const member of treeOf(root)) {
@@ -118,7 +128,8 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
       continue;
     }
     const targets = blocked.fds.map((fd) => targetOf(pid, fd));
-    const relays = targets.filter((target) => !isTerminal(target) && !INTERNAL.test(target));
+    const isInternal = (target: string) => INTERNAL.test(target) || isNamedPipe(target);
+    const relays = targets.filter((target) => !isTerminal(target) && !isInternal(target));
     const { on, timeoutMs } = blocked;
     if (targets.includes(FILE_WATCH)) job.fileWatchers.push(pid);
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
