@@ -15,13 +15,13 @@ test("condensed replies", async (t) => {
 
   await t.test("lines that come over time are routine, and the same at once are data", async () => {
     const script = (ms) =>
-      `let n = 0; const say = () => { console.log("heard " + n * 37 % 101); if (++n < 60) ${ms ? `setTimeout(say, ${ms})` : "say()"} }; say()`;
-    write("slow.js", script(12));
+      `let n = 0; const say = () => { console.log("heard " + n * 37 % 163); if (++n < 160) ${ms ? `setTimeout(say, ${ms})` : "say()"} }; say()`;
+    write("slow.js", script(5));
     write("fast.js", script(0));
     const slow = await start("node slow.js", TO_THE_END);
-    assert.equal(bodyOf(slow), "heard 0\n[lines 2-59 alike]\nheard 62");
+    assert.equal(bodyOf(slow), "heard 0\n[lines 2-159 alike]\nheard 15");
     assert.ok(countTokens(slow) < 80);
-    assert.equal(bodyOf(await start("node fast.js | sort", TO_THE_END)).split("\n").length, 60);
+    assert.equal(bodyOf(await start("node fast.js | sort", TO_THE_END)).split("\n").length, 160);
   });
 
   await t.test("16 KB of source, and 25 KB on one line, are read in two calls", async () => {

@@ -18,7 +18,7 @@ export function allButRoutine(
 ): Excerpt | undefined {
   const { index, routine, odd, errors, warnings, document } = reading;
   const { entries } = index;
-  const counted = odd.filter(isCounted);
+  const counted = odd.filter((group) => isCounted(group) && !group[0]?.form?.results);
   const forms = new Set<Form | undefined>([...routine.keys(), ...counted.flatMap(([first]) => first?.form ?? [])]);
   if (index.passed.some((passed) => [...passed.forms].some((form) => !forms.has(form)))) return undefined;
   const long = entries.reduce((sum, { length }) => sum + length + 1, 0) > LIMITS.wholeBytes;

@@ -38,7 +38,9 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion));
   yield;
   const counted = odd.flatMap(([first]) => (first?.form && excerpt.counts.has(first.line) ? [first.form] : []));
-  const alike = new Set(condense && routine.size > 0 ? [...routine.keys(), ...counted] : []);
+  const alike = new Set(
+    condense && routine.size > 0 ? [...routine.keys(), ...counted.filter(({ results }) => !results)] : [],
+  );
   const { repeated, told } = condense && occasion.told ? toldBefore(reading, excerpt, occasion.told, failed) : {};
   const { lines, ranges } = withMarks(index, excerpt, {
     alike,

@@ -1,6 +1,6 @@
 // What each line of a log is: routine, odd among routine lines, a warning or a total; and whether the whole is a document.
 
-import { isData, suggestsData } from "../forms/data.ts";
+import { suggestsData } from "../forms/data.ts";
 import { addTo, FEWEST_OF_A_FORM } from "../forms/mine.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
@@ -27,8 +27,10 @@ const LEAST_ROUTINE = { share: 0.25, lines: 40 };
 const RARE_SHARE = 0.15;
 /** A longer interruption is a text of its own. */
 const LONGEST_INTERRUPTION = 6;
+/** Its first lines say what it is, or how the work before it ended. */
+const OPENING_LINES = 2;
 const TOTAL =
-  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)/i;
+  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
 const LONGEST_TOTAL = 160;
 
 export function kindsOf(index: LineIndex, asData: boolean): Kinds {
@@ -50,7 +52,7 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
     routineShare,
     odd: routine.size === 0 ? [] : interruptions(index, ({ form }) => form !== undefined && routine.has(form)),
     warnings: rest.filter(({ wording, text }) => wording === "warning" && !(document && /^\s/.test(text))),
-    totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text) && !(document && isData(text))),
+    totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
   };
 }
 
@@ -70,27 +72,35 @@ function routineForms(entries: Entry[]): Map<Form, Entry[]> {
     // A phase of its own, such as a few downloads before many compilations.
     const together = share((other) => other === form) > 0.5;
     // The further lines of a report that takes several.
-    const follows = frequent && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
+    const follows = frequent && !form.results && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
     if (follows || (form.progress && (frequent || together))) routine.add(form);
   }
   return new Map([...members].filter(([form]) => routine.has(form)).sort(([a], [b]) => b.count - a.count));
 }
 
-/** The short stretches of other lines next to `usual` ones, apart from errors and warnings, grouped by what they say. */
+/**
+ * The short stretches of other lines next to `usual` ones and the openings of long ones, apart from errors and warnings,
+ * grouped by what they say.
+ */
 export function interruptions({ entries, passed }: LineIndex, usual: (entry: Entry) => boolean): Entry[][] {
   const groups = new Map<Form | string, Entry[]>();
   const afterPassed = new Set(passed.filter(({ forms }) => !forms.has(undefined)).map(({ last }) => last + 1));
   let stretch: Entry[] | undefined;
+  const add = (lines: Entry[]) => {
+    if (lines.some(({ wording }) => wording === "warning")) return;
+    for (const odd of lines) if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
+  };
+  const opening = (lines: Entry[]) => {
+    const first = lines.slice(0, OPENING_LINES);
+    return first.some(({ wording }) => wording) ? [] : first.filter(({ form }) => !form);
+  };
   for (const entry of entries) {
     if (usual(entry) || afterPassed.has(entry.line)) {
-      const short =
-        stretch && stretch.length <= LONGEST_INTERRUPTION && stretch.every(({ wording }) => wording !== "warning");
-      for (const odd of short ? (stretch ?? []) : []) {
-        if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
-      }
+      if (stretch) add(stretch.length <= LONGEST_INTERRUPTION ? stretch : opening(stretch));
       stretch = [];
     }
     if (entry.text && !usual(entry)) stretch?.push(entry);
   }
+  if (stretch && stretch.length > LONGEST_INTERRUPTION) add(opening(stretch));
   return [...groups.values()];
 }

@@ -24,7 +24,8 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
   const opening = index.entries.slice(0, BANNER.lines);
   const isBanner = ({ line, text, form, wording }: Entry) =>
     !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;
-  const compared = compareWithTold(index.entries.filter(isWhole), opening.filter(isBanner), told);
+  const explaining = new Set(errors.flatMap(({ line, last }) => (excerpt.has(line) ? span(line + 1, last) : [])));
+  const compared = compareWithTold(index.entries.filter(isWhole), opening.filter(isBanner), told, explaining);
   // A passing run has room for the banner that a failing one left out, but it is no more wanted.
   const spared = opening.filter(({ line }) => compared.spared.has(line) && line < index.last);
   if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);

@@ -12,7 +12,11 @@ const REMEMBERED_REPLIES = 4;
 const SHARED_LINES = 2;
 /** When a line was logged and how long something took. A time elsewhere may be the very value that changed. */
 const TIMES =
-  /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
+  /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b/g;
+/** Fields that hold nothing but the time of a run, wherever they stand. */
+const TIME_FIELDS = /(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
+/** One side of a comparison. */
+const COMPARED = /^\s*[-+<>] |^E /;
 
 export interface Comparison {
   repeated: Set<number>;
@@ -28,12 +32,15 @@ const GAP = "\0";
 
 /**
  * `banner`: those of its first lines that the reply leaves out. `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
- * in the last run, so that an explanation is never credited to another failure.
+ * in the last run, so that an explanation is never credited to another failure. `explaining`: the lines under an error,
+ * where a time may be the value that was wrong.
  */
-export function compareWithTold(shown: Entry[], banner: Entry[], told: Told): Comparison {
+export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, explaining: Set<number>): Comparison {
+  const keyOf = ({ line, text }: Entry) =>
+    (explaining.has(line) || COMPARED.test(text) ? text : text.replace(TIMES, "⏱")).replace(TIME_FIELDS, "⏱");
   const items = shown.flatMap((entry, n) => [
     ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0 }] : []),
-    { key: entry.text.replace(TIMES, "⏱"), line: entry.line },
+    { key: keyOf(entry), line: entry.line },
   ]);
   const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
@@ -62,7 +69,7 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Told): Co
       if (line) repeated.add(line);
     n += length;
   }
-  const sparedKey = ({ text }: Entry) => SPARED + text.replace(TIMES, "⏱");
+  const sparedKey = (entry: Entry) => SPARED + keyOf(entry);
   const spared = shown.filter((entry) => entry.text && old.includes(sparedKey(entry)));
   const others = told.filter((reply) => !earlier.includes(reply));
   const known = items.filter(({ line }) => !spared.some((entry) => entry.line === line)).map(({ key }) => key);

@@ -4,13 +4,15 @@ const STATEMENT =
   /[;{},]$| (?:[-+:]?=|=>) |^\s*(?:\/[/*]|\* |<\/?\w|[{}\]]|"[^"]*":|(?:import|export|from|use|#include|at) )/;
 const ROW =
   /\S ?\| ?\S|\S\t+\S|[^\s,],[^\s,]*,\S|│.*│|^[-dlcbps][-rwxsStT]{9}|^[^\s:]+\.\w+[:-]\d+[:-]|\S {2,}\S.* {2,}\S/;
+/** A tuple, fields between semicolons, or nothing but named values. */
+const RECORD = /^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S+ +)+\w+=\S+$/;
 /** Common in source, but also in reports. */
 const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
 const DIFF_HEAD = /^(?:diff -|@@+ -\d|--- \S|\+\+\+ \S|index [\da-f]+\.\.)/;
 const DIFF_FILE = /^diff (?:--git a\/.* b\/|-.* )(.+)$/;
 
 /** A line of this syntax is never taken for progress. */
-export const isData = (text: string) => STATEMENT.test(text) || ROW.test(text);
+export const isData = (text: string) => STATEMENT.test(text) || ROW.test(text) || RECORD.test(text);
 
 /** Many such lines make a document. */
 export const suggestsData = (text: string) => isData(text) || SOURCE_HINT.test(text);

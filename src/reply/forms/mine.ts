@@ -30,6 +30,8 @@ const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
 const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 /** A number this far above nine in ten of its kind is news. */
 const OUTLIER = { times: 30, least: 300 };
+/** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. */
+const LEVEL = { spread: 2, times: 10 };
 /** Nearly all. */
 const STEADY = 0.9;
 
@@ -60,6 +62,7 @@ export function mine(texts: (string | undefined)[]): Mined[] {
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
       .map(withoutOutliers)
+      .filter((lines) => lines.length > 0)
       .map(describe),
   ];
 }
@@ -123,11 +126,17 @@ function holdsState(lines: Parsed[], place: number): boolean {
 
 function withoutOutliers(lines: Parsed[]): Parsed[] {
   let usual = lines;
-  (lines[0] as Parsed).shapes.forEach((shape, n) => {
+  const { words: first, shapes } = lines[0] as Parsed;
+  shapes.forEach((shape, n) => {
     if (!shape.startsWith("0")) return;
     const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
-    const high = Float64Array.from(lines, numberIn).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-    usual = usual.filter((line) => numberIn(line) <= Math.max(OUTLIER.least, high * OUTLIER.times));
+    const sorted = Float64Array.from(lines, numberIn).sort();
+    const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
+    const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+    const level = low > 0 && high <= low * LEVEL.spread && !isTime(first[n] ?? "", first[n + 1]);
+    const least = level ? low / LEVEL.times : 0;
+    const most = level ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
+    usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
   });
   return usual;
 }

@@ -4,7 +4,8 @@ import { withAnyNumbers } from "./words.ts";
 
 const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
 const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
-const DIRECTIVE = /# (?:SKIP|TODO)|\bskipped\b/i;
+/** The line has more to say than that it passed: it was not run, it took several tries, or it gives a size or a share. */
+const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
 /** A test's own output starts at the margin, and a suite's heading does not. */
 const HEADING_INDENT = 2;
 
@@ -25,7 +26,7 @@ export function passPatterns(texts: (string | undefined)[]): (string | undefined
 function passPattern(text: string): string | undefined {
   const first = PASS_FIRST.exec(text)?.[0].trim();
   const last = first ? undefined : PASS_LAST.exec(text)?.[0];
-  if (!(first || last) || DIRECTIVE.test(text)) return undefined;
+  if (!(first || last) || REMARK.test(text)) return undefined;
   if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
   return last?.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
 }

@@ -9,6 +9,13 @@ import { FEWEST_OF_A_FORM, type Mined } from "./mine.ts";
 const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
 /** A few lines with a measure in each are results, also if they took time. */
 const FEWEST_MEASURES = 25;
+/** So are many more, unless they are counted off or stamped as work goes on. */
+const MOST_RESULTS = 150;
+const MEASURE = /^[-+$€£]?\d+(?:\.\d+)?(?:%|[kKMGT]?i?B?)[.:]?$/;
+/** The name of a field that holds a time without its unit. */
+const TIME_FIELD = /^(?:duration|elapsed)/i;
+const DURATION = /\d ?[mµun]?s\b/;
+const FRACTION = /^\d+(?:\/\d+|(?:\.\d+)?%):?$/;
 /** Nobody asks to read this many sentences that say the same. */
 const FLOOD_LINES = 1500;
 /** `migrated table 7` is a report, `line 7` a sample, and a long sentence a text. */
@@ -26,16 +33,38 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (isData(text)) return paced && CLOCK_FIRST.test(text) && lines.length >= FEWEST_MEASURES;
 
   const counters = form.places.filter(isCounter);
+  const ticks = paced && (counters.length > 0 || CLOCK_FIRST.test(text));
+  if (hasMeasure(form) && lines.length < (ticks ? FEWEST_MEASURES : MOST_RESULTS)) return false;
   const counted = counters.length === form.places.length;
   const words =
     [...form.fixed, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;
-  if (counters.some(([first]) => /^\d+(?:\/\d+|(?:\.\d+)?%):?$/.test(first ?? ""))) return /\p{L}/u.test(text);
+  // Names that each end in a share are a sorted table.
+  const isScore = (value: string) => form.open && !paced && lines.length < MOST_RESULTS && text.endsWith(value);
+  if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return /\p{L}/u.test(text);
   if (words === 0) return false;
   if (form.fixed.some((word) => VERDICT.test(word))) return true;
-  if (paced) return counted || form.open || lines.length >= FEWEST_MEASURES;
+  if (paced) return (counted && !DURATION.test(text)) || lines.length >= FEWEST_MEASURES;
+  // Names with a measure each, all at once, are a table of any length.
+  if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   return sentence && counted && counters.length > 0 && lines.length >= FEWEST_MEASURES;
+}
+
+/** Whether each line has values of its own, so that it is no mere sequel to a line of progress above it. */
+export function givesResults(form: Mined, lines: Line[]): boolean {
+  if (form.places.every(isCounter)) return false;
+  return isData(lines[0]?.text ?? "") || (hasMeasure(form) && lines.length < MOST_RESULTS);
+}
+
+/** A number that varies, and is neither a counter nor a time. */
+function hasMeasure({ places, fixed, open }: Mined): boolean {
+  // With no name beside it, a number that only rises says how far the work has come.
+  const rises = (values: string[]) => !open && values.every((value, n) => n === 0 || +value > Number(values[n - 1]));
+  const measures = places.filter(
+    (values) => values.every((value) => MEASURE.test(value)) && !isCounter(values) && !rises(values),
+  );
+  return measures.length > fixed.filter((word) => TIME_FIELD.test(word)).length;
 }
 
 /** It goes up in small steps, though it may start again. */

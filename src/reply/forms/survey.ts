@@ -8,12 +8,14 @@ import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { continuesDiff } from "./data.ts";
 import { mine } from "./mine.ts";
-import { reportsProgress } from "./progress.ts";
+import { givesResults, reportsProgress } from "./progress.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
   count: number;
   progress: boolean;
+  /** Each line has values of its own. */
+  results: boolean;
 }
 
 export interface Entry extends Line {
@@ -115,10 +117,11 @@ class Surveyor implements Survey {
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     for (const mined of mine(window.map((entry) => (plain(entry) ? entry.text : undefined)))) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false };
+      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false, results: false };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
       form.progress ||= reportsProgress(mined, members, this.#facts);
+      form.results = givesResults(mined, members);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
       for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;

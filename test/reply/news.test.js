@@ -1,0 +1,87 @@
+// News that looks like routine or like a repeat, and must be shown all the same.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bodyFor, condensed, times } from "./support.js";
+
+const word = (n) => `${"bcdfghklmnprstvwxzjq"[n % 20]}o${"bcdfghklmnprstvwxzjq"[Math.floor(n / 20) % 20]}`;
+const value = (n) => (n * 7919) % 97;
+const assertWhole = (lines, options) => assert.equal(bodyFor(lines, options), lines.join("\n"));
+const rerun = (first, second) => bodyFor(second, { exitCode: 1, told: condensed(first, { exitCode: 1 }).told });
+
+test("results come whole, though they are slow, counted or say OK", () => {
+  for (const lines of [
+    times(20, (n) => `found ${word(n)}`),
+    times(10, (n) => `query ${n} took ${value(n)} ms`),
+    times(10, (n) => `Epoch ${n}/10 accuracy 0.${value(n)}`),
+    times(40, (n) => `${word(n)} has ${value(n)} rows`),
+    times(30, (n) => `${word(n)} ${value(n)} OK`),
+    times(40, (n) => `(${n}, 'user${n}', ${value(n)})`),
+    times(40, (n) => `${n};kunde;${value(n)},50`),
+    times(40, (n) => `id=${n} balance=${value(n)}`),
+  ])
+    for (const ms of [0, 9000]) assertWhole(lines, { ms });
+  assertWhole(times(20, (n) => `src/${word(n)}.js ${n * 4}%`));
+  assertWhole(times(28, (n) => `${n}/12 sales ${value(n)}`));
+});
+
+test("of a long table without separators comes the first page", () => {
+  const rows = times(2000, (n) => `${word(n)} ${value(n)} Main Street`);
+  assert.ok(bodyFor(rows).startsWith(rows.slice(0, 200).join("\n")));
+});
+
+test("a result under each line of progress is shown", () => {
+  for (const result of [(n) => `balance ${value(n)}`, (n) => `{"total": ${value(n)}}`, (n) => `a,${word(n)},${n}`]) {
+    const lines = bodyFor(times(60, (n) => [`Processing account ${n}/60`, result(n)]).flat()).split("\n");
+    for (const line of times(60, result)) assert.ok(lines.includes(line), line);
+  }
+});
+
+test("a number far from a steady level is odd", () => {
+  for (const [usual, odd] of [
+    [(n) => `0.3${value(n)}`, "87.5"],
+    [(n) => 950 + value(n), "0"],
+  ]) {
+    const lines = times(200, (n) => `step ${n}/200 gave ${n === 120 ? odd : usual(n)}`);
+    assert.ok(bodyFor(lines, { ms: 9000 }).includes(`alike]\n${lines[119]}\n[lines 121-`));
+  }
+});
+
+test("a pass that has more to say is shown", () => {
+  assertWhole(times(20, (n) => `ok  \tpkg/${word(n)}\t0.${n}s\tcoverage: ${value(n)}.0% of statements`));
+  assertWhole(times(12, (n) => `✓ ${word(n)}: ${value(n)} kB`));
+  const tests = times(100, (n) => (n === 50 ? "✓ tax 4ms (retry x2)" : `✓ ${word(n)} ${"a ".repeat(n % 4)}works`));
+  assert.match(bodyFor(tests), /retry x2/);
+});
+
+test("the line that ends the routine is shown, though a long text follows", () => {
+  const build = times(400, (n) => `[${n}/400] Compiling src/m${n}.c`);
+  const text = times(300, (n) => `cleanup ${word(n)} ${"xy ".repeat(n % 7)}${word(n * 3)} ${word(n * 7)}`);
+  assert.match(bodyFor([...build, "398 bestanden, 2 fehlgeschlagen", ...text]), /2 fehlgeschlagen/);
+});
+
+test("a time that a failure compares is never as before", () => {
+  const frames = times(2, (n) => `    at some long place in the file a.js:${n}`);
+  for (const wrong of [(n) => `  received retry in ${n}s`, (n) => `+ ${n}:00:00`]) {
+    const run = (n) => ["RUN clock", "FAIL waits", wrong(n), ...frames, "1 failed"];
+    assert.ok(rerun(run(11), run(12)).includes(wrong(12)));
+    assert.match(rerun(run(11), run(11)), /as before/);
+  }
+});
+
+test("totals come each time, also in a report that is mostly source", () => {
+  const source = times(12, (n) => `    ${n}| expect(${word(n)}).toBe(${n});`);
+  const totals = ["      Tests  2 failed | 78 passed (80)", "ℹ skipped 3"];
+  const run = [
+    "RUN cart",
+    " FAIL  tax",
+    ...source,
+    ...totals,
+    "   Start at  21:19:20",
+    "   Duration  298ms",
+    "Watching",
+  ];
+  const body = rerun(run, run);
+  assert.match(body, /as before/);
+  for (const line of totals) assert.ok(body.includes(line), body);
+});
