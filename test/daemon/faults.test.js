@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BUNDLE, bodyOf, connected, run, sandbox, statusOf } from "../support/sandbox.js";
@@ -80,7 +81,13 @@ for (const what of [".terseterm", ".terseterm/daemon.sock"]) {
     await box.start(ECHOES, { timeout: 0 });
     const pid = await daemonPid(box);
     for (let round = 0; round < 2; round++) {
-      rmSync(join(box.dir, what), { recursive: true, maxRetries: 5 });
+      // The daemon may put its socket back while the folder is still being emptied.
+      await eventually("it is deleted", () =>
+        rm(join(box.dir, what), { recursive: true }).then(
+          () => true,
+          () => false,
+        ),
+      );
       await eventually("a new socket", async () => existsSync(join(box.home, "daemon.sock")) && (await daemonPid(box)));
       assert.equal(await daemonPid(box), pid);
     }

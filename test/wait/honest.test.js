@@ -78,7 +78,7 @@ describe("honest states", { concurrency: 6 }, () => {
     write(".local/share/fish/generated_completions/none", "");
     await start("fish", patient);
     assert.equal(await type("t1", "read x\r", patient), `read>\n[${WAITING}]`);
-    assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n\[ready\]$/m);
+    assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n.*\n\[ready\]$/m);
   });
 
   test("a request in so many words is a prompt", needs("python3"), async (t) => {

@@ -41,7 +41,10 @@ test("input that a person kept waiting goes only where it was meant to", needs("
     await box.type("a", "read -rsp 'Secret password: '; echo; echo in$((6*7))\r", { timeout: 50 });
     await keys("theirs\n");
     await shows(page, /^in42$/m);
-    assert.match(await box.type("a", "hunter2\r"), /^in42\n.*not typed: a person has answered the password prompt\]$/m);
+    assert.match(
+      await box.type("a", "hunter2\r"),
+      /^in42\n.*\n.*not typed: a person has answered the password prompt\]$/m,
+    );
   });
 
   await t.test("a password does not go to a prompt that came before the call", async () => {

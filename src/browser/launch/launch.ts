@@ -31,8 +31,12 @@ export async function launch(request: Launch): Promise<{ context: BrowserContext
         headless,
         chromiumSandbox,
         artifactsDir: folders.scratch,
-        // Writes localStorage after one second instead of five or more.
-        args: ["--enable-aggressive-domstorage-flushing"],
+        args: [
+          // Writes localStorage after one second instead of five or more.
+          "--enable-aggressive-domstorage-flushing",
+          // An error page would ask again by itself, and that failure would be told with a later command.
+          "--disable-auto-reload",
+        ],
         // A window's page follows the window's size.
         viewport: headless ? { width: 1280, height: 720 } : null,
         handleSIGINT: false,

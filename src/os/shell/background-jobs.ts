@@ -16,10 +16,12 @@ const LONGEST_SCRIPT_BYTES = 64 * 1024;
 const MOST_SCRIPTS = 8;
 
 /** Looks in the command, and in the shell scripts that it names. */
-export function keepingJobs(command: string, cwd = "/"): string {
+export function keepingJobs(command: string, cwd = "/", shell = "sh"): string {
   const scripts = command.split(/[\s;&|()]+/).filter((word) => SHELL_SCRIPT.test(word));
   const texts = [command, ...scripts.slice(0, MOST_SCRIPTS).map((name) => scriptAt(resolve(cwd, name)))];
-  return texts.some(leavesJobs) ? `trap '' HUP; ${command}` : command;
+  // zsh would let a job heed the signal again.
+  const keep = shell === "zsh" ? "setopt posix_traps; " : "";
+  return texts.some(leavesJobs) ? `${keep}trap '' HUP; ${command}` : command;
 }
 
 function leavesJobs(text: string): boolean {

@@ -39,7 +39,10 @@ export function programFor(
   const own = userShell(env, find);
   const shell = POSIX_SHELLS.test(nameOf(own)) ? own : fallbackShell(find);
   const options = nameOf(shell) === "zsh" ? ZSH_LIKE_BASH.flatMap((option) => ["-o", option]) : [];
-  return { file: shell, args: [...options, "-c", "--", keepingJobs(withLastShellMarked(command, home), env.PWD)] };
+  return {
+    file: shell,
+    args: [...options, "-c", "--", keepingJobs(withLastShellMarked(command, home), env.PWD, nameOf(shell))],
+  };
 }
 
 /** For `cd app && exec bash`. After an escape or a here-document, the last word may be only text. */
