@@ -104,7 +104,7 @@ test("fuzzed frames get an answer or a hang-up, and the daemon and its session g
     else outcomes.hungUp++;
     client.socket.destroy();
   });
-  await fc.assert(property, { seed, numRuns: 400 });
+  await fc.assert(property, { seed, numRuns: 800 });
 
   for (const [outcome, count] of Object.entries(outcomes)) assert.ok(count > 50, `only ${count} ${outcome}`);
   assert.equal(await daemonPid(box), pid);
