@@ -84,7 +84,7 @@ export class LineByLine {
     const again = last && this.#inHeredoc && (await this.#asksAgain(last.target, signal));
     this.#inHeredoc = false;
     if (again)
-      return { turn: "now", target: targetOf(terminal.state, last.target, last.target.job, this.keyboard.past) };
+      return { turn: "now", target: targetOf(terminal.state, last.target, terminal.sampleJob(), this.keyboard.past) };
     const goal = (now: Observation) => {
       const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, this.keyboard.past, last, strokes, at);
       return turn && { turn, now };

@@ -94,7 +94,7 @@ export class Terminal {
       text: bytes.toString(),
       raw,
       answer,
-      job: this.state.pending ? undefined : (seen ?? this.sampleJob()),
+      job: seen ?? (this.state.pending ? undefined : this.sampleJob()),
     });
     this.pty.write(Buffer.from(bytes));
   }

@@ -20,7 +20,10 @@ export interface PendingInput {
   control: boolean;
 }
 
-export function withWrite(pending: PendingInput | undefined, { at, text, raw, job }: EventOf<"write">): PendingInput {
+export function withWrite(earlier: PendingInput | undefined, { at, text, raw, job }: EventOf<"write">): PendingInput {
+  // The count takes in what the program reads from files too. Over many writes that surplus would pass for the last of them.
+  const pid = earlier?.before?.listener?.pid;
+  const pending = earlier && job && pid && readSince(earlier, job, pid) >= earlier.bytes ? undefined : earlier;
   return {
     at,
     bytes: (pending?.bytes ?? 0) + Buffer.byteLength(text),
@@ -35,8 +38,7 @@ export function isUnread(pending: PendingInput | undefined, { job, takenAt, unse
   if (unsentBytes > 0) return true;
   if (!pending || !job?.listener) return false;
   const { at, bytes, before, readable, control } = pending;
-  const { pid } = job.listener;
-  const read = (job.bytesRead[pid] ?? 0) - (before?.bytesRead[pid] ?? Number.POSITIVE_INFINITY);
+  const read = readSince(pending, job, job.listener.pid);
   // A program's own timer stirs it too, which says nothing of input that it has to read.
   const stirred = job.activity !== before?.activity && (read !== 0 || control || !readable);
   const patience = stirred ? UNREAD.stirred : readable || control ? UNREAD.ignored : UNREAD.unfinishedLine;
@@ -49,4 +51,8 @@ export function afterSample(pending: PendingInput | undefined, sample: Sample): 
   if (!pending || sample.takenAt < pending.at) return pending;
   if (sample.unsentBytes > 0) return { ...pending, at: sample.takenAt };
   return sample.job && (!sample.job.listener || isUnread(pending, sample)) ? pending : undefined;
+}
+
+function readSince({ before }: PendingInput, job: JobSample, pid: number): number {
+  return (job.bytesRead[pid] ?? 0) - (before?.bytesRead[pid] ?? Number.POSITIVE_INFINITY);
 }

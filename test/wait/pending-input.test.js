@@ -28,3 +28,11 @@ test("input that nobody will read does not hold a wait", () => {
   assert.equal(taken("\x13", true, { ms: 60, read: 0 }), true);
   assert.equal(taken("flushed", true, { ms: 1100, read: 0 }), true);
 });
+
+test("what a program has read from files does not pass for a later line", () => {
+  const job = (bytes) => ({ listener: { pid: 1 }, bytesRead: { 1: bytes }, activity: bytes });
+  const first = withWrite(undefined, { at: 0, text: "line\n", raw: true, job: job(100) });
+  const second = withWrite(first, { at: 1, text: "E\n", raw: true, job: job(900) });
+  assert.equal(isUnread(second, { takenAt: 2, unsentBytes: 0, job: job(900) }), true);
+  assert.equal(isUnread(second, { takenAt: 2, unsentBytes: 0, job: job(902) }), false);
+});

@@ -5,7 +5,7 @@ import { ProcessTree } from "../../os/process/process-tree.ts";
 import { signalNamed } from "../../os/process/signals.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
-import type { Result } from "../../protocol/results.ts";
+import type { Leftovers, Result } from "../../protocol/results.ts";
 import type { Session } from "../../session/session.ts";
 import { answerHeld, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
@@ -29,7 +29,7 @@ export async function stop({ id, signal }: RequestOf<"stop">, context: Context):
     return { kind: "stopped", stopped: 1, others: 0, leftovers, notes: ["lost when the daemon died"] };
   }
   const session = registry.get(id);
-  const [leftovers] = await Promise.all([session.stop(), registry.endStrays((stray) => stray.id === id)]);
+  const [leftovers] = await Promise.all([stopFor(context, session), registry.endStrays((stray) => stray.id === id)]);
   return { kind: "session", session: session.info(await session.endedStatus()), parts: [], leftovers };
 }
 
@@ -49,18 +49,23 @@ export async function killServer(_request: unknown, context: Context): Promise<R
   return result;
 }
 
+/** Its end is no news to the one who stops it, not even in the reply to a parallel call. */
+function stopFor({ client }: Context, session: Session): Promise<Leftovers> {
+  client.reader.move(session, { mentioned: { ended: true } });
+  return session.stop();
+}
+
 async function stopAll(context: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
-  const { registry, client } = context;
+  const { registry } = context;
   const sessions = [...registry.live, ...registry.ended.filter(({ ending }) => ending?.stillRunning)].filter(chosen);
   const [each] = await Promise.all([
-    Promise.all(sessions.map((session) => session.stop())),
+    Promise.all(sessions.map((session) => stopFor(context, session))),
     registry.endStrays(chosen),
   ]);
   const leftovers = {
     survivors: each.flatMap(({ survivors }) => survivors),
     spared: each.flatMap(({ spared }) => spared),
   };
-  for (const session of sessions) client.reader.move(session, { mentioned: { ended: true } });
   // Sub-agents share their parent's connection, and so its sessions.
   const ids = sessions.slice(0, MOST_NAMED).map(({ id }) => id);
   const unnamed = sessions.length > ids.length ? [`+${sessions.length - ids.length}`] : [];
