@@ -48,7 +48,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
   // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
-  ["filter", (e) => !e.input.untouched && e.answered && !e.cursorText, CALM.filter],
+  ["filter", (e) => !e.input.untouched && !e.input.wasDrawn && e.answered && !e.cursorText, CALM.filter],
   ["silence", (e) => !e.input.untouched || isRaw(e) || e.listener, CALM.long],
 ];
 
