@@ -22,6 +22,9 @@ export interface Circumstances {
   noStatus?: boolean;
 }
 
+/** A shell's own commands that read the terminal. */
+const BUILTIN = /\b(read|select|mapfile|readarray|vared)\b/;
+
 export function verdictOf(state: WaitState, sample: Sample, at: number): Ruling {
   if (isUnread(state.pending, sample)) return { verdict: "working", rule: "input unread" };
   if (sample.overtaken) return { verdict: "working", rule: "sample overtaken" };
@@ -36,7 +39,7 @@ export function guessNeedsMode(state: WaitState, sample: Sample, at: number): bo
   return !atMarked && (!job || (!job.listener && job.indirect && !job.busy));
 }
 
-export function circumstancesOf({ output, shell, input }: WaitState, { mode, foreground }: Sample): Circumstances {
+export function circumstancesOf({ output, shell, input }: WaitState, { mode, job, foreground }: Sample): Circumstances {
   const { cursor } = output.transcript.tail();
   const { alternate } = output.emulator.modes;
   const atMarked = shell.prompt?.line === cursor.line;
@@ -48,19 +51,27 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, for
   // A background job's output can move the cursor off the prompt of a shell that is back.
   const isBack = shell.prompt ? shell.isBackAfter(input.line) : inShell && !shell.running && mode?.canonical === false;
   const commandRuns = !isBack && (shell.running !== undefined || input.inCommand || afterShellLine);
+  // After `exec 2>file` a shell's line editor goes on, but its prompts and their marks go to that file.
+  const sameShell = inShell && job?.listener !== undefined && job.listener.pid === input.listener?.pid;
+  const editsUnseen =
+    sameShell &&
+    commandRuns &&
+    mode?.canonical === false &&
+    cursor.before === "" &&
+    !BUILTIN.test(shell.lastText(output.transcript));
   const noPrompt = cursor.before === "" || (input.inCommand && !looksLikePrompt(cursor.before));
   return {
     // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
     hiddenInput: !mode?.echo && (mode?.canonical || (!alternate && asksForSecret(cursor.before))),
     unfinished,
-    inCommand: commandRuns && !unfinished && !atMarked && noPrompt && !isDrawn(output, cursor),
-    noStatus: afterShellLine && !input.marked && input.enters > 0 && isShellPrompt(cursor.before),
+    inCommand: commandRuns && !editsUnseen && !unfinished && !atMarked && noPrompt && !isDrawn(output, cursor),
+    noStatus: editsUnseen || (afterShellLine && !input.marked && input.enters > 0 && isShellPrompt(cursor.before)),
   };
 }
 
 /** The name for `in grep`. `program`: whoever is reading. If that is the shell itself, it is running a builtin. */
 export function readerName({ shell, output }: WaitState, program: string | undefined): string {
   const name = nameOf(program ?? "");
-  const builtin = /\b(read|select|mapfile|readarray|vared)\b/.exec(shell.lastText(output.transcript))?.[0];
+  const builtin = BUILTIN.exec(shell.lastText(output.transcript))?.[0];
   return (kindOfProgram(name) === "shell" && builtin) || name || "a command";
 }

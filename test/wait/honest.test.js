@@ -39,6 +39,8 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.equal(statusOf(await type("t1", "echo 'open\r", patient)), `[${WAITING}, unfinished command]`);
     await type("t1", "'; exit\r", patient);
     assert.equal(await type("t1", "false\r", patient), "[ready, status 1]");
+    const unseen = await type("t1", "exec 2>errors\r", { timeout: PROBING ? 50 : 0.3 });
+    assert.equal(unseen, PROBING ? "[ready, no status]" : "[running]");
   });
 
   test("text for a program that has gone, or never came, does not run in the shell", needs("python3"), async (t) => {
