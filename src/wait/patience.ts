@@ -24,6 +24,13 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["relayed key", (e) => !e.input.entered && e.relayed, CALM.relayedKey],
   ["key", (e) => !e.input.entered, CALM.key],
 
+  // A watcher hides its cursor and takes keys, as a menu does, but it says when its run is over.
+  [
+    "watcher within a run",
+    (e) => e.knowsClosing && !e.fullScreen && !looksLikePrompt(e.cursorText),
+    CALM.doubtfulWatcher,
+  ],
+
   // A program that takes text will draw a place for it.
   ["blank screen", (e) => e.fullScreen && e.takesPaste && (e.input.untouched || e.inputBox) && !e.lastLine, NEVER],
   ["screen in line mode", (e) => e.painted && e.mode?.canonical && !looksLikePrompt(e.cursorText), CALM.long],
