@@ -20,7 +20,7 @@ else {
   process.on("SIGINT", () => process.exit(6));
   require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
     if (line === "slow") later(() => say("got " + 6 * 7));
-    else if (line !== ".") lines.push(line);
+    else if (line !== ".") lines.push(line) && process.stdout.write("> ");
     else say("got " + require("crypto").createHash("sha256").update(lines.splice(0).join("\n")).digest("hex"));
   });
   say("started");

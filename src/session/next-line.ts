@@ -88,7 +88,9 @@ export function turnOf(
     return runs || calmMs >= (atOnce ? CALM.takesText : CALM.typeAhead) ? "now" : undefined;
   }
   const asks = handsOver(last?.step.text ?? "") || /[?:]$/.test(rowsOf(state.output, tail).at(-1) ?? "");
-  if (calmMs < (last && !past.atShell && !asks ? CALM.dialogue : CALM.typeAhead)) return undefined;
+  // A session's only program that has said nothing to a line may be reading a text, and no shell can get the rest.
+  const readsOn = !job && past.command === undefined && cursor.before === "" && cursor.line === state.input.line + 1;
+  if (calmMs < (last && !past.atShell && !asks && !readsOn ? CALM.dialogue : CALM.typeAhead)) return undefined;
   if (listens) return "now";
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
 }

@@ -20,9 +20,10 @@ describe("honest states", { concurrency: 6 }, () => {
       const briefly = { timeout: PROBING ? 50 : 0.3 };
       assert.equal(await type("t1", "grep needle\r", briefly), stuck("grep"));
       assert.equal(statusOf(await type("t1", "a needle\r", briefly)), stuck("grep"));
-      assert.equal(statusOf(await press("t1", "C-d", patient)), "[ready]");
+      // Without the probe it is not known that grep took that line, so the prompt may not be the last.
+      assert.equal(statusOf(await press("t1", "C-d", patient)), `[${WAITING}]`);
       assert.equal(await type("t1", "read x\r", briefly), stuck("read"));
-      assert.equal(statusOf(await type("t1", "x\r", patient)), "[ready]");
+      assert.equal(statusOf(await type("t1", "x\r", patient)), `[${WAITING}]`);
 
       assert.equal(statusOf(await type("t1", "cat <<E\n  E\necho next\n", patient)), "[ready, unfinished command]");
       assert.match(await type("t1", "E\r", patient), /^ {2}E\necho next\n(.*\n)?\[ready\]$/);

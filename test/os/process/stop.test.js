@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { BUNDLE, connected, sandbox, statusOf } from "../../support/sandbox.js";
+import { BUNDLE, connected, sandbox, statusOf, WAITING } from "../../support/sandbox.js";
 import { eventually, isAlive, needs } from "../../support/system.js";
 import { bystander, LINUX, owned, read, withStay } from "../processes.js";
 
@@ -115,7 +115,7 @@ describe("stop", { ...LINUX, concurrency: 3 }, () => {
     assert.equal(statusOf(await stop(box, "t1")), "[stopped]");
     assert.ok(!isAlive(first));
     assert.ok(isAlive(Number(read(box, "daemon"))));
-    assert.match(await box.type("t2", "still here\r"), /^still here\n\[(ready|quiet)\]$/);
+    assert.equal(await box.type("t2", "still here\r"), `still here\n[${WAITING}]`);
     assert.deepEqual([older.untouched(), writer.untouched(), marked.untouched()], [true, true, true]);
   });
 
