@@ -39,7 +39,8 @@ export function overLimit(mostBytes: number): string {
   return `a message is over the limit of ${mostBytes / 1024 / 1024} MiB on the socket; send or ask for less`;
 }
 
-function fromJson(text: string): unknown {
+/** Undefined for what is not JSON. */
+export function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
