@@ -1,11 +1,21 @@
 // Decides what to type next, and how, for whoever is reading now. That is one line, unless more cannot go astray.
 
-import { handsOver, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./programs.ts";
+import { handsOver, isDialog, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./programs.ts";
 import { firstStatement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
-import { isOnlyReader, isShell, pastAfter, queuesLines, type Target, takesAllText, takesCommands } from "./target.ts";
+import {
+  asksQuestion,
+  isLineEditor,
+  isOnlyReader,
+  isShell,
+  pastAfter,
+  queuesLines,
+  type Target,
+  takesAllText,
+  takesCommands,
+} from "./target.ts";
 
 /** After this much text for one command, it is seen again whether that still reads. */
 const BLOCK_CHARS = 8192;
@@ -44,6 +54,8 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
   } else if (ahead || queuesLines(target) || (isOnlyReader(target) && !mayBeDialogue(strokes, target))) {
     const lines = take(isPlainLine, never);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
+  } else if (target.modes.paste && asksQuestion(target)) {
+    return asKeys(strokes, from, endOfCommand(strokes, from), target);
   } else if (takesPaste(target)) {
     const all = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
     const isPython = kindOfPrompt(target.prompt) === "python" && target.prompt.startsWith(">") && past.line === "";
@@ -51,20 +63,24 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
       isPython && all.length > 1 ? firstStatement(all) : { count: all.length, unclosed: false };
     const lines = all.slice(0, count);
     if (unclosed) lines.push(`${lines.pop()}\r`);
-    const several = lines.filter((line) => line !== "\r").length > 1;
+    const several = lines.filter((line) => line !== "\r").length > 1 && (isPython || !standAlone(lines, target));
     if (several || unclosed || (lines[0]?.includes("\t") && isLiteral(strokes, from)))
       return asPaste(lines, from, target);
-  } else if (modes.alternate && !isShell(target)) {
+  } else if (modes.alternate && !isShell(target) && takesText(strokes, target)) {
     const lines = take((line) => typeof line === "string", leaves);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }
+  return asKeys(strokes, from, endOfCommand(strokes, from), target);
+}
+
+function endOfCommand(strokes: Stroke[], from: number): number {
   let to = from + 1;
   // Enters that are pressed in a row are not meant for different programs.
   const endsCommand = (n: number) =>
     (typeof strokes[n] === "string" && typeof strokes[n - 1] === "string") ||
     (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(strokes[n] ?? "") !== "\r");
   while (to < strokes.length && !endsCommand(to)) to++;
-  return asKeys(strokes, from, to, target);
+  return to;
 }
 
 /** Throws if a later line would be refused by its reader, as far as that can be told now. */
@@ -87,11 +103,27 @@ function mayBeDialogue(strokes: Stroke[], { reading, mode }: Target): boolean {
   return reading && mode?.canonical === true && strokes.length <= MOST_ANSWERS;
 }
 
+/** A full-screen program that stays whatever the lines say. Any other may be one dialog of several. */
+function takesText(strokes: Stroke[], { argv, modes }: Target): boolean {
+  const kind = kindOfProgram(argv[0]);
+  return strokes.length > MOST_ANSWERS || kind === "editor" || (modes.paste && !isDialog(kind));
+}
+
+/** A REPL has nothing to indent in such lines, and gives the value of each if they come one by one. */
+function standAlone(lines: string[], target: Target): boolean {
+  const flat =
+    lines.length <= MOST_ANSWERS && lines.every((line) => /^[^ \t][^\t]*$/.test(line) && !/[:{[(]\r$/.test(line));
+  return flat && !target.modes.alternate && isLineEditor(target);
+}
+
 /** An editor that is given several lines as one paste neither indents nor completes them. */
 function takesPaste(target: Target): boolean {
   const { mode, modes, argv, prompt } = target;
   if (!modes.paste || mode?.canonical || isShell(target)) return false;
-  // Elsewhere on the alternate screen, text may be commands to a modal editor.
-  if (modes.alternate) return kindOfProgram(argv[0]) === "modeless editor" || kindOfPrompt(prompt) === "chat";
+  const kind = kindOfProgram(argv[0]);
+  if (kind === "editor" || isDialog(kind)) return false;
+  // Elsewhere on the alternate screen, text may be commands to a modal editor. Those set the cursor keys' mode; agents do not.
+  if (modes.alternate)
+    return kind === "modeless editor" || (kindOfPrompt(prompt) === "chat" && !modes.applicationCursor);
   return !takesCommands(target) && (!target.past.inPython || kindOfPrompt(prompt) === "python");
 }

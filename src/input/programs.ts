@@ -7,12 +7,26 @@ import { nameOf } from "../os/shell/shell.ts";
  * `commands`: takes one command a line, and would misread a paste of several.
  * `python`: its prompt completes on a tab, even in a paste.
  * `interpreter`: a line editor when it runs no script; a script of its can be anything.
+ * `repl`: a line editor that runs a paste as one piece, and shows only its last value.
  * `editor`: takes Enter for Enter, however soon it comes. `modeless editor`: and all text for text.
+ * `dialog`: takes Enter for Enter too, but may end on it, and drops what it has read ahead.
+ * `finder`: a dialog that filters in the background, so that too soon an Enter picks from the old list.
  * `chat`: an input box, which takes several lines as one paste.
  * `relay`: passes keys on to another terminal, whose mode cannot be seen. `multiplexer`: and draws that one on its own screen.
  */
 export type Kind =
-  "shell" | "commands" | "python" | "interpreter" | "editor" | "modeless editor" | "chat" | "relay" | "multiplexer";
+  | "shell"
+  | "commands"
+  | "python"
+  | "interpreter"
+  | "repl"
+  | "editor"
+  | "modeless editor"
+  | "dialog"
+  | "finder"
+  | "chat"
+  | "relay"
+  | "multiplexer";
 
 const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
   {
@@ -28,15 +42,17 @@ const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
   { kind: "python", prompt: /^(>>>|\.\.\.) / },
   { kind: "interpreter", name: /^([Pp]ython[\d.]*|node|deno)$/ },
   { kind: "modeless editor", name: /^(nano|pico|micro)$/ },
-  {
-    kind: "editor",
-    name: /^(n?vim?(\.\w+)?|view|emacs.*|hx|less|more|man|[hb]?top|fzf|irb|whiptail|dialog)$/,
-    prompt: /^In \[\d+\]: /,
-  },
+  { kind: "repl", name: /^irb$/, prompt: /^(In \[\d+\]| +\.\.\.): / },
+  { kind: "editor", name: /^(n?vim?(\.\w+)?|view|emacs.*|hx)$/ },
+  { kind: "dialog", name: /^(less|more|man|[hb]?top|whiptail|dialog)$/ },
+  { kind: "finder", name: /^(fzf|fzy|sk|peco)$/ },
   { kind: "chat", prompt: /^\s*[│┃]?\s*[>›❯]\s/ },
   { kind: "relay", name: /^(ssh|mosh.*|telnet|script|sudo|su|doas|docker|podman|nerdctl|kubectl|oc|lxc|incus|socat)$/ },
   { kind: "multiplexer", name: /^(tmux.*|screen|zellij)$/ },
 ];
+
+/** A prompt that asks for one answer, which it may offer: `Name: `, `Port [80] `, `? Folder › src`. A REPL's ends in a sign. */
+export const QUESTION = /^\s*\? |^(?!.*[>*$#%❯›»]\s*$).*[:?\])]( |$)/;
 
 /** Shells that have no line editor, or one that takes LF for Enter. */
 export const PLAIN_SHELL = /^(sh|dash|ash|bash)$/;
@@ -95,6 +111,10 @@ export const LONGEST_COMMAND = 2000;
 export function kindOfProgram(path: string | undefined): Kind | undefined {
   const given = nameOf(path ?? "");
   return PROGRAMS.find(({ name }) => name?.test(given))?.kind;
+}
+
+export function isDialog(kind: Kind | undefined): boolean {
+  return kind === "dialog" || kind === "finder";
 }
 
 export function kindOfPrompt(text: string): Kind | undefined {

@@ -5,10 +5,12 @@ import { nameOf } from "../os/shell/which.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
 import {
   heredocEndOf,
+  type Kind,
   kindOfProgram,
   kindOfPrompt,
   LONGEST_COMMAND,
   PLAIN_SHELL,
+  QUESTION,
   QUEUES_LINES,
   whatOpens,
 } from "./programs.ts";
@@ -17,11 +19,13 @@ export interface Target {
   platform: NodeJS.Platform;
   /** Of our terminal. Behind a relay it says nothing of the reader's. */
   mode: TtyMode | undefined;
-  modes: Pick<Modes, "alternate" | "paste" | "extendedKeys">;
+  modes: Pick<Modes, "alternate" | "paste" | "extendedKeys" | "applicationCursor">;
   /** A program draws on the screen, as opposed to printing lines. */
   drawn: boolean;
   /** The cursor's row or line, up to the cursor. */
   prompt: string;
+  /** The cursor is in the last rows of the screen, where an editor asks its questions. */
+  atBottom: boolean;
   /** That prompt is marked; `ours` if we set the marks up. */
   marked: "ours" | "theirs" | undefined;
   /** A shell asks for the rest of a quote, a here-document or a block. */
@@ -55,6 +59,8 @@ export interface Past {
   line: string;
   lineBytes: number;
 }
+
+const LINE_EDITORS: (Kind | undefined)[] = ["commands", "repl", "editor", "modeless editor", "dialog"];
 
 export const NO_PAST: Past = { prompted: false, atShell: false, line: "", lineBytes: 0 };
 
@@ -106,15 +112,25 @@ export function takesCommands({ argv, prompt, readline }: Target): boolean {
   return kind === "commands" || kindOfPrompt(prompt) === "commands" || (readline && kind !== "interpreter");
 }
 
+export function isTextEditor({ argv }: Target): boolean {
+  const kind = kindOfProgram(argv[0]);
+  return kind === "editor" || kind === "modeless editor";
+}
+
+/** It wants one answer. Several lines in a paste would be joined, or all but the first dropped. */
+export function asksQuestion({ prompt, modes, atBottom, past }: Target): boolean {
+  const asked =
+    modes.alternate || !prompt.endsWith(past.line) ? prompt : prompt.slice(0, prompt.length - past.line.length);
+  return (atBottom || !modes.alternate) && !kindOfPrompt(prompt) && QUESTION.test(asked);
+}
+
 /** It takes Enter for Enter, however soon that comes. */
 export function isLineEditor(target: Target): boolean {
   const [file, ...args] = target.argv;
   const program = kindOfProgram(file);
   const prompt = kindOfPrompt(target.prompt);
   const named =
-    program === "interpreter"
-      ? args.every((word) => /^-[iqu]+$/.test(word))
-      : program === "commands" || program === "editor" || program === "modeless editor";
+    program === "interpreter" ? args.every((word) => /^(-[iquA]+|repl)$/.test(word)) : LINE_EDITORS.includes(program);
   return isShell(target) || named || (prompt !== undefined && prompt !== "chat" && prompt !== "shell");
 }
 

@@ -16,6 +16,8 @@ export interface Echo {
   typed: string[];
   /** They are echoed even where there is no prompt in front. */
   bare: boolean;
+  /** It was typed to a text editor, whose rows are a file that it may change. */
+  edits?: boolean;
   /** It answers a question that came in the middle of a call, and which the reader has therefore not seen. */
   asked?: boolean;
   /** Nothing ran before the next prompt, so all up to this line is echo, however an editor has garbled it. */

@@ -46,6 +46,15 @@ function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[
   return passed.flatMap(({ line }) => (line >= echo.line ? [line] : []));
 }
 
+/** The rows that a text editor showed while the reader typed to it, before it was closed. They may have changed since. */
+function editorRows({ output }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
+  const { transcript, emulator } = output;
+  const first = echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]).find(({ edits }) => edits);
+  if (!first || emulator.modes.alternate) return [];
+  const shown = sliceRuns(runs, first.line, Math.max(transcript.closedAfter, transcript.jumpedAfter));
+  return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);
+}
+
 function* passedLines(transcript: Transcript, runs: Run[], most: number): Generator<Line> {
   let left = most;
   for (const line of linesOf(transcript.fromScreen(runs))) {
@@ -86,11 +95,11 @@ export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadP
   const closed =
     screen?.alternate && echoes.length > 0 ? passedUpTo(transcript.closedAfter).filter((line) => !known.has(line)) : [];
   const edited = closed.length * 2 <= (screen?.rows.length ?? 0) ? closed : [];
-  const lines = new Set([...known, ...browsed, ...past, ...edited]);
-  const notes: string[] = [];
+  const inEditor = editorRows(state, runs, echoes).filter((line) => !known.has(line) && !edited.includes(line));
+  const lines = new Set([...known, ...browsed, ...past, ...edited, ...inEditor]);
   // Arrows and the like ask for nothing but a move. A letter may also have been an answer.
-  if (browsed.length > 0 && /^\w/.test(state.input.text))
-    notes.push(`lines ${browsed[0]}-${browsed.at(-1)} scrolled by`);
+  const told = inEditor.length > 0 ? inEditor : /^\w/.test(state.input.text) ? browsed : [];
+  const notes = told.length > 0 ? [`lines ${told[0]}-${told.at(-1)} scrolled by`] : [];
   const { jumpedAfter } = transcript;
   if (sliceRuns(runs, jumpedAfter, jumpedAfter).length > 0 && !lines.has(jumpedAfter))
     notes.push("the view jumped: scroll back for any rows that it skipped");

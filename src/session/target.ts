@@ -15,6 +15,8 @@ export interface SeenTarget extends Target {
   job: JobSample | undefined;
 }
 
+/** nano has two rows of help below its question. */
+const QUESTION_ROWS = 3;
 const SHORT_LINE = /^[^\x00-\x1f\x7f]{0,250}\r$/;
 
 /**
@@ -74,6 +76,7 @@ export function targetOf(
     modes: output.emulator.modes,
     drawn,
     prompt,
+    atBottom: output.emulator.rows - output.emulator.terminal.buffer.active.cursorY <= QUESTION_ROWS,
     marked: mark && (mark.ours ? "ours" : "theirs"),
     continues: mark?.continues || (!mark?.ours && sameShell && SHELL_CONTINUES.test(prompt)),
     relayed,

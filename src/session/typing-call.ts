@@ -3,7 +3,7 @@
 import { kindOfPrompt } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
-import { isShell, type Target } from "../input/target.ts";
+import { isShell, isTextEditor, type Target } from "../input/target.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Echo } from "../read/echo.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
@@ -86,7 +86,15 @@ export class TypingCall implements Typed {
     const { line, before, after } = cursor;
     const bare = step.pasted || target.mode?.echo === true || target.relayed || target.continues;
     const through = step.into === "heredoc" ? Number.POSITIVE_INFINITY : undefined;
-    const echo: Echo = { line, before, after, typed: step.text.split("\r"), bare, through };
+    const echo: Echo = {
+      line,
+      before,
+      after,
+      typed: step.text.split("\r"),
+      bare,
+      through,
+      edits: isTextEditor(target),
+    };
     const last = this.#lastEcho;
     if (this.at > 0) last.through = target.continues && proper && !last.asked ? line - 1 : undefined;
     if (proper && this.at > 0 && line > last.line && before !== "") last.end = line;
