@@ -38,6 +38,7 @@ const RULES: Record<string, Rule> = {
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
   "escape held": (e) => e.input.escaped && e.sinceInputMs < pollMs(e, TIMER.keySequence) && "working",
+  "new line editor": (e) => hasNewEditor(e) && (hasWork(e) || hasTimer(e)) && byPicture(e),
   "work in hand": (e) => (hasWork(e) || hasTimer(e)) && (e.sinceInputMs < workBound(e) ? "working" : byPicture(e)),
   "between two pieces of work": (e) =>
     e.listener && e.input.entered && !e.prompt && e.sinceWorkMs < CALM.afterWork && "working",
@@ -126,6 +127,12 @@ function hasWork(e: Evidence): boolean {
 function hasTimer(e: Evidence): boolean {
   const longest = e.prompt ? TIMER.atKnownPrompt : e.saysBusy ? Number.MAX_VALUE : SINCE_INPUT.timer;
   return isLoop(e) && e.input.entered && !e.ticks && timerOf(e) <= longest;
+}
+
+/** It has put its line editor away and started it again at a prompt, so its timers and sockets are that editor's own. */
+function hasNewEditor(e: Evidence): boolean {
+  const idle = isLoop(e) && !e.job?.busy && e.job?.working.length === 0 && !e.listener?.mainWorks;
+  return idle && e.editorStarted && e.answered && !e.painted && looksLikePrompt(e.cursorText);
 }
 
 /** Work that goes on and on beside a prompt or a screen is in the background. */
