@@ -2,9 +2,9 @@
 
 import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts";
 
-const DESCRIPTION = `Persistent terminals. start runs command (default: shell; name sets id). start/stdin type data (\\r=Enter; batch lines, each awaits its prompt), then keys (Down*2 C-c), returning what's new once input is wanted, a server listens, on exit or regex until; timeout 10s. Never sleep. start with id also awaits that session (edit, see its rerun).
-stream: unread log; timeout awaits a next run (no id: any session). lines: last N; grep; from. stdout: screen. stop (no id: all).
-Gaps "alike"/"as before" hide no news. N| changed row, «» highlight. More: terseterm help`;
+const DESCRIPTION = `Persistent terminals. start runs command (default shell; name=id). start/stdin type data (\\r=Enter), then keys (Down*2 C-c), returning what's new once input is wanted, a server listens, on exit, regex until or timeout (10s). Send all foreseeable input at once, even with start: each line awaits its prompt. Trim any reply: lines (last N), grep. start with id also awaits that session (edit, see rerun).
+stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).
+"alike"/"as before" hide no news; from fetches. N| changed row, «» highlight. See terseterm help`;
 
 interface Shape {
   type: string;
