@@ -78,6 +78,8 @@ export function readUnread(filter: Filter): Read {
       const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
+        // A first screen comes whole: the caller cannot have known what its last rows would hold.
+        if (part.kind === "repaint" && part.before) return { ...part, last: lines };
         if (part.kind !== "log") return part;
         return lines === undefined
           ? { ...part, ...facts }

@@ -35,9 +35,8 @@ export async function startAndAwait(
   const succeeded = first.result.kind === "session" && first.result.session.exitCode === 0;
   const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - (performance.now() - began) / 1000;
   const timeout = succeeded ? Math.max(0, seconds) : 0;
-  const since_last = grep === undefined ? undefined : true;
   const second = await call(
-    { action: "stream", id, timeout, until, grep, context, lines, since_last },
+    { action: "stream", id, timeout, until, grep, context, lines, since_last: true },
     { replyBytes: left },
   );
   return {

@@ -101,7 +101,7 @@ export type Part =
   /** `history`: scrollback rows above the screen, and `older` whether more was asked for than is kept. */
   | { kind: "screen"; screen: Screen; from?: number; last?: number; history?: ScreenRow[]; older?: boolean }
   /** What a reader has not seen of a painted screen: the changes since `before`, or else the rows from `from` on. */
-  | { kind: "repaint"; screen: Screen; before?: Screen; from: number }
+  | { kind: "repaint"; screen: Screen; before?: Screen; from: number; last?: number }
   | { kind: "screen-matches"; matches: ScreenMatch[] };
 
 export interface SessionInfo extends Status {

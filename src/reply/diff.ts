@@ -21,7 +21,7 @@ export interface Repaint {
 const MARK_BYTES = 30;
 
 export function repaint(
-  { screen, before, from }: Extract<Part, { kind: "repaint" }>,
+  { screen, before, from, last }: Extract<Part, { kind: "repaint" }>,
   room: number,
   condense: boolean,
 ): Repaint {
@@ -52,7 +52,9 @@ export function repaint(
   const top = rows.findIndex(Boolean);
   const misleads = !distinct || old?.slice(0, top).some(Boolean);
   const usesDiff = changes && (size(changes) <= size(whole) || misleads);
-  const lines = usesDiff ? fitted(changes, room) : whole;
+  const cut = old && last !== undefined ? lastChanges(old, rows, last) : undefined;
+  const usesCut = cut && size(cut) < Math.min(room, size(usesDiff ? changes : whole));
+  const lines = usesCut ? cut : usesDiff ? fitted(changes, room) : whole;
 
   const notes = resized ? [`${screen.cols}x${rows.length}`] : [];
   const { row, col, visible } = screen.cursor;
@@ -107,6 +109,16 @@ function scrolled(rows: string[], { top, bottom, by }: Scroll): string[] {
 function describe({ top, bottom, by }: Scroll, height: number): string {
   const range = top === 0 && bottom === height - 1 ? "" : `rows ${top + 1}-${bottom + 1} `;
   return `[${range}scrolled ${by > 0 ? "up" : "down"} ${Math.abs(by)}]`;
+}
+
+/** The last `count` rows with text that have changed, after a mark for the others; undefined if there are no others. */
+function lastChanges(old: string[], rows: string[], count: number): string[] | undefined {
+  const changed = rows.flatMap((text, y) => (text === old[y] ? [] : [y + 1]));
+  const first = changed.filter((row) => rows[row - 1]).at(-count) ?? 0;
+  const left = changed.filter((row) => row < first);
+  if (left.length < 2) return undefined;
+  const shown = changed.slice(left.length).map((row) => `${row}|${rows[row - 1]}`);
+  return [omitted(left[0] as number, left.at(-1) as number, "rows"), ...shown];
 }
 
 function fitted(changes: string[], room: number): string[] {

@@ -37,7 +37,8 @@ export function* page({ runs, keep, column = 1, last }: Extract<Part, { kind: "p
     const fitted = sizeOf(whole) > left ? withCount(cutLine(folded, left - CUT_MARK_BYTES, start), count) : whole;
     shown.push(fitted);
     left -= sizeOf(fitted);
-    wanted -= count;
+    // Output often ends in a blank line, and nobody asks for the last line to get that.
+    if (text || wanted !== last) wanted -= count;
     return true;
   });
   return { lines: keep === "start" ? shown : shown.reverse(), ranges: runs.length > 0 ? [range] : [] };

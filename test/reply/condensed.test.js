@@ -62,6 +62,15 @@ test("condensed replies", async (t) => {
 
   await t.test("lines gives the last of what is new, after a mark", async () => {
     assert.equal(bodyOf(await start("seq 100", { lines: 2 })), "[lines 1-98 omitted]\n99\n100");
+    assert.equal(bodyOf(await start("seq 100; echo", { lines: 1 })), "[lines 1-99 omitted]\n100\n");
+  });
+
+  await t.test("lines leaves a first screen whole, and gives the last rows that change", needs("vim"), async () => {
+    write("rows", `${times(99, (n) => `row ${n}`).join("\n")}\n`);
+    assert.match(await start("vim -u NONE rows", { name: "rows", until: "row 23", lines: 2 }), /^row 1\nrow 2\n/);
+    const reply = await type("rows", "G", { lines: 2 });
+    assert.match(reply, /^\[rows 1-21 omitted\]\n22\|row 98\n23\|row 99\n/);
+    await call({ action: "stop", id: "rows" });
   });
 
   await t.test(

@@ -65,9 +65,14 @@ describe("watchers", { concurrency: 4 }, () => {
         /^\[t2 exit 0\]\n\d+:result c\n\[w quiet, watching\]$/,
       );
       assert.equal(await edit("echo typo; exit 2"), "typo\n[t3 exit 2]\n[w quiet, watching]");
-      assert.equal(await edit("true", { id: "nobody" }), "[t4 exit 0, ignored id: use name]");
+      assert.match(
+        await edit("printf d >source", { lines: 2 }),
+        /^\[t4 exit 0\]\n\[lines \d+-\d+ omitted\]\nresult d\nWaiting for changes\n\[w quiet, watching\]$/,
+      );
+      assert.equal(await edit("false", { lines: 2 }), "[t5 exit 1]\n[w quiet, watching]", "the last run is no news");
+      assert.equal(await edit("true", { id: "nobody" }), "[t6 exit 0, ignored id: use name]");
       const plain = await box.mcp({ env: { TERSETERM_CONDENSE: "off" } });
-      assert.equal(await plain.start("true", { id: "w" }), "[t5 exit 0, ignored id: use name]");
+      assert.equal(await plain.start("true", { id: "w" }), "[t7 exit 0, ignored id: use name]");
     },
   );
 

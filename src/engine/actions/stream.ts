@@ -25,7 +25,8 @@ export async function stream(request: Stream, context: Context): Promise<Result>
   if (id === undefined && grep !== undefined && !waits) return searchAll(request, new Pattern(grep), context);
   if (request.column !== undefined && from === undefined)
     throw new CallError("column needs from, the number of the line to go on in");
-  const looksBack = from !== undefined || lines !== undefined || !(since_last ?? grep === undefined);
+  const lastOfAll = lines !== undefined && !(since_last && context.condense);
+  const looksBack = from !== undefined || lastOfAll || !(since_last ?? grep === undefined);
   const read = looksBack ? readBack(request, waits) : readUnread(request);
   if (id === undefined && waits) return streamAny(request, read, context);
   return exchange(context.registry.get(id), { wait, read }, context);
