@@ -34,6 +34,8 @@ export function loader(parts, assets, url) {
       loaded.set(name, module);
       const options = { filename: `terseterm/${name.slice("./".length)}`, cachedData: bytecodeOf(name) };
       new Script(parts[name], options).runInThisContext()(module, load, bundle);
+      // esbuild's exports are getters, two deep, and every call into another part would go through them.
+      module.exports = { __esModule: true, ...module.exports };
     }
     return loaded.get(name).exports;
   };

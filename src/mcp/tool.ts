@@ -6,7 +6,7 @@ import { callAction, type Engine, presentFolder, withNote } from "../engine/engi
 import type { AgentCaller } from "../os/shell/agent-caller.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { readToolCall } from "../protocol/lenient.ts";
-import { type Env, readSettings } from "../protocol/settings.ts";
+import { type Env, readSettings, type Settings } from "../protocol/settings.ts";
 import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
 import { type Call, isLive, startAndAwait } from "./start-and-await.ts";
 import { WaitLimit } from "./wait-limit.ts";
@@ -20,6 +20,7 @@ interface CallContext {
 
 export class Tool {
   readonly #env: Env;
+  #settings: Settings | undefined;
   #engine: Promise<Engine> | undefined;
   #caller: Promise<AgentCaller> | undefined;
   /** To be said once, in the next reply. */
@@ -32,7 +33,8 @@ export class Tool {
   /** Rejects with one line for a wrong call. */
   async call(input: unknown, { signal, client, withProgress }: CallContext): Promise<string> {
     const { request, notes, timeoutInMs, awaits } = readToolCall(input);
-    const settings = readSettings(this.#env);
+    this.#settings ??= readSettings(this.#env);
+    const settings = this.#settings;
     const cameAt = performance.now();
     this.#caller ??= import("../os/shell/agent-caller.ts").then(({ agentCaller }) => agentCaller(this.#env));
     // Every call waits for both, so that calls keep their order.

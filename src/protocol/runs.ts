@@ -8,7 +8,7 @@ export interface Line {
   text: string;
 }
 
-export function runOf(first: number, texts: string[]): Run {
+export function runOf(first: number, texts: readonly string[]): Run {
   return { first, count: texts.length, text: texts.length > 0 ? `${texts.join("\n")}\n` : "" };
 }
 

@@ -6,6 +6,11 @@ import type { Happening, SessionEvent } from "../wait/events.ts";
 /** It must never throw or block. */
 export type Subscriber = (event: SessionEvent) => void;
 
+export interface Nap {
+  over: Promise<void>;
+  wake(): void;
+}
+
 export class EventStream {
   readonly #clock: Clock;
   readonly #startedAt: number;
@@ -33,18 +38,26 @@ export class EventStream {
   }
 
   /** Resolves after `ms`, at the exit, or on `signal`. */
-  sleep(ms: number, signal?: AbortSignal): Promise<void> {
-    if (signal?.aborted || ms <= 0) return Promise.resolve();
-    return new Promise((resolve) => {
-      const wake = () => {
+  async sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted || ms <= 0) return;
+    const { over, wake } = this.nap(ms);
+    signal?.addEventListener("abort", wake);
+    await over;
+    signal?.removeEventListener("abort", wake);
+  }
+
+  /** A sleep that its owner can cut short, for far less than an `AbortController` costs. */
+  nap(ms: number): Nap {
+    let wake = () => {};
+    const over = new Promise<void>((resolve) => {
+      wake = () => {
         cancel();
         leave();
-        signal?.removeEventListener("abort", wake);
         resolve();
       };
-      const cancel = this.#clock.after(ms, wake);
-      const leave = this.subscribe(({ type }) => type === "exit" && wake());
-      signal?.addEventListener("abort", wake);
     });
+    const cancel = this.#clock.after(ms, wake);
+    const leave = this.subscribe(({ type }) => type === "exit" && wake());
+    return { over, wake };
   }
 }

@@ -2,7 +2,7 @@
 
 import type { SessionEvent } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
-import type { EventStream } from "./event-stream.ts";
+import type { EventStream, Nap } from "./event-stream.ts";
 
 /** What somebody waits for. `last`: the time is up, and this is the last observation that it gets. */
 export type Goal<T> = (now: Observation, last: boolean) => T | undefined | Promise<T | undefined>;
@@ -35,8 +35,7 @@ export class Monitor {
   readonly #observe: (record: boolean) => Promise<Observation>;
   readonly #demands = new Set<Demand>();
   #running = false;
-  /** Ends the present pause. */
-  #pause: AbortController | undefined;
+  #pause: Nap | undefined;
   /** When the next look is worth taking, and whether an event makes it so at once. */
   #next = { at: 0, onEvent: true };
   #offset = 0;
@@ -76,7 +75,7 @@ export class Monitor {
   #notice({ type }: SessionEvent): void {
     if (type !== "exit" && !(this.#next.onEvent && (type === "output" || type === "write"))) return;
     this.#next.at = 0;
-    this.#pause?.abort(null);
+    this.#pause?.wake();
   }
 
   #demand(dueAt: number, eager: boolean, signal: AbortSignal | undefined): Promise<Observation> {
@@ -84,7 +83,7 @@ export class Monitor {
     return new Promise((resolve, reject) => {
       const abort = () => {
         this.#demands.delete(demand);
-        this.#pause?.abort(null);
+        this.#pause?.wake();
         reject(signal?.reason);
       };
       const serve = (observation: Promise<Observation>) => {
@@ -93,7 +92,7 @@ export class Monitor {
       const demand = { dueAt, eager, serve };
       signal?.addEventListener("abort", abort, { once: true });
       this.#demands.add(demand);
-      if (this.#running) this.#pause?.abort(null);
+      if (this.#running) this.#pause?.wake();
       else void this.#run();
     });
   }
@@ -105,8 +104,8 @@ export class Monitor {
       const pauseMs = Math.min(...times) - this.#events.now();
       if (pauseMs <= 0) await this.#look();
       else {
-        this.#pause = new AbortController();
-        await this.#events.sleep(pauseMs, this.#pause.signal);
+        this.#pause = this.#events.nap(pauseMs);
+        await this.#pause.over;
         this.#pause = undefined;
       }
     }

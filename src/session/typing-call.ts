@@ -30,8 +30,10 @@ export class TypingCall implements Typed {
   begun = false;
   done = false;
   stopped: string | undefined;
+  /** Its caller has had the answer, or will get none. */
+  released = false;
+  onRelease: (() => void) | undefined;
   readonly #aborter = new AbortController();
-  readonly #released = new AbortController();
   readonly #cancel: AbortSignal;
   readonly #before: () => void;
   readonly #prompts = new Set<string>();
@@ -54,10 +56,6 @@ export class TypingCall implements Typed {
     return this.#aborter.signal;
   }
 
-  get released(): AbortSignal {
-    return this.#released.signal;
-  }
-
   /** It is C-c and nothing else. */
   get interrupts(): boolean {
     return this.strokes.length > 0 && this.strokes.every((stroke) => /^\x03+$/.test(plainly(stroke)));
@@ -69,7 +67,8 @@ export class TypingCall implements Typed {
 
   release(): void {
     this.#cancel.removeEventListener("abort", this.#cancelled);
-    this.#released.abort(null);
+    this.released = true;
+    this.onRelease?.();
   }
 
   /** Lets the caller begin to wait. Without an `echo`, its turn to type has not come yet. */

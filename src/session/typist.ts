@@ -48,11 +48,11 @@ export class Typist {
     const call = new TypingCall(strokes, cancel, before);
     const queued = [...this.#calls, call].flatMap((each) => (each.done ? [] : each.strokes.slice(each.at)));
     const size = queued.reduce((sum, stroke) => sum + plainly(stroke).length, this.#terminal.pty.unsentBytes);
-    const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released.aborted && !done);
+    const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released && !done);
     if (call.interrupts || (waits && isSignal(strokes[0]))) {
       call.dropped.lines = this.linesLeft;
       const reason = new CallError(call.interrupts ? "a C-c came after it" : "an interrupt came after it");
-      for (const earlier of this.#calls) earlier.stop(reason, !earlier.released.aborted);
+      for (const earlier of this.#calls) earlier.stop(reason, !earlier.released);
       this.#stalled = false;
     } else if (size > LIMITS.queuedInputBytes) {
       call.stop(new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it"));
@@ -82,19 +82,20 @@ export class Typist {
   }
 
   async #run(call: TypingCall): Promise<void> {
-    const slow = new AbortController();
-    const stallLater = async () => {
-      await this.#events.sleep(HEAD_START_MS, slow.signal);
-      if (!slow.signal.aborted) this.#stall();
-    };
-    if (call.strokes.length > 1 || call.begun) void stallLater();
+    const mayStall = call.strokes.length > 1 || call.begun;
+    let slow = mayStall ? this.#events.nap(HEAD_START_MS) : undefined;
+    void slow?.over.then(() => slow && this.#stall());
     try {
       await this.#lines.type(call);
     } finally {
-      slow.abort(null);
+      slow?.wake();
+      slow = undefined;
       this.#stalled = false;
     }
-    await this.#events.sleep(HEAD_START_MS, call.released);
+    if (call.released) return;
+    const headStart = this.#events.nap(HEAD_START_MS);
+    call.onRelease = headStart.wake;
+    await headStart.over;
   }
 
   #stall(): void {

@@ -14,7 +14,7 @@ export function isDrawn({ emulator }: Output, cursor: Cursor): boolean {
 
 /** The screen's rows that have text. */
 export function rowsOf({ emulator }: Output, tail: Tail): string[] {
-  if (!emulator.modes.alternate) return tail.texts.flatMap((text) => text.slice(-ROW_CHARS) || []);
+  if (!emulator.modes.alternate) return tail.texts.filter(Boolean).map((text) => text.slice(-ROW_CHARS));
   const buffer = emulator.terminal.buffer.active;
   return Array.from(
     { length: emulator.rows },

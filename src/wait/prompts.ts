@@ -30,7 +30,7 @@ export class Prompts {
     const proved = prompt.proved || (before?.proved && (prompt.pid ?? before.pid) === before.pid);
     this.#known.delete(source);
     this.#false.delete(source);
-    this.#known.set(source, { start: new RegExp(`^${source}`), ...before, ...prompt, proved });
+    this.#known.set(source, { start: before?.start ?? new RegExp(`^${source}`), ...before, ...prompt, proved });
     dropOldest(this.#known);
   }
 
@@ -57,10 +57,14 @@ export class Prompts {
   }
 }
 
+/** A call asks about the same text many times over. */
+let last = { text: "", source: "" };
+
 /** Numbers stand for any number: `In [3]:` comes back as `In [4]:`. */
 function sourceOf(text: string): string {
   if (text.length > LONGEST_PROMPT) return "";
-  return literal(squeeze(text)).replace(/\d+/g, "\\d+");
+  if (text !== last.text) last = { text, source: literal(squeeze(text)).replace(/\d+/g, "\\d+") };
+  return last.source;
 }
 
 function dropOldest(recent: Set<string> | Map<string, unknown>): void {

@@ -61,8 +61,10 @@ const RULES: Record<string, Rule> = {
   guess: byPicture,
 };
 
+const IN_ORDER = Object.entries(RULES).map(([rule, decide]) => ({ rule, decide }));
+
 export function judge(evidence: Evidence): Ruling {
-  for (const [rule, decide] of Object.entries(RULES)) {
+  for (const { rule, decide } of IN_ORDER) {
     const answer = decide(evidence);
     if (typeof answer === "string") return { verdict: answer, rule };
     if (answer) return { verdict: answer.verdict, rule: `${rule}: ${answer.rule}` };

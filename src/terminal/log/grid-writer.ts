@@ -22,6 +22,8 @@ export class GridWriter implements TokenSink {
   #justHomed = false;
   /** How often the cursor has been moved up on the normal screen: programs that only print never do. */
   climbs = 0;
+  /** How many tokens it has applied. */
+  tokens = 0;
 
   constructor(normal: Grid, alternate: AlternateGrid, emulator: Emulator) {
     this.grid = this.#normal = normal;
@@ -40,11 +42,13 @@ export class GridWriter implements TokenSink {
   }
 
   text(text: string): void {
+    this.tokens++;
     this.#justHomed = false;
     this.grid.print(text, this.#emulator.printing);
   }
 
   control(char: string): void {
+    this.tokens++;
     const { grid } = this;
     const { newline, reverseWrap, origin } = this.#emulator.printing;
     this.#justHomed = false;
@@ -59,6 +63,7 @@ export class GridWriter implements TokenSink {
   }
 
   escape(name: string): void {
+    this.tokens++;
     const { grid } = this;
     grid.cluster = 0;
     if (name === "c") {
@@ -75,6 +80,7 @@ export class GridWriter implements TokenSink {
   }
 
   csi(csi: Csi): void {
+    this.tokens++;
     const { prefix, final } = csi;
     const repeated = this.grid.cluster;
     this.grid.cluster = 0;

@@ -77,6 +77,7 @@ export class LineStore {
   }
 
   runs(from: number, to: number): Run[] {
+    if (from > this.count) return [];
     const blocks = this.blocksFrom(from).filter((block) => block.first <= to);
     const firstRecent = this.count - this.#recent.length + 1;
     const skip = Math.max(0, from - firstRecent);

@@ -5,20 +5,20 @@ import { type LineStore, trimLine } from "./line-store.ts";
 
 /** The lines that can still change. */
 export interface Tail {
-  first: number;
-  texts: string[];
+  readonly first: number;
+  readonly texts: readonly string[];
   /** For each line, how many rows below the cursor it starts. */
-  rowsFromCursor: number[];
-  cursor: Cursor;
+  readonly rowsFromCursor: readonly number[];
+  readonly cursor: Cursor;
 }
 
 export interface Cursor {
-  line: number;
+  readonly line: number;
   /** The text of its line on either side of it. */
-  before: string;
-  after: string;
+  readonly before: string;
+  readonly after: string;
   /** There is text on later lines. */
-  textBelow: boolean;
+  readonly textBelow: boolean;
 }
 
 export function tailOf({ rows, height, x, y }: Grid, { open, count }: LineStore): Tail {

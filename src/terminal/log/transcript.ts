@@ -26,6 +26,8 @@ export class Transcript {
   /** The lines that the last full-screen programs showed. */
   readonly #fromScreen: { first: number; last: number }[] = [];
   readonly #plainScanner: Scanner;
+  /** A call asks for the tail some thirty times. It holds until the writer's next token, or a change made here. */
+  #tail: { value: Tail; tokens: number } | undefined;
   readonly writer: GridWriter;
   /** The last line after which a full-screen view skipped ahead, perhaps past rows that it never drew. */
   jumpedAfter = 0;
@@ -60,6 +62,7 @@ export class Transcript {
 
   /** Takes text that `plainLength` accepted. Lines that will scroll away within it never touch the grid. */
   writePlain(coloured: string): void {
+    this.#tail = undefined;
     const { grid, ordinary } = this.writer;
     const end = ordinary ? startOfLastLines(coloured, grid.rows.length) : 0;
     const leaving = coloured.slice(0, end);
@@ -87,6 +90,7 @@ export class Transcript {
 
   /** Follows the emulator, which has been resized. */
   resize({ cols, rows, terminal: { buffer } }: Emulator): void {
+    this.#tail = undefined;
     this.#alternate.resize(cols, rows, buffer.alternate.cursorY);
     this.#grid.resize(cols, rows, buffer.normal.cursorY);
     this.writer.grid.x = buffer.active.cursorX;
@@ -106,12 +110,18 @@ export class Transcript {
   }
 
   tail(): Tail {
-    return tailOf(this.#grid, this.#store);
+    const { tokens } = this.writer;
+    if (this.#tail?.tokens !== tokens) this.#tail = { value: tailOf(this.#grid, this.#store), tokens };
+    return this.#tail.value;
   }
 
   /** The kept lines from `from` to `to`, both included. */
   runs(from: number, to = Number.POSITIVE_INFINITY, tail = this.tail()): Run[] {
-    return [...this.#store.runs(from, to), ...sliceRuns([runOf(tail.first, tail.texts)], from, to)];
+    const runs = this.#store.runs(from, to);
+    const first = Math.max(from, tail.first);
+    const texts = to < first ? [] : tail.texts.slice(first - tail.first, to + 1 - tail.first);
+    if (texts.length > 0) runs.push(runOf(first, texts));
+    return runs;
   }
 
   /** What is kept of the dropped lines from `from` to `to`. */
@@ -132,6 +142,7 @@ export class Transcript {
 
   /** What the normal screen holds came first, so it is finished first. */
   #addFromScreen(add: () => void): void {
+    this.#tail = undefined;
     if (this.#grid.used > 0) this.#grid.clear();
     const first = this.#store.count + 1;
     add();
