@@ -32,6 +32,8 @@ export const DaemonHello = v.object({
 });
 
 export const DaemonFrame = v.union([
+  // The usual one comes first, as each that fails costs an error message.
+  v.object({ id, result: v.nonOptional(v.unknown()) }),
   v.object({ id, error: v.string() }),
   v.object({ id, event: v.nonOptional(v.unknown()) }),
   v.object({ id, result: v.optional(v.unknown()) }),

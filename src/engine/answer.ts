@@ -1,5 +1,6 @@
 // The last step of an exchange: reads, and moves the reader's position in the same turn.
 
+import { extended } from "../protocol/objects.ts";
 import type { Part, Result, Status } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import type { ReadPosition } from "../read/position.ts";
@@ -32,13 +33,11 @@ export async function answer(
   const matched = outcome.state === "matched";
   const reading = read({ session, position, waiting, raw, matched, causedFrom }, context);
   const noStatus = waiting && outcome.now.noStatus;
-  const status: Status = {
-    ...(ending ?? { ...statusAt(session, outcome.now), state: outcome.state }),
-    ...untoldFailures(session, position),
-    ...(ports && { ports }),
-    ...(noStatus && !position.noStatus && { noStatus }),
-    ...(session.personInputs > position.personInputs && { personTyped: true }),
-  };
+  const status: Status = extended(ending ?? statusAt(session, outcome.now), untoldFailures(session, position));
+  if (!ending) status.state = outcome.state;
+  if (ports) status.ports = ports;
+  if (noStatus && !position.noStatus) status.noStatus = noStatus;
+  if (session.personInputs > position.personInputs) status.personTyped = true;
   const told: Partial<ReadPosition> = {
     state: status.state,
     waitedTo: output.fed,

@@ -31,7 +31,7 @@ export function exchange(
     const stopSearch = read.prepare?.(session);
     try {
       // Wait, for the goal, the exit or the timeout.
-      const waited = await waitAsAsked(session, { ...wait, ...input?.after }, context);
+      const waited = await waitAsAsked(session, input?.wait ?? wait, context);
       // Read.
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
       return withNotes(result, input?.notes() ?? []);

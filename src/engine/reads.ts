@@ -1,5 +1,6 @@
 // The ways to read a session once a wait has ended: what is unread, a look back at the log, or the screen.
 
+import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
 import type { Part } from "../protocol/results.ts";
@@ -82,7 +83,7 @@ export function readUnread(filter: Filter): Read {
         if (part.kind === "repaint" && part.before) return { ...part, last: lines };
         if (part.kind !== "log") return part;
         return lines === undefined
-          ? { ...part, ...facts }
+          ? extended(part, facts)
           : { kind: "page", runs: part.runs, keep: "end", last: lines };
       };
       return { parts: parts.flatMap(shape), change, notes };

@@ -95,10 +95,12 @@ export class Connection {
     };
     this.#running.set(id, controller);
     try {
-      const context = { ...link, host: this.#host, client: this.#client, signal: controller.signal };
       const result = await method.run(parse(method.params, params), {
-        ...context,
+        host: this.#host,
+        client: this.#client,
+        signal: controller.signal,
         onUndelivered: (step) => undos.push(step),
+        ...link,
       });
       controller.signal.throwIfAborted();
       if (undos.length > 0) this.#answered.set(id, undo);

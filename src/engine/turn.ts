@@ -8,6 +8,7 @@ import { linesOf } from "../protocol/runs.ts";
 import type { CallEntry, LineRange } from "../protocol/timeline.ts";
 import { NOT_SHOWN, type Printed, wordCall } from "../session/echoed.ts";
 import type { Session } from "../session/session.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
 import type { MethodContext } from "./method.ts";
 
 interface Reply {
@@ -75,8 +76,13 @@ export class Turn {
     if (this.#by === session.timeline.reader) session.hold.untold = undefined;
     const output = outputOf(result.parts, shown);
     session.timeline.change(n, { reply, cutChars, output, ms: Date.now() - this.#at });
-    this.#shown = [...shown, ...toldBefore(body), ...onScreen(session, result.parts, body)];
-    setImmediate(() => this.#word());
+    const tail = session.terminal.output.transcript.tail();
+    const { cols } = session.terminal.size;
+    // The reply need not wait for this.
+    setImmediate(() => {
+      this.#shown = [...shown, ...toldBefore(body), ...onScreen(tail, cols, result.parts, body)];
+      this.#word();
+    });
   }
 
   failed(error: unknown): void {
@@ -151,12 +157,11 @@ function outputOf(parts: Part[], shown: LineRange[]): CallEntry["output"] {
 }
 
 /** The log's last lines, where the reply gave them as a screen; and the prompt, which a reply leaves out once it is known. */
-function onScreen({ terminal }: Session, parts: Part[], body: string): LineRange[] {
-  const { first, texts, cursor } = terminal.output.transcript.tail();
+function onScreen({ first, texts, cursor }: Tail, cols: number, parts: Part[], body: string): LineRange[] {
   const asScreen = parts.some(({ kind }) => kind === "screen" || kind === "repaint");
   const given = (text: string, n: number) =>
     asScreen
-      ? body.includes(text.slice(0, terminal.size.cols))
+      ? body.includes(text.slice(0, cols))
       : first + n === cursor.line && parts.some(({ kind }) => kind === "log");
   return texts.flatMap((text, n): LineRange[] => (given(text, n) ? [[first + n, first + n]] : []));
 }

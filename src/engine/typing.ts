@@ -2,6 +2,7 @@
 
 import { countLines, isSignal, type Stroke } from "../input/strokes.ts";
 import { quote } from "../protocol/errors.ts";
+import { extended } from "../protocol/objects.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
@@ -53,7 +54,7 @@ export async function typeWhenFree(session: Session, strokes: Stroke[], wait: Wa
     try {
       const notes = (await eraseLeftLine(session, strokes)) ? ["erased a person's unfinished line"] : [];
       const { typed, after } = await type(session, strokes, wait, context);
-      return { typed, notes: () => [...notes, ...droppedNotes(typed)], after: { ...left, ...after } };
+      return { typed, notes: () => [...notes, ...droppedNotes(typed)], wait: extended(left, after) };
     } catch (error) {
       if (!(error instanceof HeldError)) throw error;
     }
@@ -76,7 +77,7 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, { client
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
   reader.move(session, { echoes, typing: [...(position.typing ?? []), typed] });
-  return { typed, after: { since: { ...since, echoes }, failsAfter, typed } };
+  return { typed, after: { since: extended(since, { echoes }), failsAfter, typed } };
 }
 
 function droppedNotes({ dropped }: Typed): string[] {

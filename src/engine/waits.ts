@@ -71,6 +71,7 @@ export async function waitAsAsked(
   const outcome = await waitFor(session, anyOf(goalOf(session, asked, position, until), stopsShort(asked)), {
     timeoutMs,
     signal: context.signal,
+    afterInput: asked.typed !== undefined,
   });
 
   if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });

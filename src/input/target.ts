@@ -2,6 +2,7 @@
 
 import type { TtyMode } from "../os/pty/tty-mode.ts";
 import { nameOf } from "../os/shell/which.ts";
+import { extended } from "../protocol/objects.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
 import {
   heredocEndOf,
@@ -69,24 +70,23 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   const end = Math.max(...[..."\r\n\x03\x04\x15\x1a"].map((key) => text.lastIndexOf(key)));
   const tail = text.slice(end + 1);
   const line = ((end < 0 ? past.line : "") + tail).slice(0, LONGEST_COMMAND + 1);
-  const next = { ...past, line, lineBytes: Buffer.byteLength(tail) + (end < 0 ? past.lineBytes : 0) };
+  const next = extended(past, { line, lineBytes: Buffer.byteLength(tail) + (end < 0 ? past.lineBytes : 0) });
   if (end < 0 || text[end] === "\x15") return next;
   const ended = { atShell: false, command: past.command && "", heredoc: undefined };
   if (!target || text[end] !== "\r") return { ...next, ...ended };
   next.prompted ||= target.prompt !== "";
   next.inPython = !isShell(target) && (past.inPython || kindOfPrompt(target.prompt) === "python");
-  if (!isShell(target)) return { ...next, atShell: false, heredoc: undefined };
+  if (!isShell(target)) return extended(next, { atShell: false, heredoc: undefined });
   const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
   const inHeredoc = target.continues && past.heredoc !== undefined;
   const heredoc = inHeredoc ? (entered.trim() === past.heredoc ? undefined : past.heredoc) : heredocEndOf(entered);
-  return {
-    ...next,
+  return extended(next, {
     prompted: true,
     atShell: true,
     marked: target.marked === "ours",
     command: target.continues ? "" : entered,
     heredoc,
-  };
+  });
 }
 
 export function isShell(target: Target): boolean {

@@ -49,7 +49,7 @@ export class Tool {
       const options = { signal, env: caller.env, cwd: sessionFolder(), condense, replyBytes: settings.replyBytes };
       const said = [...notes, ...news];
       const call: Call = (each, form) =>
-        callAction(engine, each, { ...options, ...form, notes: form.uncut ? [] : said.splice(0) });
+        callAction(engine, each, { notes: form.uncut ? [] : said.splice(0), ...options, ...form });
       const asked = limit.request;
       const follows = asked.action === "start" && awaits && condense && (await isLive(call, awaits));
       if (asked.action === "start" && awaits && !follows && !asked.name) said.unshift("ignored id: use name");

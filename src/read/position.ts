@@ -1,5 +1,6 @@
 // What one reader has been told of each session. A position is a value: never changed, only replaced.
 
+import { extended } from "../protocol/objects.ts";
 import type { Run, Screen, State } from "../protocol/results.ts";
 import { linesOf, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
@@ -94,7 +95,7 @@ export class Reader {
    */
   move(session: object, change: Partial<ReadPosition>): () => void {
     const before = this.positionIn(session);
-    this.#positions.set(session, { ...before, ...change, serial: ++this.#moves });
+    this.#positions.set(session, Object.assign(extended(before, change), { serial: ++this.#moves }));
     return () => {
       const { serial, echoes } = this.positionIn(session);
       if (before.serial >= serial) return;

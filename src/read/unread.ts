@@ -1,5 +1,6 @@
 // What one reader has not seen of a session: log lines, or the changes to a painted screen.
 
+import { extended } from "../protocol/objects.ts";
 import type { Part, Run, Screen } from "../protocol/results.ts";
 import { linesOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
@@ -36,21 +37,20 @@ export function unreadOf(
   const { first } = output.transcript;
   const unseen = position.unfinished ?? position.line;
   const parts: Part[] = unseen < first ? [{ kind: "gone", first: unseen, last: first - 1 }] : [];
-  const change = {
-    ...bookmarkAt(tail),
+  const change: Partial<ReadPosition> = extended(bookmarkAt(tail), {
     offset: output.fed,
     climbs: output.transcript.writer.climbs,
     echoes: waiting ? [] : position.echoes,
     matched: undefined,
     notice: output.notices.serial,
     printsLog: printsLog(state, position, tail),
-  };
+  });
 
   const screen = change.printsLog ? undefined : paintedScreen(state, position, tail, raw, redrawn);
   if (screen) {
     const unread = sliceRuns(withoutLines(runs, hidden), 1, output.pictureFrom - 1);
     parts.push(...aboveAndOn(screen, unread, position, tail));
-    return { parts, change: { ...change, screen }, notes: notes() };
+    return { parts, change: extended(change, { screen }), notes: notes() };
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
@@ -62,7 +62,11 @@ export function unreadOf(
   // A program that painted the screen has only wiped it.
   const wiped = position.screen !== undefined && unread.every(({ text }) => text.trim() === "");
   parts.push({ kind: "log", runs: wiped ? [] : unread });
-  return { parts, change: { ...change, screen: undefined, prompt: prompt?.text ?? position.prompt }, notes: notes() };
+  return {
+    parts,
+    change: extended(change, { screen: undefined, prompt: prompt?.text ?? position.prompt }),
+    notes: notes(),
+  };
 }
 
 /** The lines that only repeat what this reader typed. */

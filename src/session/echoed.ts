@@ -4,6 +4,7 @@ import { decodeEscapes } from "../input/escapes.ts";
 import { parseKeys } from "../input/keys.ts";
 import { plainly } from "../input/strokes.ts";
 import { shorten } from "../protocol/errors.ts";
+import { extended } from "../protocol/objects.ts";
 import type { InputPart, Request } from "../protocol/requests.ts";
 import type { Line } from "../protocol/runs.ts";
 
@@ -49,7 +50,7 @@ export function wordCall(request: Request, printed: Printed): Worded {
     return NOT_SHOWN;
   });
   const { command, ...others } = rest;
-  const settings = Object.entries({ ...others, env: env && Object.keys(env) }).flatMap(([name, value]) =>
+  const settings = Object.entries(extended(others, { env: env && Object.keys(env) })).flatMap(([name, value]) =>
     value === undefined ? [] : `${name}: ${JSON.stringify(value)}`,
   );
   const input = typed.join("") + (pieces.length > MOST_PIECES ? "…" : "");

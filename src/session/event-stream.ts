@@ -1,6 +1,7 @@
 // A session's one stream of events. Each is stamped, applied to the waiting state, and then handed to every subscriber.
 
 import type { Clock } from "../os/clock.ts";
+import { extended } from "../protocol/objects.ts";
 import type { Happening, SessionEvent } from "../wait/events.ts";
 
 /** It must never throw or block. */
@@ -27,7 +28,7 @@ export class EventStream {
   }
 
   emit(happening: Happening, at = this.now()): void {
-    const event = { ...happening, at };
+    const event = extended(happening, { at });
     for (const subscriber of this.#subscribers) subscriber(event);
   }
 

@@ -12,6 +12,8 @@ export interface Limits {
   signal?: AbortSignal;
   /** For one who only watches: an observation this often is enough. */
   everyMs?: number;
+  /** The program has only just been written to, so the first observation can wait for its output, or the shortest pause. */
+  afterInput?: boolean;
 }
 
 interface Demand {
@@ -23,6 +25,7 @@ interface Demand {
 
 /** The kernel gives no event when a process blocks, so it is asked again: at once after output, this rarely in the end. */
 export const LONGEST_PAUSE_MS = 50;
+const SHORTEST_PAUSE_MS = 1;
 /** A job of many threads is costly to look at, so its pauses may grow to this many times a look, and this long. */
 const COSTLY = { costFactor: 40, mostPauseMs: 250 };
 /** A pause is this part of the calm so far, so a verdict is never much later than its evidence. */
@@ -55,13 +58,14 @@ export class Monitor {
     return this.#demand(0, true, signal);
   }
 
-  /** Resolves with the goal's first answer, or with undefined once the time is up. Its first observation is taken at once. */
-  async until<T>(goal: Goal<T>, { timeoutMs, signal, everyMs }: Limits): Promise<T | undefined> {
+  /** Resolves with the goal's first answer, or with undefined once the time is up. Its first observation is taken at once, but for `afterInput`. */
+  async until<T>(goal: Goal<T>, { timeoutMs, signal, everyMs, afterInput }: Limits): Promise<T | undefined> {
     const deadline = this.#events.now() + timeoutMs;
     // An event between two observations must not be slept through.
     const leave = this.#events.subscribe((event) => everyMs === undefined && this.#notice(event));
+    const firstAt = afterInput ? Math.min(deadline, this.#events.now() + SHORTEST_PAUSE_MS) : 0;
     try {
-      for (let dueAt = 0; ; dueAt = Math.min(deadline, this.#events.now() + (everyMs ?? timeoutMs))) {
+      for (let dueAt = firstAt; ; dueAt = Math.min(deadline, this.#events.now() + (everyMs ?? timeoutMs))) {
         const now = await this.#demand(dueAt, everyMs === undefined, signal);
         const last = this.#events.now() >= deadline;
         const answer = await goal(now, last);
@@ -128,7 +132,7 @@ export class Monitor {
     const flood = offset - this.#offset > FLOOD.bytes;
     const floodMs = Math.max(FLOOD.leastPauseMs, Math.min((now - began) * FLOOD.costFactor, FLOOD.mostPauseMs));
     const longestMs = Math.max(LONGEST_PAUSE_MS, Math.min((now - began) * COSTLY.costFactor, COSTLY.mostPauseMs));
-    const pauseMs = flood ? floodMs : Math.max(1, Math.min(longestMs, calmMs * PAUSE_SHARE));
+    const pauseMs = flood ? floodMs : Math.max(SHORTEST_PAUSE_MS, Math.min(longestMs, calmMs * PAUSE_SHARE));
     this.#offset = offset;
     this.#next = { at: now + pauseMs, onEvent: !flood };
   }

@@ -2,7 +2,7 @@
 
 import { hasDied } from "../os/process/procfs.ts";
 import type { Sample } from "../wait/events.ts";
-import { usualMode } from "../wait/known-mode.ts";
+import { knownMode, usualMode } from "../wait/known-mode.ts";
 import type { Observation } from "../wait/observation.ts";
 import { circumstancesOf, guessNeedsMode, verdictOf } from "../wait/verdict.ts";
 import type { EventStream } from "./event-stream.ts";
@@ -31,7 +31,8 @@ export async function observe(subject: Subject, record: boolean): Promise<Observ
     const moved = terminal.touches !== touches || terminal.stamp !== stamp || output.fed < output.end;
     sample.overtaken = moved || terminal.exited || subject.typing === "line";
     const at = events.now();
-    return { at, ...verdictOf(state, sample, at) };
+    const { verdict, rule } = verdictOf(state, sample, at);
+    return { at, verdict, rule };
   };
 
   if (state.report) sample.foreground = pty.foregroundName();
@@ -40,8 +41,11 @@ export async function observe(subject: Subject, record: boolean): Promise<Observ
   if (ruling.verdict !== "working" || guessNeedsMode(state, sample, ruling.at)) {
     const pid = job?.listener?.pid;
     sample.foreground = pty.foregroundName();
-    sample.mode = usualMode(state, pid) ?? (await terminal.mode(pid));
-    await terminal.catchUp();
+    sample.mode = usualMode(state, pid) ?? (terminal.exited ? undefined : knownMode(state, pid));
+    if (!sample.mode) {
+      sample.mode = await terminal.mode(pid);
+      await terminal.catchUp();
+    }
     ruling = judge();
   }
   const { at, verdict, rule } = ruling;
@@ -52,5 +56,5 @@ export async function observe(subject: Subject, record: boolean): Promise<Observ
   // The news of an exit comes from another thread, and a caller who knows of it already must not be told "running".
   if (!subject.ending && (terminal.exited || (verdict === "working" && hasDied(pty.pid))))
     await events.sleep(CATCH_UP_MS);
-  return { ...ruling, ...circumstances, ...facts };
+  return Object.assign(ruling, facts, circumstances);
 }

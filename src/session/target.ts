@@ -70,7 +70,9 @@ export function targetOf(
     (!drawn || kind === "multiplexer") &&
     whatOpens(past.command ?? "") !== "session";
   return {
-    ...facts,
+    mode: facts.mode,
+    argv: facts.argv,
+    readline: facts.readline,
     platform,
     job,
     modes: output.emulator.modes,

@@ -1,6 +1,7 @@
 // What was done to a session, in order, and which log lines its replies held. It is bounded, and only in memory.
 
 import { EventEmitter } from "node:events";
+import { extended } from "../protocol/objects.ts";
 import type { CallEntry, Entry, LineRange, PersonEntry } from "../protocol/timeline.ts";
 
 /** Some hours of a model's work on one session. */
@@ -56,7 +57,7 @@ export class Timeline extends EventEmitter<{ change: [] }> {
       this.reader = "model";
       this.calledAt = performance.now();
     }
-    this.#kept.push({ entry: { ...fields, n, at }, revision: 0, chars: 0, shown: [] });
+    this.#kept.push({ entry: extended(fields, { n, at }), revision: 0, chars: 0, shown: [] });
     this.change(n, {});
     return n;
   }

@@ -5,6 +5,7 @@ import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
 import { isShell, isTextEditor, type Target } from "../input/target.ts";
 import { messageOf } from "../protocol/errors.ts";
+import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
 import { isContinuation } from "../wait/wording.ts";
@@ -75,7 +76,7 @@ export class TypingCall implements Typed {
   begin({ line, before }: Cursor, echo?: Echo): void {
     if (this.begun || this.done) return;
     this.#before();
-    this.echo = { ...(echo ?? { ...this.echo, line, before }), later: [] };
+    this.echo = extended(echo ?? { ...this.echo, line, before }, { later: [] });
     this.begun = true;
     this.#settle.resolve(this);
   }

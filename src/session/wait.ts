@@ -13,6 +13,7 @@ export interface Outcome extends Reached {
 export interface Limits {
   timeoutMs: number;
   signal: AbortSignal;
+  afterInput?: boolean;
 }
 
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */

@@ -30,7 +30,10 @@ export class Prompts {
     const proved = prompt.proved || (before?.proved && (prompt.pid ?? before.pid) === before.pid);
     this.#known.delete(source);
     this.#false.delete(source);
-    this.#known.set(source, { start: before?.start ?? new RegExp(`^${source}`), ...before, ...prompt, proved });
+    this.#known.set(
+      source,
+      Object.assign({ start: before?.start ?? new RegExp(`^${source}`) }, before, prompt, { proved }),
+    );
     dropOldest(this.#known);
   }
 

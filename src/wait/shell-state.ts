@@ -1,5 +1,6 @@
 // What a shell's marks say: whether it is at its prompt, whether it has run all that it was given, and how each command ended.
 
+import { extended } from "../protocol/objects.ts";
 import { linesOf } from "../protocol/runs.ts";
 import type { Cursor, Transcript } from "../terminal/log/transcript.ts";
 import type { Mark } from "../terminal/reports.ts";
@@ -114,7 +115,7 @@ export class ShellState {
     // After a comment a shell gives the status of the command before it.
     if (!this.running && begun.text.startsWith("#")) return undefined;
     const { status, lastLine } = this.#ending;
-    const command = { ...begun, serial: this.serial + 1, status, lastLine, endedAt };
+    const command = extended(begun, { serial: this.serial + 1, status, lastLine, endedAt });
     if (this.commands.push(command) > MOST_COMMANDS) this.commands.shift();
     return command;
   }

@@ -12,6 +12,8 @@ import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, SINCE_INPUT, TICKS } from "./timings.ts";
 import { isShellPrompt, looksLikePrompt } from "./wording.ts";
 
+const ACTIVITY = ["output", "write", "signal", "resize"];
+
 export class WaitState {
   readonly output: Output;
   readonly shell = new ShellState();
@@ -66,7 +68,7 @@ export class WaitState {
     else if (event.type === "reply") this.#replied = true;
     else if (event.type === "signal") this.signalledAt = event.at;
     if (event.type === "write") this.wroteAt = event.at;
-    if (["output", "write", "signal", "resize"].includes(event.type)) this.activeAt = event.at;
+    if (ACTIVITY.includes(event.type)) this.activeAt = event.at;
     return undefined;
   }
 

@@ -1,5 +1,6 @@
 // The table of actions.
 
+import { extended } from "../../protocol/objects.ts";
 import type { Request, RequestOf } from "../../protocol/requests.ts";
 import { type Result, withNotes } from "../../protocol/results.ts";
 import { mentionsAfter } from "../mentions.ts";
@@ -31,7 +32,7 @@ const ACTIONS: { [A in Request["action"]]: Action<A> } = {
 };
 
 export async function dispatch(request: Request, given: Omit<Context, "forModel">): Promise<Result> {
-  const context = { ...given, forModel: !given.uncut && !given.client.operator };
+  const context = extended(given, { forModel: !given.uncut && !given.client.operator });
   const result = await (ACTIONS[request.action] as Action<Request["action"]>)(request, context);
   return withNotes(result, context.forModel ? await mentionsAfter(result, context) : []);
 }

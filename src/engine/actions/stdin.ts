@@ -11,20 +11,28 @@ import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
 
 export function stdin(request: RequestOf<"stdin">, context: Context): Promise<SessionResult> {
-  return type({ ...request, action: "type", parts: partsOf(request) }, context);
+  return typeParts(partsOf(request), request, context);
 }
 
 export function partsOf({ data, keys }: Pick<RequestOf<"stdin">, "data" | "keys">): InputPart[] {
   return [...(data ? [{ text: decodeEscapes(data) }] : []), ...(keys ? [{ keys: keyList(keys) }] : [])];
 }
 
-export async function type(request: RequestOf<"type">, context: Context): Promise<SessionResult> {
+export function type(request: RequestOf<"type">, context: Context): Promise<SessionResult> {
+  return typeParts(request.parts, request, context);
+}
+
+async function typeParts(
+  parts: InputPart[],
+  request: RequestOf<"stdin" | "type">,
+  context: Context,
+): Promise<SessionResult> {
   const session = context.registry.get(request.id);
   if (session.terminal.exited) {
     throw new CallError(`session ${quote(session.id)} has ended; stream shows how, and start runs it again`);
   }
-  if (request.parts.length === 0 && request.until === undefined && request.timeout === undefined) {
+  if (parts.length === 0 && request.until === undefined && request.timeout === undefined) {
     throw new CallError('nothing to type; give data or keys (Enter alone is data "\\r"), or read with stream');
   }
-  return exchange(session, { strokes: strokesOf(request.parts), wait: request, read: readUnread(request) }, context);
+  return exchange(session, { strokes: strokesOf(parts), wait: request, read: readUnread(request) }, context);
 }

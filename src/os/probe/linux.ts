@@ -2,7 +2,18 @@
 
 import { statSync } from "node:fs";
 import { uptime } from "node:os";
-import { argvOf, type Member, readMemory, readProc, type Stat, statOf, targetOf, treeOf } from "../process/procfs.ts";
+import { extended } from "../../protocol/objects.ts";
+import {
+  argvOf,
+  type Member,
+  readMemory,
+  readProc,
+  readRecord,
+  type Stat,
+  statOf,
+  targetOf,
+  treeOf,
+} from "../process/procfs.ts";
 import { type JobSample, type Listener, type Probe, waitsOnlyForInput } from "./probe.ts";
 import { canDecode, decodeSyscall } from "./syscall.ts";
 
@@ -105,7 +116,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
   };
   const isTerminal = (target: string) => target === device || target === "/dev/tty";
   // Read before the threads' states: input counted here was taken before they were seen asleep.
-  job.bytesRead[pid] = Number(readProc(`${pid}/io`)?.match(/^rchar: (\d+)/)?.[1] ?? 0);
+  job.bytesRead[pid] = Number(readRecord(`${pid}/io`)?.match(/^rchar: (\d+)/)?.[1] ?? 0);
   let states = "";
   let closed = false;
   let working = false;
@@ -113,8 +124,8 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
   let listener: Omit<Listener, "mainWorks"> | undefined;
   for (const tid of tids) {
     const main = tid === pid;
-    const runs = readProc(`${pid}/task/${tid}/schedstat`);
-    const line = readProc(`${pid}/task/${tid}/syscall`);
+    const runs = readRecord(`${pid}/task/${tid}/schedstat`);
+    const line = readRecord(`${pid}/task/${tid}/syscall`);
     states += `${tid} ${runs} ${line}`;
     if (line === undefined ? state === "R" || !statOf(pid) : /^(running|-1)/.test(line)) {
       job.busy = working = true;
@@ -150,7 +161,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
     const waitsForServer = on === "parked" || (timeoutMs === undefined && targets.some((t) => t.startsWith("socket:")));
     if (main) job.indirect = naps || waitsForServer;
   }
-  if (listener) job.listener = { ...listener, mainWorks };
+  if (listener) job.listener = extended(listener, { mainWorks });
   if (working) job.working.push(pid);
   return { states, closed };
 }

@@ -57,7 +57,7 @@ export function canDecode(arch: string): boolean {
 
 /** Undefined if the call is one that may be watching the terminal, but its details cannot be read. */
 export function decodeSyscall(line: string, arch: string, inspect: Inspector): Blocked | undefined {
-  const [number = "", ...rest] = line.trim().split(" ");
+  const [number = "", ...rest] = line.trim().split(" ", 6);
   const [a = 0n, b = 0n, c = 0n, d = 0n, e = 0n] = rest.map(BigInt);
   const int = (value: bigint) => Number(BigInt.asIntN(32, value));
   const millis = (value: bigint) => (int(value) < 0 ? undefined : int(value));

@@ -1,6 +1,7 @@
 // Reading Linux's /proc, where any file can vanish or be closed to us at any moment.
 
 import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { extended } from "../../protocol/objects.ts";
 
 export interface Stat {
   pid: number;
@@ -28,6 +29,11 @@ export function readProc(path: string): string | undefined {
   });
 }
 
+/** For a file that is one short record, such as `stat`, which the kernel gives whole in one read. */
+export function readRecord(path: string): string | undefined {
+  return withFile(path, (fd) => scratch.toString("latin1", 0, readSync(fd, scratch, 0, scratch.length, null)));
+}
+
 export function readMemory(pid: number, address: bigint, length: number): Buffer | undefined {
   const bytes = Buffer.alloc(length);
   const count = withFile(`${pid}/mem`, (fd) => readSync(fd, bytes, 0, length, address));
@@ -52,11 +58,11 @@ export function targetOf(pid: number, fd: number): string {
 }
 
 export function statOf(pid: number): Stat | undefined {
-  const text = readProc(`${pid}/stat`);
+  const text = readRecord(`${pid}/stat`);
   if (!text) return undefined;
   // The name may itself hold spaces and brackets.
   const close = text.lastIndexOf(")");
-  const fields = text.slice(close + 2).split(" ");
+  const fields = text.slice(close + 2).split(" ", 20);
   return {
     pid,
     name: text.slice(text.indexOf("(") + 1, close),
@@ -100,7 +106,7 @@ export function treeOf(root: Stat, wanted: (stat: Stat) => boolean = () => true)
   const queue = [root];
   for (const stat of queue) {
     const tids = stat.threads > 1 ? numbersIn(`${stat.pid}/task`) : [stat.pid];
-    members.push({ ...stat, tids });
+    members.push(extended(stat, { tids }));
     const children =
       everyone?.filter(({ parent }) => parent === stat.pid) ??
       tids

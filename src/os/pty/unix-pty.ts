@@ -116,7 +116,7 @@ function readOrZero(fd: number): number {
   const depth = Error.stackTraceLimit;
   Error.stackTraceLimit = 0;
   try {
-    return readSync(fd, scratch);
+    return readSync(fd, scratch, 0, scratch.length, null);
   } catch {
     return 0;
   } finally {
