@@ -15,6 +15,8 @@ function isRunDirectly(): boolean {
 }
 
 async function run(args: string[]): Promise<void> {
+  // Or the MCP SDK's zod compiles a parser for each kind of message, which costs start-up more than it ever saves.
+  Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
   await (OTHER_RUNTIME ? (await import("./os/hand-over.ts")).handOverToNode(args) : main(args));
 }
 

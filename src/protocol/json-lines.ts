@@ -39,8 +39,7 @@ export function overLimit(mostBytes: number): string {
   return `a message is over the limit of ${mostBytes / 1024 / 1024} MiB on the socket; send or ask for less`;
 }
 
-/** Undefined for what is not JSON. */
-export function fromJson(text: string): unknown {
+function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
