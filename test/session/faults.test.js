@@ -17,18 +17,30 @@ async function withBystander(t) {
   return { ...box, answers };
 }
 
-test("yes for 30 s with a stalled viewer: memory is bounded, others answer, and C-c works", ON_LINUX, async (t) => {
-  const box = await withBystander(t);
-  const pid = await daemonPid(box);
-  await box.start("yes", { name: "flood", timeout: 0 });
-  stalledViewer(box, "flood");
-  for (let second = 0; second < 30; second += 3) {
-    assert.match(await box.call({ action: "stream", id: "flood", timeout: 3 }), /^y \[x\d+\]$[\s\S]*\[running\]$/m);
-    await box.answers();
-    assert.ok(residentMiB(pid) < 250, "the limit that the design sets");
-  }
-  assert.equal(statusOf(await box.press("flood", "C-c", patient)), "[killed SIGINT]");
-});
+/** Were each line or each byte kept, either flood would take the daemon over its limit. */
+const FLOODS = {
+  "12 million short lines": { command: "yes", lines: 12e6 },
+  // The kernel passes output on several times as fast when it has no newlines to convert.
+  "160 MB": { command: `stty -opost; yes ${"y".repeat(78)}$'\\r'`, lines: 2e6 },
+};
+
+for (const [name, { command, lines }] of Object.entries(FLOODS)) {
+  test(`${name} with a stalled viewer: memory is bounded, others answer, and C-c works`, ON_LINUX, async (t) => {
+    const box = await withBystander(t);
+    const pid = await daemonPid(box);
+    await box.start(command, { name: "flood", until: "yy|y\\ny", ...patient });
+    stalledViewer(box, "flood");
+    for (let passed = 0; passed < lines; ) {
+      const reply = await box.call({ action: "stream", id: "flood", timeout: 1 });
+      assert.match(reply, /^y+ \[x\d+\]$[\s\S]*\[running\]$/m);
+      for (const [, first, last] of reply.matchAll(/^\[lines (\d+)-(\d+) gone\]$/gm)) passed += last - first + 1;
+      for (const [, count] of reply.matchAll(/ \[x(\d+)\]$/gm)) passed += Number(count);
+      await box.answers();
+      assert.ok(residentMiB(pid) < 250, "the limit that the design sets");
+    }
+    assert.equal(statusOf(await box.press("flood", "C-c", patient)), "[killed SIGINT]");
+  });
+}
 
 test("900 KB to a program that does not read: no spinning, and stop works", ON_LINUX, async (t) => {
   const box = await withBystander(t);
