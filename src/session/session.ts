@@ -213,6 +213,7 @@ export class Session {
   #end(status: Status): void {
     if (this.ending) return;
     this.ending = status;
+    this.typist.programEnded();
     this.#resolveEnded();
     this.events.emit({ type: "exit", status });
   }

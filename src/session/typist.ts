@@ -76,6 +76,13 @@ export class Typist {
     for (const call of this.#calls) call.stop(reason);
   }
 
+  /** The reply that tells of the end may be made before a call that is between two lines would find that out. */
+  programEnded(): void {
+    for (const call of this.#calls) {
+      if (call.begun && call.linesLeft > 0) call.stop(new CallError("the program has ended"));
+    }
+  }
+
   /** A person's keys, which wait for no call. */
   typeRaw(text: string): void {
     if (this.#terminal.pty.unsentBytes <= LIMITS.queuedInputBytes) this.#lines.keyboard.sendRaw(text);
