@@ -108,7 +108,8 @@ test("in real programs", async (t) => {
     box.write("folder/inner/found-it", "");
     await start("mc --nosubshell folder /", { name: "mc", until: "inner" });
     assert.match(await press("mc", "DoubleClick:/inner"), /found-it/);
-    assert.match(await press("mc", "Click:Command"), /Find file/);
+    // Without its space it would also match the "Commander" of some hints, which mc picks at random.
+    assert.match(await press("mc", ["Click:Command "]), /Find file/);
     assert.match(await press("mc", ["Click:Find file"]), /File name:/);
   });
 
