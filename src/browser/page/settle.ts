@@ -8,7 +8,8 @@ import { activity } from "./watcher.ts";
 
 /** Longer than the gap between a response and the render that follows it. */
 const CALM_MS = 100;
-const POLL_MS = 25;
+/** Each look costs three processes some milliseconds. The longer pause is for a request or a timer, which calm must follow. */
+const POLL_MS = { least: 25, most: 75 };
 /** Debounces and fake delays are shorter; what is longer tends to hide a message or to be a timeout. */
 const SHORT_TIMER_MS = 1500;
 /** A timer due later than this is no answer to the command. */
@@ -50,8 +51,9 @@ export async function settle({ page, network, signal, patience, onPause }: Settl
   let answered = start;
   let restless = 0;
   let paused = false;
-  for (let last = start; ; ) {
-    await sleep(POLL_MS, undefined, { signal });
+  for (let last = start, pauseMs = CALM_MS; ; ) {
+    // A timer may fire a millisecond early.
+    await sleep(pauseMs + 1, undefined, { signal });
     const answers = await askFrames(page(), activity);
     const frames = answers.flatMap((answer) => answer ?? []);
     const now = Date.now();
@@ -74,5 +76,7 @@ export async function settle({ page, network, signal, patience, onPause }: Settl
     }
     if (!loading && !moving && !paused) await onPause();
     paused = !loading && !moving;
+    const outstandingMs = loading ? POLL_MS.most : awaited ? Math.min(timer, POLL_MS.most) : 0;
+    pauseMs = Math.max(POLL_MS.least, CALM_MS - calm, outstandingMs);
   }
 }
