@@ -7,7 +7,8 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isBuilt } from "../src/build/stamp.mjs";
 import { compileTests } from "./support/compile.js";
-import { CONCURRENCY, longestFirst } from "./support/schedule.js";
+import { testEnvironment } from "./support/environment.js";
+import { batchesOf, CONCURRENCY } from "./support/schedule.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const flags = process.argv.slice(2).filter((arg) => arg.startsWith("-"));
@@ -36,10 +37,10 @@ const folder = mkdtempSync(join(root, ".cache/tests-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 // Ctrl+C reaches the tests too, and this process is to outlive them and clean up.
 process.on("SIGINT", () => {});
-const compiled = await compileTests(root, longestFirst(root, files), folder).catch(() => process.exit(1));
+const compiled = await compileTests(root, batchesOf(root, files), folder).catch(() => process.exit(1));
 
 const options = [`--test-concurrency=${CONCURRENCY}`, "--test-reporter=spec", "--test-timeout=900000"];
-process.exitCode = node(["--enable-source-maps", "--test", ...options, ...flags, ...compiled], {
-  ...process.env,
-  TEST_BUNDLE_CHECKED: "1",
-});
+process.exitCode = node(
+  ["--enable-source-maps", "--test", ...options, ...flags, ...compiled],
+  testEnvironment(process.env),
+);

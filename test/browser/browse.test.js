@@ -46,10 +46,11 @@ describe("the prompt", { skip }, () => {
     assert.match(await browser.send("snapshot"), /^http:[^ ]*\/\nhere$/);
   });
 
-  test("lines can be piped in, with no prompt or marks", async (t) => {
+  test("lines can be piped in, with no prompt or marks; with no display it is headless", async (t) => {
     const box = await browsing(t, { "/": "here" });
-    const { stdout, code } = await box.cli(["browse", box.site.url], { input: "eval 6*7\nclick #none\n" });
-    assert.match(stdout, /^http:.*\nhere\n.*\n42\nerror: nothing matches.*\n$/);
+    const input = "eval 6*7\neval navigator.userAgent\nclick #none\n";
+    const { stdout, code } = await box.cli(["browse", box.site.url], { input });
+    assert.match(stdout, /^http:.*\nhere\n.*\n42\n.*HeadlessChrome.*\nerror: nothing matches.*\n$/);
     assert.equal(code, 1);
   });
 });
@@ -125,7 +126,6 @@ describe("the browser's life", linuxOnly, () => {
     };
     assert.match(await agent("", { DISPLAY }), / Chrome\//);
     assert.match(await agent("--headless", { DISPLAY }), /HeadlessChrome/);
-    assert.match(await agent("", {}), /HeadlessChrome/);
   });
 });
 

@@ -45,6 +45,7 @@ test("terminalcp's command lines work unchanged", needs("python3"), async (t) =>
   assert.match(await ok("list"), /^python \w+ python3 -i\napp \w+ bash --norc -i\n$/);
 
   assert.equal(await ok("version"), `terseterm ${VERSION}\ndaemon ${VERSION} (pid ${await daemonPid(box)})\n`);
+  assert.equal((await json(box, "version")).daemon.pid, await daemonPid(box));
   await ok("stop", "app");
   await (await box.mcp({ args: [BUNDLE, "--mcp"] })).start("cat", { timeout: 0 });
   assert.equal((await box.cli(["stop"])).stderr, "[stopped 2]\n", "a person's stop reaches every client's sessions");
@@ -177,7 +178,7 @@ test("a wrong command line gets one line and exit code 1, and starts no daemon",
     assert.deepEqual([stdout, code], ["", 1]);
   }
   assert.match((await box.cli(["ls"], { env: { TERSETERM_LINGER: "soon" } })).stderr, /^TERSETERM_LINGER is "soon"/);
-  assert.equal(await daemonPid(box), undefined);
+  assert.equal((await json(box, "version")).daemon?.pid, undefined);
 });
 
 test("help is at most 350 tokens as a model gets it, and leads to every command, argument and setting", async (t) => {

@@ -6,6 +6,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { daemonHello } from "../../src/daemon/client/connect.ts";
 import { PROTOCOL, VERSION } from "../../src/protocol/version.ts";
 import { BUNDLE, ROOT } from "../support/sandbox.js";
 import { eventually, isAlive } from "../support/system.js";
@@ -19,7 +20,7 @@ export async function json(box, command, ...args) {
   return JSON.parse(stdout);
 }
 
-export const daemonPid = async (box) => (await json(box, "version")).daemon?.pid;
+export const daemonPid = async (box) => (await daemonHello(box.env))?.pid;
 
 export const gone = (pid) => eventually(`process ${pid} ends`, () => !isAlive(pid));
 

@@ -1,8 +1,8 @@
 // Turns test files, with the TypeScript and the MCP client that they import, into plain JavaScript.
 // A loader in each test's process would cost it most of a second.
 
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, transform } from "esbuild";
 
@@ -12,10 +12,8 @@ const BUNDLED = /^(@modelcontextprotocol\/sdk|fast-check|jsonc-parser)(\/|$)/;
 const packagesStayOutside = {
   name: "packages-stay-outside",
   setup(bundler) {
-    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind }) =>
-      kind === "entry-point" || BUNDLED.test(path) || importer.includes("node_modules")
-        ? undefined
-        : { external: true },
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer }) =>
+      isAbsolute(path) || BUNDLED.test(path) || importer.includes("node_modules") ? undefined : { external: true },
     );
   },
 };
@@ -41,12 +39,14 @@ const importMetaNamesTheSource = {
   },
 };
 
-/** Resolves with the compiled files. Node runs them in the order of their names, which is the order given here. */
-export async function compileTests(root, files, outdir) {
-  const entryPoints = files.map((file, index) => ({
-    in: join(root, file),
-    out: `${String(index).padStart(3, "0")}-${file.replace(/\.js$/, "").replace(/[\\/]/g, "-")}`,
-  }));
+/** Resolves with a compiled file for each batch. Node runs them in the order of their names, which is the order given here. */
+export async function compileTests(root, batches, outdir) {
+  const entryPoints = batches.map(({ name, files }, index) => {
+    const out = [String(index).padStart(3, "0"), ...name.replace(/\.js$/, "").match(/[^\\/]+/g)].join("-");
+    const entry = join(outdir, `${out}.entry.js`);
+    writeFileSync(entry, files.map((file) => `import ${JSON.stringify(join(root, file))};\n`).join(""));
+    return { in: entry, out };
+  });
   await build({
     absWorkingDir: root,
     entryPoints,

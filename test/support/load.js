@@ -4,12 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { stalledViewer as viewer } from "../../bench/support/daemon.js";
 
 export { residentMiB } from "../../bench/support/daemon.js";
+export { daemonPid } from "../daemon/support.js";
 
 export const ON_LINUX = process.platform === "linux" ? {} : { skip: "needs /proc" };
-
-export async function daemonPid(box) {
-  return JSON.parse((await box.cli(["version", "--json"])).stdout).daemon.pid;
-}
 
 export function descriptorsOf(pid) {
   return readdirSync(`/proc/${pid}/fd`).length;

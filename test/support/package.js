@@ -17,6 +17,7 @@ export const npmEnv = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)),
   ),
+  NODE_EXTRA_CA_CERTS: process.env.TEST_EXTRA_CA_CERTS,
   PATH: bin,
   TMPDIR: scratch,
   npm_config_cache: cache,

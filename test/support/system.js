@@ -7,10 +7,17 @@ import { which } from "../../src/os/shell/which.ts";
 
 /** Test options that skip, with the reason, unless all these programs are installed. */
 export function needs(...programs) {
-  // pyenv has a shim for each Python that it knows of, which fails unless that one is selected.
-  const runs = (name) => !name.startsWith("python") || spawnSync(name, ["--version"]).status === 0;
-  const missing = programs.filter((name) => !which(name, process.env) || !runs(name));
+  const missing = programs.filter((name) => !isInstalled(name));
   return missing.length > 0 ? { skip: `needs ${missing.join(", ")}` } : {};
+}
+
+const installed = new Map();
+
+function isInstalled(name) {
+  // pyenv has a shim for each Python that it knows of, which fails unless that one is selected.
+  const runs = () => !name.startsWith("python") || spawnSync(name, ["--version"]).status === 0;
+  if (!installed.has(name)) installed.set(name, which(name, process.env) && runs());
+  return installed.get(name);
 }
 
 /** A zombie is not alive: where nothing reaps orphans, the dead stay listed. */

@@ -8,7 +8,9 @@ import { test } from "node:test";
 import { SSHD, startSshd } from "../../bench/support/sshd.js";
 import { eventually, needs } from "../support/system.js";
 import { openInFirefox } from "./firefox.js";
-import { launch, says, shared, shows } from "./support.js";
+import { launch, says, servedOnce, shows } from "./support.js";
+
+const shared = servedOnce();
 
 async function supervise(box, page) {
   await shows(page, /[$#]/);

@@ -8,12 +8,27 @@ import { join } from "node:path";
 import WebSocket from "ws";
 import { eventually } from "../support/system.js";
 
-/** It can reach no host by name, and starts no spare processes. */
+/** It can reach no host by name, and starts few processes and none of its own services. */
 const PREFERENCES = {
   "network.dns.disabled": true,
   "network.connectivity-service.enabled": false,
   "dom.ipc.processPrelaunch.enabled": false,
   "browser.newtab.preload": false,
+  "browser.newtabpage.enabled": false,
+  "browser.preonboarding.enabled": false,
+  "browser.ml.enable": false,
+  "browser.translations.enable": false,
+  "browser.urlbar.quicksuggest.enabled": false,
+  "browser.tabs.remote.separatePrivilegedContentProcess": false,
+  "browser.cache.disk.enable": false,
+  "extensions.webextensions.remote": false,
+  "fission.autostart": false,
+  "network.process.enabled": false,
+  "media.rdd-process.enabled": false,
+  "media.utility-process.enabled": false,
+  "places.history.enabled": false,
+  "layout.frame_rate": 10,
+  "ui.caretBlinkTime": 0,
   "ui.prefersReducedMotion": 1,
 };
 const ENTER = "\ue007";

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { statusOf } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
-import { open, rowsOf, says, shared, shows, stallable } from "./support.js";
+import { open, rowsOf, says, servedOnce, shows, stallable } from "./support.js";
 
+const shared = servedOnce();
 const chromium = needs("chromium");
 
 test("keys reach the program after any click on the page, and Ctrl+V pastes", chromium, async (t) => {

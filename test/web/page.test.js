@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
-import { open, rowsOf, says, served, shared, shows } from "./support.js";
+import { open, rowsOf, says, served, servedOnce, shows } from "./support.js";
 
+const shared = servedOnce();
 const chromium = needs("chromium");
 const sizeOf = async (box, id) => /\d+x\d+/.exec(statusOf(await box.call({ action: "stdout", id })))[0];
 

@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { statusOf } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
-import { open, says, shared, shows } from "./support.js";
+import { open, says, servedOnce, shows } from "./support.js";
 
+const shared = servedOnce();
 const chromium = needs("chromium");
 const ASK = `read -rsp 'Password: ' word; echo; echo "length \${#word}"`;
 const button = (page, name) => page.getByRole("button", { name, exact: true });

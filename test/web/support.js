@@ -15,17 +15,22 @@ const POLL_MS = 40;
 
 let browser;
 let oneContext;
-let common;
 const cleanUps = [];
 after(async () => {
   await (await browser)?.close();
   for (const cleanUp of cleanUps) await cleanUp();
 });
 
-/** The address bar's popups are pages of their own, which would double the cost of each window. */
+/** A window then costs a third: it has no toolbar, no preloaded popups, and no new process for itself or the next one. */
+const CHEAPER = [
+  "--kiosk",
+  "--renderer-process-limit=1",
+  "--disable-site-isolation-trials",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument",
+];
+
 export function launch(...args) {
-  const cheaper = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
-  return chromium.launch({ executablePath: which("chromium", process.env), args: [cheaper, ...args] });
+  return chromium.launch({ executablePath: which("chromium", process.env), args: [...CHEAPER, ...args] });
 }
 
 /** A sandbox, an MCP client, and the address of their web view. */
@@ -36,12 +41,15 @@ export async function served(t, env) {
   return { ...box, t, url: stdout.trim() };
 }
 
-/** The same for all of a file's tests. Each one's sessions are stopped when it ends. */
-export async function shared(t) {
-  common ??= served({ after: (cleanUp) => cleanUps.push(cleanUp) });
-  const box = await common;
-  t.after(() => box.call({ action: "stop" }));
-  return { ...box, t, onEnd: (cleanUp) => t.after(cleanUp) };
+/** Gives a function that is the same for all of a file's tests. Each one's sessions are stopped when it ends. */
+export function servedOnce() {
+  let common;
+  return async (t) => {
+    common ??= served({ after: (cleanUp) => cleanUps.push(cleanUp) });
+    const box = await common;
+    t.after(() => box.call({ action: "stop" }));
+    return { ...box, t, onEnd: (cleanUp) => t.after(cleanUp) };
+  };
 }
 
 /** The test fails if the page throws, breaks its content policy, or asks any other address for anything. */
@@ -54,6 +62,7 @@ export async function open(
   // Animations, drawn without a GPU, would take most of the time.
   oneContext ??= (await browser).newContext({ reducedMotion: "reduce" });
   const context = await oneContext;
+  await context.clearPermissions();
   if (permissions) await context.grantPermissions(permissions);
   const page = await context.newPage();
   await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);

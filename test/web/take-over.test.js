@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { statusOf } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
-import { open, says, shared, shows } from "./support.js";
+import { open, says, servedOnce, shows } from "./support.js";
+
+const shared = servedOnce();
 
 test("input that a person kept waiting goes only where it was meant to", needs("chromium"), async (t) => {
   const box = await shared(t);
