@@ -1,7 +1,17 @@
 // Decides what to type next, and how, for whoever is reading now. That is one line, unless more cannot go astray.
 
-import { handsOver, isDialog, kindOfProgram, kindOfPrompt, leaves, whatOpens } from "./programs.ts";
-import { firstStatement } from "./python.ts";
+import { firstBlock } from "./block.ts";
+import {
+  handsOver,
+  isDialog,
+  kindOfProgram,
+  kindOfPrompt,
+  leaves,
+  mayCommandEditor,
+  PYTHON_STATEMENT,
+  whatOpens,
+} from "./programs.ts";
+import { firstStatement, type Statement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
@@ -58,16 +68,18 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     return asKeys(strokes, from, endOfCommand(strokes, from), target);
   } else if (takesPaste(target)) {
     const all = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
-    const isPython = kindOfPrompt(target.prompt) === "python" && target.prompt.startsWith(">") && past.line === "";
-    const { count, unclosed } =
-      isPython && all.length > 1 ? firstStatement(all) : { count: all.length, unclosed: false };
+    const { count, unclosed } = firstPiece(all, target);
     const lines = all.slice(0, count);
     if (unclosed) lines.push(`${lines.pop()}\r`);
-    const several = lines.filter((line) => line !== "\r").length > 1 && (isPython || !standAlone(lines, target));
+    const several = lines.filter((line) => line !== "\r").length > 1;
     if (several || unclosed || (lines[0]?.includes("\t") && isLiteral(strokes, from)))
       return asPaste(lines, from, target);
   } else if (modes.alternate && !isShell(target) && takesText(strokes, target)) {
-    const lines = take((line) => typeof line === "string", leaves);
+    // An agent's input box takes all its text at once.
+    const isEditor = modes.applicationCursor || kindOfProgram(target.argv[0]) === "editor";
+    const ends = (line: string) =>
+      leaves(line) || (strokes.length <= MOST_ANSWERS && isEditor && mayCommandEditor(line));
+    const lines = take((line) => typeof line === "string", ends);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }
   return asKeys(strokes, from, endOfCommand(strokes, from), target);
@@ -109,11 +121,17 @@ function takesText(strokes: Stroke[], { argv, modes }: Target): boolean {
   return strokes.length > MOST_ANSWERS || kind === "editor" || (modes.paste && !isDialog(kind));
 }
 
-/** A REPL has nothing to indent in such lines, and gives the value of each if they come one by one. */
-function standAlone(lines: string[], target: Target): boolean {
-  const flat =
-    lines.length <= MOST_ANSWERS && lines.every((line) => /^[^ \t][^\t]*$/.test(line) && !/[:{[(]\r$/.test(line));
-  return flat && !target.modes.alternate && isLineEditor(target);
+/** How much of `lines` is one input. A chat or an editor takes all; a REPL would show only the last statement's value. */
+function firstPiece(lines: string[], target: Target): Statement {
+  const { prompt, past, modes, drawn, relayed } = target;
+  const all = { count: lines.length, unclosed: false };
+  if (lines.length < 2 || past.line !== "" || modes.alternate) return all;
+  if (PYTHON_STATEMENT.test(prompt)) return firstStatement(lines);
+  const kind = kindOfPrompt(prompt);
+  // The prompt of a block that has begun.
+  if (kind === "python" || kind === "repl" || lines.length > MOST_ANSWERS) return all;
+  const isRepl = isLineEditor(target) || (!relayed && whatOpens(past.command ?? "") === "session");
+  return isRepl || (kind !== "chat" && !drawn) ? { ...all, count: firstBlock(lines) } : all;
 }
 
 /** An editor that is given several lines as one paste neither indents nor completes them. */

@@ -54,6 +54,9 @@ const PROGRAMS: { kind: Kind; name?: RegExp; prompt?: RegExp }[] = [
 /** A prompt that asks for one answer, which it may offer: `Name: `, `Port [80] `, `? Folder › src`. A REPL's ends in a sign. */
 export const QUESTION = /^\s*\? |^(?!.*[>*$#%❯›»]\s*$).*[:?\])]( |$)/;
 
+/** Where Python or IPython begins a statement. */
+export const PYTHON_STATEMENT = /^(>>>|In \[\d+\]:) /;
+
 /** Shells that have no line editor, or one that takes LF for Enter. */
 export const PLAIN_SHELL = /^(sh|dash|ash|bash)$/;
 
@@ -101,6 +104,8 @@ const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*
 /** A line that asks the program that reads it to end. */
 const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:(w?qa?|xa?)!?|ZZ))\s*$|[\x03\x04\x1a]$/;
+/** A line that may be a command to an editor, and so may end it or run another program. */
+const EDITOR_COMMAND = /:[\w!%]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/;
 /** A statement that reads the next line itself. */
 const ASKS = /^(?!def |class )\S.*\b(input|getpass|readline)\(|^(input|getpass)\(/;
 
@@ -144,6 +149,10 @@ export function readsALine(line: string): boolean {
 
 export function leaves(line: string): boolean {
   return LEAVES.test(line.slice(-LONGEST_PROMPT));
+}
+
+export function mayCommandEditor(line: string): boolean {
+  return EDITOR_COMMAND.test(line);
 }
 
 /** After `line`, somebody else may be reading. */

@@ -24,13 +24,16 @@ export function strokesOf(parts: InputPart[]): Stroke[] {
   return strokes;
 }
 
-/** Splits texts into lines, and after a C-c, C-d or C-z that begins one. A paste that the caller has bracketed stays whole. */
+/** After Enter, after a C-c, C-d or C-z that begins a line, and before text that follows the keys which close nano or vim. */
+const LINE_END = /(?<=\r|\r[\x03\x04\x1a])|(?<=\x18|\x1bZ[ZQ])(?=[^\x00-\x1f])/;
+
+/** Splits texts where another program may take over. A paste that the caller has bracketed stays whole. */
 export function byLine(strokes: Stroke[]): Stroke[] {
   return strokes.flatMap((stroke): Stroke[] => {
     if (typeof stroke !== "string") return [stroke];
     const lines: string[] = [];
     let pasting = false;
-    for (const line of stroke.split(/(?<=\r|\r[\x03\x04\x1a])/)) {
+    for (const line of stroke.split(LINE_END)) {
       lines.push(pasting ? lines.pop() + line : line);
       const [start, end] = [line.lastIndexOf(PASTE.start), line.lastIndexOf(PASTE.end)];
       if (start !== end) pasting = start > end;

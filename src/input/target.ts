@@ -112,11 +112,6 @@ export function takesCommands({ argv, prompt, readline }: Target): boolean {
   return kind === "commands" || kindOfPrompt(prompt) === "commands" || (readline && kind !== "interpreter");
 }
 
-export function isTextEditor({ argv }: Target): boolean {
-  const kind = kindOfProgram(argv[0]);
-  return kind === "editor" || kind === "modeless editor";
-}
-
 /** It wants one answer. Several lines in a paste would be joined, or all but the first dropped. */
 export function asksQuestion({ prompt, modes, atBottom, past }: Target): boolean {
   const asked =

@@ -1,9 +1,9 @@
 // What one call types: how far that has got, where its echo will be, and why it stopped short.
 
-import { kindOfPrompt } from "../input/programs.ts";
+import { kindOfProgram, kindOfPrompt, QUESTION } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
-import { isShell, isTextEditor, type Target } from "../input/target.ts";
+import { isShell, type Target } from "../input/target.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
@@ -93,7 +93,7 @@ export class TypingCall implements Typed {
       typed: step.text.split("\r"),
       bare,
       through,
-      edits: isTextEditor(target),
+      to: kindOfProgram(target.argv[0]),
     };
     const last = this.#lastEcho;
     if (this.at > 0) last.through = target.continues && proper && !last.asked ? line - 1 : undefined;
@@ -103,7 +103,8 @@ export class TypingCall implements Typed {
     const kind = kindOfPrompt(before);
     const usual =
       target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
-    if (this.begun) this.echo.later?.push({ ...echo, asked: !usual && !this.#prompts.has(prompt) });
+    const asked = !usual && (!this.#prompts.has(prompt) || (QUESTION.test(target.prompt) && !isShell(target)));
+    if (this.begun) this.echo.later?.push({ ...echo, asked });
     else this.begin(cursor, echo);
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
     this.at = step.next;

@@ -65,8 +65,35 @@ describe("answers in one call", { concurrency: 2 }, () => {
     assert.equal(takeFile(box, "mail"), "> quote z\n");
   });
 
-  test("a REPL that takes pastes gives the value of each line", needs("deno"), async (t) => {
+  test("prompts of any shape take a line each, and a question that comes again is shown again", async (t) => {
+    const { start, write } = await connected(t);
+    write(
+      "ask",
+      'read -ep "name> " a; read -ep "Your city " b; for n in 1 2; do read -p "Erase? " c; done; echo "$a/$b/$c"',
+    );
+    const reply = await start("bash ask", { data: "al\rRome\ry\rn\r", ...patient });
+    assert.equal(bodyOf(reply), "name> al\nYour city Rome\nErase? y\nErase? n\nal/Rome/n");
+    write("again", 'for n in 1 2; do read -p "Erase? " c; done');
+    assert.equal(bodyOf(await start("bash again", { data: "y\rn\r", ...patient })), "Erase? y\nErase? n");
+  });
+
+  test("what follows the keys that close an editor is for the shell", needs("vim", "nano"), async (t) => {
+    const { start, type } = await connected(t);
+    await start("bash --norc", patient);
+    const VIM = "vim -u NONE -N f\r";
+    for (const edit of [`${VIM}:quit\r`, `${VIM}ia\x1b:w|q\r`, `${VIM}ia\x1bZZ`, "nano f\ra\x13\x18"])
+      assert.match(
+        await type("t1", `${edit}echo $((6*7))\r`, { until: "^42$", ...patient }),
+        /^42$/m,
+        JSON.stringify(edit),
+      );
+  });
+
+  test("a REPL that takes pastes gives the value of each statement", needs("deno"), async (t) => {
     const { start } = await connected(t, { DENO_NO_UPDATE_CHECK: "1" });
-    assert.match(await start("deno repl -q", { data: "20+1\r20+2\r", ...patient }), /^21\n22\n>/m);
+    assert.match(
+      await start("deno repl -q", { data: "20+1\rfunction f() {\r  return 22\r}\rf()\r20+3\r", ...patient }),
+      /^21\nundefined\n22\n23\n>/m,
+    );
   });
 });

@@ -73,6 +73,13 @@ test("on Windows each line to Python ends in CR, and nothing is quoted", () => {
   assert.throws(() => writes("echo 'a\tb'\n", powershell), /cannot be given a tab/);
 });
 
+test("IPython gets a statement at a time, and an input box all of its text", () => {
+  const ipython = reader({ argv: ["python3", "ipython"], prompt: "In [1]: ", modes: PASTES });
+  assert.deepEqual(writes("1\nif a:\n  b\n2\n", ipython), [["1\r"], [`${paste("if a:\r  b\r")}\r`], ["2\r"]]);
+  for (const box of [{ prompt: "> " }, { prompt: "ask ", drawn: true }])
+    assert.deepEqual(writes("a\nb\n", reader({ ...box, modes: PASTES })), [[paste("a\rb"), "\r"]]);
+});
+
 test("only a tab that ends the text asks for completion", () => {
   assert.deepEqual(writes("ls uni\t", BASH), [["ls uni\t"]]);
   assert.deepEqual(writes("ls uni\t\n", BASH), [["ls uni\t\r"]]);
