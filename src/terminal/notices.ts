@@ -60,7 +60,9 @@ function addsToText(address: string, text: string): boolean {
   const bare = address.replace(/^\w+:\/*|\/$/g, "");
   if (text.includes(bare)) return false;
   const letters = (some: string) => some.replace(/%[\da-f]{2}|[^a-z\d]/gi, "").toLowerCase();
-  if (protocol === "http:" || protocol === "https:") return !letters(text) || !letters(hash).includes(letters(text));
+  // An option may be given as another's value: `-Werror=shadow`.
+  const term = letters(text.replace(/^-\w+=(?=\D)/, ""));
+  if (protocol === "http:" || protocol === "https:") return !term || !letters(hash).includes(term);
   const name = pathname.split("/").findLast(Boolean) ?? "";
   // Tools link a match's line number to its file too.
   return /\p{L}/u.test(text) && !letters(text).includes(letters(name.replace(/(:\d+)+$/, "")));

@@ -42,6 +42,7 @@ test("a link is noted once, unless its text tells where it leads", async () => {
       link("file://host/tmp/my%20notes.txt", "my notes.txt"),
       link("file:///tmp/a.c:12", "12"),
       link("https://gcc.gnu.org/Warning-Options.html#index-Wunused", "-Wunused"),
+      link("https://gcc.gnu.org/Warning-Options.html#index-Wshadow", "-Werror=shadow"),
       link("file:///tmp/coverage.html", "the \x1b[1mreport"),
       "\x1b]9;4;1;50\x07\x1b]9;9;/tmp\x07\x1b]9;done; all well\x07\x1b]777;notify;Build;failed\x07",
     ].join(""),
