@@ -79,8 +79,8 @@ export function readUnread(filter: Filter): Read {
       const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
-        // A first screen comes whole: the caller cannot have known what its last rows would hold.
-        if (part.kind === "repaint" && part.before) return { ...part, last: lines };
+        // A first full screen comes whole: the caller cannot have known what its last rows would hold.
+        if (part.kind === "repaint" && (part.before || !part.screen.alternate)) return { ...part, last: lines };
         if (part.kind !== "log") return part;
         return lines === undefined
           ? extended(part, facts)
@@ -97,10 +97,23 @@ export function readUnread(filter: Filter): Read {
       if (part.kind !== "repaint") return [];
       return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
     };
-    const found = Promise.all(parts.map(search)).then((each) => each.flat());
+    const asks = context.condense && waiting && !state.shell.prompt?.ours;
+    const { line, before } = output.transcript.tail().cursor;
+    const found = Promise.all(parts.map(search)).then((each) =>
+      asks && before.trim() ? withPrompt(each.flat(), parts, line) : each.flat(),
+    );
     // The reader does not get to see a screen, so the next must not be a diff against it.
     return { parts: found, change: { ...change, screen: undefined }, foundNothing };
   });
+}
+
+/** Adds the prompt on `line` if it is new. It may be a question, which the next input would answer unawares. */
+function withPrompt(found: Part[], unread: Part[], line: number): Part[] {
+  if (found.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line))) return found;
+  return [
+    ...found,
+    { kind: "log", runs: unread.flatMap((part) => (part.kind === "log" ? sliceRuns(part.runs, line, line) : [])) },
+  ];
 }
 
 /** Leaves the reader's place in the log alone. `waits`: the call was given `timeout` or `until`. */
@@ -116,6 +129,10 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
         : output.emulator.modes.alternate
           ? ["full screen: see stdout"]
           : [];
+    // The last lines of a wait that brought none would pass for its result.
+    const seenTo = Math.max(position.offset, position.waitedTo);
+    if (waits && context.condense && !matched && lines !== undefined && seenTo > 0 && seenTo === output.fed)
+      notes.push("nothing new");
     const change: Partial<ReadPosition> = matched && context.forModel ? { matched: bookmarkAt(tail) } : {};
     if (strip_ansi === false && grep === undefined && from === undefined)
       return { parts: [lastBytes(output, lines, rawPageBytes(context))], change, notes };

@@ -1,6 +1,7 @@
 // Finds the log lines that only repeat what was typed. When in doubt a line is output: showing an echo costs a few
 // tokens, but hiding output is a fault.
 
+import type { Kind } from "../input/programs.ts";
 import { type Line, linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Prompts } from "../wait/prompts.ts";
@@ -16,8 +17,8 @@ export interface Echo {
   typed: string[];
   /** They are echoed even where there is no prompt in front. */
   bare: boolean;
-  /** It was typed to a text editor, whose rows are a file that it may change. */
-  edits?: boolean;
+  /** The kind of program that it was typed to, if that is known. */
+  to?: Kind;
   /** It answers a question that came in the middle of a call, and which the reader has therefore not seen. */
   asked?: boolean;
   /** Nothing ran before the next prompt, so all up to this line is echo, however an editor has garbled it. */

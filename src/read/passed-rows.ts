@@ -46,12 +46,19 @@ function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[
   return passed.flatMap(({ line }) => (line >= echo.line ? [line] : []));
 }
 
-/** The rows that a text editor showed while the reader typed to it, before it was closed. They may have changed since. */
-function editorRows({ output }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
+/**
+ * The rows that the reader's own commands have left behind in a pager or an editor: those paged or jumped from, and all
+ * of an editor that is closed, as they may have changed since.
+ */
+function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
   const { transcript, emulator } = output;
-  const first = echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]).find(({ edits }) => edits);
-  if (!first || emulator.modes.alternate) return [];
-  const shown = sliceRuns(runs, first.line, Math.max(transcript.closedAfter, transcript.jumpedAfter));
+  const all = echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
+  const first = all.find(({ to }) => to === "editor" || to === "modeless editor" || to === "dialog");
+  if (!first) return [];
+  const { alternate } = emulator.modes;
+  const paged = first.to === "dialog" && alternate && activeAt - wroteAt <= KEY_MOVES_MS;
+  const closedAfter = first.to === "dialog" || alternate ? 0 : transcript.closedAfter;
+  const shown = sliceRuns(runs, first.line, paged ? undefined : Math.max(closedAfter, transcript.jumpedAfter));
   return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);
 }
 
@@ -95,10 +102,10 @@ export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadP
   const closed =
     screen?.alternate && echoes.length > 0 ? passedUpTo(transcript.closedAfter).filter((line) => !known.has(line)) : [];
   const edited = closed.length * 2 <= (screen?.rows.length ?? 0) ? closed : [];
-  const inEditor = editorRows(state, runs, echoes).filter((line) => !known.has(line) && !edited.includes(line));
-  const lines = new Set([...known, ...browsed, ...past, ...edited, ...inEditor]);
+  const behind = rowsLeftBehind(state, runs, echoes).filter((line) => !known.has(line) && !edited.includes(line));
+  const lines = new Set([...known, ...browsed, ...past, ...edited, ...behind]);
   // Arrows and the like ask for nothing but a move. A letter may also have been an answer.
-  const told = inEditor.length > 0 ? inEditor : /^\w/.test(state.input.text) ? browsed : [];
+  const told = browsed.length === 0 ? behind : /^\w/.test(state.input.text) ? browsed : [];
   const notes = told.length > 0 ? [`lines ${told[0]}-${told.at(-1)} scrolled by`] : [];
   const { jumpedAfter } = transcript;
   if (sliceRuns(runs, jumpedAfter, jumpedAfter).length > 0 && !lines.has(jumpedAfter))

@@ -52,7 +52,8 @@ export function repaint(
   const top = rows.findIndex(Boolean);
   const misleads = !distinct || old?.slice(0, top).some(Boolean);
   const usesDiff = changes && (size(changes) <= size(whole) || misleads);
-  const cut = old && last !== undefined ? lastChanges(old, rows, last) : undefined;
+  const seen = old ?? rows.map((text, y) => (before || y >= from - 1 ? "" : text));
+  const cut = last === undefined ? undefined : lastChanges(seen, rows, last);
   const usesCut = cut && size(cut) < Math.min(room, size(usesDiff ? changes : whole));
   const lines = usesCut ? cut : usesDiff ? fitted(changes, room) : whole;
 

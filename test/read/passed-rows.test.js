@@ -74,6 +74,12 @@ test("what scrolls through a full-screen view", async (t) => {
     assert.equal(bodyOf(await type("less", "q", { until: "never" })), "");
   });
 
+  await t.test("nor are the pages that its commands jump from", needs("less"), async () => {
+    const reply = await start("less long.txt", { name: "jumps", data: "G?line 40$\r" });
+    assert.match(reply, /^«line 40»\nline 41\n/);
+    assert.match(statusOf(reply), /, lines 1-\d+ scrolled by\]$/);
+  });
+
   await t.test("an editor that is changed and closed in one call leaves no stray rows", needs("vim"), async () => {
     await start("vim -u DEFAULTS -n long.txt; echo closed", { name: "vim", until: "line 23" });
     assert.equal(await type("vim", ":2d\r:3s/line/row/\r:wq\r", { until: "never" }), "closed\n[exit 0, no match]");

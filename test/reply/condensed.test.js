@@ -65,6 +65,15 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("seq 100; echo", { lines: 1 })), "[lines 1-99 omitted]\n100\n");
   });
 
+  await t.test("grep hides no new prompt, and the last lines say when they are old", needs("python3"), async () => {
+    write("ask.py", 'print("a 1\\nb 2"); input("Go on? "); print("a 3"); input("Go on? "); input("Erase a disk? ")');
+    assert.equal(bodyOf(await start("python3 ask.py", { name: "ask", grep: "^a" })), "1:a 1\nGo on?");
+    assert.equal(bodyOf(await type("ask", "y\r", { grep: "^a" })), "4:a 3");
+    assert.equal(bodyOf(await type("ask", "y\r", { grep: "disk" })), "6:Erase a disk?");
+    const last = await call({ action: "stream", id: "ask", lines: 1, timeout: 0.1 });
+    assert.match(last, /^Erase a disk\?\n\[\w+, nothing new\]$/);
+  });
+
   await t.test("lines leaves a first screen whole, and gives the last rows that change", needs("vim"), async () => {
     write("rows", `${times(99, (n) => `row ${n}`).join("\n")}\n`);
     assert.match(await start("vim -u NONE rows", { name: "rows", until: "row 23", lines: 2 }), /^row 1\nrow 2\n/);
