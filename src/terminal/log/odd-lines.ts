@@ -17,8 +17,9 @@ const NAMES_TROUBLE =
 /** A line's form is its start, up to its third word; or up to its first, where the others are ever different. */
 const FORM_WORDS = [3, 1];
 const FORM_CHARS = 100;
-/** What has a digit or a slash is no word, but a time, a count or a path. */
-const VARYING = "[^\\s\\d/]*[\\d/]\\S*";
+/** What has a digit or a slash is no word, but a time, a count or a path. Plain ranges match twice as fast as `\S` and `\d`. */
+const VARYING = "[^\\0- /-9]*[/-9][^\\0- ]*";
+const VARYING_TOKENS = new RegExp(`(?<![^\\0- ])${VARYING}`, "g");
 /** A form that two of so many lines share is routine. */
 const SAMPLES = 32;
 /** A form is rare if no more lines than this have it. */
@@ -53,9 +54,14 @@ function rareIn(text: string, words: number): number[] | undefined {
   const samples = Array.from({ length: SAMPLES }, (_, n) => text.lastIndexOf("\n", (text.length * n) / SAMPLES) + 1);
   const routine = [...byForm(text, new Set(samples), words)].flatMap(([form, lines]) => (lines.length > 1 ? form : []));
   if (routine.length === 0) return undefined;
-  const unusual = new RegExp(`\\n(?!${[...routine.sort(), "\\r?\\n", "$"].join("|")})`, "g");
-  const starts = routine.includes(formAt(text, 0, words)) ? [] : [0];
-  while (unusual.test(text)) if (starts.push(unusual.lastIndex) > MOST.unusualLines) return undefined;
+  const routineLines = new RegExp(`(?:(?:${routine.sort().join("|")})[^\\n]*\\n|\\r?\\n)*`, "y");
+  const starts: number[] = [];
+  for (let at = 0; at < text.length; at = text.indexOf("\n", at) + 1 || text.length) {
+    routineLines.lastIndex = at;
+    routineLines.test(text);
+    at = routineLines.lastIndex;
+    if (at < text.length && starts.push(at) > MOST.unusualLines) return undefined;
+  }
   const rare = [...byForm(text, starts, words)].filter(
     ([form, lines]) => lines.length <= RARE_LINES && /\p{L}{2}/u.test(form),
   );
@@ -64,22 +70,32 @@ function rareIn(text: string, words: number): number[] | undefined {
 
 function byForm(text: string, starts: Iterable<number>, words: number): Map<string, number[]> {
   const lines = new Map<string, number[]>();
+  const forms = new Map<string, string>();
   for (const at of starts) {
-    const form = formAt(text, at, words);
+    const head = headAt(text, at);
+    const form = forms.get(head) ?? formOf(head, words);
+    forms.set(head, form);
     if (lines.get(form)?.push(at) === undefined) lines.set(form, [at]);
   }
   return lines;
 }
 
-/** The source of a regex for lines that begin like the one at `at`. */
-function formAt(text: string, at: number, words = FORM_WORDS[0] ?? 0): string {
-  const end = text.indexOf("\n", at);
+function formAt(text: string, at: number): string {
+  return formOf(headAt(text, at), FORM_WORDS[0] ?? 0);
+}
+
+/** The start of the line at `at`, with its newline if that is near, and `0` for whatever varies. */
+function headAt(text: string, at: number): string {
+  return text.slice(at, Math.min(text.indexOf("\n", at) + 1, at + FORM_CHARS)).replace(VARYING_TOKENS, "0");
+}
+
+/** The source of a regex for lines that begin like `head`. */
+function formOf(head: string, words: number): string {
   const parts: string[] = [];
   let left = words;
-  for (const token of text.slice(at, Math.min(end, at + FORM_CHARS)).match(/\S+/g) ?? []) {
-    const varies = /[\d/]/.test(token);
-    parts.push(varies ? VARYING : literal(token));
-    if (!varies && /\p{L}/u.test(token) && --left === 0) break;
+  for (const token of head.match(/[^\0- ]+/g) ?? []) {
+    parts.push(token === "0" ? VARYING : literal(token));
+    if (/\p{L}/u.test(token) && --left === 0) break;
   }
-  return `[ \\t]*${parts.join("[ \\t]+")}${left > 0 && end - at < FORM_CHARS ? "[ \\t\\r]*\\n" : ""}`;
+  return `[ \\t]*${parts.join("[ \\t]+")}${left > 0 && head.endsWith("\n") ? "[ \\t\\r]*(?=\\n)" : ""}`;
 }
