@@ -11,7 +11,7 @@ import { Script } from "node:vm";
 import { codeCacheFolder } from "./loader.mjs";
 
 /** V8 takes only bytecode that was made under the same flags: none, or those that the daemon is started with. */
-const FLAGS = [[], ["--max-semi-space-size=16"]];
+const FLAGS = [[], ["--max-semi-space-size=16", "--heap-growing-percent=50"]];
 const self = fileURLToPath(import.meta.url);
 
 export async function writeCodeCaches(bundle, parts) {
