@@ -1,5 +1,6 @@
-// Joins esbuild's chunks into one ES module in which each is a string, compiled when it is first imported.
+// Joins esbuild's chunks into one ES module in which each is a comment, compiled when it is first imported.
 // Node parses all the code in a file before it runs any, and most of ours is not needed to answer an MCP client.
+// It passes over comments several times as fast as over strings.
 
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -46,17 +47,17 @@ function linesOnly(mappings) {
 
 /** `entry` is the name of the part whose `exports` the module has. */
 export function oneFile(parts, assets, entry, exports) {
-  const table = (entries, write) =>
-    Object.entries(entries)
-      .map(([name, content]) => `"${name}": ${write(content)},\n`)
-      .join("");
+  const sections = [
+    ...Object.entries(parts),
+    ...Object.entries(assets).map(([name, content]) => [name, packed(content)]),
+  ];
   return `#!/usr/bin/env node
 ${readFileSync(new URL("loader.mjs", import.meta.url), "utf8").replace(/^export |^\/\/.*\s+/gm, "")}
-const PARTS = {
-${table(parts, literal)}};
-const ASSETS = {
-${table(assets, (content) => `"${packed(content)}"`)}};
-export const { ${exports.join(", ")} } = loader(PARTS, ASSETS, import.meta.url)("./${entry}");
+export const { ${exports.join(", ")} } = loader(program, import.meta.url)("./${entry}");
+
+// \`loader\` reads these comments, so they must not be stripped.
+function program() {
+${sections.map(([name, text]) => section(name, text)).join("")}}
 `;
 }
 
@@ -65,8 +66,11 @@ export function packed(content) {
   return brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }).toString("base64");
 }
 
-/** In ASCII, which Node reads without decoding it, and in quotes, which it scans six times as fast as a template. */
-function literal(code) {
-  const ascii = (char) => (char === "\n" ? "\\n\\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return `'${code.replace(/[\\']/g, "\\$&").replace(/[^ -~]/g, ascii)}'`;
+/**
+ * What the loader's `sectionsOf` reads. It is ASCII, which Node decodes fastest: any other character, and one that would
+ * end the comment, is `@u` and its code.
+ */
+function section(name, text) {
+  const escaped = (char) => `@u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `/*: ${name}\n${text.replace(/[^ -~\n]|@(?=u)|\*(?=\/)/g, escaped)}\n*/\n`;
 }

@@ -4,14 +4,14 @@ import { SourceMap } from "node:module";
 import { brotliDecompressSync } from "node:zlib";
 
 /** Given to each part by src/build/loader.mjs. Tests that import the sources have none. */
-declare const BUNDLE: { assets: Record<string, string>; import(name: string): Promise<unknown> } | undefined;
+declare const BUNDLE: { asset(name: string): string | undefined; import(name: string): Promise<unknown> } | undefined;
 
 const bundle = typeof BUNDLE === "undefined" ? undefined : BUNDLE;
 
 export const IS_BUNDLED = bundle !== undefined;
 
 export function carriedFile(name: string): Buffer | undefined {
-  const packed = bundle?.assets[name];
+  const packed = bundle?.asset(name);
   return packed === undefined ? undefined : brotliDecompressSync(Buffer.from(packed, "base64"));
 }
 
