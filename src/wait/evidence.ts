@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
+import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -57,6 +57,8 @@ export interface Evidence {
   painted: boolean;
   fullScreen: boolean;
   saysBusy: boolean;
+  /** It shows a progress gauge. */
+  gauge: boolean;
   /** The program draws an input box, as agents do. */
   inputBox: boolean;
   /** A line has been entered there, and the screen is as it was then, or still has that line before the cursor. */
@@ -128,6 +130,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
       painted &&
       input.entered &&
       (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(saysAgentWorks)),
+    gauge: painted && rows.some(isGauge),
     inputBox: painted && paste && state.hasInputBox,
     lineNotTaken:
       painted &&

@@ -38,6 +38,7 @@ const RULES: Record<string, Rule> = {
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
   "escape held": (e) => e.input.escaped && e.sinceInputMs < pollMs(e, TIMER.keySequence) && "working",
+  gauge: (e) => e.gauge && e.calmMs < CALM.gauge && "working",
   "new line editor": (e) => hasNewEditor(e) && (hasWork(e) || hasTimer(e)) && byPicture(e),
   "work in hand": (e) => (hasWork(e) || hasTimer(e)) && (e.sinceInputMs < workBound(e) ? "working" : byPicture(e)),
   "between two pieces of work": (e) =>

@@ -43,6 +43,8 @@ export const CALM = {
   long: 2500,
   /** Text that has been taken for a prompt before, and was none. Below the usual timeout, in case that it is one now. */
   falsePrompt: 8000,
+  /** A progress gauge that has stopped moving may be a program's way to show a level. */
+  gauge: 8000,
   /** A frame that was begun (mode 2026) and never ended is given up on. */
   openFrame: 8000,
   /** The picture follows a program's report, and a dialog may come a few frames after the rest. */

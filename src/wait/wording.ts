@@ -14,6 +14,8 @@ const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
 const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
+/** A percentage alone in a box, as dialog and whiptail show work. */
+const GAUGE = /^[ │]*│ +\d{1,3}% +│[ │]*$/;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
@@ -36,6 +38,7 @@ export const asksForSecret = testOfEnd(SECRET);
 export const isSplash = (row: string) => SPLASH.test(row);
 export const saysBusy = testOfEnd(BUSY);
 export const saysAgentWorks = testOfEnd(AGENT_AT_WORK);
+export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);

@@ -29,6 +29,15 @@ describe("answers in one call", { concurrency: 2 }, () => {
     assert.equal(takeFile(box, "got"), "abc");
   });
 
+  test("a gauge between two dialogs is work", needs("dialog"), async (t) => {
+    const { start, write } = await connected(t);
+    write(
+      "ask",
+      "dialog --yesno Go 7 50; for n in 0 50; do echo $n; sleep .4; done | dialog --gauge Copy 6 50; dialog --msgbox Copied 6 50",
+    );
+    assert.match(await start("bash ask", { data: "y", ...patient }), /Copied/);
+  });
+
   test("a finder picks what was typed, and the next line is for the next reader", needs("fzf"), async (t) => {
     const { start, type } = await connected(t);
     await start("bash --norc", patient);
