@@ -11,6 +11,7 @@ import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
+import { isVerdict } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 
@@ -89,10 +90,11 @@ export function readUnread(filter: Filter): Read {
       return { parts: parts.flatMap(shape), change, notes };
     }
     const gone = parts.find((part) => part.kind === "gone");
+    const explained = context.condense && lines === undefined ? isVerdict : undefined;
     const search = async (part: Part): Promise<Part[]> => {
       if (part.kind === "log")
         return searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
-          searchLog(all, { pattern, context: around, last: lines }, context),
+          searchLog(all, { pattern, context: around, last: lines, explained }, context),
         );
       if (part.kind !== "repaint") return [];
       return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];

@@ -12,7 +12,12 @@ export interface Search {
   context?: number;
   /** Only the last this many matches. */
   last?: number;
+  /** Without `context`, a match of this kind comes with the lines that are indented under it. */
+  explained?: (text: string) => boolean;
 }
+
+/** Enough for a failed test's reason, where the failures are few. */
+const EXPLANATION = { lines: 3, matches: 10 };
 
 /** More than the shortest matches that fit in a reply. */
 const PAGE_MATCHES = 2000;
@@ -44,10 +49,21 @@ export async function searchLog(
   const more = total - matches.length;
   return {
     kind: "matches",
-    matches: search.context ? withContext(matches, runs, search.context) : matches,
+    matches: search.context ? withContext(matches, runs, search.context) : withExplanations(matches, runs, search),
     keep,
     more,
   };
+}
+
+function withExplanations(matches: Match[], runs: Run[], { explained }: Search): Match[] {
+  if (!explained || matches.length > EXPLANATION.matches) return matches;
+  return matches.flatMap((match, n) => {
+    if (!explained(match.text)) return match;
+    const last = Math.min(match.line + EXPLANATION.lines, (matches[n + 1]?.line ?? Number.POSITIVE_INFINITY) - 1);
+    const below = [...linesOf(sliceRuns(runs, match.line + 1, last))];
+    const end = below.findIndex(({ text }) => text.search(/\S/) <= match.text.search(/\S/));
+    return [match, ...below.slice(0, end < 0 ? undefined : end)];
+  });
 }
 
 function withContext(matches: Match[], runs: Run[], context: number): Match[] {

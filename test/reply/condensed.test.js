@@ -74,6 +74,14 @@ test("condensed replies", async (t) => {
     assert.match(last, /^Erase a disk\?\n\[\w+, nothing new\]$/);
   });
 
+  await t.test("grep gives a failed test with its reason", async () => {
+    write("tap", "ok 1 net a\n  # slow\nnot ok 2 net b\n  # sent 7, got 5\nok 3 disk\n");
+    assert.equal(
+      bodyOf(await start("cat tap", { grep: "net" })),
+      "1:ok 1 net a\n3:not ok 2 net b\n4-  # sent 7, got 5",
+    );
+  });
+
   await t.test("lines leaves a first screen whole, and gives the last rows that change", needs("vim"), async () => {
     write("rows", `${times(99, (n) => `row ${n}`).join("\n")}\n`);
     assert.match(await start("vim -u NONE rows", { name: "rows", until: "row 23", lines: 2 }), /^row 1\nrow 2\n/);
