@@ -8,7 +8,7 @@ import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { UNPUBLISHED_ARGUMENTS } from "../../src/protocol/requests.ts";
 import { VERSION } from "../../src/protocol/version.ts";
 import { daemonPid, json } from "../daemon/support.js";
-import { BUNDLE, ROOT, run, sandbox } from "../support/sandbox.js";
+import { BUNDLE, ROOT, run, sandbox, WAITING } from "../support/sandbox.js";
 import { isAlive, needs } from "../support/system.js";
 
 /** Gives a function that runs a command, which must succeed, and resolves with its stdout. */
@@ -42,7 +42,7 @@ test("terminalcp's command lines work unchanged", needs("python3"), async (t) =>
   assert.equal(await ok("stream", "app", "--since-last", "--with-ansi"), "");
   await ok("resize", "app", "100", "30");
   assert.equal(await ok("term-size", "app"), "30 100 30\n");
-  assert.match(await ok("list"), /^python \w+ python3 -i\napp \w+ bash --norc -i\n$/);
+  assert.equal(await ok("list"), `python ${WAITING} python3 -i\napp ready bash --norc -i\n`);
 
   assert.equal(await ok("version"), `terseterm ${VERSION}\ndaemon ${VERSION} (pid ${await daemonPid(box)})\n`);
   assert.equal((await json(box, "version")).daemon.pid, await daemonPid(box));

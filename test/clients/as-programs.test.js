@@ -21,8 +21,9 @@ const LINE_MS = 40;
 const LINES_AHEAD = 8;
 /** Only to turn a hang into a failure. A starved opencode takes a minute to draw the answer. */
 const WAIT_SECONDS = 240;
-/** The wait has ended by itself, and not by its timeout. */
-const AT_REST = /^\[(\w+ )?(ready|quiet)\b/;
+/** With the probe or without: Claude Code and Codex report their state, and the others show it only on their screens. */
+const AT_REST = { claude: "ready", codex: "ready", gemini: "quiet", opencode: "quiet" };
+const stateOf = (reply) => /^\[(?:a )?(\w+)/.exec(statusOf(reply))[1];
 
 const script =
   (agent, screen) =>
@@ -68,7 +69,7 @@ for (const probe of ["on", "off"]) {
     test(`${name}, with the probe ${probe}`, async (t) => {
       const { open, type, press, model, project } = await session(t, name, probe);
       const started = await open("a");
-      assert.match(statusOf(started), AT_REST, started);
+      assert.equal(stateOf(started), AT_REST[name], started);
 
       await t.test("Enter submits each prompt exactly once", async () => {
         const prompts = [1, 2, 3, 4, 5].map((n) => `kindly greet number ${n}`);
@@ -83,7 +84,7 @@ for (const probe of ["on", "off"]) {
       // Not the first prompt: Gemini CLI may still be starting then, and prints its banner again.
       await t.test("a prompt and its whole answer take one call, and few tokens more than the answer", async (t) => {
         const reply = await type("a", "kindly give sixty points\r");
-        assert.match(statusOf(reply), AT_REST, reply);
+        assert.equal(stateOf(reply), AT_REST[name], reply);
         assert.deepEqual(reply.match(/Point \d+:.*?road\./g), ANSWER, reply);
         const ratio = countTokens(reply) / countTokens(ANSWER.join("\n"));
         t.diagnostic(`${ratio.toFixed(2)} times the answer's tokens`);
@@ -92,7 +93,7 @@ for (const probe of ["on", "off"]) {
 
       await t.test("a permission question ends the wait, and nothing answers it unasked", async () => {
         const reply = await type("a", "kindly touch a file\r");
-        assert.match(statusOf(reply), AT_REST, reply);
+        assert.equal(stateOf(reply), AT_REST[name], reply);
         assert.match(reply, asks);
         assert.equal(existsSync(join(project, "made")), false);
         assert.match(await press("a", "Enter"), /The file is made\./);
@@ -107,7 +108,7 @@ for (const probe of ["on", "off"]) {
     mkdirSync(join(cwd, ".git"), { recursive: true });
     box.write("untrusted/.git/HEAD", "ref: refs/heads/main\n");
     const reply = await open("a", { cwd });
-    assert.match(statusOf(reply), AT_REST, reply);
+    assert.equal(stateOf(reply), AT_REST.codex, reply);
     assert.match(reply, /Trust this folder\?/);
   });
 

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { chownSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BUNDLE, bodyOf, connected, sandbox, statusOf } from "../support/sandbox.js";
+import { BUNDLE, bodyOf, connected, sandbox, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, isAlive, needs } from "../support/system.js";
 import { childIn, daemonPid, gone, json, kill, LEAVES_A_CHILD, LINUX, processesOf } from "./support.js";
 
@@ -42,7 +42,7 @@ test("a REPL keeps its state across a kill -9 of the MCP server", needs("python3
   await box.type("py", "answer = 6 * 7\r");
   await kill(box.serverPid);
   const next = await box.mcp();
-  assert.match(await next.call({ action: "list" }), /^py \w+ python3 -q\n\[1 running\]$/);
+  assert.equal(await next.call({ action: "list" }), `py ${WAITING} python3 -q\n[1 running]`);
   assert.match(await next.type("py", "answer\r", { until: "42" }), /^42$/m);
 });
 

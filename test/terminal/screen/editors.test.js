@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { bodyOf, connected, statusOf, WORKLOADS } from "../../support/sandbox.js";
+import { bodyOf, connected, statusOf, WAITING, WORKLOADS } from "../../support/sandbox.js";
 import { needs } from "../../support/system.js";
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => `line ${n + 1}: the quick brown fox\n`).join("");
@@ -27,7 +27,7 @@ test("vim gives the changed row, a scroll once, and the cursor when only it move
   const { start, type, press, call, write } = await connected(t);
   write("a.txt", numbered(200));
   await start("vim -u NONE -N -n -c 'set noruler' a.txt", { until: "line 23" });
-  assert.match(await type("t1", "5G"), /^\[\w+, cursor 5:1\]$/);
+  assert.equal(await type("t1", "5G"), `[${WAITING}, cursor 5:1]`);
   assert.equal(bodyOf(await type("t1", "x")), "5|ine 5: the quick brown fox");
   assert.match(await press("t1", "C-e"), /^\[(rows \d+-\d+ )?scrolled up 1\]\n(\d+\|.*\n){1,2}\[/);
   const screen = await call({ action: "stdout", id: "t1" });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
-import { bodyOf, connected, ROOT, WORKLOADS } from "../../support/sandbox.js";
+import { bodyOf, connected, ROOT, WAITING, WORKLOADS } from "../../support/sandbox.js";
 import { eventually, needs } from "../../support/system.js";
 
 const MENUS = join(ROOT, "test/terminal/screen/menus");
@@ -40,7 +40,7 @@ test("a menu in which only the highlight moves gives the newly marked row", need
     /^Pick a fruit:\n {2}«apple»\n {2}banana\n/,
   );
   assert.equal(bodyOf(await press("t1", "Down")), "2|  apple\n3|  «banana»");
-  assert.match(await press("t1", "Left"), /^\[\w+, no change\]$/);
+  assert.equal(await press("t1", "Left"), `[${WAITING}, no change]`);
 });
 
 const LOOKS = {
