@@ -39,8 +39,7 @@ process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.on("SIGINT", () => {});
 const compiled = await compileTests(root, batchesOf(root, files), folder).catch(() => process.exit(1));
 
+// A larger young heap halves the garbage collection of the property tests.
+const engine = ["--enable-source-maps", "--min-semi-space-size=16", "--max-semi-space-size=64"];
 const options = [`--test-concurrency=${CONCURRENCY}`, "--test-reporter=spec", "--test-timeout=900000"];
-process.exitCode = node(
-  ["--enable-source-maps", "--test", ...options, ...flags, ...compiled],
-  testEnvironment(process.env),
-);
+process.exitCode = node([...engine, "--test", ...options, ...flags, ...compiled], testEnvironment(process.env));

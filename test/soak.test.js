@@ -92,7 +92,9 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
       [10, 30_000],
       [25, 900],
     ]);
-    const command = `exec 2>&-; setsid sleep 999 >&- 2>&- <&- & trap 'kill $! 2>&-' EXIT; for n in $(seq 0 ${bursts - 1}); do seq -f %.0f. $((n*${size}+1)) $(((n+1)*${size})); sleep 0.02; done`;
+    // Lines come one to a write, or in blocks that end anywhere.
+    const blocks = size > 1000 ? "| cat" : "";
+    const command = `exec 2>&-; setsid sleep 999 >&- 2>&- <&- & trap 'kill $! 2>&-' EXIT; for n in $(seq 0 ${bursts - 1}); do seq -f %.0f. $((n*${size}+1)) $(((n+1)*${size})) ${blocks}; sleep 0.02; done`;
     const reader = pick(readers);
     const reply = await reader.start(command, { timeout: pick([0, 0.05]) });
     const id = /^\[(t\d+) /.exec(statusOf(reply))[1];

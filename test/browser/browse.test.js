@@ -7,7 +7,7 @@ import { describe, test } from "node:test";
 import { MINORS } from "../../src/browser/launch/playwright.ts";
 import { BUNDLE, ROOT, run, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, isAlive, needs } from "../support/system.js";
-import { browsing, PATIENT, skip } from "./support/browser.js";
+import { browsing, PATIENT, sharedBrowser, skip } from "./support/browser.js";
 import { heldRoute } from "./support/site.js";
 
 /** The processes that name the sandbox on their command line, as each of the browser's does. */
@@ -36,22 +36,33 @@ describe("the prompt", { skip }, () => {
     assert.match(statusOf(await box.type(browser.id, "exit\r", PATIENT)), /exit 0/);
   });
 
-  test("C-c ends a command and the lines behind it, and the browser goes on", async (t) => {
-    const held = heldRoute("late");
-    const box = await browsing(t, { "/": "here", "/held": held });
-    const browser = await box.open(box.site.url);
-    await box.type(browser.id, "goto /held\reval document.title = 'ran'\r", { timeout: 0 });
-    await held.requested;
-    assert.match(await box.press(browser.id, "C-c", PATIENT), /interrupted\n\[ready, status 130\]$/);
-    assert.match(await browser.send("snapshot"), /^http:[^ ]*\/\nhere$/);
-  });
-
   test("lines can be piped in, with no prompt or marks; with no display it is headless", async (t) => {
     const box = await browsing(t, { "/": "here" });
     const input = "eval 6*7\neval navigator.userAgent\nclick #none\n";
     const { stdout, code } = await box.cli(["browse", box.site.url], { input });
     assert.match(stdout, /^http:.*\nhere\n.*\n42\n.*HeadlessChrome.*\nerror: nothing matches.*\n$/);
     assert.equal(code, 1);
+  });
+});
+
+describe("a command that does not end", { skip }, () => {
+  const browser = sharedBrowser();
+
+  test("C-c ends it and the lines behind it, and the browser goes on", async () => {
+    const held = heldRoute("late");
+    browser.site.routes["/held"] = held;
+    await browser.visit("here");
+    await browser.type(browser.id, "goto /held\reval document.title = 'ran'\r", { timeout: 0 });
+    await held.requested;
+    assert.match(await browser.press(browser.id, "C-c", PATIENT), /interrupted\n\[ready, status 130\]$/);
+    assert.match(await browser.send("snapshot"), /^http:[^ ]*\/\nhere$/);
+  });
+
+  test("a page that hangs is reported, and its tab can be closed", async () => {
+    await browser.visit(`<button onclick="setTimeout(() => { for (;;); }, 60)">Go</button>`);
+    assert.match(await browser.send("click button"), /error: the page is not responding.*tabs close/);
+    assert.match(await browser.send("tabs close"), /^about:blank/);
+    assert.match(await browser.visit("alive"), /alive$/);
   });
 });
 

@@ -12,7 +12,7 @@ const USED = "[a person used the page: wait shows what changed]";
 const at = (x, y) =>
   `style="position:absolute;box-sizing:border-box;left:${x}px;top:${y}px;width:100px;height:40px;border:0"`;
 
-const shared = skip || sharedBrowser({ command: `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse` });
+const shared = skip || sharedBrowser({}, { command: `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse` });
 
 /** The file's browser on `routes["/"]`, and a new consumer of its feed. */
 async function watching(t, routes) {

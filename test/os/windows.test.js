@@ -17,6 +17,7 @@ import { programFor } from "../../src/os/shell/shell.ts";
 import { which } from "../../src/os/shell/which.ts";
 import { connected, run, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
+import { QUIET_PWSH } from "./shell/users-files.js";
 
 const WINDOWS = { platform: "win32" };
 const PWSH = { ...needs("pwsh"), concurrency: 2 };
@@ -223,7 +224,7 @@ describe("on Windows", () => {
 
 describe("Windows' command lines, in a real PowerShell", PWSH, () => {
   test("a command ends with its program's exit code, and loses no output", async (t) => {
-    const box = await connected(t);
+    const box = await connected(t, QUIET_PWSH);
     const reply = (command) => {
       const { args } = programFor(command, undefined, {}, box.home, WINDOWS);
       return box.call({ action: "start", args: ["pwsh", ...args], until: "never printed", timeout: 50 });
@@ -236,7 +237,7 @@ describe("Windows' command lines, in a real PowerShell", PWSH, () => {
   });
 
   test("arguments come back from .NET's parser as they went in", async (t) => {
-    const box = sandbox(t);
+    const box = sandbox(t, QUIET_PWSH);
     const word = fc.string({ unit: fc.constantFrom("a", " ", "\t", '"', "\\", "é", "'", "%", "\n"), maxLength: 8 });
     const args = ['"a b"', ...fc.sample(word, { seed: 1, numRuns: 500 })];
     const echo = box.write("echo.cjs", "console.log(JSON.stringify(process.argv.slice(2)))");
@@ -249,7 +250,7 @@ describe("Windows' command lines, in a real PowerShell", PWSH, () => {
   });
 
   test("the listing script turns CIM objects into rows that are read back", async (t) => {
-    const box = sandbox(t);
+    const box = sandbox(t, QUIET_PWSH);
     const cim = `function Get-CimInstance {
       [pscustomobject]@{ ProcessId = 0; ParentProcessId = 0; CreationDate = $null; Name = 'Idle'; CommandLine = $null }
       $date = [DateTime]::new(2024, 1, 2, 3, 4, 5, 678, [DateTimeKind]::Utc).ToLocalTime()

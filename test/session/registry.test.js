@@ -54,7 +54,8 @@ test("TERSETERM_IDLE stops only sessions that wait for input, unread and unwatch
 test("ended sessions share 64 MiB: the oldest go first, and are said to be gone", async (t) => {
   const box = await connected(t);
   await box.start("echo kept; cat", { name: "live", until: "kept" });
-  for (let n = 0; n < 9; n++) await box.start(`yes ${"x".repeat(70)} | head -c 8000000; echo END`, { timeout: 50 });
+  const flood = `stty -opost; yes ${"x".repeat(78)}$'\\r' | head -c 8000000; echo END`;
+  for (let n = 0; n < 9; n++) await box.start(flood, { timeout: 50 });
   assert.match(
     await box.refused({ action: "stream", id: "t1" }),
     /^session "t1" has ended and its log is gone .*64 MiB/,

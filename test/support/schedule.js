@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join, sep } from "node:path";
 
 /** A process spends over half of its time waiting for others. More than this only slows each one down. */
-export const CONCURRENCY = Math.min(2 * availableParallelism() + 1, 12);
+export const CONCURRENCY = Math.min(2 * availableParallelism(), 12);
 
 /** With up to this many files for each process that can run, each file has a process to itself. */
 const FEW = 4;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { WebSocketServer } from "ws";
-import { sharedBrowser, skip } from "../support/browser.js";
+import { sharedBrowser, skip, UNPROBED } from "../support/browser.js";
 import { heldRoute } from "../support/site.js";
 
 const withButton = (script, rest = "") =>
@@ -9,7 +9,7 @@ const withButton = (script, rest = "") =>
    document.querySelector("button").onclick = async () => { ${script} }; ${rest}</script>`;
 
 describe("a reply waits for the page", { skip }, () => {
-  const browser = sharedBrowser();
+  const browser = sharedBrowser(UNPROBED);
 
   const reactions = {
     "a fetch": `await fetch("/data?delay=700")`,
@@ -94,12 +94,5 @@ describe("a reply waits for the page", { skip }, () => {
     assert.equal(await browser.send("wait #out --gone"), "[no change]");
     assert.equal(await browser.send("wait never --timeout=0.2"), "error: never did not appear after 0.2s");
     assert.equal(await browser.send("wait .done --gone --timeout=0.2"), "error: .done is still there after 0.2s");
-  });
-
-  test("a page that hangs is reported, and its tab can be closed", async () => {
-    await browser.visit(withButton("await sleep(60); for (;;);"));
-    assert.match(await browser.send("click button"), /error: the page is not responding.*tabs close/);
-    assert.match(await browser.send("tabs close"), /^about:blank/);
-    assert.match(await browser.visit("alive"), /alive$/);
   });
 });

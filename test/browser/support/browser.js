@@ -15,8 +15,8 @@ export const { skip } = needs("chromium");
 export const PATIENT = { timeout: 50 };
 
 /** A sandbox with an MCP client and a site. */
-export async function browsing(t, routes) {
-  const box = await connected(t);
+export async function browsing(t, routes, env) {
+  const box = await connected(t, env);
   const site = await serveSite(routes);
   box.onEnd(() => site.close());
   const prefix = process.env.TEST_PLAYWRIGHT_PREFIX;
@@ -53,12 +53,18 @@ export async function browsing(t, routes) {
   };
 }
 
+/**
+ * For tests of what a reply says. Probing Chromium's hundred threads would be a third of their CPU time, so the tests
+ * of the prompt, the feed and the live page show that replies end with the probe.
+ */
+export const UNPROBED = { TERSETERM_PROBE: "off" };
+
 /** One browser for all the tests of a suite. */
-export function sharedBrowser(start = {}) {
+export function sharedBrowser(env, start = {}) {
   const cleanUps = [];
   const shared = {};
   before(async () => {
-    const box = await browsing({ after: (cleanUp) => cleanUps.push(cleanUp) });
+    const box = await browsing({ after: (cleanUp) => cleanUps.push(cleanUp) }, {}, env);
     const browser = await box.open("", start);
     Object.assign(shared, box, browser);
     Object.defineProperty(shared, "status", { get: () => browser.status });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { bodyOf, connected, statusOf } from "../../support/sandbox.js";
 import { needs } from "../../support/system.js";
+import { QUIET_PWSH } from "./users-files.js";
 
 const SHELLS = {
   bash: {
@@ -35,7 +36,6 @@ const SHELLS = {
     changePrompt: "function prompt { 'other ' }",
   },
 };
-const QUIET_PWSH = { POWERSHELL_UPDATECHECK: "Off", POWERSHELL_TELEMETRY_OPTOUT: "1" };
 const patient = { timeout: 50 };
 
 describe("shell marks", { concurrency: 2 }, () => {

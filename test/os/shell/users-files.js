@@ -35,7 +35,14 @@ Set-PSReadLineKeyHandler -Chord '(' -ScriptBlock { [Microsoft.PowerShell.PSConso
   ".local/share/fish/generated_completions/none": "",
 };
 
-export const QUIET_PWSH = { POWERSHELL_UPDATECHECK: "Off", POWERSHELL_TELEMETRY_OPTOUT: "1" };
+/** It contacts nobody, and .NET spends less on compiling code that a short run hardly uses. */
+export const QUIET_PWSH = {
+  POWERSHELL_UPDATECHECK: "Off",
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
+  DOTNET_TC_CallCounting: "0",
+  DOTNET_TieredPGO: "0",
+  DOTNET_EnableWriteXorExecute: "0",
+};
 
 export function furnish(box) {
   for (const [name, text] of Object.entries({ ...HISTORIES, ...START_UP })) box.write(name, text);
