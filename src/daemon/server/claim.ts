@@ -42,12 +42,23 @@ function tryLock(lock: string): boolean {
     const { ino, mtimeMs } = statSync(lock);
     const holder = Number(readFileSync(lock, "utf8"));
     const stale = Math.abs(Date.now() - mtimeMs) > STALE_LOCK_MS || (holder > 0 && !isAlive(holder));
-    const now = statSync(lock);
-    if (stale && now.ino === ino && now.mtimeMs === mtimeMs) rmSync(lock);
+    if (stale) removeStale(lock, ino, mtimeMs);
   } catch (error) {
     if (codeOf(error) !== "ENOENT" && !isBeingDeleted(error)) throw error;
   }
   return false;
+}
+
+/** Under a lock of its own: of two that found it stale, the slower would otherwise remove the next holder's. */
+function removeStale(lock: string, ino: number, mtimeMs: number): void {
+  const removal = `${lock}.stale`;
+  if (!tryLock(removal)) return;
+  try {
+    const now = statSync(lock);
+    if (now.ino === ino && now.mtimeMs === mtimeMs) rmSync(lock);
+  } finally {
+    rmSync(removal, { force: true });
+  }
 }
 
 /** Windows refuses to open a file whose deletion is under way. */
