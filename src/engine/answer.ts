@@ -14,6 +14,9 @@ import type { Waited } from "./waits.ts";
 
 export type SessionResult = Extract<Result, { kind: "session" }>;
 
+/** Longer than the pauses of a program that is getting on. */
+const NOTED_SILENCE_MS = 3000;
+
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
 export async function answer(
   session: Session,
@@ -59,8 +62,16 @@ export async function answer(
   if (noMatch || (reading.foundNothing?.(parts) && !unsearched)) status.noMatch = true;
   const undrawn =
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
-  const notes = [...undrawn, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
+  const silent =
+    context.condense && status.state === "running" && !ports ? silenceNotes(parts, outcome.now.calmMs) : [];
+  const notes = [...undrawn, ...silent, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
   return { kind: "session", session: session.info(status), parts, notes: [...notes, ...untyped] };
+}
+
+/** New lines and `running` look like progress, also where the last of them came long ago. */
+function silenceNotes(parts: Part[], calmMs: number): string[] {
+  const hasLines = parts.some((part) => (part.kind === "log" || part.kind === "page") && part.runs.length > 0);
+  return hasLines && calmMs >= NOTED_SILENCE_MS ? [`silent ${Math.floor(calmMs / 1000)}s`] : [];
 }
 
 /** Whether the terminal may be in raw mode. It is asked only where the reply depends on it. */

@@ -99,7 +99,7 @@ export function readUnread(filter: Filter): Read {
       if (part.kind !== "repaint") return [];
       return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
     };
-    const asks = context.condense && waiting && !state.shell.prompt?.ours;
+    const asks = context.condense && waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate;
     const { line, before } = output.transcript.tail().cursor;
     const found = Promise.all(parts.map(search)).then((each) =>
       asks && before.trim() ? withPrompt(each.flat(), parts, line) : each.flat(),

@@ -57,7 +57,7 @@ function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], e
   if (!first) return [];
   const { alternate } = emulator.modes;
   const paged = first.to === "dialog" && alternate && activeAt - wroteAt <= KEY_MOVES_MS;
-  const closedAfter = first.to === "dialog" || alternate ? 0 : transcript.closedAfter;
+  const closedAfter = first.to === "dialog" ? 0 : transcript.closedAfter;
   const shown = sliceRuns(runs, first.line, paged ? undefined : Math.max(closedAfter, transcript.jumpedAfter));
   return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);
 }

@@ -74,6 +74,13 @@ test("condensed replies", async (t) => {
     assert.match(last, /^Erase a disk\?\n\[\w+, nothing new\]$/);
   });
 
+  await t.test("output that has stopped coming says for how long", async () => {
+    await start("echo step 1; exec sleep 600", { name: "stalls", until: "step" });
+    const reply = await call({ action: "stream", id: "stalls", lines: 1, timeout: 3.1 });
+    assert.match(reply, /^step 1\n\[running, silent \d+s, nothing new\]$/);
+    await call({ action: "stop", id: "stalls" });
+  });
+
   await t.test("grep gives a failed test with its reason", async () => {
     write("tap", "ok 1 net a\n  # slow\nnot ok 2 net b\n  # sent 7, got 5\nok 3 disk\n");
     assert.equal(
