@@ -69,10 +69,11 @@ export async function browse(options: BrowseOptions): Promise<number> {
     for (const name of ["SIGHUP", "SIGTERM"] as const) process.on(name, () => resolve(128 + constants.signals[name]));
   });
   try {
-    const chromium = loadChromium(options.home);
     const executablePath = findBrowser();
     const folders = claimFolders(options.home, options.profile);
     try {
+      // After the checks that are quick: loading it takes a third of a second.
+      const chromium = loadChromium(options.home);
       const { context, warnings } = await launch({ chromium, executablePath, folders, headless: options.headless });
       const closed = new Promise<undefined>((resolve) => context.on("close", () => resolve(undefined)));
       try {
