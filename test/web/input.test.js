@@ -63,7 +63,8 @@ test("a resize keeps the scrollback, and a fit ends with a second click or with 
   const scrollsBack = async () => {
     await page.locator(".xterm").hover();
     await eventually("the first line", async () => {
-      await page.mouse.wheel(0, -5000);
+      // A turn of any length scrolls a few rows, and each look at the page costs a frame.
+      await Promise.all(Array.from({ length: 10 }, () => page.mouse.wheel(0, -5000)));
       return (await rowsOf(page))[0] === "1";
     });
   };
