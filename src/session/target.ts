@@ -78,7 +78,7 @@ export function targetOf(
     modes: output.emulator.modes,
     drawn,
     prompt,
-    atBottom: output.emulator.rows - output.emulator.terminal.buffer.active.cursorY <= QUESTION_ROWS,
+    atBottom: output.emulator.rows - output.transcript.writer.grid.y <= QUESTION_ROWS,
     marked: mark && (mark.ours ? "ours" : "theirs"),
     continues: mark?.continues || (!mark?.ours && sameShell && SHELL_CONTINUES.test(prompt)),
     relayed,
