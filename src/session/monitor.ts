@@ -1,5 +1,6 @@
 // The one loop that looks at a session, and only while somebody waits. All who wait share its observations.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SessionEvent } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { EventStream, Nap } from "./event-stream.ts";
@@ -125,15 +126,19 @@ export class Monitor {
     const now = await looking.catch(() => undefined);
     if (now) this.#plan(now, began);
     for (const { serve } of due) serve(looking);
+    // One look straight after another would starve the other sessions.
+    if (this.#next.at === 0) await nextTurn();
   }
 
-  #plan({ offset, calmMs }: Observation, began: number): void {
+  #plan({ offset, calmMs, verdict }: Observation, began: number): void {
     const now = this.#events.now();
     const flood = offset - this.#offset > FLOOD.bytes;
     const floodMs = Math.max(FLOOD.leastPauseMs, Math.min((now - began) * FLOOD.costFactor, FLOOD.mostPauseMs));
     const longestMs = Math.max(LONGEST_PAUSE_MS, Math.min((now - began) * COSTLY.costFactor, COSTLY.mostPauseMs));
     const pauseMs = flood ? floodMs : Math.max(SHORTEST_PAUSE_MS, Math.min(longestMs, calmMs * PAUSE_SHARE));
+    // Output that the look itself read is newer than its sample of the job, and may have been the program's last.
+    const outdated = !flood && verdict === "working" && offset > this.#offset && calmMs < now - began;
     this.#offset = offset;
-    this.#next = { at: now + pauseMs, onEvent: !flood };
+    this.#next = { at: outdated ? 0 : now + pauseMs, onEvent: !flood };
   }
 }
