@@ -120,5 +120,8 @@ export function linesAfter(output: Output, { line, seen }: Bookmark, tail: Tail)
     if (now.text === seen[now.line - line]) same.add(now.line);
     else redrawn.push(now.line);
   }
-  return { runs: withoutLines(output.transcript.runs(line, undefined, tail), same), redrawn };
+  // As a rule nothing was redrawn, and what is new simply follows.
+  let from = line;
+  while (same.delete(from)) from++;
+  return { runs: withoutLines(output.transcript.runs(from, undefined, tail), same), redrawn };
 }

@@ -4,7 +4,7 @@ import { hasDied } from "../os/process/procfs.ts";
 import type { Sample } from "../wait/events.ts";
 import { knownMode, usualMode } from "../wait/known-mode.ts";
 import type { Observation } from "../wait/observation.ts";
-import { circumstancesOf, guessNeedsMode, verdictOf } from "../wait/verdict.ts";
+import { circumstancesOf, guessNeedsMode, isProof, verdictOf } from "../wait/verdict.ts";
 import type { EventStream } from "./event-stream.ts";
 import { CATCH_UP_MS, type Terminal } from "./terminal.ts";
 
@@ -45,8 +45,8 @@ export async function observe(subject: Subject, record: boolean): Promise<Observ
     if (!sample.mode) {
       sample.mode = await terminal.mode(pid);
       await terminal.catchUp();
-    }
-    ruling = judge();
+      ruling = judge();
+    } else if (!isProof(sample)) ruling = judge();
   }
   const { at, verdict, rule } = ruling;
   const circumstances = verdict === "working" ? {} : circumstancesOf(state, sample);

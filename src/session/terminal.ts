@@ -89,14 +89,10 @@ export class Terminal {
   write(bytes: string | Buffer, seen?: JobSample, raw = false, answer?: boolean): void {
     if (this.exited) return;
     this.touches++;
-    this.#events.emit({
-      type: "write",
-      text: bytes.toString(),
-      raw,
-      answer,
-      job: seen ?? (this.state.pending ? undefined : this.sampleJob()),
-    });
+    const job = seen ?? (this.state.pending ? undefined : this.sampleJob());
+    // The program wakes while the event is dealt with. Its answer can only be read in a later turn.
     this.pty.write(Buffer.from(bytes));
+    this.#events.emit({ type: "write", text: bytes.toString(), raw, answer, job });
   }
 
   /** Sends one signal to the foreground job. */

@@ -1,6 +1,7 @@
 // One sample to a verdict, and to the notes that go with it. It reads the state, and never changes it.
 
 import { kindOfProgram, SHELL_CONTINUES } from "../input/programs.ts";
+import { waitsOnlyForInput } from "../os/probe/probe.ts";
 import { nameOf } from "../os/shell/shell.ts";
 import type { Ruling, Sample } from "./events.ts";
 import { evidenceOf } from "./evidence.ts";
@@ -29,6 +30,11 @@ export function verdictOf(state: WaitState, sample: Sample, at: number): Ruling 
   if (isUnread(state.pending, sample)) return { verdict: "working", rule: "input unread" };
   if (sample.overtaken) return { verdict: "working", rule: "sample overtaken" };
   return judge(evidenceOf(state, sample, at));
+}
+
+/** The job can be woken by nothing but input, so its verdict is the same in any mode of the terminal. */
+export function isProof({ job }: Sample): boolean {
+  return job?.fileWatchers.length === 0 && waitsOnlyForInput(job) && job.listener?.timeoutMs === undefined;
 }
 
 /** Whether the verdict would be a guess, which the terminal's mode is part of. */
