@@ -26,13 +26,15 @@ export interface OutputEvents extends ReportEvents {
 /** One turn's work; a round trip to another session waits no longer. */
 const TURN_MS = 4;
 /** Plain text is cheap in large pieces. */
-const PIECE_BYTES = 256 * 1024;
+const PIECE_BYTES = 320 * 1024;
 /** One escape sequence can redraw the screen, so the rest goes in small ones: smaller still on a screen of more cells than this. */
 const SLICE_CHARS = 512;
 const SLICE_CELLS = 10_000;
 /** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
 const FLOOD_BYTES = 2048;
 const GATHER_MS = 8;
+/** Less than a piece, so that the read which passes this does not leave a scrap, with a screenful of its own to draw. */
+const GATHER_BYTES = 256 * 1024;
 
 export class Output {
   readonly history: History;
@@ -97,8 +99,8 @@ export class Output {
     while (this.end + bytes.length - this.#piece.end > capacity && this.fed < this.end) this.#work();
     this.history.append(bytes, performance.now() - this.startedAt);
     const backlog = this.end - this.fed;
-    if (backlog >= Math.min(2 * PIECE_BYTES, capacity / 4)) this.#pause(true);
-    this.#schedule(this.#flooding && backlog < PIECE_BYTES && !this.#paused);
+    if (backlog >= Math.min(2 * GATHER_BYTES, capacity / 4)) this.#pause(true);
+    this.#schedule(this.#flooding && backlog < GATHER_BYTES && !this.#paused);
   }
 
   /**
