@@ -124,7 +124,7 @@ test("a disk that stalls holds nothing up, and the gap is marked", needs("mkfifo
   const box = studio(t);
   await run("mkfifo", [box.path("slow.cast")]);
   const fd = openSync(box.path("slow.cast"), constants.O_RDONLY | constants.O_NONBLOCK);
-  await box.ok("start", "s", `read -s; yes ${"x".repeat(70)} | head -c 40000000; echo the end`);
+  await box.ok("start", "s", `read -s; stty -opost; yes ${"x".repeat(78)}$'\\r' | head -c 40000000; echo the end`);
   await box.ok("record", "s", "slow.cast", "--force");
   assert.match(await finish(box, "s"), /the end/);
   const parts = [];

@@ -19,16 +19,16 @@ async function withBystander(t) {
 
 /** Were each line or each byte kept, either flood would take the daemon over its limit. */
 const FLOODS = {
-  "12 million short lines": { command: "yes", lines: 12e6 },
-  // The kernel passes output on several times as fast when it has no newlines to convert.
-  "160 MB": { command: `stty -opost; yes ${"y".repeat(78)}$'\\r'`, lines: 2e6 },
+  "12 million short lines": { line: "y", lines: 12e6 },
+  "160 MB": { line: "y".repeat(78), lines: 2e6 },
 };
 
-for (const [name, { command, lines }] of Object.entries(FLOODS)) {
+for (const [name, { line, lines }] of Object.entries(FLOODS)) {
   test(`${name} with a stalled viewer: memory is bounded, others answer, and C-c works`, ON_LINUX, async (t) => {
     const box = await withBystander(t);
     const pid = await daemonPid(box);
-    await box.start(command, { name: "flood", until: "yy|y\\ny", ...patient });
+    // The kernel passes output on several times as fast when it has no newlines to convert.
+    await box.start(`stty -opost; yes ${line}$'\\r'`, { name: "flood", until: "yy|y\\ny", ...patient });
     stalledViewer(box, "flood");
     for (let passed = 0; passed < lines; ) {
       const reply = await box.call({ action: "stream", id: "flood", timeout: 1 });
