@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pty from "node-pty";
@@ -34,8 +34,11 @@ function startUp({ dir, env }) {
     assert.equal((await client.listTools()).tools.length, 1);
     return () => client.close();
   };
+  const alone = join(dir, "terseterm.mjs");
+  copyFileSync(BUNDLE, alone);
   return race(21, {
     ours: listTools([BUNDLE, "mcp"]),
+    alone: listTools([alone, "mcp"]),
     base: () => once(spawn(process.execPath, ["-e", "0"], { env, cwd: dir }), "exit"),
     terminalcp: listTools([installTerminalcp(), "--mcp"]),
   });
@@ -135,6 +138,7 @@ export async function peers(server) {
     ["measure", "base", "terseterm", "terminalcp", "target"],
     [
       ["spawn to `tools/list`", `\`node -e 0\` ${ms(up.base)}`, time(up, "ours"), time(up, "terminalcp"), "3x"],
+      ["the same, without bytecode", `\`node -e 0\` ${ms(up.base)}`, time(up, "alone"), "", "3x"],
       ["a line to python and back", `tmux ${ms(trip.base)}`, time(trip, "ours"), time(trip, "terminalcp"), "0.4x"],
       ["30 MB to the screen", `tmux ${ms(flood.base)}`, speed("ours"), speed("terminalcp"), "1.5x"],
       ["30 MB in one `start`, with its digest", `tmux ${ms(flood.base)}`, speed("digest"), "", ""],
@@ -149,6 +153,7 @@ export async function peers(server) {
   );
   return [
     up.ours > 3 * up.base && "start-up",
+    up.alone > 3 * up.base && "start-up without bytecode",
     trip.ours > 0.4 * trip.base && "round trip",
     flood.base < 1.5 * flood.ours && "throughput",
   ];
