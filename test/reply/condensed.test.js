@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { bodyOf, connected } from "../support/sandbox.js";
+import { bodyOf, connected, WAITING } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 import { times } from "./support.js";
 
@@ -71,7 +71,7 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await type("ask", "y\r", { grep: "^a" })), "4:a 3");
     assert.equal(bodyOf(await type("ask", "y\r", { grep: "disk" })), "6:Erase a disk?");
     const last = await call({ action: "stream", id: "ask", lines: 1, timeout: 0.1 });
-    assert.match(last, /^Erase a disk\?\n\[\w+, nothing new\]$/);
+    assert.equal(last, `Erase a disk?\n[${WAITING}, nothing new]`);
   });
 
   await t.test("output that has stopped coming says for how long", async () => {
