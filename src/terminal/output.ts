@@ -7,6 +7,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { History, type Size } from "./log/history.ts";
 import { Transcript } from "./log/transcript.ts";
 import type { Notices } from "./notices.ts";
+import type { Mark } from "./reports.ts";
 import { plainLength, Scanner } from "./scanner.ts";
 import { Emulator } from "./screen/emulator.ts";
 import { Camera } from "./screen/snapshot.ts";
@@ -68,7 +69,11 @@ export class Output {
     this.emulator = new Emulator(size.cols, size.rows, answer);
     this.transcript = new Transcript(this.emulator, capacity);
     this.camera = new Camera(this.emulator);
-    this.#router = new TokenRouter(this.emulator, this.transcript, answer, events);
+    const mark = (mark: Mark) => {
+      if (mark.kind === "D") this.#dropAnswers();
+      events.mark?.(mark);
+    };
+    this.#router = new TokenRouter(this.emulator, this.transcript, answer, { mark, report: events.report });
     this.#scanner = new Scanner(this.#router);
   }
 
@@ -164,6 +169,12 @@ export class Output {
     const answers = this.#answers;
     this.#answers = "";
     if (answers) this.#events.answer(answers);
+  }
+
+  /** Whoever asked has ended, and the shell would take the answers for keys. */
+  #dropAnswers(): void {
+    this.emulator.flush();
+    this.#answers = "";
   }
 
   #pause(paused: boolean): void {

@@ -25,6 +25,15 @@ test("a prompt undoes each mode that a dead program left, for viewers too", asyn
   assert.equal((await after(`a\r\n${ENDED}`)).told.shown, "a\r\n");
 });
 
+test("a command that has ended gets no answers, and the prompt after it does", async () => {
+  assert.equal((await after(`\x1b[c${ENDED}\x1b[5n`)).told.answers, "\x1b[0n");
+});
+
+test("a query for a capability is answered on the normal screen only", async () => {
+  const ask = "\x1bP+q6b32\x1b\\";
+  assert.equal((await after(`${ask}\x1b[?1049h${ask}`)).told.answers, "\x1bP0+r\x1b\\");
+});
+
 test("the last picture of a program that dies on the alternate screen is in the log", async () => {
   const dying = `before\r\n\x1b[?1049h\x1b[HTraceback\r\n${"x".repeat(30)}`;
   const expected = `before\nTraceback\n${"x".repeat(30)}\n`;

@@ -63,10 +63,15 @@ export class ScreenWriter implements TokenSink {
     if (typeof colour === "string") this.#reply(`\x1b]${payload.slice(0, -1)}rgb:${colour}${terminator}`);
     // The echo tells a program that its reports of its own state are read.
     else if (kind === "]" && payload === "7501;?") this.#reply(whole);
-    else if (kind === "P" && payload.startsWith("+q")) this.#reply("\x1bP0+r\x1b\\");
+    else if (kind === "P" && payload.startsWith("+q")) this.#denyCapability();
     else if (kind === "P" && payload.startsWith("$q")) this.#pass(whole, false);
     // The emulator is spared links: it would underline them, and keep each one in a table.
     else if (kind === "]" && OSC_FOR_VIEWERS.test(payload)) this.#shown += whole;
+  }
+
+  /** vim meets each such answer with another query, even as it quits, and the shell would take the last answers for keys. */
+  #denyCapability(): void {
+    if (!this.#emulator.modes.alternate) this.#reply("\x1bP0+r\x1b\\");
   }
 
   /** Brings the emulator up to date, and returns what viewers have not been given yet. */
