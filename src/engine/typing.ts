@@ -88,9 +88,10 @@ function droppedNotes({ dropped }: Typed): string[] {
 }
 
 /** What has become of the input of earlier calls, which goes on being typed after their replies. */
-export function typingNotes({ typist, terminal }: Session, { typing = [] }: ReadPosition): string[] {
-  const left = countLines(typist.linesLeft);
-  // The reply may be ready before the typist has seen the exit.
-  const note = terminal.exited ? `the rest was not typed: the program has ended (${left})` : `${left} still to type`;
-  return [...typing.flatMap(({ stopped }) => stopped ?? []), ...(typist.linesLeft > 0 ? [note] : [])];
+export function typingNotes({ typist }: Session, { typing = [] }: ReadPosition): string[] {
+  const left = typist.linesLeft;
+  return [
+    ...typing.flatMap(({ stopped }) => stopped ?? []),
+    ...(left > 0 ? [`${countLines(left)} still to type`] : []),
+  ];
 }

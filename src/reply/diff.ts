@@ -52,8 +52,7 @@ export function repaint(
   const top = rows.findIndex(Boolean);
   const misleads = !distinct || old?.slice(0, top).some(Boolean);
   const usesDiff = changes && (size(changes) <= size(whole) || misleads);
-  const seen = old ?? rows.map((text, y) => (before || y >= from - 1 ? "" : text));
-  const cut = last === undefined ? undefined : lastChanges(seen, rows, last);
+  const cut = last === undefined ? undefined : lastChanges(old ?? rows.slice(0, before ? 0 : from - 1), rows, last);
   const usesCut = cut && size(cut) < Math.min(room, size(usesDiff ? changes : whole));
   const lines = usesCut ? cut : usesDiff ? fitted(changes, room) : whole;
 
@@ -114,7 +113,7 @@ function describe({ top, bottom, by }: Scroll, height: number): string {
 
 /** The last `count` rows with text that have changed, after a mark for the others; undefined if there are no others. */
 function lastChanges(old: string[], rows: string[], count: number): string[] | undefined {
-  const changed = rows.flatMap((text, y) => (text === old[y] ? [] : [y + 1]));
+  const changed = rows.flatMap((text, y) => (text === (old[y] ?? "") ? [] : [y + 1]));
   const first = changed.filter((row) => rows[row - 1]).at(-count) ?? 0;
   const left = changed.filter((row) => row < first);
   if (left.length < 2) return undefined;
