@@ -106,6 +106,8 @@ const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:(w?qa?|xa?)!?|ZZ))\s*$|[\x03\x04\x1a]$/;
 /** A line that may be a command to an editor, and so may end it or run another program. */
 const EDITOR_COMMAND = /:[\w!%]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/;
+/** The same in a long text, where a wait after each colon would take minutes. */
+const LIKELY_EDITOR_COMMAND = /^:|:([wc]?q|x|!)|Z[ZQ]|[\x00-\x08\x0e-\x1f]/;
 /** A statement that reads the next line itself. */
 const ASKS = /^(?!def |class )\S.*\b(input|getpass|readline)\(|^(input|getpass)\(/;
 
@@ -151,8 +153,8 @@ export function leaves(line: string): boolean {
   return LEAVES.test(line.slice(-LONGEST_PROMPT));
 }
 
-export function mayCommandEditor(line: string): boolean {
-  return EDITOR_COMMAND.test(line);
+export function mayCommandEditor(line: string, inLongText: boolean): boolean {
+  return (inLongText ? LIKELY_EDITOR_COMMAND : EDITOR_COMMAND).test(line);
 }
 
 /** After `line`, somebody else may be reading. */

@@ -90,7 +90,13 @@ describe("answers in one call", { concurrency: 2 }, () => {
     const { start, type } = await connected(t);
     await start("bash --norc", patient);
     const VIM = "vim -u NONE -N f\r";
-    for (const edit of [`${VIM}:quit\r`, `${VIM}ia\x1b:w|q\r`, `${VIM}ia\x1bZZ`, "nano f\ra\x13\x18"])
+    for (const edit of [
+      `${VIM}:quit\r`,
+      `${VIM}ia\x1b:w|q\r`,
+      `${VIM}ia\x1bZZ`,
+      `${VIM}i${OPTIONS}${OPTIONS}\x1b:w|q\r`,
+      "nano f\ra\x13\x18",
+    ])
       assert.match(
         await type("t1", `${edit}echo $((6*7))\r`, { until: "^42$", ...patient }),
         /^42$/m,
