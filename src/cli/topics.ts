@@ -2,6 +2,8 @@
 
 /** At most 350 tokens. */
 export const OVERVIEW = `More arguments of the terminal tool:
+start, stdin: answers {REGEX:DATA}, first fit for each prompt
+then [CALL,..]: in order; an unmatched until stops it
 start: env {K:V}; args [..] runs a binary with no shell; id: then awaits that session (edit, and see the watcher)
 stream: context N (around grep); column N (with from: go on in a cut line); since_last false (all); strip_ansi false; grep with no id searches all sessions
 stream with timeout or until and no id waits on all yours

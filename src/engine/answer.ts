@@ -1,7 +1,7 @@
 // The last step of an exchange: reads, and moves the reader's position in the same turn.
 
 import { extended } from "../protocol/objects.ts";
-import type { Part, Result, Status } from "../protocol/results.ts";
+import { type Part, type Result, type Status, withNotes } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
@@ -65,7 +65,8 @@ export async function answer(
   const silent =
     context.condense && status.state === "running" && !ports ? silenceNotes(parts, outcome.now.calmMs) : [];
   const notes = [...undrawn, ...silent, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
-  return { kind: "session", session: session.info(status), parts, notes: [...notes, ...untyped] };
+  const result: SessionResult = { kind: "session", session: session.info(status), parts, notes };
+  return untyped.length > 0 ? withNotes({ ...result, untyped: true }, untyped) : result;
 }
 
 /** New lines and `running` look like progress, also where the last of them came long ago. */

@@ -7,19 +7,22 @@ import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { answer, type SessionResult } from "./answer.ts";
+import { waitAndAnswer, withDialogue } from "./dialogue.ts";
 import type { Read } from "./reads.ts";
 import { lostReader, typeWhenFree } from "./typing.ts";
 import { type Waiting, waitAsAsked } from "./waits.ts";
 
 export interface Exchange {
   strokes?: Stroke[];
+  /** For the questions that come during the wait. */
+  answers?: Record<string, string>;
   wait: Waiting;
   read: Read;
 }
 
 export function exchange(
   session: Session,
-  { strokes, wait, read }: Exchange,
+  { strokes, answers, wait, read }: Exchange,
   context: Context,
 ): Promise<SessionResult> {
   return context.client.reader.whileReading(session, async () => {
@@ -31,12 +34,14 @@ export function exchange(
     const stopSearch = read.prepare?.(session);
     try {
       // Wait, for the goal, the exit or the timeout.
-      const waited = await waitAsAsked(session, input?.wait ?? wait, context);
+      const asked = input?.wait ?? wait;
+      const dialogue = answers && (await waitAndAnswer(session, asked, answers, context));
+      const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
       // Read.
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
-      return withNotes(result, input?.notes() ?? []);
+      return withNotes(dialogue ? withDialogue(result, dialogue) : result, input?.notes() ?? []);
     } catch (error) {
-      throw input ? afterEffect("the input was sent", error) : error;
+      throw input || answers ? afterEffect("the input was sent", error) : error;
     } finally {
       stopSearch?.();
       input?.typed.release();
@@ -51,7 +56,8 @@ export async function answerUntyped(
   read: Read,
   context: Context,
 ): Promise<SessionResult> {
-  return withNotes(await answer(session, await waitAsAsked(session, { timeout: 0 }, context), read, context), [why]);
+  const result = await answer(session, await waitAsAsked(session, { timeout: 0 }, context), read, context);
+  return withNotes({ ...result, untyped: true }, [why]);
 }
 
 /** A script would read on as if it had typed, so it gets an error. */

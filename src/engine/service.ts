@@ -1,6 +1,7 @@
 // The engine itself: a registry of sessions, and the clients that call methods on it.
 
 import { CallError, quote } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import { parse } from "../protocol/requests.ts";
 import { VERSION } from "../protocol/version.ts";
 import { Reader } from "../read/position.ts";
@@ -11,8 +12,8 @@ import { METHODS } from "./methods.ts";
 
 export type Link = Pick<MethodContext<unknown>, "send" | "congested" | "drained">;
 
-/** A cancellation can cross its reply on the way. This many replies can still be taken back. */
-const REMEMBERED_REPLIES = 16;
+/** A cancellation can cross its reply on the way. This many replies can still be taken back: those of a call with all its steps. */
+const REMEMBERED_REPLIES = 2 * LIMITS.steps;
 /** Four for each live session; each holds timers and a reply. */
 const MOST_CALLS_AT_ONCE = 1024;
 

@@ -41,8 +41,14 @@ export function lostReader(session: Session, strokes: Stroke[], { client, forMod
   return `not typed: ${quote(command.text, 30)} has ended`;
 }
 
-/** The time that a person keeps the input waiting comes out of the call's timeout. */
-export async function typeWhenFree(session: Session, strokes: Stroke[], wait: Waiting, context: Context) {
+/** The time that a person keeps the input waiting comes out of the call's timeout. `showsEcho`: the reply is to have it. */
+export async function typeWhenFree(
+  session: Session,
+  strokes: Stroke[],
+  wait: Waiting,
+  context: Context,
+  { showsEcho = false } = {},
+) {
   const { hold, events } = session;
   const deadline = events.now() + secondsOf(wait) * 1000;
   for (let left = wait; ; ) {
@@ -53,7 +59,7 @@ export async function typeWhenFree(session: Session, strokes: Stroke[], wait: Wa
     }
     try {
       const notes = (await eraseLeftLine(session, strokes)) ? ["erased a person's unfinished line"] : [];
-      const { typed, after } = await type(session, strokes, wait, context);
+      const { typed, after } = await type(session, strokes, wait, context, showsEcho);
       return { typed, notes: () => [...notes, ...droppedNotes(typed)], wait: extended(left, after) };
     } catch (error) {
       if (!(error instanceof HeldError)) throw error;
@@ -62,11 +68,12 @@ export async function typeWhenFree(session: Session, strokes: Stroke[], wait: Wa
 }
 
 /** Resolves once the first piece is written. What was there until then cannot end the wait that follows. */
-async function type(session: Session, strokes: Stroke[], wait: Waiting, { client: { reader }, signal }: Context) {
+async function type(session: Session, strokes: Stroke[], wait: Waiting, context: Context, showsEcho: boolean) {
+  const { reader } = context.client;
   const { output, state } = session.terminal;
   let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
   let failsAfter = 0;
-  const typed = await session.typist.type(strokes, signal, () => {
+  const typed = await session.typist.type(strokes, context.signal, () => {
     // A person may have begun while this call waited for its turn.
     if (session.hold.held && strokes.length > 0) throw new HeldError();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
@@ -76,7 +83,7 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, { client
   if (strokes.length > 0) session.noteTyping("model");
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
-  reader.move(session, { echoes, typing: [...(position.typing ?? []), typed] });
+  reader.move(session, { echoes: showsEcho ? position.echoes : echoes, typing: [...(position.typing ?? []), typed] });
   return { typed, after: { since: extended(since, { echoes }), failsAfter, typed } };
 }
 

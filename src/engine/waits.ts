@@ -40,6 +40,8 @@ export interface Waiting {
   failsAfter?: number;
   /** Once this has stopped short, what the caller waits for will not come. */
   typed?: { readonly stopped?: string };
+  /** Another reason to end the wait. */
+  orElse?: Goal;
 }
 
 export interface Waited {
@@ -68,7 +70,8 @@ export async function waitAsAsked(
   };
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
-  const outcome = await waitFor(session, anyOf(goalOf(session, asked, position, until), stopsShort(asked)), {
+  const goals = [goalOf(session, asked, position, until), stopsShort(asked), ...(asked.orElse ? [asked.orElse] : [])];
+  const outcome = await waitFor(session, anyOf(...goals), {
     timeoutMs,
     signal: context.signal,
     afterInput: asked.typed !== undefined,

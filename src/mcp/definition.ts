@@ -2,9 +2,15 @@
 
 import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts";
 
-const DESCRIPTION = `Persistent terminals. start runs command (default shell; name=id). start/stdin type data (\\r=Enter), then keys (Down*2 C-c), returning what's new once input is wanted, a server listens, on exit, regex until or timeout (10s). Send all foreseeable input at once, even with start: each line awaits its prompt. Trim any reply: lines (last N), grep. start with id also awaits that session (edit, see rerun).
-stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).
-"alike"/"as before" hide no news; from fetches. N| changed row, «» highlight. See terseterm help`;
+const DESCRIPTION = [
+  "Persistent terminals. start runs command (default shell; name=id).",
+  "start/stdin type data (\\r=Enter; each line awaits its prompt), then keys (Down*2 C-c),",
+  "return what's new at a prompt, open port, exit, regex until or timeout (10s).",
+  "Trim: lines (last N), grep. start with id also awaits that session (edit, see rerun).",
+  "Batch with extra args answers:{promptRegex:data} and then:[more calls, same id].",
+  "stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).",
+  "alike/as before hide no news; from fetches. N| changed row, «» highlight. See terseterm help",
+].join(" ");
 
 interface Shape {
   type: string;

@@ -2,12 +2,15 @@
 
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { callAction, type Engine, presentFolder, withNote } from "../engine/engine.ts";
+import { type CallOptions, callAction, type Engine, presentFolder, withNote } from "../engine/engine.ts";
 import type { AgentCaller } from "../os/shell/agent-caller.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
-import { readToolCall } from "../protocol/lenient.ts";
+import type { ToolCall } from "../protocol/lenient.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import { type Env, readSettings, type Settings } from "../protocol/settings.ts";
 import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
+import { type Made, makeSteps } from "./make-steps.ts";
+import { readSteps } from "./read-steps.ts";
 import { type Call, isLive, startAndAwait } from "./start-and-await.ts";
 import { WaitLimit } from "./wait-limit.ts";
 
@@ -32,36 +35,55 @@ export class Tool {
 
   /** Rejects with one line for a wrong call. */
   async call(input: unknown, { signal, client, withProgress }: CallContext): Promise<string> {
-    const { request, notes, timeoutInMs, awaits } = readToolCall(input);
+    const steps = readSteps(input);
     this.#settings ??= readSettings(this.#env);
-    const settings = this.#settings;
+    const { maxWaitSeconds, replyBytes, condense = client.agent } = this.#settings;
     const cameAt = performance.now();
     this.#caller ??= import("../os/shell/agent-caller.ts").then(({ agentCaller }) => agentCaller(this.#env));
     // Every call waits for both, so that calls keep their order.
     const [engine, caller] = await Promise.all([this.#open(), this.#caller]);
-    if (request.action === "start") this.#news.push(...caller.notes.splice(0));
-    const secondsLeft = longestWaitSeconds(client, withProgress) - Math.floor((performance.now() - cameAt) / 1000);
-    const limit = new WaitLimit(request, settings.maxWaitSeconds ?? Math.max(1, secondsLeft), timeoutInMs);
+    const since = maxWaitSeconds === undefined ? cameAt : performance.now();
+    const secondsLeft = () =>
+      (maxWaitSeconds ?? longestWaitSeconds(client, withProgress)) - Math.floor((performance.now() - since) / 1000);
+    const options = { signal, env: caller.env, cwd: sessionFolder(), condense };
+    return makeSteps(steps, {
+      make: (step, bytes = replyBytes) => {
+        if (step.request.action === "start") this.#news.push(...caller.notes.splice(0));
+        const seconds = Math.max(1, secondsLeft());
+        return this.#make(engine, step, seconds, { ...options, replyBytes: bytes });
+      },
+      pageBytes: replyBytes ?? (condense ? LIMITS.pageBytes.condensed : LIMITS.replyBytes),
+      hasTime: () => secondsLeft() > 0,
+    });
+  }
+
+  async #make(engine: Engine, step: ToolCall, longestSeconds: number, options: CallOptions): Promise<Made> {
+    const { request, notes, timeoutInMs, awaits } = step;
+    const limit = new WaitLimit(request, longestSeconds, timeoutInMs);
     const news = this.#news.splice(0);
     try {
       const startedAt = performance.now();
-      const condense = settings.condense ?? client.agent;
-      const options = { signal, env: caller.env, cwd: sessionFolder(), condense, replyBytes: settings.replyBytes };
       const said = [...notes, ...news];
       const call: Call = (each, form) =>
         callAction(engine, each, { notes: form.uncut ? [] : said.splice(0), ...options, ...form });
       const asked = limit.request;
-      const follows = asked.action === "start" && awaits && condense && (await isLive(call, awaits));
+      const follows = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
       if (asked.action === "start" && awaits && !follows && !asked.name) said.unshift("ignored id: use name");
       const { body, status, result } = await (follows
-        ? startAndAwait(call, asked, awaits, settings.replyBytes)
+        ? startAndAwait(call, asked, awaits, options.replyBytes)
         : call(asked, {}));
       if (request.action === "kill-server") await this.close();
-      const line = withNote(status, limit.noteAfter(performance.now() - startedAt, result));
+      const note = limit.noteAfter(performance.now() - startedAt, result);
+      const line = withNote(status, note);
       // For the timeline, which has the reply as the model got it. An older daemon has none.
       if (line !== status && result.kind === "session")
         engine.request("amendReply", { id: result.session.id, status, given: line }).catch(() => {});
-      return body ? `${body}\n${line}` : line;
+      return {
+        body,
+        status: line,
+        result,
+        cutShort: note !== undefined && limit.request !== request,
+      };
     } catch (error) {
       // Without the daemon, "no session" has a cause that the caller needs.
       if (error instanceof CallError && news.length > 0) throw new CallError(`${error.message} (${news.join("; ")})`);

@@ -13,7 +13,7 @@ export interface ToolCall {
   awaits?: string;
 }
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 interface Shape {
   type: string;
   wrapped?: Shape;
@@ -49,7 +49,7 @@ export function readToolCall(input: unknown): ToolCall {
   const cleaned: Fields = { action };
   const notes: string[] = [];
   for (const [name, value] of Object.entries(fields)) {
-    if (name === "action" || value === null || value === undefined || value === "") continue;
+    if (name === "action" || name === "then" || value === null || value === undefined || value === "") continue;
     const shape = Object.hasOwn(shapes, name) ? shapes[name] : undefined;
     if (shape) cleaned[name] = coerce(name, value, (shape.wrapped ?? shape).type);
     else if (notes.length < MOST_NOTES) {
@@ -70,7 +70,7 @@ export function readToolCall(input: unknown): ToolCall {
 }
 
 /** terminalcp takes everything inside `args`, and some clients send that object as a JSON string. */
-function unwrap(input: unknown): Fields {
+export function unwrap(input: unknown): Fields {
   const outer = isFields(input) ? input : {};
   const inner = fromJson(outer.args);
   return isFields(inner) ? { ...outer, args: undefined, ...inner } : outer;
@@ -85,7 +85,7 @@ function coerce(name: string, value: unknown, type: string): unknown {
   if (type === "string") return asText(value);
   const parsed = fromJson(value);
   if (Array.isArray(parsed)) return parsed.length > 0 || name === "args" ? parsed.map(asText) : undefined;
-  if (type !== "record" || !isFields(parsed)) return asText(value);
+  if ((type !== "record" && type !== "custom") || !isFields(parsed)) return asText(value);
   return Object.fromEntries(Object.entries(parsed).map(([key, item]) => [key, asText(item)]));
 }
 
@@ -93,7 +93,7 @@ function asText(value: unknown): unknown {
   return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
 }
 
-function fromJson(value: unknown): unknown {
+export function fromJson(value: unknown): unknown {
   if (typeof value !== "string") return value;
   try {
     return JSON.parse(value);
@@ -102,13 +102,14 @@ function fromJson(value: unknown): unknown {
   }
 }
 
-function isFields(value: unknown): value is Fields {
+export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Some clients fill in every argument, so another action's is noted only where the caller may believe that it worked. */
 function misplaced(name: string, action: string, fields: Fields): string | undefined {
   if (name === "data" || name === "keys") return fields[name]?.toString() ? "stdin" : undefined;
+  if (name === "answers") return "stdin";
   if (name === "name" && action === "stream" && !fields.id) return "id";
   return undefined;
 }

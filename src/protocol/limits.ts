@@ -16,6 +16,10 @@ export const LIMITS = {
   queuedInputBytes: 4 * MiB,
   /** Keys are sent one at a time, each after the last was read. */
   keys: 1000,
+  /** Each is tried on every question. */
+  answers: 50,
+  /** Calls in one `then`. Each gets a reply of its own, and all share one page. */
+  steps: 30,
   /** Linux refuses a single argument above 128 KiB. */
   commandBytes: 100 * KiB,
   /** A name stands in every call and status line. */

@@ -31,8 +31,17 @@ const waiting = { until: pattern, timeout: seconds };
 const filter = { grep: pattern, context: whole(0, LIMITS.contextLines) };
 const range = { from: whole(1), lines: whole(1) };
 
+const data = v.pipe(text, v.maxBytes(LIMITS.dataBytes, "is over the limit of 1 MiB; write it to a file"));
+const answersMessage = 'must be an object such as {"Name:":"demo\\r"}';
 const typing = {
-  data: v.optional(v.pipe(text, v.maxBytes(LIMITS.dataBytes, "is over the limit of 1 MiB; write it to a file"))),
+  data: v.optional(data),
+  answers: v.optional(
+    v.pipe(
+      v.custom<object>((given) => !Array.isArray(given), answersMessage),
+      v.record(pattern.wrapped, v.pipe(data, v.nonEmpty('has an empty answer; Enter is "\\r"')), answersMessage),
+      v.maxEntries(LIMITS.answers, `is over the limit of ${LIMITS.answers} patterns`),
+    ),
+  ),
   keys: v.optional(v.union([text, v.array(text)], 'must be key names such as "Down*2 Enter"')),
 };
 
@@ -93,8 +102,8 @@ const Resize = v.object({ action: v.literal("resize"), id, ...size });
 /** The seven actions that the tool publishes. */
 export const PublishedRequest = v.variant("action", [Start, Stdin, Stdout, Stream, List, Stop, Resize]);
 
-/** Accepted, but left out of the definition, where each would cost tokens on every request. */
-export const UNPUBLISHED_ARGUMENTS = ["env", "args", "strip_ansi", "context", "column", "signal"];
+/** Accepted, but left out of the schema, where each would cost tokens on every request. */
+export const UNPUBLISHED_ARGUMENTS = ["answers", "env", "args", "strip_ansi", "context", "column", "signal"];
 
 export const ToolRequest = v.variant("action", [
   ...PublishedRequest.options,
@@ -103,7 +112,7 @@ export const ToolRequest = v.variant("action", [
 ]);
 
 /** One thing to type. Unlike the tool's `data`, `text` is never read for escapes. */
-const InputPart = v.union([v.object({ text: Stdin.entries.data.wrapped }), v.object({ keys: v.array(text) })]);
+const InputPart = v.union([v.object({ text: data }), v.object({ keys: v.array(text) })]);
 
 /** The tool's actions, and those that only the CLI and the library need. */
 export const Request = v.variant("action", [

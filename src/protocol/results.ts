@@ -136,6 +136,8 @@ export type Result =
       keptRows?: number;
       /** Of `wait`: what was asked for did not happen in time. */
       timedOut?: boolean;
+      /** Some input has not been typed, as a note says. */
+      untyped?: boolean;
       notes?: string[];
     }
   | { kind: "search"; parts: Part[]; sessions: number; found: number; notes?: string[] }

@@ -39,7 +39,7 @@ const COMMAND_CHARS = 2;
 const NAMES: Record<string, string> = { "\r": "⏎", "\n": "⏎", "\t": "⇥", "\x1b": "‹Esc›", "\x7f": "⌫" };
 
 export function wordCall(request: Request, printed: Printed): Worded {
-  const { action: _, id: __, data, keys, parts, env, ...rest } = request as Partial<Record<string, unknown>>;
+  const { action: _, id: __, data, keys, parts, env, answers, ...rest } = request as Partial<Record<string, unknown>>;
   const worded: Worded = { text: "", echoLines: [], unechoed: [] };
   const isEchoed = echoFinder(printed, worded.echoLines);
   const pieces = piecesOf((parts as InputPart[] | undefined) ?? partsOf(data, keys));
@@ -50,7 +50,8 @@ export function wordCall(request: Request, printed: Printed): Worded {
     return NOT_SHOWN;
   });
   const { command, ...others } = rest;
-  const settings = Object.entries(extended(others, { env: env && Object.keys(env) })).flatMap(([name, value]) =>
+  const named = { env: env && Object.keys(env), answers: answers && Object.keys(answers) };
+  const settings = Object.entries(extended(others, named)).flatMap(([name, value]) =>
     value === undefined ? [] : `${name}: ${JSON.stringify(value)}`,
   );
   const input = typed.join("") + (pieces.length > MOST_PIECES ? "…" : "");

@@ -83,7 +83,7 @@ function toolOf(client, transport, pageLimit) {
     const { text } = content[0];
     assert.ok(!isError, `${JSON.stringify(args).slice(0, 200)} was refused: ${text}`);
     assert.match(text, /(^|\n)\[[^\n[\]]+\]$/, "a reply ends in a status line");
-    const limit = args.from === undefined && args.lines === undefined ? Math.min(8000, pageLimit) : pageLimit;
+    const limit = (args.from ?? args.lines ?? args.then) === undefined ? Math.min(8000, pageLimit) : pageLimit;
     assert.ok(Buffer.byteLength(text) <= limit, `a reply is at most ${limit} bytes`);
     return text;
   };

@@ -47,6 +47,7 @@ function lackingFor(request: Call["request"]): string | undefined {
   if (request.action === "wait-any") return "it waits on one session at a time";
   if (request.action === "stream" && request.id === undefined && (request.timeout || request.until !== undefined))
     return "it waits on one session at a time; give an id";
+  if ("answers" in request && request.answers) return "it takes no answers; type each with stdin";
   const keys =
     request.action === "type"
       ? request.parts.flatMap((part) => ("keys" in part ? part.keys : []))

@@ -26,7 +26,7 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
     const result = await client.reader.whileReading(session, async () => {
       await context.started(session);
       if (strokes.length > 0) return typeWhenWanted(session, strokes, request, context);
-      return exchange(session, { wait: request, read: readUnread(request) }, context);
+      return exchange(session, { answers: request.answers, wait: request, read: readUnread(request) }, context);
     });
     const kept = keepsLog ? [`the last ${session.id} is now ${before.id}`] : [];
     return withNotes({ ...result, show: "id" }, kept);
@@ -50,7 +50,8 @@ async function typeWhenWanted(session: Session, strokes: Stroke[], request: Requ
   const read = readUnread(request);
   let why = session.terminal.exited ? "it ended first" : timedOut ? "it has not asked for input yet" : undefined;
   try {
-    if (!why) return await exchange(session, { strokes, wait: { until: request.until, timeout }, read }, context);
+    const { answers, until } = request;
+    if (!why) return await exchange(session, { strokes, answers, wait: { until, timeout }, read }, context);
   } catch (error) {
     // The caller needs the id and the prompt even so.
     if (!(error instanceof CallError) || session.terminal.state.input.untouched === false) throw error;

@@ -31,8 +31,9 @@ async function typeParts(
   if (session.terminal.exited) {
     throw new CallError(`session ${quote(session.id)} has ended; stream shows how, and start runs it again`);
   }
-  if (parts.length === 0 && request.until === undefined && request.timeout === undefined) {
+  const answers = request.action === "stdin" ? request.answers : undefined;
+  if (parts.length === 0 && !answers && request.until === undefined && request.timeout === undefined) {
     throw new CallError('nothing to type; give data or keys (Enter alone is data "\\r"), or read with stream');
   }
-  return exchange(session, { strokes: strokesOf(parts), wait: request, read: readUnread(request) }, context);
+  return exchange(session, { strokes: strokesOf(parts), answers, wait: request, read: readUnread(request) }, context);
 }

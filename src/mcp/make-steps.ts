@@ -1,0 +1,78 @@
+// Makes a call and those of its `then` one after another, for one reply. It stops where the next would act on a wrong belief.
+
+import { withNote } from "../engine/engine.ts";
+import type { Answer } from "../engine/methods/call.ts";
+import { CallError, messageOf } from "../protocol/errors.ts";
+import type { ToolCall } from "../protocol/lenient.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { Request } from "../protocol/requests.ts";
+import { StepSessions } from "./step-sessions.ts";
+
+export interface Made extends Answer {
+  /** The wait ended sooner than was asked, because the client allows no more. */
+  cutShort: boolean;
+}
+
+export interface Maker {
+  make(call: ToolCall, replyBytes?: number): Promise<Made>;
+  /** What all the replies may take together. */
+  pageBytes: number;
+  hasTime(): boolean;
+}
+
+/** For the line that says how many calls were not made. */
+const SPARE_BYTES = 100;
+const READS = ["stream", "stdout", "list"];
+
+export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], maker: Maker): Promise<string> {
+  if (later.length === 0) return textOf(await maker.make(first));
+  const sessions = new StepSessions();
+  let text = "";
+  const room = () => maker.pageBytes - Buffer.byteLength(text) - SPARE_BYTES;
+  const make = async (call: ToolCall) => {
+    const made = await maker.make(call, Math.max(LIMITS.pageBytes.min, room()));
+    const other = sessions.note(call, made.result);
+    // After a reply about another session, a bare status would be taken for that one's.
+    const status = other && !made.status.startsWith(`[${other} `) ? `[${other} ${made.status.slice(1)}` : made.status;
+    text = [text, textOf({ ...made, status })].filter(Boolean).join("\n");
+    return { ...made, request: call.request };
+  };
+
+  let last = await make(first);
+  for (const [n, step] of later.entries()) {
+    const left = `${later.length - n} of then not run`;
+    const limit = room() < LIMITS.pageBytes.min ? "reply full" : maker.hasTime() ? undefined : "out of time";
+    const why = limit ?? whyNotOn(last, step.request);
+    if (why !== undefined) return withNote(text, why ? `${left}: ${why}` : left);
+    try {
+      for (const call of sessions.aim(step)) last = await make(call);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      // The replies so far count as read, so they must be given.
+      const rest = later.length - n - 1;
+      return `${text}\n${messageOf(error)}\n${withNote(`[call ${n + 1} of then failed]`, rest ? `${rest} more not run` : undefined)}`;
+    }
+  }
+  return text;
+}
+
+function textOf({ body, status }: Made): string {
+  return body ? `${body}\n${status}` : status;
+}
+
+/** Empty where the status line says it already. A command that fails is no reason: reruns are made to see failures. */
+function whyNotOn({ request, result, cutShort }: Made & { request: Request }, next: Request): string | undefined {
+  const { until, timeout, action }: { until?: string; timeout?: number; action: string } = request;
+  if (cutShort) return "";
+  if (result.kind !== "session") return until !== undefined && result.kind === "list" ? "" : undefined;
+  const { state, noMatch, ports } = result.session;
+  if (result.untyped || (until !== undefined && noMatch && state !== "matched")) return "";
+  // One who gives a timeout expects it to run out.
+  const waited = timeout === undefined && (action === "start" || action === "stdin");
+  return waited && state === "running" && !ports && !isIndependent(next) ? "no timeout was given" : undefined;
+}
+
+/** It does no harm before the last step's work is done: it only reads, or starts another program that is to stay. */
+function isIndependent(request: Request): boolean {
+  return request.action === "start" ? request.name !== undefined : READS.includes(request.action);
+}

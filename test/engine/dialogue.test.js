@@ -1,0 +1,102 @@
+// `answers`: questions in an order that the caller does not know, answered within one call.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected, ROOT, statusOf, WAITING } from "../support/sandbox.js";
+import { needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+const ask = (question, name) => `printf '${question}'; read ${name}`;
+
+describe("answers", { concurrency: 4 }, () => {
+  test("each question gets the first answer that fits, and the reply has the dialogue", async (t) => {
+    const { start, type, call, write } = await connected(t);
+    write("ask.sh", [ask("Town: ", "a"), ask("Size [3]: ", "b"), ask("Name: ", "c"), 'echo "$a/$b/$c"'].join("\n"));
+    const answers = { Name: "demo\r", "(?i)town": "Ghent\r", "": "\r" };
+    const dialogue = "Town: Ghent\nSize [3]:\nName: demo\nGhent//demo";
+    assert.equal(await start("sh ask.sh", { answers, ...patient }), `${dialogue}\n[t1 exit 0, answered 3]`);
+
+    // A question that has been shown is still open, and one that nothing fits is left to the caller.
+    await start("sh ask.sh", patient);
+    const partly = await call({ action: "stdin", id: "t2", answers: '{"Town":"Ghent\\r"}', ...patient });
+    assert.equal(partly, `Town: Ghent\nSize [3]:\n[${WAITING}, answered 1]`);
+
+    // The catch-all fits the shell's prompt too.
+    await start("bash --norc", { name: "sh", ...patient });
+    assert.equal(await type("sh", "sh ask.sh\r", { answers, ...patient }), `${dialogue}\n[ready, answered 3]`);
+  });
+
+  test("a shell with no marks is given no answer either", needs("dash"), async (t) => {
+    const { start, dir } = await connected(t);
+    const reply = await start(`${ask("Go? ", "a")}; exec env -i PS1='$ ' dash`, {
+      answers: { "": "touch typed\r" },
+      ...patient,
+    });
+    assert.match(statusOf(reply), /answered 1\]$/);
+    assert.ok(!existsSync(join(dir, "typed")));
+  });
+
+  test("in doubt, nothing is typed and the reply says why", needs("python3"), async (t) => {
+    const { start, write, cli } = await connected(t);
+    write("login.py", "import getpass\nwhile getpass.getpass() != 'right': print('Sorry')");
+    const wrong = await start("python3 login.py", { answers: { Password: "hunter2\r" }, ...patient });
+    assert.equal(statusOf(wrong), `[t1 ${WAITING}, hidden input, answered 1, not answered: it asks again]`);
+    const { stdout: history } = await cli(["history", "t1"]);
+    assert.match(history, /answers: \["Password"\]/);
+    assert.doesNotMatch(history, /hunter2/);
+
+    const above = await start(`echo Which database; echo 1 pg; ${ask("Choice: ", "a")}`, {
+      answers: { database: "1\r", ":": "\r" },
+      ...patient,
+    });
+    assert.match(statusOf(above), /answered 0, not answered: "database" matches only above the prompt\]$/);
+
+    const noEnter = await start(ask("Name: ", "a"), { answers: { Name: "demo" }, ...patient });
+    assert.match(noEnter, /^Name: demo\n\[t3 \w+, answered 1\]$/);
+  });
+
+  test("a pattern may begin above the prompt, and until ends the dialogue", async (t) => {
+    const { start, write } = await connected(t);
+    write("files.sh", `for f in a ours c d; do echo "file $f"; ${ask("Replace? ", "x")}; done`);
+    const answers = { "ours\\nReplace": "n\r", Replace: "y\r" };
+    const reply = await start("sh files.sh", { answers, until: "file d", ...patient });
+    assert.match(reply, /^file a\nReplace\? y\nfile ours\nReplace\? n\nfile c\nReplace\? y\nfile d\n/);
+    assert.equal(statusOf(reply), "[t1 matched, answered 3]");
+  });
+
+  test("dialogs on a full screen", needs("whiptail"), async (t) => {
+    const { start, write, dir } = await connected(t);
+    const box = "whiptail --backtitle 'Name service'";
+    write("setup.sh", `${box} --inputbox Name 8 40 2>got; ${box} --yesno Reports 8 40; echo " $?" >>got`);
+    const reply = await start("sh setup.sh", { answers: { Name: "demo\r", Reports: "\t\r" }, ...patient });
+    assert.equal(statusOf(reply), "[t1 exit 0, answered 2]");
+    assert.equal(readFileSync(join(dir, "got"), "utf8"), "demo 1\n");
+  });
+
+  test("questions that are redrawn in place, with a menu among them", async (t) => {
+    const { start, write } = await connected(t);
+    write(
+      "ask.mjs",
+      `import { input, select, confirm } from ${JSON.stringify(join(ROOT, "node_modules/@inquirer/prompts/dist/esm/index.js"))};
+      const name = await input({ message: "Name" });
+      const db = await select({ message: "Database", choices: ["sqlite", "postgres"] });
+      console.log("=", name, db, await confirm({ message: "Create it" }));`,
+    );
+    const answers = { Name: "demo\r", Database: "\x1b[B\r", Create: "n\r" };
+    const reply = await start("node ask.mjs", { answers, ...patient });
+    assert.match(reply, /= demo postgres false\n\[t1 exit 0, answered 3\]$/);
+  });
+
+  test("wrong answers are refused before anything starts", async (t) => {
+    const { refused, call } = await connected(t);
+    for (const [answers, message] of [
+      ["yes", /^answers must be an object/],
+      [["y\r"], /^answers must be an object/],
+      [{ Name: "" }, /^answers has an empty answer/],
+    ])
+      assert.match(await refused({ action: "start", command: "cat", answers }), message);
+    assert.equal(await call({ action: "list" }), "[0 running]");
+  });
+});

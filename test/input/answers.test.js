@@ -1,0 +1,30 @@
+// Choosing among a call's answers.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { Answers } from "../../src/input/answers.ts";
+import { seeded } from "../support/terminal-text.js";
+
+const asked = (text, lead = "") => ({ text, lead, movedOn: true, hidden: false });
+
+test("in any order, each question gets its own answer, though a summary names those before it", () => {
+  const fields = ["name", "port", "user", "city", "other"];
+  const given = { name: "1", port: "2", user: "3", city: "4", "": "default" };
+  fc.assert(
+    fc.property(fc.shuffledSubarray(fields), (order) => {
+      const answers = new Answers(given);
+      for (const [n, field] of order.entries()) {
+        const choice = answers.take(asked(`${field}: `, `set: ${order.slice(0, n).join(" ")}`));
+        assert.deepEqual(choice, { data: given[field] ?? "default" });
+      }
+    }),
+    seeded(50),
+  );
+});
+
+test("a dialogue that never ends is left after 100 answers", () => {
+  const answers = new Answers({ next: "\r" });
+  const choices = Array.from({ length: 101 }, (_, n) => answers.take(asked(`next ${n}? `)));
+  assert.deepEqual(choices.slice(-2), [{ data: "\r" }, { doubt: "that is the limit" }]);
+});
