@@ -43,7 +43,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return /\p{L}/u.test(text);
   if (words === 0) return false;
   if (form.fixed.some((word) => VERDICT.test(word))) return true;
-  if (paced) return (counted && !DURATION.test(text)) || lines.length >= FEWEST_MEASURES;
+  // A few durations are results, unless a running log counts them off.
+  const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
+  if (paced) return (counted && !timed) || lines.length >= FEWEST_MEASURES;
   // Names with a measure each, all at once, are a table of any length.
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
