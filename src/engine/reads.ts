@@ -1,9 +1,9 @@
 // The ways to read a session once a wait has ended: what is unread, a look back at the log, or the screen.
 
 import { extended } from "../protocol/objects.ts";
-import { type Pattern, patternOf } from "../protocol/pattern.ts";
+import { Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { Part } from "../protocol/results.ts";
+import type { Part, Run } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -11,7 +11,7 @@ import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
-import { isVerdict } from "../reply/digest/classify.ts";
+import { isVerdict, VERDICT } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 
@@ -48,6 +48,8 @@ interface Filter {
   lines?: number;
   strip_ansi?: boolean;
 }
+
+const MOST_MISSED_FAILURES = 5;
 
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
@@ -92,10 +94,12 @@ export function readUnread(filter: Filter): Read {
     const gone = parts.find((part) => part.kind === "gone");
     const explained = context.condense && lines === undefined ? isVerdict : undefined;
     const search = async (part: Part): Promise<Part[]> => {
-      if (part.kind === "log")
-        return searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
+      if (part.kind === "log") {
+        const found = await searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
           searchLog(all, { pattern, context: around, last: lines, explained }, context),
         );
+        return explained ? [...found, ...(await missedFailures(pattern, found, part.runs, context))] : found;
+      }
       if (part.kind !== "repaint") return [];
       return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
     };
@@ -107,6 +111,14 @@ export function readUnread(filter: Filter): Read {
     // The reader does not get to see a screen, so the next must not be a diff against it.
     return { parts: found, change: { ...change, screen: undefined }, foundNothing };
   });
+}
+
+/** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
+async function missedFailures(pattern: Pattern, found: Part[], runs: Run[], context: Context): Promise<Part[]> {
+  const matches = found.flatMap((part) => (part.kind === "matches" ? part.matches : []));
+  if (!/fail/i.test(pattern.source) || matches.some(({ text }) => isVerdict(text))) return [];
+  const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
+  return [await searchLog(runs, search, context)].filter((part) => part.matches.length > 0);
 }
 
 /** Adds the prompt on `line` if it is new. It may be a question, which the next input would answer unawares. */
@@ -155,6 +167,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
         notes,
       };
     }
+    if (last < end && context.forModel) notes.push(`searched lines ${first}-${last} only`);
     const whole = from === undefined && lines === undefined;
     const told = whole && waits && context.condense && position.searched?.grep === grep ? position.searched.line : 0;
     const search = { pattern, context: request.context, last: from === undefined ? lines : undefined };

@@ -87,6 +87,14 @@ test("condensed replies", async (t) => {
       bodyOf(await start("cat tap", { grep: "net" })),
       "1:ok 1 net a\n3:not ok 2 net b\n4-  # sent 7, got 5",
     );
+    assert.equal(bodyOf(await start("cat tap", { grep: "(?i)fail|error" })), "3:not ok 2 net b\n4-  # sent 7, got 5");
+    assert.equal(bodyOf(await start("cat tap", { name: "tap", grep: "disk" })), "5:ok 3 disk");
+  });
+
+  await t.test("a search of a range says that it left the rest", async () => {
+    const search = (lines) => call({ action: "stream", id: "tap", from: 1, lines, grep: "absent" });
+    assert.equal(await search(2), "[exit 0, no match, searched lines 1-2 only]");
+    assert.equal(await search(9), "[exit 0, no match]");
   });
 
   await t.test("lines leaves a first screen whole, and gives the last rows that change", needs("vim"), async () => {

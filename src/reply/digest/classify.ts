@@ -37,7 +37,7 @@ const EXCERPT = /^\s*(\d+ *)?\| |^\S+: note: /;
 const LOGGED = /\d\d:\d\d:\d\d.*\b(ERROR|SEVERE|level=error)\b|^[^\s[]*ERROR\b(?!:)/;
 
 /** A test's name, with the mark of its failure. */
-const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |(--- )?FAIL(ED)?\b)|\bFAIL(ED)?( +\[ *\d+%\])?$/;
+export const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |(--- )?FAIL(ED)?\b)|\bFAIL(ED)?( +\[ *\d+%\])?$/;
 
 export const isVerdict = (line: string) => VERDICT.test(line);
 
