@@ -94,6 +94,8 @@ export class Connection {
     const undo = () => {
       for (const step of undos.splice(0).reverse()) step();
     };
+    // At once, and not when the method gets round to it: the next call may be right behind the cancellation.
+    controller.signal.addEventListener("abort", undo);
     this.#running.set(id, controller);
     try {
       const result = await method.run(parse(method.params, params), {
