@@ -9,7 +9,7 @@ import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
-import { hasMatches, searchLog, searchScreen } from "../read/search.ts";
+import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
 import { isVerdict, VERDICT } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
@@ -172,8 +172,11 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     const told = whole && waits && context.condense && position.searched?.grep === grep ? position.searched.line : 0;
     const search = { pattern, context: request.context, last: from === undefined ? lines : undefined };
     const searched = whole ? { grep, line: tail.cursor.line - 1 } : position.searched;
+    const onScreen = last >= end && context.forModel ? searchFullScreen(output, pattern) : [];
     const parts = searchAcross(output.transcript, { gone, runs, drops }, (all) =>
       told > 0 ? searchAfter(told, all, search, context) : searchLog(all, search, context),
+    ).then((inLog): Part[] =>
+      onScreen.length > 0 ? [...inLog, { kind: "screen-matches", matches: onScreen }] : inLog,
     );
     return { parts, change: { ...change, searched }, notes, foundNothing };
   });

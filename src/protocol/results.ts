@@ -66,6 +66,8 @@ export interface Match {
 }
 
 export interface ScreenMatch {
+  /** The session, where several were searched. */
+  id?: string;
   row: number;
   col: number;
   text: string;

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pattern } from "../protocol/pattern.ts";
 import type { Match, Part, Run, Screen, ScreenMatch } from "../protocol/results.ts";
 import { linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
+import type { Output } from "../terminal/output.ts";
 import { cellsOf } from "../terminal/width.ts";
 
 export interface Search {
@@ -97,6 +98,11 @@ export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from
     return { row: row + n, col: cellsOf(pieces[n]?.slice(0, at) ?? "") + 1, text: texts[item] ?? "" };
   });
   return matches.filter(({ row }) => row >= from);
+}
+
+/** A full-screen program's rows reach the log only as they leave its view, so a search of the log alone would miss them. */
+export function searchFullScreen({ emulator, camera }: Output, pattern: Pattern): ScreenMatch[] {
+  return emulator.modes.alternate ? searchScreen(camera.take(true), pattern) : [];
 }
 
 export function hasMatches(parts: Part[]): boolean {

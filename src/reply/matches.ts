@@ -31,8 +31,8 @@ export function matchLines({ matches, keep, more }: Extract<Part, { kind: "match
 export function screenMatchLines(matches: ScreenMatch[], room: number): string[] {
   const shown = fitting(
     matches,
-    ({ row, col, text }) =>
-      `${row}:${col}:${Number.isFinite(room) && sizeOf(text) > 1000 ? `${headOf(text, 1000)}[cut]` : text}`,
+    ({ id, row, col, text }) =>
+      `${id === undefined ? "" : `${id}:`}${row}:${col}:${Number.isFinite(room) && sizeOf(text) > 1000 ? `${headOf(text, 1000)}[cut]` : text}`,
     room,
   );
   const next = matches[shown.length];

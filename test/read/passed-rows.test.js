@@ -55,6 +55,19 @@ test("what scrolls through a full-screen view", async (t) => {
     assert.match(await call({ action: "stream", id: "chat", until: "2 point 50", timeout: 0.1 }), /no match/);
   });
 
+  await t.test("grep also finds the rows that are still on the screen", async () => {
+    const grep = (pattern, more) => call({ action: "stream", id: "chat", grep: pattern, ...more });
+    assert.equal(bodyOf(await grep("point 60$")), "60:answer 1 point 60\n21:10:answer 2 point 60");
+    for (const more of [{}, { lines: 1 }, { from: 500 }, { timeout: 0.1 }]) {
+      const reply = await grep("2 point 59", more);
+      assert.equal(bodyOf(reply), "20:8:answer 2 point 59");
+      assert.doesNotMatch(statusOf(reply), /no match/);
+    }
+    assert.equal(await grep("2 point 59", { id: undefined }), "chat:20:8:answer 2 point 59\n[1 found, 1 searched]");
+    assert.match(await grep("2 point 59", { from: 1, lines: 5 }), /^\[.*no match/, "only those lines were asked for");
+    assert.match(await grep("point 61"), /^\[.*no match/);
+  });
+
   await t.test("a shell without marks that is left on the alternate screen loses nothing", async () => {
     await start("env -u ENV PS1='$ ' sh -i; :", { name: "bare" });
     await type("bare", "printf '\\033[?1049h'\r");

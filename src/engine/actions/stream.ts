@@ -5,7 +5,7 @@ import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
 import { searchAcross } from "../../read/dropped.ts";
-import { searchLog } from "../../read/search.ts";
+import { searchFullScreen, searchLog } from "../../read/search.ts";
 import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
@@ -75,6 +75,10 @@ async function searchAll(request: Stream, pattern: Pattern, context: Context): P
         found += part.more + part.matches.filter(({ index }) => index !== undefined).length;
       }
     }
+    const onScreen = context.forModel ? searchFullScreen(terminal.output, pattern) : [];
+    if (onScreen.length > 0)
+      parts.push({ kind: "screen-matches", matches: onScreen.map((match) => ({ ...match, id })) });
+    found += onScreen.length;
   }
   return { kind: "search", parts, sessions: sessions.length, found };
 }
