@@ -9,6 +9,14 @@ const CALLS = [
   { action: "start", name: "py", command: "python3 -q", timeout: 50 },
   ...[2, 3, 4, 5].map((n) => ({ action: "stdin", id: "py", data: `${n} * 1111\r` })),
   { action: "start", name: "log", command: 'python3 -c \'for n in range(400): print("migrated table", n, "ok")\'' },
+  // These two arguments are not in the schema.
+  {
+    action: "start",
+    command: "printf 'Size? '; read n; echo $((n * 7))",
+    answers: { Size: "6\r" },
+    // biome-ignore lint/suspicious/noThenProperty: it is the tool's argument, and no function
+    then: [{ id: "py", data: "6 * 1111\r" }],
+  },
 ];
 
 for (const [name, agent] of Object.entries(AGENTS)) {
@@ -37,6 +45,7 @@ for (const [name, agent] of Object.entries(AGENTS)) {
       .map((result) => result.match(/(\d)\1{3}/g)?.filter((found) => found !== "0000"));
     assert.deepEqual(products, [["2222"], ["3333"], ["4444"], ["5555"]]);
     assert.match(results[5], /\[lines \d+-\d+ alike\]/);
+    assert.match(results[6], /42.*answered 1.*6666/s);
     assert.match((await box.cli(["ls"])).stdout, /^py /);
 
     assert.match(await setup("--remove"), /: removed from /);

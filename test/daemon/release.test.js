@@ -83,6 +83,7 @@ test("these work with the release's daemon, and never drop in silence what it la
     await refused({ action: "stdin", id: "b", keys: "a Click:1:1" }),
     /^daemon 0.1.0 is older.*no mouse keys$/,
   );
+  assert.match(await refused({ action: "stdin", id: "b", answers: { x: "y" } }), /^daemon 0.1.0 is older.*no answers/);
   assert.match((await box.cli(["wait", "a,b"])).stderr, /^daemon 0.1.0 is older.*one session at a time\n$/);
   assert.equal(await call({ action: "stream", id: "b" }), "[ready]");
   assert.deepEqual(await daemonOf(box), daemon);
