@@ -1,9 +1,9 @@
 // The ways to read a session once a wait has ended: what is unread, a look back at the log, or the screen.
 
 import { extended } from "../protocol/objects.ts";
-import { Pattern, patternOf } from "../protocol/pattern.ts";
+import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { Part, Run } from "../protocol/results.ts";
+import type { Part } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -11,9 +11,10 @@ import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
-import { isVerdict, VERDICT } from "../reply/digest/classify.ts";
+import { isVerdict } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
+import { besideMatches } from "./beside-matches.ts";
 
 export interface Moment {
   session: Session;
@@ -49,8 +50,6 @@ interface Filter {
   strip_ansi?: boolean;
 }
 
-const MOST_MISSED_FAILURES = 5;
-
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
 /** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
@@ -72,7 +71,8 @@ function searchingDrops(
 
 export function readUnread(filter: Filter): Read {
   const { grep, context: around, lines, strip_ansi } = filter;
-  return searchingDrops(filter, ({ session, position, waiting, raw, causedFrom }, context, drops) => {
+  return searchingDrops(filter, (moment, context, drops) => {
+    const { session, position, waiting, raw, causedFrom } = moment;
     const { output, state } = session.terminal;
     const pattern = patternOf(grep);
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
@@ -94,40 +94,22 @@ export function readUnread(filter: Filter): Read {
     const gone = parts.find((part) => part.kind === "gone");
     const explained = context.condense && lines === undefined ? isVerdict : undefined;
     const search = async (part: Part): Promise<Part[]> => {
-      if (part.kind === "log") {
-        const found = await searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
+      if (part.kind === "log")
+        return searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
           searchLog(all, { pattern, context: around, last: lines, explained }, context),
         );
-        return explained ? [...found, ...(await missedFailures(pattern, found, part.runs, context))] : found;
-      }
       if (part.kind !== "repaint") return [];
       return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
     };
-    const asks = context.condense && waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate;
-    const { line, before } = output.transcript.tail().cursor;
-    const found = Promise.all(parts.map(search)).then((each) =>
-      asks && before.trim() ? withPrompt(each.flat(), parts, line) : each.flat(),
+    const complete = context.condense ? besideMatches(moment, parts, pattern, context) : undefined;
+    const found = Promise.all(parts.map(search)).then(
+      (each) => complete?.(each.flat(), lines !== undefined) ?? each.flat(),
     );
-    // The reader does not get to see a screen, so the next must not be a diff against it.
-    return { parts: found, change: { ...change, screen: undefined }, foundNothing };
+    // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
+    const known =
+      context.condense && change.screen?.alternate && position.screen?.alternate ? position.screen : undefined;
+    return { parts: found, change: { ...change, screen: known }, foundNothing };
   });
-}
-
-/** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
-async function missedFailures(pattern: Pattern, found: Part[], runs: Run[], context: Context): Promise<Part[]> {
-  const matches = found.flatMap((part) => (part.kind === "matches" ? part.matches : []));
-  if (!/fail/i.test(pattern.source) || matches.some(({ text }) => isVerdict(text))) return [];
-  const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
-  return [await searchLog(runs, search, context)].filter((part) => part.matches.length > 0);
-}
-
-/** Adds the prompt on `line` if it is new. It may be a question, which the next input would answer unawares. */
-function withPrompt(found: Part[], unread: Part[], line: number): Part[] {
-  if (found.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line))) return found;
-  return [
-    ...found,
-    { kind: "log", runs: unread.flatMap((part) => (part.kind === "log" ? sliceRuns(part.runs, line, line) : [])) },
-  ];
 }
 
 /** Leaves the reader's place in the log alone. `waits`: the call was given `timeout` or `until`. */

@@ -91,6 +91,20 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("cat tap", { name: "tap", grep: "disk" })), "5:ok 3 disk");
   });
 
+  await t.test("a search that finds nothing in a failed command gives its last lines", async () => {
+    const reply = await start("seq 50; echo no toolchain; exit 1", { grep: "passed" });
+    assert.match(reply, /^\[lines 1-47 omitted\]\n48\n49\n50\nno toolchain\n\[t\d+ exit 1, no match\]$/);
+    assert.equal(bodyOf(await start("seq 50", { grep: "passed" })), "");
+  });
+
+  await t.test("after a search of a screen, changes are against the last one shown", needs("vim"), async () => {
+    write("three", "one\ntwo\nthree\n");
+    await start("vim -u NONE three", { name: "three", until: "two" });
+    assert.equal(bodyOf(await type("three", "rX", { grep: "two" })), "2:1:two");
+    assert.equal(bodyOf(await type("three", "jrY")), "1|Xne\n2|Ywo");
+    await call({ action: "stop", id: "three" });
+  });
+
   await t.test("a search of a range says that it left the rest", async () => {
     const search = (lines) => call({ action: "stream", id: "tap", from: 1, lines, grep: "absent" });
     assert.equal(await search(2), "[exit 0, no match, searched lines 1-2 only]");

@@ -1,0 +1,48 @@
+// What a model gets beside the matches of a search of new output, since without it the matches would mislead.
+
+import { Pattern } from "../protocol/pattern.ts";
+import type { Part, Run } from "../protocol/results.ts";
+import { sliceRuns } from "../protocol/runs.ts";
+import { hasMatches, searchLog } from "../read/search.ts";
+import { isVerdict, VERDICT } from "../reply/digest/classify.ts";
+import { untoldFailures } from "../session/status.ts";
+import type { Context } from "./actions/context.ts";
+import type { Moment } from "./reads.ts";
+
+const MOST_MISSED_FAILURES = 5;
+/** Enough for the error of a command that failed before it got to what was searched for. */
+const CAUSE_LINES = 4;
+
+/** Looks at the session at once, and gives what adds to the matches once they are found. */
+export function besideMatches(
+  { session, position, waiting }: Moment,
+  unread: Part[],
+  pattern: Pattern,
+  context: Context,
+) {
+  const { output, state } = session.terminal;
+  const { line, before } = output.transcript.tail().cursor;
+  const runs = unread.flatMap((part) => (part.kind === "log" ? part.runs : []));
+  const { ending } = session;
+  const failed = ending
+    ? ending.state !== "stopped" && ending.exitCode !== 0
+    : untoldFailures(session, position).commandStatus;
+  // A new prompt may be a question, which the next input would answer unawares.
+  const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
+
+  return async (found: Part[], isTrimmed: boolean): Promise<Part[]> => {
+    const all = isTrimmed ? found : [...found, ...(await missedFailures(pattern, found, runs, context))];
+    if (failed && runs.length > 0 && !hasMatches(all))
+      return [...all, { kind: "page", runs, keep: "end", last: CAUSE_LINES }];
+    const isShown = all.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line));
+    return asks && !isShown ? [...all, { kind: "log", runs: sliceRuns(runs, line, line) }] : all;
+  };
+}
+
+/** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
+async function missedFailures(pattern: Pattern, found: Part[], runs: Run[], context: Context): Promise<Part[]> {
+  const matches = found.flatMap((part) => (part.kind === "matches" ? part.matches : []));
+  if (!/fail/i.test(pattern.source) || matches.some(({ text }) => isVerdict(text))) return [];
+  const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
+  return [await searchLog(runs, search, context)].filter((part) => part.matches.length > 0);
+}
