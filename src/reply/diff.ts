@@ -1,9 +1,9 @@
 // What changed between two screens: a scroll, if one explains much of it, then the rows that differ, as `12|text`.
 
-import type { Part } from "../protocol/results.ts";
+import type { Part, ScreenRow } from "../protocol/results.ts";
 import { trailingComments, withoutBlock } from "./comments.ts";
 import { omitted, sizeOf } from "./lines.ts";
-import { marked, rowText } from "./rows.ts";
+import { marked, rowText, withoutPadding } from "./rows.ts";
 import { layOut, NUMBERED } from "./screen.ts";
 
 /** Rows `top` to `bottom`, counted from 0, move up by `by` (down if negative), and the rows they leave are blank. */
@@ -35,9 +35,10 @@ export function repaint(
       ],
       notes: [],
     };
-  const rows = screen.rows.map(rowText);
+  const textOf = (row: ScreenRow) => (condense ? withoutPadding(rowText(row)) : rowText(row));
+  const rows = screen.rows.map(textOf);
   const resized = before !== undefined && (before.cols !== screen.cols || before.rows.length !== rows.length);
-  const old = before && !resized ? before.rows.map(rowText) : undefined;
+  const old = before && !resized ? before.rows.map(textOf) : undefined;
   const all = rows.map((text, y) => ({ row: y + 1, text }));
   const comments = condense ? trailingComments(screen, rows) : undefined;
   const whole = layOut(withoutBlock(all.slice(before ? 0 : from - 1), comments), room);

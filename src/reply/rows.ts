@@ -8,6 +8,8 @@ const HORIZONTAL = /[─━═╌┄]/;
 const BOX_RULE = /([─━═╌┄▀▄⎯])\1{3,}/g;
 /** Shorter runs of these are more likely a file's text than decoration. The ellipsis shows that some were dropped. */
 const TEXT_RULE = /([-=_])\1{23,}/g;
+/** After a cell's text, or before its number. */
+const PADDING = /(?<=[^\s│┃║|]) +(?=[│┃║])|(?<=[│┃║]) +(?=[\d.]+\w?[│┃║])/g;
 
 export function marked({ text, highlights }: ScreenRow): string {
   let result = "";
@@ -27,6 +29,14 @@ export function compact(row: string): string {
   if (ONLY_BOX.test(text) && HORIZONTAL.test(text) && text.trim().length > 3) return "───";
   if (/^ *[┌╭╔┏├╠└╰╚┗].*[┐╮╗┓┤╣┘╯╝┛]$/.test(text)) text = text.trimStart();
   return text.replace(BOX_RULE, "$1$1").replace(TEXT_RULE, "$1$1$1…");
+}
+
+/** Without the padding of panes and table cells, and the empty ones at its end. What is indented stays so. */
+export function withoutPadding(row: string): string {
+  const text = row.replace(PADDING, "");
+  let end = text.length;
+  while (end > 0 && " │┃║".includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
 }
 
 export function rowText(row: ScreenRow): string {
