@@ -1,15 +1,16 @@
 // The wait of a call with `answers`: each question that one of them fits is answered, and the wait goes on.
 
 import { Answers, type Asked } from "../input/answers.ts";
+import { kindOfPrompt, QUESTION } from "../input/programs.ts";
 import { strokesOf } from "../input/strokes.ts";
 import { isShell, NO_PAST } from "../input/target.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
-import { type Place, questionOf } from "../read/question.ts";
+import { isStillAsked, type Place, questionOf } from "../read/question.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import { askTarget } from "../session/target.ts";
-import { type Goal, stateOf } from "../wait/goals.ts";
+import { type Goal, stateOf, wantsInput } from "../wait/goals.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import type { SessionResult } from "./answer.ts";
@@ -19,44 +20,82 @@ import { secondsOf, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
 export interface Dialogue {
   waited: Waited;
   answered: number;
-  /** Why a question that an answer fits was left open. */
-  unanswered?: string;
+  /** It has ended at a question. */
+  open?: boolean;
+  /** Why, if an answer fits that. */
+  why?: string;
 }
+
+interface OpenQuestion extends Asked {
+  place: Place;
+  takesKeys: boolean;
+  /** It is worded as a question, as opposed to a REPL's prompt. */
+  worded: boolean;
+}
+
+const KEY_AND_ENTER = /^(\P{Cc})[\r\n]$/u;
+
+/** Two calls would both answer the same question, and the second answer would go to the next. */
+const answering = new WeakSet<Session>();
 
 export async function waitAndAnswer(
   session: Session,
-  first: Waiting,
+  wait: Waiting,
   given: Record<string, string>,
   context: Context,
 ): Promise<Dialogue> {
-  const answers = new Answers(given);
+  if (answering.has(session))
+    return { waited: await waitAsAsked(session, wait, context), answered: 0, open: true, why: "another call is at it" };
+  answering.add(session);
+  return converse(session, wait, new Answers(given), context).finally(() => answering.delete(session));
+}
+
+export function withDialogue(result: SessionResult, { answered, open, why }: Dialogue): SessionResult {
+  const notes = [`answered ${answered}`, ...(why ? [`not answered: ${why}`] : [])];
+  return withNotes(open ? { ...result, untyped: true } : result, notes);
+}
+
+async function converse(session: Session, first: Waiting, answers: Answers, context: Context): Promise<Dialogue> {
   const deadline = session.events.now() + secondsOf(first) * 1000;
   let last: Place | undefined;
   const asks: Goal = async (now) => {
-    const open = await openQuestion(session, now, last);
-    return open && answers.fits(open) ? { state: stateOf(now) } : undefined;
+    const question = await openQuestion(session, now, last);
+    return question && answers.fits(question) ? { state: stateOf(now) } : undefined;
   };
-  for (let wait = first, release = () => {}; ; ) {
-    const waited = await waitAsAsked(session, { ...wait, orElse: asks }, context).finally(release);
-    const { state, now } = waited.outcome;
-    const answered = answers.count;
-    const goesOn = (state === "ready" || state === "quiet") && now.at < deadline && !wait.typed?.stopped;
-    const open = goesOn ? await openQuestion(session, now, last) : undefined;
-    const choice = open && answers.take(open);
-    if (!open || !choice) return { waited, answered };
-    if ("doubt" in choice) return { waited, answered, unanswered: choice.doubt };
-    last = open.place;
+  let waited = await waitAsAsked(session, { ...first, orElse: asks }, context);
+  let stopped = first.typed?.stopped;
+  const goesOn = () => ["ready", "quiet"].includes(waited.outcome.state) && !stopped;
+  const type = async (text: string, orElse: Goal) => {
+    // A person who has taken over answers for themselves, so there is no waiting for them.
+    if (session.hold.held) throw new HeldError();
     const left = { until: first.until, timeout: Math.max(0, deadline - session.events.now()) / 1000 };
-    const input = await typeAnswer(session, choice.data, left, context);
-    if (input instanceof Error) return { waited, answered, unanswered: input.message };
-    wait = input.wait;
-    release = () => input.typed.release();
-  }
-}
+    const input = await typeWhenFree(session, strokesOf([{ text }]), left, context, { showsEcho: true });
+    if (input instanceof HeldError) throw input;
+    const { typed, wait } = input;
+    waited = await waitAsAsked(session, { ...wait, orElse }, context).finally(() => typed.release());
+    stopped = typed.stopped;
+  };
 
-export function withDialogue(result: SessionResult, { answered, unanswered }: Dialogue): SessionResult {
-  const counted = withNotes(result, [`answered ${answered}`]);
-  return unanswered ? withNotes({ ...counted, untyped: true }, [`not answered: ${unanswered}`]) : counted;
+  for (;;) {
+    const answered = answers.count;
+    const { now } = waited.outcome;
+    const question = goesOn() ? await openQuestion(session, now, last) : undefined;
+    const choice = question && now.at < deadline ? answers.take(question) : undefined;
+    if (!question || !choice) return { waited, answered, open: question?.worded };
+    if ("doubt" in choice) return { waited, answered, open: true, why: choice.doubt };
+    last = question.place;
+    // A question may take a single key, and then its Enter would answer the next.
+    const key = question.takesKeys ? KEY_AND_ENTER.exec(choice.data)?.[1] : undefined;
+    try {
+      await type(key ?? choice.data, key ? wantsInput() : asks);
+      if (!key || !goesOn()) continue;
+      if (isStillAsked(session.terminal.output, last)) await type("\r", asks);
+      else if (first.until !== undefined) await type("", asks);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return { waited, answered, open: true, why: error.message };
+    }
+  }
 }
 
 /** A shell's prompt is no question: what an answer says would be run there. */
@@ -64,25 +103,24 @@ async function openQuestion(
   { terminal, command }: Session,
   now: Observation,
   last: Place | undefined,
-): Promise<(Asked & { place: Place }) | undefined> {
+): Promise<OpenQuestion | undefined> {
   if (!isWaiting(now) || terminal.exited || terminal.state.shell.prompt) return undefined;
-  if (isShell(await askTarget(terminal, now, NO_PAST, command, []))) return undefined;
-  const question = questionOf(terminal.output, terminal.state.input.line, last);
+  const target = await askTarget(terminal, now, NO_PAST, command, []);
+  const question = isShell(target) ? undefined : questionOf(terminal.output, terminal.state.input.line, last);
   if (!question) return undefined;
   const { line, before, rows } = question.place;
+  const takesKeys = target.mode?.canonical === false;
+  const hidden = now.hiddenInput === true;
+  const guessed = now.verdict !== "ready" && !takesKeys && !hidden;
   // Without evidence, a program that has finished its line and fallen silent may only be slow.
-  if (now.verdict === "quiet" && before === "" && !rows) return undefined;
-  const movedOn = rows ? question.text.includes("\n") : line !== last?.line || terminal.state.input.entered;
-  return { ...question, movedOn, hidden: now.hiddenInput === true };
-}
-
-/** A person who has taken over answers for themselves, so there is no waiting for them. */
-async function typeAnswer(session: Session, data: string, wait: Waiting, context: Context) {
-  if (session.hold.held) return new HeldError();
-  try {
-    return await typeWhenFree(session, strokesOf([{ text: data }]), wait, context, { showsEcho: true });
-  } catch (error) {
-    if (error instanceof CallError) return error;
-    throw error;
-  }
+  if (guessed && before === "") return undefined;
+  const isRepl = kindOfPrompt(target.prompt) !== undefined;
+  return {
+    ...question,
+    hidden,
+    takesKeys,
+    movedOn: rows ? question.text.includes("\n") : line !== last?.line || terminal.state.input.entered,
+    unsure: guessed || isRepl,
+    worded: !rows && !isRepl && (hidden || QUESTION.test(question.text.split("\n", 1)[0] ?? "")),
+  };
 }

@@ -1,7 +1,7 @@
 // Chooses, of a call's `answers`, the one for a question. In doubt it chooses none, and says why.
 
 import { quote } from "../protocol/errors.ts";
-import { Pattern } from "../protocol/pattern.ts";
+import { literal, Pattern } from "../protocol/pattern.ts";
 import { decodeEscapes } from "./escapes.ts";
 
 export interface Asked {
@@ -10,8 +10,10 @@ export interface Asked {
   lead: string;
   /** It is more than the last answer's echo: a new line, or several new rows. */
   movedOn: boolean;
-  /** Echo is off. A second wrong password can lock an account. */
+  /** Echo is off. */
   hidden: boolean;
+  /** It may be no question at all: a REPL's prompt, or words that only look like one. */
+  unsure: boolean;
 }
 
 export type Choice = { data: string } | { doubt: string };
@@ -20,22 +22,27 @@ interface Answer {
   source: string;
   pattern: Pattern;
   data: string;
+  /** It fits a question whatever the words are. */
+  catchesAll: boolean;
 }
 
 /** Ends a dialogue that goes round in circles. */
 const MOST_ANSWERS = 100;
 const QUOTED_CHARS = 30;
+const ANY_QUESTIONS = ["x: ", "x? ", "x [x]: ", "x (x) "];
+/** `[y/N]` is copied from a prompt, and as a class of characters it would fit nearly any. */
+const CHOICES = /(?<!\\)\[\w+([/,][\w?/]+)+\]/g;
 
 export class Answers {
   readonly #all: Answer[];
   readonly #given: (Asked & { answer: Answer })[] = [];
 
   constructor(answers: Record<string, string>) {
-    this.#all = Object.entries(answers).map(([source, data]) => ({
-      source,
-      pattern: new Pattern(source),
-      data: decodeEscapes(data),
-    }));
+    this.#all = Object.entries(answers).map(([source, data]) => {
+      const pattern = new Pattern(source.replace(CHOICES, literal));
+      const catchesAll = ANY_QUESTIONS.some((text) => pattern.test(text));
+      return { source, pattern, data: decodeEscapes(data), catchesAll };
+    });
   }
 
   get count(): number {
@@ -58,21 +65,28 @@ export class Answers {
   }
 
   /** A match may begin in the lead, but must reach into the question. */
-  #firstFor({ text, lead, movedOn }: Asked): Answer | undefined {
-    const found = this.#all.find(
-      ({ pattern }) => pattern.test(text) || (lead !== "" && pattern.test(`${lead}\n${text}`) && !pattern.test(lead)),
-    );
+  #firstFor({ text, lead, movedOn, unsure }: Asked): Answer | undefined {
+    const matches = (pattern: Pattern) =>
+      pattern.test(text) || (lead !== "" && pattern.test(`${lead}\n${text}`) && !pattern.test(lead));
+    const found = this.#all.find(({ pattern, catchesAll }) => !(unsure && catchesAll) && matches(pattern));
     return movedOn || found !== this.#given.at(-1)?.answer ? found : undefined;
   }
 
   #doubtAbout(answer: Answer, { text, lead, hidden }: Asked): string | undefined {
     if (this.count >= MOST_ANSWERS) return "that is the limit";
-    const last = this.#given.at(-1);
-    if (last?.answer === answer && last.text === text && (hidden || last.lead === lead)) return "it asks again";
-    // A catch-all must not answer a question that was put on an earlier line. One that has had its answer is only summed up there.
+    const uses = this.#given.filter((each) => each.answer === answer);
+    const repeats = (each: Asked) =>
+      // A second wrong password can lock an account.
+      hidden
+        ? each.text.replace(/\d+/g, "") === text.replace(/\d+/g, "")
+        : each.text === text && each.lead === lead && (lead !== "" || each === this.#given.at(-1));
+    if (uses.some(repeats)) return "it asks again";
+    if (!hidden && answer.data.trim() && uses.some((each) => each.hidden)) return "the password would be shown";
+    // A later pattern must not answer a question that was put on an earlier line. One that has had its answer is only summed up there.
     const meant = this.#all
       .slice(0, this.#all.indexOf(answer))
-      .find((earlier) => !this.#given.some((each) => each.answer === earlier) && lead && earlier.pattern.test(lead));
+      .filter((earlier) => !earlier.catchesAll && !this.#given.some((each) => each.answer === earlier))
+      .find(({ pattern }) => pattern.test(lead));
     return meant && `${quote(meant.source, QUOTED_CHARS)} matches only above the prompt`;
   }
 }

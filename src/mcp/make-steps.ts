@@ -6,6 +6,7 @@ import { CallError, messageOf } from "../protocol/errors.ts";
 import type { ToolCall } from "../protocol/lenient.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request } from "../protocol/requests.ts";
+import type { Result } from "../protocol/results.ts";
 import { StepSessions } from "./step-sessions.ts";
 
 export interface Made extends Answer {
@@ -27,10 +28,12 @@ const READS = ["stream", "stdout", "list"];
 export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], maker: Maker): Promise<string> {
   if (later.length === 0) return textOf(await maker.make(first));
   const sessions = new StepSessions();
+  const atWork = new Set<string>();
   let text = "";
   const room = () => maker.pageBytes - Buffer.byteLength(text) - SPARE_BYTES;
   const make = async (call: ToolCall) => {
     const made = await maker.make(call, Math.max(LIMITS.pageBytes.min, room()));
+    noteWork(atWork, call.request, made.result);
     const other = sessions.note(call, made.result);
     // After a reply about another session, a bare status would be taken for that one's.
     const status = other && !made.status.startsWith(`[${other} `) ? `[${other} ${made.status.slice(1)}` : made.status;
@@ -42,7 +45,8 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
   for (const [n, step] of later.entries()) {
     const left = `${later.length - n} of then not run`;
     const limit = room() < LIMITS.pageBytes.min ? "reply full" : maker.hasTime() ? undefined : "out of time";
-    const why = limit ?? whyNotOn(last, step.request);
+    const early = atWork.size > 0 && !isIndependent(step.request) ? "no timeout was given" : undefined;
+    const why = fellShort(last) ? "" : (limit ?? early);
     if (why !== undefined) return withNote(text, why ? `${left}: ${why}` : left);
     try {
       for (const call of sessions.aim(step)) last = await make(call);
@@ -60,19 +64,26 @@ function textOf({ body, status }: Made): string {
   return body ? `${body}\n${status}` : status;
 }
 
-/** Empty where the status line says it already. A command that fails is no reason: reruns are made to see failures. */
-function whyNotOn({ request, result, cutShort }: Made & { request: Request }, next: Request): string | undefined {
-  const { until, timeout, action }: { until?: string; timeout?: number; action: string } = request;
-  if (cutShort) return "";
-  if (result.kind !== "session") return until !== undefined && result.kind === "list" ? "" : undefined;
-  const { state, noMatch, ports } = result.session;
-  if (result.untyped || (until !== undefined && noMatch && state !== "matched")) return "";
-  // One who gives a timeout expects it to run out.
-  const waited = timeout === undefined && (action === "start" || action === "stdin");
-  return waited && state === "running" && !ports && !isIndependent(next) ? "no timeout was given" : undefined;
+/** Its status line says how. A command that fails does not count: reruns are made to see failures. */
+function fellShort({ request, result, cutShort }: Made & { request: Request }): boolean {
+  const awaited = "until" in request && request.until !== undefined;
+  if (result.kind !== "session") return cutShort || (awaited && result.kind === "list");
+  const { state, noMatch } = result.session;
+  return cutShort || result.untyped === true || (awaited && noMatch === true && state !== "matched");
 }
 
-/** It does no harm before the last step's work is done: it only reads, or starts another program that is to stay. */
+/** `atWork`: the sessions that have outlasted a default wait. One who gives a timeout expects it to run out. */
+function noteWork(atWork: Set<string>, request: Request, result: Result): void {
+  const { action, timeout, until }: { action: string; timeout?: number; until?: string } = request;
+  if (timeout !== undefined || until !== undefined) atWork.clear();
+  else if (result.kind === "session") {
+    const { id, state, ports } = result.session;
+    if (state !== "running" || ports) atWork.delete(id);
+    else if (action === "start" || action === "stdin") atWork.add(id);
+  }
+}
+
+/** It does no harm before an earlier step's work is done: it only reads, or starts another program that is to stay. */
 function isIndependent(request: Request): boolean {
   return request.action === "start" ? request.name !== undefined : READS.includes(request.action);
 }

@@ -28,7 +28,10 @@ function stepsAfter({ then }: Fields): Fields[] {
 
 function readStep(step: Fields, n: number): ToolCall {
   try {
-    const call = readToolCall({ ...step, action: step.action || impliedAction(step) });
+    const action = step.action || impliedAction(step);
+    // A name is an id. If it were ignored here, the step would go to the last session.
+    const id = step.id || (action === "start" ? undefined : step.name);
+    const call = readToolCall({ ...step, action, id });
     if ("keys" in call.request && call.request.keys) parseKeys(call.request.keys);
     return call;
   } catch (error) {

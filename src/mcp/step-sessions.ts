@@ -4,20 +4,25 @@ import type { ToolCall } from "../protocol/lenient.ts";
 import { hasEnded, type Result } from "../protocol/results.ts";
 
 export class StepSessions {
-  readonly #live = new Set<string>();
+  /** Those that this call has started, and that have not been seen to end. */
+  readonly #started = new Set<string>();
+  /** The last that a step started or named. One that ends a wait on all of them is not that. */
   #last: string | undefined;
-  /** The last one is a watcher, or was awaited as one. */
+  /** It is a watcher, or was awaited as one. */
   #watches = false;
+  #shown: string | undefined;
 
-  /** Gives the result's session, if the step before was about another. */
-  note({ awaits }: ToolCall, result: Result): string | undefined {
+  /** Gives the result's session, if the reply before was about another. */
+  note({ request, awaits }: ToolCall, result: Result): string | undefined {
     if (result.kind !== "session") return undefined;
     const { session } = result;
-    const before = this.#last ?? session.id;
-    this.#last = session.id;
-    this.#watches = !hasEnded(session) && (session.watching === true || awaits === session.id);
-    if (hasEnded(session) && !session.stillRunning) this.#live.delete(session.id);
-    else this.#live.add(session.id);
+    const over = hasEnded(session) && !session.stillRunning;
+    if (over) this.#started.delete(session.id);
+    else if (request.action === "start" && awaits !== session.id) this.#started.add(session.id);
+    if (request.action !== "stream" || request.id !== undefined) this.#last = session.id;
+    this.#watches = session.id === this.#last && !over && (session.watching === true || awaits === session.id);
+    const before = this.#shown ?? session.id;
+    this.#shown = session.id;
     return before === session.id ? undefined : session.id;
   }
 
@@ -29,9 +34,12 @@ export class StepSessions {
       const isEdit = this.#watches && request.command !== undefined && request.name === undefined;
       return [isEdit ? { ...step, awaits: step.awaits ?? this.#last } : step];
     }
-    if (request.id !== undefined || this.#last === undefined) return [step];
-    if (request.action === "stream" && this.#live.size > 1 && (request.timeout || request.until)) return [step];
-    const all = request.action === "stop" && request.signal === undefined && this.#live.size > 0;
-    return (all ? [...this.#live] : [this.#last]).map((id) => ({ ...step, request: { ...request, id } }));
+    if (request.id !== undefined) return [step];
+    if (request.action === "stream" && this.#started.size > 1 && (request.timeout || request.until)) return [step];
+    // After a reply about another session, either might be meant.
+    if (request.action === "stdin" && this.#shown !== this.#last) return [step];
+    const started = request.action === "stop" && request.signal === undefined ? this.#started : [];
+    const ids = new Set([...started, ...(this.#last === undefined ? [] : [this.#last])]);
+    return ids.size > 0 ? [...ids].map((id) => ({ ...step, request: { ...request, id } })) : [step];
   }
 }

@@ -2,7 +2,7 @@
 
 import { linesOf } from "../protocol/runs.ts";
 import type { Output } from "../terminal/output.ts";
-import { isDrawn, rowsOf } from "../wait/picture.ts";
+import { cursorRowOf, isDrawn, rowsOf } from "../wait/picture.ts";
 
 export interface Question {
   /** Its prompt; or a menu, from the line that asks; or the new rows of a full screen. */
@@ -12,7 +12,7 @@ export interface Question {
   place: Place;
 }
 
-/** Where a question stood when it was answered. */
+/** Where a question stood. */
 export interface Place {
   line: number;
   before: string;
@@ -24,13 +24,16 @@ export interface Place {
 const LEAD_LINES = 2000;
 const LINE_CHARS = 2000;
 const WORD = /\p{L}/u;
-const ASKS = /[?？]|[:：]$/;
+const ASKS = /[?？]|[:：] *$/;
+const IN_A_BOX = /^ *│.*│ *$/;
+/** How prompt libraries redraw a question that has had its answer. */
+const TICKED_OFF = /^\s*[✔✓√◇] /;
 
 /** `inputLine`: where the last input was typed. `answered`: the question that it answered, if it was an answer. */
 export function questionOf(output: Output, inputLine: number, answered?: Place): Question | undefined {
   const tail = output.transcript.tail();
   const { line, before } = tail.cursor;
-  if (output.emulator.modes.alternate) {
+  if (isFullScreen(output)) {
     const rows = rowsOf(output, tail);
     const fresh = rows.filter((row) => !answered?.rows?.includes(row));
     return fresh.length > 0 ? { text: fresh.join("\n"), lead: "", place: { line, before, rows } } : undefined;
@@ -38,24 +41,39 @@ export function questionOf(output: Output, inputLine: number, answered?: Place):
   // A program that redraws may ask on the line of the last input, or above it.
   const redrawn = line <= inputLine;
   const drawn = isDrawn(output, tail.cursor);
-  if (redrawn && !drawn && before === "") return undefined;
-  const first = redrawn ? Math.min(line, tail.first) : Math.max(inputLine + 1, line - LEAD_LINES);
+  if (redrawn && before === "" && !drawn) return undefined;
+  const first = redrawn ? Math.min(line, tail.first) : Math.max(inputLine + (drawn ? 0 : 1), line - LEAD_LINES);
   const texts = [...linesOf(output.transcript.runs(first, undefined, tail))].map(({ line: number, text }) => {
     const asked = number === line && line === answered?.line && before.startsWith(answered.before);
     const shown = number === line && before.trimEnd() === text ? before : text;
     return (asked ? shown.slice(answered.before.length) : shown).slice(-LINE_CHARS);
   });
-  const start = startOfQuestion(texts, line - first, drawn);
+  const start = startOfQuestion(texts.slice(0, line - first + 1), output.emulator.modes.cursorHidden, line - first);
   if (start < 0) return undefined;
   const lead = redrawn ? "" : texts.slice(0, start).join("\n");
   return { text: texts.slice(start).join("\n"), lead, place: { line, before } };
 }
 
-/** The cursor's line, unless that is only a sign or stands in a menu. Then the question is the nearest one above. */
-function startOfQuestion(texts: string[], cursor: number, drawn: boolean): number {
-  if (!drawn && WORD.test(texts[cursor] ?? "")) return cursor;
-  const above = texts.slice(0, cursor + 1);
-  const asks = above.findLastIndex((text) => WORD.test(text) && ASKS.test(text.trimEnd()));
-  const worded = asks >= 0 ? asks : above.findLastIndex((text) => WORD.test(text));
-  return worded >= 0 ? worded : above.findLastIndex((text) => text.trim() !== "");
+/** dialog draws its boxes without the alternate screen. */
+function isFullScreen(output: Output): boolean {
+  return output.emulator.modes.alternate || IN_A_BOX.test(cursorRowOf(output).text);
+}
+
+/** The cursor's line, unless that is only a sign or the cursor is hidden. Then the question is the nearest one above. */
+function startOfQuestion(texts: string[], hidden: boolean, cursor: number): number {
+  if (!hidden && WORD.test(texts[cursor] ?? "")) return cursor;
+  const done = texts.findLastIndex((text) => TICKED_OFF.test(text));
+  const nearest = (...patterns: RegExp[]) =>
+    texts.findLastIndex((text, n) => n > done && patterns.every((pattern) => pattern.test(text)));
+  return [nearest(WORD, ASKS), nearest(WORD), nearest(/\S/)].find((n) => n >= 0) ?? -1;
+}
+
+/** One key has been typed at the question that stood at `place`. Nothing has come of it but its echo, or a moved selection. */
+export function isStillAsked(output: Output, place: Place): boolean {
+  const tail = output.transcript.tail();
+  const { line, before } = tail.cursor;
+  if (isFullScreen(output) !== (place.rows !== undefined)) return false;
+  if (!place.rows) return line === place.line && before.length <= place.before.length + 1;
+  const field = cursorRowOf(output).text.trimEnd();
+  return rowsOf(output, tail).every((row) => row === field || place.rows?.includes(row));
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { connected, ROOT, statusOf, WAITING } from "../support/sandbox.js";
+import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -14,7 +14,8 @@ describe("answers", { concurrency: 4 }, () => {
   test("each question gets the first answer that fits, and the reply has the dialogue", async (t) => {
     const { start, type, call, write } = await connected(t);
     write("ask.sh", [ask("Town: ", "a"), ask("Size [3]: ", "b"), ask("Name: ", "c"), 'echo "$a/$b/$c"'].join("\n"));
-    const answers = { Name: "demo\r", "(?i)town": "Ghent\r", "": "\r" };
+    // Without the kernel's word, a catch-all is not used.
+    const answers = { Name: "demo\r", "(?i)town": "Ghent\r", [PROBING ? "" : "Size"]: "\r" };
     const dialogue = "Town: Ghent\nSize [3]:\nName: demo\nGhent//demo";
     assert.equal(await start("sh ask.sh", { answers, ...patient }), `${dialogue}\n[t1 exit 0, answered 3]`);
 
@@ -31,7 +32,7 @@ describe("answers", { concurrency: 4 }, () => {
   test("a shell with no marks is given no answer either", needs("dash"), async (t) => {
     const { start, dir } = await connected(t);
     const reply = await start(`${ask("Go? ", "a")}; exec env -i PS1='$ ' dash`, {
-      answers: { "": "touch typed\r" },
+      answers: { "Go|\\$": "touch typed\r" },
       ...patient,
     });
     assert.match(statusOf(reply), /answered 1\]$/);
@@ -48,7 +49,7 @@ describe("answers", { concurrency: 4 }, () => {
     assert.doesNotMatch(history, /hunter2/);
 
     const above = await start(`echo Which database; echo 1 pg; ${ask("Choice: ", "a")}`, {
-      answers: { database: "1\r", ":": "\r" },
+      answers: { database: "1\r", Choice: "\r" },
       ...patient,
     });
     assert.match(statusOf(above), /answered 0, not answered: "database" matches only above the prompt\]$/);
@@ -66,13 +67,31 @@ describe("answers", { concurrency: 4 }, () => {
     assert.equal(statusOf(reply), "[t1 matched, answered 3]");
   });
 
-  test("dialogs on a full screen", needs("whiptail"), async (t) => {
-    const { start, write, dir } = await connected(t);
-    const box = "whiptail --backtitle 'Name service'";
-    write("setup.sh", `${box} --inputbox Name 8 40 2>got; ${box} --yesno Reports 8 40; echo " $?" >>got`);
-    const reply = await start("sh setup.sh", { answers: { Name: "demo\r", Reports: "\t\r" }, ...patient });
-    assert.equal(statusOf(reply), "[t1 exit 0, answered 2]");
-    assert.equal(readFileSync(join(dir, "got"), "utf8"), "demo 1\n");
+  for (const program of ["whiptail", "dialog"])
+    test(`${program}'s boxes`, needs(program), async (t) => {
+      const { start, write, dir } = await connected(t, { LANG: "C.UTF-8" });
+      const box = `${program} --backtitle 'Name service'`;
+      const asks = (text) => `${box} --yesno ${text} 8 40; echo " $?" >>got`;
+      write("setup.sh", [`${box} --inputbox Name 8 40 2>got`, asks("Docs"), asks("Erase")].join("\n"));
+      const [yes, no] = program === "dialog" ? ["y\r", "n\r"] : ["\r", "\t\r"];
+      const reply = await start("sh setup.sh", { answers: { Name: "d\r", Docs: yes, Erase: no }, ...patient });
+      assert.equal(statusOf(reply), "[t1 exit 0, answered 3]");
+      assert.equal(readFileSync(join(dir, "got"), "utf8"), "d 0\n 1\n");
+    });
+
+  test("the Enter of an answer is dropped where one key was enough", async (t) => {
+    const { start } = await connected(t);
+    const questions = `read -n1 -p 'Install? [y/n] ' a; read -p 'Erase? [Y/n] ' b; read -ep 'Size: ' c; echo $a$b$c`;
+    const answers = { "[y/n]": "y\r", "[Y/n]": "n\r", Size: "3\r" };
+    assert.match(await start(questions, { answers, ...patient }), /\nyn3\n\[t1 exit 0, answered 3\]$/);
+  });
+
+  test("a catch-all is not typed to a REPL, and a second call does not answer too", needs("python3"), async (t) => {
+    const { start, call } = await connected(t);
+    assert.equal(await start("python3 -q", { answers: { "": "1\r" }, ...patient }), `>>>\n[t1 ${WAITING}, answered 0]`);
+    await start(`${ask("A: ", "a")}; ${ask("B: ", "b")}; echo "=$a$b"`, patient);
+    const answer = () => call({ action: "stdin", id: "t2", answers: { "A:": "1\r", "B:": "2\r" }, ...patient });
+    assert.match((await Promise.all([answer(), answer()])).join("\n"), /^=12$/m);
   });
 
   test("questions that are redrawn in place, with a menu among them", async (t) => {

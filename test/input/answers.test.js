@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { Answers } from "../../src/input/answers.ts";
 import { seeded } from "../support/terminal-text.js";
 
-const asked = (text, lead = "") => ({ text, lead, movedOn: true, hidden: false });
+const asked = (text, lead = "") => ({ text, lead, movedOn: true, hidden: false, unsure: false });
 
 test("in any order, each question gets its own answer, though a summary names those before it", () => {
   const fields = ["name", "port", "user", "city", "other"];
@@ -27,4 +27,15 @@ test("a dialogue that never ends is left after 100 answers", () => {
   const answers = new Answers({ next: "\r" });
   const choices = Array.from({ length: 101 }, (_, n) => answers.take(asked(`next ${n}? `)));
   assert.deepEqual(choices.slice(-2), [{ data: "\r" }, { doubt: "that is the limit" }]);
+});
+
+test("a password is given once to each question, and never where it would be shown", () => {
+  const answers = new Answers({ "(?i)pass": "secret\r" });
+  const hidden = (text) => answers.take({ ...asked(text), hidden: true });
+  assert.deepEqual(
+    [hidden("Password (try 1): "), hidden("Password again: ")],
+    [{ data: "secret\r" }, { data: "secret\r" }],
+  );
+  assert.deepEqual(hidden("Password (try 2): "), { doubt: "it asks again" });
+  assert.deepEqual(answers.take(asked("Password hint: ")), { doubt: "the password would be shown" });
 });

@@ -23,13 +23,15 @@ describe("then", { concurrency: 4 }, () => {
         { data: "echo one >f; false\r", ...patient },
         { command: "cat f", ...patient },
         shell("b"),
-        { id: "a", data: "echo two\r", ...patient },
+        { name: "a", data: "echo two\r", ...patient },
         { action: "stop" },
       ),
     );
     assert.match(reply, /\[a ready\]\n\[ready, status 1\]\none\n\[t1 exit 0\]\n.*\n\[b ready\]\ntwo\n\[a ready\]\n/);
     assert.match(reply, /\[stopped\]\n\[b stopped\]$/);
     assert.match(await call({ action: "list" }), /^other ready .*\[1 running\]$/s);
+    await call(followed({ action: "stream", id: "other" }, { command: "true", ...patient }, "stop"));
+    assert.match(await call({ action: "list" }), /^other ready /);
     for (const steps of ['[{"action":"stop"}]', { action: "stop" }, "stop"])
       assert.match(await call(withThen(shell("c"), steps)), /\[c ready\]\n\[stopped\]$/);
   });
@@ -56,6 +58,8 @@ describe("then", { concurrency: 4 }, () => {
     assert.match(statusOf(unmatched), /no match, 2 of then not run/);
     assert.match(statusOf(await call(followed(start("true", { data: "x" }), touch))), /not typed.*1 of then not run/);
     assert.match(statusOf(await call(followed(start("sleep 99"), touch))), /running, 1 of then not run/);
+    const open = start("printf 'Erase? '; read a", { answers: { Name: "x" } });
+    assert.match(statusOf(await call(followed(open, touch))), /answered 0, 1 of then not run/);
     const ended = await call(followed(start("echo first", { name: "gone" }), { data: "x" }, touch));
     assert.match(
       ended,
@@ -64,6 +68,12 @@ describe("then", { concurrency: 4 }, () => {
     assert.ok(!existsSync(join(dir, "made")));
     await call(followed(start("sleep 99", { timeout: 0 }), { ...touch, timeout: 0 }));
     await eventually("the file", () => existsSync(join(dir, "made")));
+  });
+
+  test("work that has outlasted the default wait is not stopped by a later call", async (t) => {
+    const { call } = await connected(t);
+    const reply = await call(followed({ action: "start", command: "sleep 99" }, "stream", "stop"));
+    assert.equal(reply, "[t1 running]\n[running, 1 of then not run: no timeout was given]");
   });
 
   test("a wrong call among them is refused before the first is made", async (t) => {
