@@ -38,6 +38,24 @@ export const toml: Format = {
 /** Changes the text of the server's table and of those inside it, each with the empty line before it. */
 function changeTables(text: string, section: string, name: string, change: (table: string) => string): string {
   const header = new RegExp(String.raw`^\s*\[\s*["']?${section}["']?\s*\.\s*["']?${name}["']?\s*[.\]]`);
-  const tables = text.split(/(?<=\n)(?=\r?\n[ \t]*\[)|(?<=[^\r\n]\r?\n)(?=[ \t]*\[)/);
-  return tables.map((table) => (header.test(table) ? change(table) : table)).join("");
+  return tablesOf(text)
+    .map((table) => (header.test(table) ? change(table) : table))
+    .join("");
+}
+
+/** A line inside a string or an array can look like a header. It is one only where the text before it is whole. */
+function tablesOf(text: string): string[] {
+  const tables: string[] = [];
+  for (const piece of text.split(/(?<=\n)(?=\r?\n[ \t]*\[)|(?<=[^\r\n]\r?\n)(?=[ \t]*\[)/))
+    tables.push(isWhole(tables.at(-1) ?? "") ? piece : tables.pop() + piece);
+  return tables;
+}
+
+function isWhole(text: string): boolean {
+  try {
+    toml.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -82,6 +82,16 @@ test(
   },
 );
 
+test("--remove takes no line of a TOML string or array for a table's header", LINUX, async (t) => {
+  const { setup, read, write, dir } = scratch(t);
+  const before = `notes = """\nAdd this:\n\n[mcp_servers.terseterm]\ncommand = "x"\n"""\n`;
+  const entry = `\n[mcp_servers.terseterm]\ncommand = "terseterm"\nnote = '''\n[other]\n'''\nrows = [\n  [1],\n]\n`;
+  const after = `\n[profiles.a]\nnotes = '''\n[mcp_servers.terseterm.env]\n'''\n`;
+  write(".codex/config.toml", before + entry + after);
+  assert.equal((await setup("--remove")).stdout, `codex: removed from ${dir}/.codex/config.toml\n`);
+  assert.equal(read(".codex/config.toml"), before + after);
+});
+
 test("an entry for a copy that has moved is mended, and a person's own is kept", LINUX, async (t) => {
   const { setup, read, write, cli, dir } = scratch(t);
   const moved = `[mcp_servers.terseterm]\ncommand = 'node' # mine\nargs = ["/gone/terseterm.mjs", "mcp"]\nenv = { A = "1" }\n`;
