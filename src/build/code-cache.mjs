@@ -10,15 +10,22 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { codeCacheFolder } from "./loader.mjs";
 
-/** V8 takes only bytecode that was made under the same flags: none, or those that the daemon is started with. */
-const FLAGS = [[], ["--max-semi-space-size=16", "--heap-growing-percent=50"]];
 const self = fileURLToPath(import.meta.url);
 
 export async function writeCodeCaches(bundle, parts) {
   rmSync(join(dirname(bundle), "cache"), { recursive: true, force: true });
-  const writers = FLAGS.map((flags) => promisify(execFile)(process.execPath, [...flags, self, bundle]));
+  // V8 takes only bytecode that was made under the same flags: none, or those that the daemon is started with.
+  const flags = await daemonFlags();
+  const flagSets = flags.length > 0 ? [[], flags] : [[]];
+  const writers = flagSets.map((each) => promisify(execFile)(process.execPath, [...each, self, bundle]));
   for (const { child } of writers) child.stdin.end(JSON.stringify(parts));
   await Promise.all(writers);
+}
+
+async function daemonFlags() {
+  const { transform } = await import("esbuild");
+  const { code } = await transform(readFileSync(new URL("../daemon/heap.ts", import.meta.url)), { loader: "ts" });
+  return (await import(`data:text/javascript,${encodeURIComponent(code)}`)).START_FLAGS;
 }
 
 function writeCodeCache(bundle, parts) {

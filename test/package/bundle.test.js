@@ -39,7 +39,7 @@ test("the server and the daemon start from the build's bytecode", async (t) => {
   );
   await box.cli(["start", "a", "true"]);
   const { pid } = JSON.parse((await box.cli(["version", "--json"])).stdout).daemon;
-  const daemonFlags = (await run("ps", ["-o", "args=", "-p", pid])).stdout.match(/ --\S+(?=.*terseterm\.mjs)/g);
+  const daemonFlags = (await run("ps", ["-o", "args=", "-p", pid])).stdout.match(/ --\S+(?=.*terseterm\.mjs)/g) ?? [];
   for (const args of [
     [BUNDLE, "mcp"],
     [...daemonFlags.map((flag) => flag.trim()), BUNDLE, "--server"],

@@ -9,6 +9,7 @@ import { type Env, homeOf, readSettings } from "../../protocol/settings.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
 import { daemonAddress } from "../address.ts";
 import type { DaemonHello } from "../frames.ts";
+import { START_FLAGS } from "../heap.ts";
 import { readLedger } from "../server/ledger.ts";
 import { Remote } from "./remote.ts";
 
@@ -65,14 +66,6 @@ async function greet(env: Env, greeting: { operator: boolean; kill?: boolean }) 
   return { remote, hello };
 }
 
-/** src/build/code-cache.mjs has the same list. */
-const V8_FLAGS = [
-  // What Node 20 and 22 allow. Left alone, Node 24 lets a flood's short-lived garbage take over 100 MB more.
-  "--max-semi-space-size=16",
-  // Left alone, V8 lets the lines that a full log drops pile up to three times all that is live before it collects them.
-  "--heap-growing-percent=50",
-];
-
 /** opencode ends all of a server's descendants when it leaves, so the daemon must not be one. */
 const AS_ORPHAN = process.platform === "win32" ? [] : ["/bin/sh", "-c", '"$@" &', "sh"];
 
@@ -81,7 +74,7 @@ function startDaemon(home: string, env: Env): Promise<void> {
   const [node, bundle] = selfCommand();
   // NODE_OPTIONS is meant for the caller's own programs; an `--inspect` there would open the daemon up.
   const daemonEnv = { ...env, NODE_OPTIONS: undefined, TERSETERM_HOME: home, [MARKER]: DAEMON_MARKER };
-  const [file = "", ...args] = [...AS_ORPHAN, node, ...V8_FLAGS, bundle, "--server"];
+  const [file = "", ...args] = [...AS_ORPHAN, node, ...START_FLAGS, bundle, "--server"];
   const child = spawn(file, args, {
     env: daemonEnv,
     cwd: "/",
