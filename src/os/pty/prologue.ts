@@ -2,8 +2,15 @@
 
 import type { Launch } from "./pty.ts";
 
-/** gpg's agent draws its passphrase dialog on this terminal, and git gives gpg no other way to learn its name. */
-const NAME_THE_TERMINAL = '[ -n "$GPG_TTY" ] || GPG_TTY=$(command -p tty); export GPG_TTY';
+/**
+ * gpg's agent draws its passphrase dialog on this terminal, and git gives gpg no other way to learn its name.
+ * On Linux the loop finds it, without the cost of running `tty`.
+ */
+const NAME_THE_TERMINAL = [
+  '[ -n "$GPG_TTY" ] || for GPG_TTY in /dev/pts/* ""; do [ "$GPG_TTY" -ef /dev/stdin ] && break; done',
+  '[ -n "$GPG_TTY" ] || GPG_TTY=$(command -p tty)',
+  "export GPG_TTY",
+].join("; ");
 /** Variables that one `sh` or another would drop or reset, such as bash's exported functions. */
 const LOST_IN_SH = /^(PS[12]|IFS|OPTIND|\d.*|\w.*\W.*)$/;
 
