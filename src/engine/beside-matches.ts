@@ -42,7 +42,9 @@ export function besideMatches(
 /** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
 async function missedFailures(pattern: Pattern, found: Part[], runs: Run[], context: Context): Promise<Part[]> {
   const matches = found.flatMap((part) => (part.kind === "matches" ? part.matches : []));
-  if (!/fail/i.test(pattern.source) || matches.some(({ text }) => isVerdict(text))) return [];
+  // `failed` alone is a search for the totals.
+  const seeksFailures = pattern.test("fail") || pattern.test("FAILED");
+  if (!seeksFailures || matches.some(({ text }) => isVerdict(text))) return [];
   const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
   return [await searchLog(runs, search, context)].filter((part) => part.matches.length > 0);
 }

@@ -5,7 +5,7 @@ import type { Part } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { repaint } from "./diff.ts";
 import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
-import { headOf, sizeOf } from "./lines.ts";
+import { headOf, sizeOf, withShortRules } from "./lines.ts";
 import { logLines } from "./log.ts";
 import { matchLines, screenMatchLines } from "./matches.ts";
 import { page } from "./page.ts";
@@ -56,6 +56,7 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
   const { room, condense } = occasion;
   const uncut = !Number.isFinite(room);
   const plain = (lines: string[]): Digest => ({ lines, ranges: [] });
+  const tidy = (shown: Digest): Digest => (condense ? { ...shown, lines: shown.lines.map(withShortRules) } : shown);
   /** A remark of ours, which must not mix with the program's text where that goes down a pipe. */
   const aside = (text: string) => {
     if (uncut) notes.push(text);
@@ -64,7 +65,11 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
   switch (part.kind) {
     case "log":
     case "page": {
-      if (part.kind === "page" && !uncut) return yield* page(part, room);
+      if (part.kind === "page" && !uncut) {
+        const shown = yield* page(part, room);
+        // A look back is exact.
+        return part.last === undefined ? shown : tidy(shown);
+      }
       if (part.kind === "log" && !uncut)
         return yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
       const lines: string[] = [];
@@ -91,7 +96,7 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
       ]);
     }
     case "matches":
-      return matchLines(part, room);
+      return tidy(matchLines(part, room));
     case "screen-matches":
       return plain(screenMatchLines(part.matches, room));
     case "screen":

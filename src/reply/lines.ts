@@ -52,6 +52,11 @@ export function withCount(text: string, count: number): string {
   return count < FOLDED_BLANKS ? "\n".repeat(count - 1) : `[blank x${count}]`;
 }
 
+/** A model pays up to two tokens for each character of such a rule. */
+export function withShortRules(text: string): string {
+  return text.replace(/([⎯─━═╌┄]|_ )\1{11,}/g, "$1…");
+}
+
 export function omitted(first: number, last: number, unit = "lines"): string {
   return `[${unit} ${first}-${last} omitted]`;
 }

@@ -88,6 +88,9 @@ test("condensed replies", async (t) => {
       "1:ok 1 net a\n3:not ok 2 net b\n4-  # sent 7, got 5",
     );
     assert.equal(bodyOf(await start("cat tap", { grep: "(?i)fail|error" })), "3:not ok 2 net b\n4-  # sent 7, got 5");
+    assert.equal(bodyOf(await start("cat tap", { grep: "failed" })), "");
+    write("ruled", `${"⎯".repeat(30)} Tests ${"⎯".repeat(30)}\n`);
+    assert.equal(bodyOf(await start("cat ruled", { grep: "Tests" })), "1:⎯… Tests ⎯…");
     assert.equal(bodyOf(await start("cat tap", { name: "tap", grep: "disk" })), "5:ok 3 disk");
   });
 

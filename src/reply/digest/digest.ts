@@ -1,7 +1,7 @@
 // A log in fewer lines. Condensed, it is all but the routine lines if that fits. Else it is a selection.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
-import type { Shown } from "../lines.ts";
+import { type Shown, withShortRules } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { allButRoutine } from "./all-but-routine.ts";
 import { withMarks } from "./marks.ts";
@@ -28,9 +28,6 @@ export interface Digest extends Shown {
 /** What the fixed parts can take, each with a cut mark and a gap. */
 export const SMALLEST_DIGEST_BYTES = 2000;
 
-/** A model pays up to two tokens for each character of such a rule. */
-const RULE = /([⎯─━═╌┄]|_ )\1{11,}/g;
-
 export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps<Digest> {
   const { condense, failed } = occasion;
   const reading = yield* readLog(runs, facts, failed, occasion.asData);
@@ -48,6 +45,6 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
     condense,
     uncounted: reading.skipped !== undefined,
   });
-  const short = condense && !reading.document ? lines.map((line) => line.replace(RULE, "$1…")) : lines;
+  const short = condense && !reading.document ? lines.map(withShortRules) : lines;
   return { lines: [...short, ...closingNotes(reading, excerpt, condense)], ranges, told };
 }
