@@ -4,10 +4,12 @@ import { fileURLToPath } from "node:url";
 
 const TSC = fileURLToPath(new URL("../../node_modules/.bin/tsc", import.meta.url));
 
+/** A test runner quotes the file as it is when it reports, so only a run of this text may give the word. */
+const spelled = (word) => `"${word.slice(0, 2)}" + "${word.slice(2)}"`;
 /** Silent for a while, as real work is, before it prints. */
 const script = (word) => `console.log("begun"); setTimeout(() => console.log("${word}"), 600);\n`;
 const failing = (word) =>
-  `test("sum", async () => { await new Promise((done) => setTimeout(done, 600)); expect("${word}").toBe(""); });\n`;
+  `test("sum", async () => { await new Promise((done) => setTimeout(done, 600)); expect(${spelled(word)}).toBe(""); });\n`;
 
 export const WATCHERS = {
   tsc: {

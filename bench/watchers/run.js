@@ -12,6 +12,9 @@ import { WATCHERS } from "./programs.js";
 const STEPS = Number(process.env.STEPS ?? 34);
 const BUSY = Number(process.env.BUSY ?? 2);
 const TIMEOUT = 30;
+/** A run that has not come this many seconds after the reply is one that the watcher never made. */
+const LATE_RUN = 15;
+const WARNING = /(changed during this run|no run since)[^\n]*$/;
 /** The pause after each edit of a step, in ms: the call comes before the run, within it, after it, or after a second edit. */
 const RHYTHMS = [[0], [400], [2500], [300, 0], [1500, 0]];
 
@@ -27,6 +30,12 @@ async function lagOf(folder, id, callMs) {
       return callMs;
     await sleep(10);
   }
+}
+
+/** `early`: the edit's run is in the log, or comes later. `dropped`: the watcher never makes it. */
+async function whyStale(server, id, word) {
+  await server.call({ action: "stream", id, timeout: LATE_RUN });
+  return (await server.call({ action: "stream", id, grep: word })).includes(word) ? "early" : "dropped";
 }
 
 async function drive(server, name, { command, files, edit }) {
@@ -51,10 +60,11 @@ async function drive(server, name, { command, files, edit }) {
     const word = `edit${edits}x`;
     const { ms, result: reply } = await timed(() => server.call({ action: "stream", id, timeout: TIMEOUT }));
     const finished = /^\[(quiet, watching|running, listening)[^\n]*$/m.test(reply) && ms < TIMEOUT * 1000;
-    const step = { oneCall: finished && reply.includes(word), stale: ms < TIMEOUT * 1000 && !reply.includes(word) };
-    steps.push({ ...step, lagMs: await lagOf(join(server.dir, "traces"), id, ms) });
+    const step = { oneCall: finished && reply.includes(word), warned: WARNING.test(reply) };
+    step.lagMs = await lagOf(join(server.dir, "traces"), id, ms);
+    if (ms < TIMEOUT * 1000 && !reply.includes(word)) step.stale = await whyStale(server, id, word);
+    steps.push(step);
     if (process.env.VERBOSE && !step.oneCall) console.error(`${name}: ${word}, ${Math.round(ms)} ms\n${reply}\n`);
-    if (step.stale) await server.call({ action: "stream", id, timeout: TIMEOUT });
   }
   await server.call({ action: "stop", id });
   return steps;
@@ -62,11 +72,14 @@ async function drive(server, name, { command, files, edit }) {
 
 function summary(steps) {
   const good = steps.filter(({ oneCall }) => oneCall);
-  const stale = steps.filter((step) => step.stale).length;
+  const count = (fits) => steps.filter(fits).length;
   return {
     steps: steps.length,
     oneCall: (100 * good.length) / steps.length,
-    stale,
+    early: count(({ stale }) => stale === "early"),
+    dropped: count(({ stale }) => stale === "dropped"),
+    unwarned: count(({ stale, warned }) => stale === "dropped" && !warned),
+    needless: count(({ stale, warned }) => !stale && warned),
     lagMs: median(good.map(({ lagMs }) => lagMs)),
   };
 }
@@ -95,12 +108,31 @@ for (const [title, probe] of chosenFrom({ probe: "on", blind: "off" })) {
   ]);
   console.log(`${title}, beside ${BUSY} busy processes\n`);
   printTable(
-    ["watcher", "steps", "one call", "from an earlier run", "end to reply, ms"],
-    rows.map(([name, s]) => [name, s.steps, `${s.oneCall.toFixed(1)}%`, s.stale, Math.round(s.lagMs)]),
+    [
+      "watcher",
+      "steps",
+      "one call",
+      "too early",
+      "edit dropped",
+      "of those, no warning",
+      "needless warning",
+      "end to reply, ms",
+    ],
+    rows.map(([name, s]) => [
+      name,
+      s.steps,
+      `${s.oneCall.toFixed(1)}%`,
+      s.early,
+      s.dropped,
+      s.unwarned,
+      s.needless,
+      Math.round(s.lagMs),
+    ]),
   );
   const [, all] = rows.at(-1);
   const missed = [
-    all.stale > 0 && "no reply from an earlier run",
+    all.early > 0 && "no reply before the last edit's run",
+    all.unwarned > 0 && "no reply from an earlier run without a warning",
     all.oneCall < 95 && "95% in one call",
     !(all.lagMs < 1000) && "a median under 1 s",
   ];

@@ -20,7 +20,7 @@ const NOTED_SILENCE_MS = 3000;
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
 export async function answer(
   session: Session,
-  { outcome, noMatch, ports, ending }: Waited,
+  { outcome, noMatch, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
   causedFrom?: number,
@@ -64,7 +64,13 @@ export async function answer(
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
   const silent =
     context.condense && status.state === "running" && !ports ? silenceNotes(parts, outcome.now.calmMs) : [];
-  const notes = [...undrawn, ...silent, ...(unsearched ? ["none in the kept lines"] : []), ...(reading.notes ?? [])];
+  const notes = [
+    ...ofWait,
+    ...undrawn,
+    ...silent,
+    ...(unsearched ? ["none in the kept lines"] : []),
+    ...(reading.notes ?? []),
+  ];
   const result: SessionResult = { kind: "session", session: session.info(status), parts, notes };
   return untyped.length > 0 ? withNotes({ ...result, untyped: true }, untyped) : result;
 }

@@ -21,6 +21,7 @@ import {
 } from "../wait/goals.ts";
 import { CALM } from "../wait/timings.ts";
 import type { Context } from "./actions/context.ts";
+import { LatestRun } from "./latest-run.ts";
 
 export interface Waiting {
   until?: string;
@@ -50,6 +51,7 @@ export interface Waited {
   /** Ports that the reader does not know of, or those of a server that ended the wait. */
   ports?: number[];
   ending?: Status;
+  notes?: string[];
 }
 
 export function secondsOf({ timeout, until, isRead }: Waiting): number {
@@ -70,7 +72,12 @@ export async function waitAsAsked(
   };
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
-  const goals = [goalOf(session, asked, position, until), stopsShort(asked), ...(asked.orElse ? [asked.orElse] : [])];
+  const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined);
+  const goals = [
+    latest.holds(goalOf(session, asked, position, until)),
+    stopsShort(asked),
+    ...(asked.orElse ? [asked.orElse] : []),
+  ];
   const outcome = await waitFor(session, anyOf(...goals), {
     timeoutMs,
     signal: context.signal,
@@ -81,9 +88,10 @@ export async function waitAsAsked(
   const ended = outcome.state === session.ending?.state;
   const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found) && !until.skipped;
   if (ended) return { outcome, noMatch, ending: await session.endedStatus() };
+  const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
-  return { outcome, noMatch, ports };
+  return { outcome, noMatch, ports, notes };
 }
 
 function stopsShort({ typed }: Waiting): Goal {

@@ -8,6 +8,7 @@ import type { Exit, Launch } from "../os/pty/pty.ts";
 import type { Leftovers, SessionInfo, Status } from "../protocol/results.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { Arrivals } from "../read/arrivals.ts";
+import { Edits } from "../read/edits.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { EventStream } from "./event-stream.ts";
 import { HeldError, Hold } from "./hold.ts";
@@ -60,6 +61,7 @@ export class Session {
   /** In milliseconds since 1970. */
   readonly startedAt = Date.now();
   readonly arrivals = new Arrivals();
+  readonly edits = new Edits();
   /** Resolves when `ending` is set. */
   readonly ended: Promise<void>;
   /** Set once the program has ended and all its output is in the log. */
@@ -88,7 +90,14 @@ export class Session {
     this.events = events;
     const { traceFolder, ringBytes, probe } = settings;
     const trace = traceFolder === undefined ? undefined : openTrace(traceFolder);
-    this.terminal = new Terminal({ launch, ringBytes, probe, events, onExit: (exit) => void this.#exited(exit) });
+    this.terminal = new Terminal({
+      launch,
+      command,
+      ringBytes,
+      probe,
+      events,
+      onExit: (exit) => void this.#exited(exit),
+    });
     const { pty, output } = this.terminal;
     if (trace) events.subscribe(trace({ id, pid: pty.pid, command, cols: launch.cols, rows: launch.rows }));
     events.subscribe(({ type, at }) => type === "output" && this.arrivals.note(at, output.transcript));

@@ -15,6 +15,7 @@ import type { EventStream } from "./event-stream.ts";
 
 export interface TerminalOptions {
   launch: Launch;
+  command: string;
   ringBytes: number;
   probe: boolean;
   events: EventStream;
@@ -43,7 +44,7 @@ export class Terminal {
   /** The program has exited, though its last output may still be being worked through. */
   exited = false;
 
-  constructor({ launch, ringBytes, probe, events, onExit }: TerminalOptions) {
+  constructor({ launch, command, ringBytes, probe, events, onExit }: TerminalOptions) {
     this.#events = events;
     this.output = new Output(launch, ringBytes, {
       answer: (text) => {
@@ -55,7 +56,7 @@ export class Terminal {
       mark: (mark) => events.emit({ type: "mark", mark }),
       report: (report) => this.#reported(report),
     });
-    this.state = new WaitState(this.output);
+    this.state = new WaitState(this.output, command);
     events.subscribe((event) => {
       const command = this.state.apply(event);
       if (command) events.emit({ type: "command", command });

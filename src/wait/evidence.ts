@@ -4,10 +4,10 @@ import { type JobSample, type Listener, waitsOnlyForInput } from "../os/probe/pr
 import type { TtyMode } from "../os/pty/tty-mode.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
 import type { Report } from "../terminal/reports.ts";
-import type { Closing } from "./closing-line.ts";
+import { type Closing, closes } from "./closing-line.ts";
 import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
-import { cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
+import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
 import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
 
@@ -72,6 +72,8 @@ export interface Evidence {
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
   knowsClosing: boolean;
+  /** A watcher has stopped at a whole line that may be a run's last. */
+  mayHaveClosed: boolean;
 }
 
 /** Programs say that they are busy at the bottom, above at most two rows of key hints. */
@@ -139,8 +141,9 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     splash: alternate && !state.report && rows.some(isSplash),
     frameOpen,
     report: reportOf(state, sample, known !== undefined && isShellPrompt(cursor.before), at),
-    closing: answered && !alternate ? state.closingLine.of(rows) : undefined,
+    closing: answered && !alternate ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     knowsClosing: state.closingLine.known,
+    mayHaveClosed: answered && cursorText === "" && state.isWatcher && closes(rows),
   };
 }
 

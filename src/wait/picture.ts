@@ -22,6 +22,11 @@ export function rowsOf({ emulator }: Output, tail: Tail): string[] {
   ).flat();
 }
 
+/** The empty lines between the last text and the cursor's line. */
+export function blanksAboveCursor({ first, texts, cursor }: Tail): number {
+  return Math.max(0, cursor.line - first - 1 - texts.findLastIndex(Boolean));
+}
+
 export function cursorRowOf({ emulator }: Output): { text: string; x: number } {
   const buffer = emulator.terminal.buffer.active;
   return { text: buffer.getLine(buffer.baseY + buffer.cursorY)?.translateToString() ?? "", x: buffer.cursorX };

@@ -52,6 +52,8 @@ const RULES: Record<string, Rule> = {
   "unheard marked prompt": (e) => e.job && e.marked === "ours" && e.calmMs >= CALM.unheardMarkedPrompt && "ready",
   // A full-screen display such as `watch` never reads, and never ends.
   display: (e) => !mayRead(e) && e.fullScreen && e.onlyDigitsMs >= TICKS.clock && !e.saysBusy && "quiet",
+  "silent watcher": (e) =>
+    e.mayHaveClosed && !e.fullScreen && (!e.job || polls(e)) && e.calmMs >= CALM.doubtfulWatcher && "quiet",
   "not reading": (e) => !mayRead(e) && "working",
 
   // The kernel cannot tell.
@@ -173,8 +175,13 @@ function hasClosed(e: Evidence): boolean {
   if (!closing || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
   if (closing === "said") return true;
   // A line that was merely rested on may also stand before a prompt, a long sleep or a request.
-  const polls = job?.longestTimerMs !== undefined && e.longestTimerMs <= TIMER.filePoll;
-  return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls);
+  return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls(e));
+}
+
+/** It only takes short naps. Go sleeps on whichever thread is free, so a look may find the main one without a timer. */
+function polls({ job, longestTimerMs }: Evidence): boolean {
+  const naps = job?.longestTimerMs !== undefined || (longestTimerMs > 0 && job?.working.length === 0);
+  return naps && longestTimerMs <= TIMER.filePoll;
 }
 
 /** The closing line is the last run's, and the next has begun without a word. */

@@ -2,15 +2,16 @@
 
 import type { Output } from "../terminal/output.ts";
 import { ClosingLine } from "./closing-line.ts";
-import type { EventOf, SessionEvent, ShellCommand } from "./events.ts";
+import type { EventOf, SessionEvent, ShellCommand, Verdict } from "./events.ts";
 import { interrupts, isEditing, isFresh, type LastInput, nextInput, UNTOUCHED } from "./last-input.ts";
 import { afterSample, type PendingInput, withWrite } from "./pending-input.ts";
-import { isDrawn, rowsOf } from "./picture.ts";
+import { blanksAboveCursor, isDrawn, rowsOf } from "./picture.ts";
 import { Prompts } from "./prompts.ts";
+import { Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
-import { CALM, SINCE_INPUT, TICKS } from "./timings.ts";
-import { isShellPrompt, looksLikePrompt } from "./wording.ts";
+import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
+import { asksToWatch, isShellPrompt, looksLikePrompt } from "./wording.ts";
 
 const ACTIVITY = ["output", "write", "signal", "resize"];
 
@@ -24,6 +25,7 @@ export class WaitState {
   responded = false;
   /** When the last byte went in either direction, or the program was signalled or resized. */
   activeAt = 0;
+  outputAt = 0;
   /** When the last piece of the input was written. */
   typedAt = 0;
   /** The program draws an input box: it takes pastes, and has had a line's Enter held back for it. */
@@ -43,18 +45,30 @@ export class WaitState {
   closingLine = new ClosingLine();
   /** The program has been seen to rest between two runs. */
   watches = false;
+  runs = new Runs();
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
   /** The longest timer that the job has been seen with since its last output. */
   longestTimerMs = 0;
   /** The program has been seen to want input since it last got some. */
   #answered = false;
-  #outputAt = 0;
+  /** Some verdict on this program has been `watching`. */
+  #hasWatched = false;
+  readonly #command: string;
   /** A wait has ended since the last output. */
   #replied = false;
+  /** The verdict was `quiet` at that reply; and when the next wait began, once it has. */
+  #guess: { waitedFrom?: number } | undefined;
+  #verdict: Verdict = "working";
 
-  constructor(output: Output) {
+  constructor(output: Output, command: string) {
     this.output = output;
+    this.#command = command;
+  }
+
+  /** The program has been seen to watch, or its command asks it to. */
+  get isWatcher(): boolean {
+    return this.#hasWatched || asksToWatch(this.shell.running?.text ?? this.#command);
   }
 
   /** Returns the shell command that this event completes. */
@@ -65,8 +79,10 @@ export class WaitState {
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
     else if (event.type === "write") this.#written(event);
-    else if (event.type === "reply") this.#replied = true;
+    else if (event.type === "reply") this.#onReply();
     else if (event.type === "signal") this.signalledAt = event.at;
+    if (event.type === "output" && this.runs.beganAt !== undefined && this.isWatcher)
+      this.runs.see(event.text, event.at);
     if (event.type === "write") this.wroteAt = event.at;
     if (ACTIVITY.includes(event.type)) this.activeAt = event.at;
     return undefined;
@@ -75,10 +91,11 @@ export class WaitState {
   /** A pause that output ends by itself tells what the picture before it was. */
   #beforeOutput(at: number): void {
     const { output } = this;
-    const pausedMs = at - this.#outputAt;
-    const unasked = this.responded && this.activeAt === this.#outputAt;
-    const replied = this.#replied;
-    this.#outputAt = at;
+    const pausedMs = at - this.outputAt;
+    const unasked = this.responded && this.activeAt === this.outputAt;
+    // The run that an edit sets off begins soon after the next call at the latest. Otherwise the guess was wrong.
+    const replied = this.#replied && at - (this.#guess?.waitedFrom ?? at) <= LATE_RUN_MS;
+    this.outputAt = at;
     this.responded = true;
     this.#replied = false;
     this.longestTimerMs = 0;
@@ -89,8 +106,18 @@ export class WaitState {
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
     const long = pausedMs >= CALM.plainPrompt;
-    if (cursor.before === "" && (long || replied)) this.closingLine.rested(rowsOf(output, tail), pausedMs, replied);
+    if (cursor.before === "" && (long || replied)) {
+      const rows = rowsOf(output, tail);
+      const blanks = blanksAboveCursor(tail);
+      if (replied || this.closingLine.of(rows, blanks)) this.runs.rested({ from: at - pausedMs, to: at });
+      this.closingLine.rested(rows, blanks, pausedMs, replied);
+    }
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
+  }
+
+  #onReply(): void {
+    this.#replied = true;
+    this.#guess = this.#verdict === "quiet" ? {} : undefined;
   }
 
   #marked({ mark, at }: EventOf<"mark">): ShellCommand | undefined {
@@ -113,6 +140,7 @@ export class WaitState {
     if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });
     this.responded = this.#answered = this.reportedWork = false;
     this.ticking = new TickingScreen();
+    this.runs.typed(at);
   }
 
   #written(event: EventOf<"write">): void {
@@ -135,12 +163,15 @@ export class WaitState {
   }
 
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
+    this.#verdict = verdict;
+    if (this.#guess) this.#guess.waitedFrom ??= at;
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);
     if (verdict === "working" && sample.job?.busy && at - this.activeAt >= CALM.afterWork) this.workedAt = at;
     if (verdict === "working") return;
     this.watches = verdict === "watching";
+    this.#hasWatched ||= this.watches;
     const { cursor } = this.output.transcript.tail();
     const listener = sample.job?.listener;
     if (verdict !== "watching" && isFresh(this.input, cursor) && !isDrawn(this.output, cursor)) {
@@ -155,7 +186,8 @@ export class WaitState {
 
   #forgetProgram(): void {
     this.report = undefined;
-    this.watches = false;
+    this.watches = this.#hasWatched = false;
+    this.runs = new Runs();
     this.hasInputBox = false;
     this.closingLine = new ClosingLine();
   }

@@ -119,6 +119,9 @@ export const AFTER_REPORT_MS = 1500;
 /** An edit made just before a call has set its run off within this. */
 export const EDIT_MS = 700;
 
+/** An edit that a file's time shows gets this long to set a run off. The slowest common poll, esbuild's, takes 2 s. */
+export const LATE_RUN_MS = 2500;
+
 /** How long a wait goes on after `until` has matched. A screen may be only half drawn at the match. */
 export const AFTER_MATCH = { log: { calmMs: 25, mostMs: 150 }, screen: { calmMs: 150, mostMs: 1000 } } as const;
 

@@ -55,7 +55,7 @@ export function* replay({ header, events }: ReturnType<typeof readTrace>): Gener
   const ignore = () => {};
   const mark = (seen: EventOf<"mark">["mark"]) => void state.apply({ type: "mark", mark: seen, at });
   const output = new Output(header, LIMITS.ringBytes, { answer: ignore, shown: ignore, flow: ignore, mark });
-  const state = new WaitState(output);
+  const state = new WaitState(output, header.command);
   try {
     for (const event of events) {
       at = event.at;

@@ -20,7 +20,10 @@ const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
-  /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b/i;
+  /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
+/** `tsx watch`, `--watchAll`, `watch.py`; but no folder of that name, and no flag that turns it off. */
+const ASKS_TO_WATCH = /(?<!no-)\bwatch\w*(?![\w/\\]|[= ]false)/i;
+const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
 /** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
 const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;
 
@@ -42,6 +45,12 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);
+export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
+
+/** Without clock times and durations, which differ from run to run. */
+export function withoutTimes(text: string): string {
+  return text.replace(TIMES, "");
+}
 
 /** Programs pad and wrap what they echo, so text is compared without its spaces. */
 export function squeeze(text: string): string {

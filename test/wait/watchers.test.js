@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connected, PROBING, ROOT, statusOf } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 
@@ -22,6 +23,23 @@ while True:
         print("result", text, "\\n${closing}", flush=True)
         open("ran-" + text, "w").close()
     time.sleep(0.1)`;
+
+/** Overlooks a change that comes during a run, as jest does. A run lasts until the test lets it go, and writes a file like its source. */
+const DROPS = `
+import os, time
+last = None
+while True:
+    text = open("a.src").read()
+    if text and text != last:
+        print("checking all", text, flush=True)
+        while not os.path.exists("../go-" + text): time.sleep(0.02)
+        open("out.src", "w").write(text)
+        last = open("a.src").read()
+        print("result", text, "\\nWaiting for changes", flush=True)
+        open("../ran-" + text, "w").close()
+    time.sleep(0.1)`;
+/** A file's time is that of the kernel's last tick. */
+const FILE_CLOCK_MS = 30;
 
 describe("watchers", { concurrency: 4 }, () => {
   test("one call gives the next finished run, whenever that began or ended", needs("python3"), async (t) => {
@@ -99,6 +117,95 @@ describe("watchers", { concurrency: 4 }, () => {
     write("source", "");
     const run = await call({ action: "stream", id: "t1", ...(PROBING ? patient : { until: "built", ...patient }) });
     assert.equal(run, `building\nbuilt\n${PROBING ? "[quiet, watching]" : "[matched]"}`);
+  });
+
+  test("a run that lacks an edit says so, and the watcher's own files are no edits", needs("python3"), async (t) => {
+    const { dir, write, start, call } = await connected(t);
+    const look = (more) => call({ action: "stream", id: "t1", ...patient, ...more });
+    const has = (name) => eventually(name, () => existsSync(join(dir, name)));
+    write("app/a.src", "a");
+    write("go-a", "");
+    write("drops.py", DROPS);
+    await start("python3 ../drops.py", { cwd: join(dir, "app"), ...patient });
+    const edit = async (text, meanwhile) => {
+      write("app/a.src", text);
+      await eventually("the run has begun", async () =>
+        (await call({ action: "stdout", id: "t1" })).includes(`checking all ${text}`),
+      );
+      if (meanwhile) await sleep(FILE_CLOCK_MS).then(meanwhile);
+      write(`go-${text}`, "");
+      await has(`ran-${text}`);
+    };
+    await edit("b");
+    assert.match(await look(), /result b\n.*\n\[quiet, watching\]$/);
+    await edit("c", () => write("app/a.src", "lost"));
+    assert.match(
+      await look(),
+      /result c\n.*\n\[quiet, watching, "a.src" changed during this run: save it again to be sure\]$/,
+    );
+    await edit("d", () => write("app/b.src", "lost"));
+    assert.match(
+      await look({ until: "Waiting" }),
+      /result d\n.*\n\[matched, watching, "b.src" changed during this run/,
+    );
+    write("app/notes.md", "");
+    assert.equal(await look({ timeout: 0.5 }), '[quiet, watching, no run since "notes.md" changed]');
+    await edit("e");
+    assert.match(await look(), /result e\n.*\n\[quiet, watching\]$/);
+  });
+
+  test("an unread run is not taken for that of an edit which the watcher is slow to see", async (t) => {
+    const { dir, write, call } = await connected(t);
+    const script = `
+      const fs = require("fs");
+      const run = () => {
+        const text = fs.readFileSync("a.src", "utf8");
+        console.log("checking\\nresult " + text + "\\nWaiting for changes");
+      };
+      let timer;
+      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(run, 1500)));
+      setInterval(() => {}, 100);
+      run();`;
+    write("app/a.src", "a");
+    await call({ action: "start", args: [process.execPath, "-e", script], cwd: join(dir, "app"), ...patient });
+    write("app/a.src", "b");
+    await eventually("the run is over", async () => (await call({ action: "stdout", id: "t1" })).includes("result b"));
+    await sleep(FILE_CLOCK_MS);
+    write("app/a.src", "c");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /result c\n.*\n\[quiet, watching\]$/);
+  });
+
+  test("empty lines under the closing line are the start of the next run", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    write("source", "a");
+    const script = polling("Waiting for changes").replace("checking...", "").replace("0.7", "1.5");
+    await start(`python3 ${write("blank.py", script)}`, patient);
+    write("source", "b");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /result b\n.*\n\[quiet, watching\]$/);
+  });
+
+  test("a poller that is asked to watch is quiet in the end, with no closing line", needs("python3"), async (t) => {
+    const { write, start } = await connected(t);
+    write("source", "a");
+    const command = `python3 ${write("poll.py", polling("ok"))}`;
+    const [asked, unasked] = await Promise.all([
+      start(`${command} --watch`, { name: "a", ...patient }),
+      start(`${command} --watch=false`, { name: "b", timeout: 8 }),
+    ]);
+    assert.deepEqual([asked, unasked].map(statusOf), ["[a quiet]", "[b running]"]);
+  });
+
+  test("a long pause within a run, though taken for its end, is no closing line", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t, { TERSETERM_PROBE: "off" });
+    const look = () => call({ action: "stream", id: "t1", ...patient });
+    write("source", "a");
+    const script = polling("Waiting for changes")
+      .replace("checking...", "part 1\\npart 2")
+      .replace("0.7", '9 if text == "a" else 1.5');
+    assert.equal(await start(`python3 ${write("w.py", script)} --watch`, patient), "part 1\npart 2\n[t1 quiet]");
+    assert.match(await look(), /^result a\n/);
+    write("source", "b");
+    assert.match(await look(), /result b\n.*\n\[quiet, watching\]$/);
   });
 
   test("tsc --watch", async (t) => {

@@ -1,0 +1,78 @@
+// Keeps a wait from ending on a watcher's run that is older than an edit, and says so where no later run comes.
+
+import { changedFiles } from "../os/changed-files.ts";
+import { quote } from "../protocol/errors.ts";
+import type { Look } from "../read/edits.ts";
+import type { Session } from "../session/session.ts";
+import type { Outcome } from "../session/wait.ts";
+import type { Goal } from "../wait/goals.ts";
+import type { Observation } from "../wait/observation.ts";
+import { EDIT_MS, LATE_RUN_MS } from "../wait/timings.ts";
+
+const PATH_CHARS = 80;
+
+/** For one wait. `isRead`: it typed nothing, so what it waits for may be the effect of an edit. */
+export class LatestRun {
+  readonly #session: Session;
+  readonly #isRead: boolean;
+  readonly #calledAt: number;
+  #last: { look: Look; at: number } | undefined;
+
+  constructor(session: Session, isRead: boolean) {
+    this.#session = session;
+    this.#isRead = isRead;
+    this.#calledAt = session.events.now();
+  }
+
+  /** `goal`, but not while a run may be about to begin. */
+  holds(goal: Goal): Goal {
+    const { state } = this.#session.terminal;
+    return async (now, last) => {
+      const reached = await goal(now, last);
+      if (!reached || last || !this.#isRead || !this.#rests(now, reached.ports !== undefined)) return reached;
+      const watches = state.isWatcher || Boolean(now.sample.job?.fileWatchers.length);
+      if (watches && now.at - this.#calledAt < EDIT_MS) return undefined;
+      const look = await this.#look();
+      const missed = this.#session.edits.missed(look);
+      // Without a sign that it is a watcher, its output says nothing of when a run began.
+      const due = missed && (watches || !missed.during) && now.at < Math.max(missed.at, look.outputAt) + LATE_RUN_MS;
+      return due || state.outputAt > now.at ? undefined : reached;
+    };
+  }
+
+  /** For the status line, once the wait has ended. */
+  async notes({ now, state, ports }: Outcome): Promise<string[]> {
+    const { edits, terminal } = this.#session;
+    const isOver = state === "matched" || this.#rests(now, ports !== undefined);
+    if (isOver && terminal.state.isWatcher && now.verdict !== "ready") await this.#look();
+    if (!this.#last) return [];
+    const missed = isOver && terminal.state.isWatcher ? edits.missed(this.#last.look) : undefined;
+    edits.learn(this.#last.look, this.#last.at);
+    if (!missed) return [];
+    const path = quote(missed.path, PATH_CHARS);
+    return [
+      missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
+    ];
+  }
+
+  /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */
+  #rests({ verdict }: Observation, listens: boolean): boolean {
+    if (verdict === "watching") return true;
+    const { output, runs, isWatcher } = this.#session.terminal.state;
+    if ((verdict !== "quiet" && !listens) || output.emulator.modes.alternate) return false;
+    return (isWatcher || runs.rests.length > 0) && output.transcript.tail().cursor.before === "";
+  }
+
+  /** The files are looked at once for each silence. */
+  async #look(): Promise<Look> {
+    const { cwd, edits, events, terminal } = this.#session;
+    const { runs, outputAt } = terminal.state;
+    if (this.#last?.look.outputAt === outputAt) return this.#last.look;
+    const at = events.now();
+    const epoch = Date.now() - at;
+    const files = await changedFiles(cwd, epoch + edits.since);
+    const changes = files.map(({ path, changedAt }) => ({ path, at: changedAt - epoch }));
+    this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt }, at };
+    return this.#last.look;
+  }
+}

@@ -1,0 +1,47 @@
+// The files under a folder that have changed lately, as far as a short look at their times finds them.
+
+import { lstat, readdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+
+export interface ChangedFile {
+  /** From the folder. */
+  path: string;
+  /** In milliseconds since 1970. */
+  changedAt: number;
+}
+
+/** A larger tree is looked at from the top down, as far as these allow. A disk that hangs holds no reply up. */
+const MOST = { entries: 3000, ms: 250 };
+/** Hidden names, editors' backups, and the usual folders of dependencies and of what is built. */
+const NO_SOURCE = /^\.|~$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
+
+export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
+  // These are no project's folders, and macOS asks the user before a program may look into some of what they hold.
+  if (folder === homedir() || folder === dirname(folder)) return [];
+  const changed: ChangedFile[] = [];
+  const folders = [""];
+  let left = MOST.entries;
+
+  async function check(path: string): Promise<void> {
+    const changedAt = (await lstat(join(folder, path)).catch(() => undefined))?.mtimeMs ?? 0;
+    if (changedAt > since && changedAt <= Date.now() + 1) changed.push({ path, changedAt });
+  }
+  async function walk(): Promise<void> {
+    for (const inner of folders) {
+      if (left <= 0) return;
+      const all = await readdir(join(folder, inner), { withFileTypes: true }).catch(() => []);
+      const entries = all.filter(({ name }) => !NO_SOURCE.test(name)).slice(0, Math.max(0, left));
+      left -= entries.length;
+      folders.push(...entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(inner, name)));
+      await Promise.all(entries.filter((entry) => entry.isFile()).map(({ name }) => check(join(inner, name))));
+    }
+  }
+
+  await new Promise((resolve) => {
+    const timer = setTimeout(resolve, MOST.ms);
+    void walk().then(() => resolve(clearTimeout(timer)));
+  });
+  left = 0;
+  return [...changed];
+}

@@ -1,0 +1,78 @@
+// Tells from the times of a watcher's files whether its last run may lack an edit. Watchers start late, and some drop a
+// change that comes during a run. Times are on the session's clock.
+
+import { extname, sep } from "node:path";
+import type { Runs } from "../wait/runs.ts";
+import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
+
+export interface Change {
+  path: string;
+  at: number;
+}
+
+/** What there is to go by when a wait is about to end. */
+export interface Look {
+  changes: Change[];
+  runs: Pick<Runs, "rests" | "beganAt">;
+  /** The last output, and the start of the wait. */
+  outputAt: number;
+  calledAt: number;
+}
+
+export interface MissedEdit extends Change {
+  /** The run was under way, so it may have read the file before the change or after it. */
+  during: boolean;
+}
+
+/** A watcher that gives its output a new name each time must not fill the memory. */
+const MOST_PATHS = 1000;
+
+/** A watcher writes files too. What is an edit is learned from the changes that have set runs off. */
+export class Edits {
+  /** Changes up to here have been accounted for. */
+  since = 0;
+  readonly #sourceKinds = new Set<string>();
+  /** `output`: it was written during a wait. `reported`: once is enough for a file that has never set a run off. */
+  readonly #roles = new Map<string, "source" | "output" | "reported">();
+
+  /** The latest edit that came after the last run began. */
+  missed(look: Look): MissedEdit | undefined {
+    const { changes, runs, outputAt, calledAt } = look;
+    const kinds = new Set([...this.#sourceKinds, ...this.#triggers(look).map(kindOf)]);
+    const edits = changes.filter(({ path, at }) => at < calledAt && (this.#roles.get(path) ?? "source") === "source");
+    const [last] = edits
+      .filter((edit) => edit.at > (runs.beganAt ?? outputAt) && (edits.length === 1 || kinds.has(kindOf(edit))))
+      .sort((a, b) => b.at - a.at);
+    return last && { ...last, during: last.at <= outputAt };
+  }
+
+  /** The wait has ended on this look, which was taken `at`. */
+  learn(look: Look, at: number): void {
+    const reported = this.missed(look)?.path;
+    if (this.#roles.size > MOST_PATHS) this.#roles.clear();
+    for (const trigger of this.#triggers(look)) {
+      this.#roles.set(trigger.path, "source");
+      this.#sourceKinds.add(kindOf(trigger));
+    }
+    for (const change of look.changes.filter(({ path }) => !this.#roles.has(path))) {
+      if (change.at >= look.calledAt) this.#roles.set(change.path, "output");
+      else if (change.path === reported) this.#roles.set(change.path, "reported");
+    }
+    this.since = at;
+  }
+
+  /** A watcher may write its output before its first word, so what is known to be output has set nothing off. */
+  #triggers({ changes, runs }: Look): Change[] {
+    return changes.filter((change) => this.#roles.get(change.path) !== "output" && precedesRun(change, runs));
+  }
+}
+
+/** What is written just after a run's last words is still that run's. */
+function precedesRun({ at }: Change, { rests }: Look["runs"]): boolean {
+  return rests.some(({ from, to }) => at >= Math.max(from + CALM.watcher, to - LATE_RUN_MS) && at <= to);
+}
+
+/** Sources and what is made of them differ in their top folder or their ending. */
+function kindOf({ path }: Change): string {
+  return path.slice(0, path.indexOf(sep) + 1) + extname(path);
+}
