@@ -6,6 +6,7 @@ import { encodedCommand } from "../shell/powershell.ts";
 import type { System } from "../system.ts";
 import { argvOf, numbersIn, readProc, statOf, targetOf } from "./procfs.ts";
 import { hintOf, tagOf } from "./tag.ts";
+import { lowestPidSince, type PidMark, pidCounters } from "./young-pids.ts";
 
 export interface Process {
   pid: number;
@@ -40,28 +41,32 @@ const CIM = `Get-CimInstance Win32_Process -Property ProcessId,ParentProcessId,C
   }
 }`;
 
-/** The listing that is being made, and the one that will be begun after it. */
-const queues = new WeakMap<System, { last: Promise<unknown>; next?: Promise<Process[]> }>();
+type Marks = (PidMark | undefined)[];
+
+/** The listing that is being made, and the one that will be begun after it, with the marks of those who wait for that. */
+const queues = new WeakMap<System, { last: Promise<unknown>; next?: Promise<Process[]>; marks: Marks }>();
 
 /**
  * Processes that are alive (zombies are not), leaving out any that started before `since`. The listing is begun after
  * the call, and serves all who have asked by then: stopping 256 sessions must not cost 256 of them at each step.
+ * With a `mark`, processes that were made before that one may be left out too.
  */
-export async function listProcesses(since: number, system: System): Promise<Process[]> {
-  const queue = queues.get(system) ?? { last: Promise.resolve() };
+export async function listProcesses(since: number, system: System, mark?: PidMark): Promise<Process[]> {
+  const queue = queues.get(system) ?? { last: Promise.resolve(), marks: [] };
   queues.set(system, queue);
+  queue.marks.push(mark);
   queue.next ??= queue.last
     .then(() => nextTurn())
     .then(() => {
       queue.next = undefined;
-      return listAll(system);
+      return listAll(system, queue.marks.splice(0));
     });
   queue.last = queue.next.catch(() => {});
   return (await queue.next).filter(({ started }) => started >= since);
 }
 
-async function listAll(system: System): Promise<Process[]> {
-  if (system.platform === "linux") return fromProcfs();
+async function listAll(system: System, marks: Marks): Promise<Process[]> {
+  if (system.platform === "linux") return fromProcfs(marks);
   if (system.platform !== "win32") return parsePs(await system.outputOf("ps", ["-axwwE", "-o", PS_COLUMNS]));
   return parseCim(await system.outputOf("powershell", ["-NoProfile", "-NonInteractive", ...encodedCommand(CIM)]));
 }
@@ -86,13 +91,19 @@ export function birthOf(pid: number, { platform }: System): number {
   return platform === "win32" ? Date.now() - 50 : 0;
 }
 
-function fromProcfs(): Process[] {
-  return numbersIn("").flatMap((pid) => {
-    const stat = statOf(pid);
+function fromProcfs(marks: Marks): Process[] {
+  const pids = numbersIn("");
+  const now = pidCounters();
+  const lowest = Math.min(...marks.map((mark) => lowestPidSince(mark, now)));
+  return pids.flatMap((pid) => {
+    const stat = pid >= lowest && statOf(pid);
     if (!stat || (stat.state === "Z" && stat.threads <= 1)) return [];
     const streams = once(() => [0, 1, 2].map((fd) => targetOf(pid, fd)));
     return {
-      ...stat,
+      pid,
+      parent: stat.parent,
+      started: stat.started,
+      name: stat.name,
       sid: stat.session,
       attached: stat.foreground !== -1,
       commandLine: () => argvOf(pid).join(" "),

@@ -8,6 +8,7 @@ import { serversInUse } from "./connections.ts";
 import { familiesOf, without } from "./families.ts";
 import { type Owned, Ownership, type Root } from "./ownership.ts";
 import { birthOf, listIfOrphaned, listProcesses, type Process } from "./process-table.ts";
+import { forkCount, type PidMark } from "./young-pids.ts";
 
 export type Leader = Pick<Pty, "pid" | "device" | "departure" | "close">;
 
@@ -31,6 +32,7 @@ export class ProcessTree {
   readonly #ownership: Ownership;
   readonly #leader: Leader | undefined;
   readonly #since: number;
+  readonly #mark: PidMark | undefined;
   readonly #startedAt = Date.now();
   #leaderExited = false;
 
@@ -40,6 +42,7 @@ export class ProcessTree {
     this.#ownership = new Ownership(marker);
     this.#leader = leader;
     this.#since = leader ? birthOf(leader.pid, system) : 0;
+    if (leader && system.platform === "linux") this.#mark = { pid: leader.pid, forks: forkCount() };
   }
 
   /** Takes a last look by the leader's pid and terminal, before either can be somebody else's. */
@@ -133,7 +136,7 @@ export class ProcessTree {
   }
 
   async #find(last?: Root): Promise<Owned> {
-    const all = await listProcesses(this.#since, this.system);
+    const all = await listProcesses(this.#since, this.system, this.#mark);
     const root = this.#root();
     const owned = this.#ownership.among(all, last ?? root, all.length > 0);
     // A live leader is in any listing that a tool managed to make. Without one, it can still be ended itself.
