@@ -147,6 +147,8 @@ test("any file is either refused in one line or becomes a valid cast", async () 
   const property = fc.asyncProperty(header, fc.array(line), damage, async (more, lines, changes) => {
     const bytes = Buffer.from(castOf(lines, more));
     for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
+    // ext4 flushes a file that is written over.
+    rmSync(path, { force: true });
     writeFileSync(path, bytes);
     let written = "";
     try {

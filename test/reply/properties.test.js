@@ -162,8 +162,8 @@ const wideRows = fc.array(
   { minLength: 1, maxLength: 120, size: "max" },
 );
 const keep = fc.constantFrom("start", "end");
-const matchesIn = ({ texts, first }, id) =>
-  texts.map((text, n) => ({ id, line: first + n, text, index: [...text].slice(0, text.length / 3).join("").length }));
+const matchesIn = ({ texts, first }) =>
+  texts.map((text, n) => ({ line: first + n, text, index: [...text].slice(0, text.length / 3).join("").length }));
 const bodies = fc.oneof(
   logs.map(({ runs, first }) => [
     { kind: "gone", first: 1, last: first - 1 },
@@ -172,14 +172,15 @@ const bodies = fc.oneof(
   fc
     .tuple(logs, keep, fc.nat(3000))
     .map(([{ runs }, keep, column]) => [{ kind: "page", runs, keep, column: column + 1 }]),
-  fc.tuple(logs, keep, fc.integer({ min: 1, max: 20 })).map(([log, keep, sessions]) =>
-    Array.from({ length: sessions }, (_, n) => ({
+  fc.tuple(logs, keep, fc.integer({ min: 1, max: 20 })).map(([log, keep, sessions]) => {
+    const matches = matchesIn(log);
+    return Array.from({ length: sessions }, (_, n) => ({
       kind: "matches",
-      matches: matchesIn(log, `${"n".repeat(60)}${n}`),
+      matches: matches.map((match) => ({ id: `${"n".repeat(60)}${n}`, ...match })),
       keep,
       more: 9,
-    })),
-  ),
+    }));
+  }),
   fc
     .tuple(wideRows, fc.option(fc.integer({ min: 1, max: 200 }), { nil: undefined }))
     .map(([rows, last]) => [{ kind: "screen", screen: screenOf(rows), last }]),

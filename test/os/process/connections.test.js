@@ -55,7 +55,10 @@ test("a detached child of su - is counted and named", { ...LINUX, ...asRoot }, a
   const box = await connected(t);
   const inner = "setsid sleep 600 </dev/null >/dev/null 2>&1 & echo $!";
   await box.start("sleep 600", { timeout: 0 });
-  const reply = await box.start(`su - nobody -s /bin/sh -c '${inner}' > pid 2>&1`, { until: "never printed" });
+  // A child that is slow to redirect its input would still have the terminal, which is a proof.
+  const reply = await box.start(`su - nobody -s /bin/sh -c '${inner}' </dev/null >pid 2>&1`, {
+    until: "never printed",
+  });
   const pid = owned(box, Number(await eventually("its pid", () => /^\d+$/m.exec(read(box, "pid"))?.[0])));
   assert.equal(reply, "[t2 exit 0, no match, 1 still running]");
   assert.equal(await box.call({ action: "stop", id: "t1" }), "[stopped]");
