@@ -116,8 +116,19 @@ export class Terminal {
 
   /** Brings the log and the screen up to all that the program has written by now. */
   catchUp(): Promise<void> {
-    if (!this.output.behind) this.pty.drain();
+    if (this.output.behind) return this.#catchUpFromBehind();
+    this.pty.drain();
     return this.output.settled(CATCH_UP_MS);
+  }
+
+  /** The pty has not been read meanwhile, so the backlog is not the last of the output. It is worked off first, to stay bounded. */
+  async #catchUpFromBehind(): Promise<void> {
+    const { end } = this.output;
+    const deadline = performance.now() + CATCH_UP_MS;
+    await this.output.settled(CATCH_UP_MS);
+    if (this.output.fed < end) return;
+    this.pty.drain();
+    await this.output.settled(deadline - performance.now());
   }
 
   /** The terminal's mode: from the session's past where that is plain, and otherwise from `stty`. `pid`: who is listening. */
