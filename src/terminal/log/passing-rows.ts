@@ -114,7 +114,9 @@ export class PassingRows {
   #redrawn({ before, after }: Frames, wiped: boolean): void {
     const flow = this.#flow;
     const old = flow ? before.slice(flow.top, flow.bottom + 1) : [];
-    const lost = worded(old.filter((text) => !after.includes(text)));
+    // A row is still there if another pane has only been drawn beside it.
+    const hasGrown = (text: string, n: number) => /[│┃║|]$/.test(text) && after[(flow?.top ?? 0) + n]?.startsWith(text);
+    const lost = worded(old.filter((text, n) => !after.includes(text) && !hasGrown(text, n)));
     const fuller = worded(after).length > worded(before).length;
     if (lost.length >= FEWEST_ROWS && lost.length > worded(old).length - FEWEST_ROWS && (this.#view || fuller)) {
       const gone = old.filter((text) => !text || !after.includes(text));

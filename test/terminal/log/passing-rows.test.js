@@ -74,6 +74,13 @@ test("a view that skips ahead keeps what it showed, and the place is known", asy
   assert.equal(output.transcript.jumpedAfter, 12);
 });
 
+test("a pane is not lost when a second is drawn beside it", async () => {
+  const left = numbered(8).map((text) => `${text} |`);
+  const both = [...left.map((text) => `${text} same`), "status"];
+  const frames = [left.slice(0, 1), left, both].map((rows) => `${placed(rows)}\x1b[?25h\x1b[?25l`);
+  assert.deepEqual(linesOf(await feed(outputOf(SIZE), ENTER + frames.join(""), [10_000])), []);
+});
+
 test("a table that is sorted again, and a picture that is only replaced, leave nothing", async () => {
   const process = (pid, cpu) => `${pid} root 20 0 ${cpu}.0 0.1 worker`;
   const idle = [1, 2, 3, 4, 5, 6, 7, 8].map((pid) => process(pid, 0));
