@@ -31,7 +31,7 @@ export function besideMatches(
   const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
 
   return async (found: Part[], isTrimmed: boolean): Promise<Part[]> => {
-    const all = isTrimmed ? found : [...found, ...(await missedFailures(pattern, found, runs, context))];
+    const all = isTrimmed ? found : await withFailures(found, pattern, runs, context);
     if (failed && runs.length > 0 && !hasMatches(all))
       return [...all, { kind: "page", runs, keep: "end", last: CAUSE_LINES }];
     const isShown = all.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line));
@@ -40,11 +40,15 @@ export function besideMatches(
 }
 
 /** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
-async function missedFailures(pattern: Pattern, found: Part[], runs: Run[], context: Context): Promise<Part[]> {
-  const matches = found.flatMap((part) => (part.kind === "matches" ? part.matches : []));
+async function withFailures(found: Part[], pattern: Pattern, runs: Run[], context: Context): Promise<Part[]> {
+  const own = found.findLast((part) => part.kind === "matches");
   // `failed` alone is a search for the totals.
   const seeksFailures = pattern.test("fail") || pattern.test("FAILED");
-  if (!seeksFailures || matches.some(({ text }) => isVerdict(text))) return [];
+  if (!own || own.more > 0 || !seeksFailures || own.matches.some(({ text }) => isVerdict(text))) return found;
   const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
-  return [await searchLog(runs, search, context)].filter((part) => part.matches.length > 0);
+  const missed = await searchLog(runs, search, context);
+  if (missed.more > 0) return [...found, missed];
+  const byLine = new Map([...missed.matches, ...own.matches].map((match) => [match.line, match]));
+  const matches = [...byLine.values()].sort((a, b) => a.line - b.line);
+  return found.map((part) => (part === own ? { ...own, matches } : part));
 }
