@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { writeCodeCaches } from "./src/build/code-cache.mjs";
 import { copyFonts } from "./src/build/fonts.mjs";
+import { leanSdk } from "./src/build/lean-sdk.mjs";
 import { copyNodePty } from "./src/build/node-pty.mjs";
 import { writeNotices } from "./src/build/notices.mjs";
 import { oneFile, packed, toParts } from "./src/build/one-file.mjs";
@@ -14,22 +15,6 @@ import { writeTypes } from "./src/build/types.mjs";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const outfile = join(root, "dist/terseterm.mjs");
-
-/** The SDK validates JSON Schema only for features that we do not use, and these would be a third of start-up. */
-const withoutUnusedSdkParts = {
-  name: "without-unused-sdk-parts",
-  setup(bundler) {
-    const stubs = {
-      "ajv-provider.js": "export class AjvJsonSchemaValidator {}",
-      "zod-to-json-schema": "export function zodToJsonSchema() { throw new Error('not bundled'); }",
-    };
-    bundler.onResolve({ filter: /ajv-provider\.js$|^zod-to-json-schema$/ }, ({ path }) => ({
-      path: path.split("/").at(-1),
-      namespace: "stub",
-    }));
-    bundler.onLoad({ filter: /./, namespace: "stub" }, ({ path }) => ({ contents: stubs[path] }));
-  },
-};
 
 const sources = hashSources(root);
 const page = await buildPage();
@@ -53,7 +38,7 @@ const { metafile, outputFiles } = await build({
     "process.env.WS_NO_BUFFER_UTIL": "true",
     "process.env.WS_NO_UTF_8_VALIDATE": "true",
   },
-  plugins: [withoutUnusedSdkParts],
+  plugins: [leanSdk],
 });
 const { parts, maps } = await toParts(outputFiles);
 const assets = { ...copyNodePty(root), ...maps };
