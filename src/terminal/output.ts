@@ -31,11 +31,15 @@ const PIECE_BYTES = 320 * 1024;
 /** One escape sequence can redraw the screen, so the rest goes in small ones: smaller still on a screen of more cells than this. */
 const SLICE_CHARS = 512;
 const SLICE_CELLS = 10_000;
-/** More than this at once is a flood, which is gathered for `GATHER_MS` so that most of it can be skipped. */
+/** More than this at once is a flood, which is gathered for `GATHER_MS`, or up to `GATHER_BYTES`. */
 const FLOOD_BYTES = 2048;
 const GATHER_MS = 8;
-/** Less than a piece, so that the read which passes this does not leave a scrap, with a screenful of its own to draw. */
 const GATHER_BYTES = 256 * 1024;
+/**
+ * The kernel holds little more than this for a pty, and a program that has filled it stands still. So a flood of plain
+ * lines is worked through in pieces of this size, each while the program writes the next.
+ */
+const STREAM_BYTES = 6 * 1024;
 
 export class Output {
   readonly history: History;
@@ -58,6 +62,8 @@ export class Output {
   #timer: NodeJS.Timeout | undefined;
   #due = false;
   #flooding = false;
+  /** The last turn's work was nothing but plain text on the normal screen. */
+  #plain = false;
   #paused = false;
 
   constructor(size: Size, capacity: number, events: OutputEvents) {
@@ -103,6 +109,11 @@ export class Output {
     const { capacity } = this.history.ring;
     while (this.end + bytes.length - this.#piece.end > capacity && this.fed < this.end) this.#work();
     this.history.append(bytes, performance.now() - this.startedAt);
+    if (this.#flooding && this.#plain && !this.#paused && this.end - this.fed >= STREAM_BYTES) {
+      // Up to the end of a line, which is never inside a colour's sequence.
+      const newline = bytes.lastIndexOf(10);
+      if (newline >= 0) this.#work(this.end - bytes.length + newline + 1);
+    }
     const backlog = this.end - this.fed;
     if (backlog >= Math.min(2 * GATHER_BYTES, capacity / 4)) this.#pause(true);
     this.#schedule(this.#flooding && backlog < GATHER_BYTES && !this.#paused);
@@ -122,6 +133,7 @@ export class Output {
   async finish(): Promise<void> {
     await this.settled();
     if (this.fed < this.end) return;
+    this.transcript.flush();
     this.#scanner.push(this.#decoder.end());
     this.#scanner.finish();
     this.#flush();
@@ -131,6 +143,7 @@ export class Output {
 
   resize(size: Size): void {
     this.history.resized(size, performance.now() - this.startedAt);
+    this.transcript.flush();
     this.emulator.resize(size.cols, size.rows);
     this.transcript.resize(this.emulator);
   }
@@ -158,14 +171,15 @@ export class Output {
     }
   }
 
-  #work(): void {
-    if (this.fed === this.end) return;
+  #work(upTo = this.end): void {
+    if (this.fed === upTo) return;
     this.#flooding = this.end - this.fed > FLOOD_BYTES;
+    this.#plain = !this.emulator.modes.alternate;
     const deadline = performance.now() + TURN_MS;
-    do this.#step();
-    while (this.fed < this.end && performance.now() < deadline);
+    do this.#step(upTo);
+    while (this.fed < upTo && performance.now() < deadline);
     // Output that takes more than a turn is costly, and the program must wait for it as it would for a real terminal.
-    this.#pause(this.fed < this.end);
+    this.#pause(this.fed < upTo);
     const answers = this.#answers;
     this.#answers = "";
     if (answers) this.#events.answer(answers);
@@ -182,9 +196,9 @@ export class Output {
     this.#paused = paused;
   }
 
-  #step(): void {
+  #step(upTo: number): void {
     if (!this.#piece.text) {
-      const end = Math.min(this.end, this.fed + PIECE_BYTES);
+      const end = Math.min(upTo, this.fed + PIECE_BYTES);
       this.#piece = { text: this.#decode(this.history.ring.slice(this.fed, end)), end };
     }
     const { text, end } = this.#piece;
@@ -195,6 +209,7 @@ export class Output {
     const slice = text.slice(0, length);
     this.#piece.text = text.slice(length);
     if (!this.#piece.text) this.fed = end;
+    this.#plain &&= isPlain;
     this.#events.piece?.(slice);
     this.draw(slice, isPlain);
   }
@@ -206,6 +221,7 @@ export class Output {
       this.emulator.writePlain(text);
       this.#events.shown(text);
     } else {
+      this.transcript.flush();
       this.#scanner.push(text);
       this.#flush();
     }

@@ -115,16 +115,18 @@ export function numbersOf({ params }: Csi): number[] {
   return params.split(";").map((param) => Number.parseInt(param, 10) || 0);
 }
 
-const CONTROL = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/;
-const NOT_PLAIN = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]|\x1b(?!\[[0-9;:]{0,64}m)/;
+/** V8 matches eight characters in a row three times as fast as it loops over them. No part can fail, so none backtracks. */
+const PLAIN = new RegExp(
+  String.raw`(?:(?:${"[ -~]".repeat(8)})*[ -~]*[\t\r\n\xa0-\uffff]*(?:\x1b\[[0-9;:]{0,64}m)?)*`,
+  "y",
+);
 export const COLOURS = /\x1b\[[0-9;:]*m/g;
 
 /** How much of `text`'s start is plain: text, tabs, line ends and colours, which only ever move the cursor on. */
 export function plainLength(text: string): number {
-  // Most floods have no colours, and for them the simpler pattern is enough.
-  const first = text.search(CONTROL);
-  const at = text[first] === "\x1b" ? text.search(NOT_PLAIN) : first;
-  return at < 0 ? text.length : at;
+  PLAIN.lastIndex = 0;
+  PLAIN.test(text);
+  return PLAIN.lastIndex;
 }
 
 /** The index just after the newline that has `lines` more newlines behind it, or 0 if there is none. */

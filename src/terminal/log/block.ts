@@ -1,5 +1,6 @@
 // A run of finished lines as it is stored: at first as the program wrote it, later compressed.
 
+import { isAscii } from "node:buffer";
 import { promisify } from "node:util";
 import { deflateRaw, inflateRawSync } from "node:zlib";
 import type { Run } from "../../protocol/results.ts";
@@ -12,7 +13,9 @@ export class Block {
   readonly count: number;
   /** Its length when it was stored. */
   readonly chars: number;
+  /** A flood's blocks are bytes from the start: as strings they would set off one full garbage collection after another. */
   #content: string | Buffer;
+  #compressed = false;
   /** It still has CRLF line ends and trailing spaces: most of a flood is never read. */
   #raw: boolean;
 
@@ -20,7 +23,7 @@ export class Block {
     this.first = first;
     this.count = count;
     this.chars = text.length;
-    this.#content = text;
+    this.#content = raw ? Buffer.from(text) : text;
     this.#raw = raw;
   }
 
@@ -30,7 +33,10 @@ export class Block {
 
   /** Untidied: perhaps with CRs and trailing spaces. */
   get text(): string {
-    return typeof this.#content === "string" ? this.#content : inflateRawSync(this.#content).toString();
+    if (typeof this.#content === "string") return this.#content;
+    const bytes = this.#compressed ? inflateRawSync(this.#content) : this.#content;
+    // ASCII decodes several times as fast by itself.
+    return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
   }
 
   /** Its lines, which are unpacked only if their text is read. */
@@ -49,17 +55,18 @@ export class Block {
 
   /** Works on another thread. */
   async compress(): Promise<void> {
-    const [text, raw] = [this.#content, this.#raw];
-    if (typeof text !== "string") return;
+    const [content, raw] = [this.#content, this.#raw];
+    if (this.#compressed) return;
     // The copy lets go of the larger buffer that zlib wrote into.
-    this.#content = Buffer.from(new Uint8Array(await promisify(deflateRaw)(text, FASTEST)).buffer);
+    this.#content = Buffer.from(new Uint8Array(await promisify(deflateRaw)(content, FASTEST)).buffer);
+    this.#compressed = true;
     this.#raw = raw;
   }
 
   #tidied(): string {
     if (!this.#raw) return this.text;
     const text = tidyLines(this.text);
-    if (typeof this.#content === "string") [this.#content, this.#raw] = [text, false];
+    if (!this.#compressed) [this.#content, this.#raw] = [text, false];
     return text;
   }
 }
@@ -72,10 +79,15 @@ export function tidyLines(raw: string): string {
 /** `replace` pays for each match, which over millions of short lines would hold up every session. */
 function withoutReturns(text: string): string {
   const bytes = Buffer.from(text);
+  return bytes.toString("utf8", 0, dropReturns(bytes));
+}
+
+/** Returns how many bytes are left. Were anything called after the loop, V8 would throw its optimised code away each time. */
+function dropReturns(bytes: Buffer): number {
   let length = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;
     if (byte !== 13) bytes[length++] = byte;
   }
-  return bytes.toString("utf8", 0, length);
+  return length;
 }

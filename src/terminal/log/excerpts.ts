@@ -3,7 +3,7 @@
 import type { Run } from "../../protocol/results.ts";
 import { sliceRuns } from "../../protocol/runs.ts";
 import { type Block, tidyLines } from "./block.ts";
-import { type OddLine, oddLinesIn } from "./odd-lines.ts";
+import { type OddLine, OddLines } from "./odd-lines.ts";
 
 export interface Excerpt extends Run {
   /** Of the line that stands out. */
@@ -22,6 +22,7 @@ const OBJECT_CHARS = 100;
 export class Excerpts {
   readonly #capacity: number;
   readonly #byForm = new Map<string, Excerpt[]>();
+  readonly #oddLines = new OddLines();
   #kept: Excerpt[] = [];
   chars = 0;
 
@@ -36,7 +37,7 @@ export class Excerpts {
   /** Takes a block that is being dropped. */
   sift(block: Block): void {
     const { text } = block;
-    const odd = oddLinesIn(text);
+    const odd = this.#oddLines.in(text);
     let taken = 0;
     let [first, counted] = [block.first, 0];
     for (const [n, line] of odd.entries()) {

@@ -8,6 +8,8 @@ import { Excerpts } from "./excerpts.ts";
 
 /** Small enough that reading the last line of a block is cheap, large enough that blocks are few. */
 const BLOCK_CHARS = 32 * 1024;
+/** A block of a flood's lines. When it is dropped it must be sifted before the program has filled the pty. */
+const RAW_CHARS = 64 * 1024;
 /** Blocks are compressed once they are this old. A flood drops its own sooner, and so pays for none. */
 const COMPRESS_MS = 1000;
 /** Excerpts of dropped lines take at most this much of the log's size again. */
@@ -21,6 +23,8 @@ export class LineStore {
   #blocks: Block[] = [];
   #recent: string[] = [];
   #recentChars = 0;
+  /** The newest lines, if they came by `addRaw`, until they fill a block. Either this or `#recent` is empty. */
+  #raw = { text: "", count: 0 };
   #blockChars = 0;
   #timer: NodeJS.Timeout | undefined;
   /** The first line of the last block that was compressed. */
@@ -43,7 +47,7 @@ export class LineStore {
   }
 
   get allocatedBytes(): number {
-    const chars = this.#recentChars + (this.open?.length ?? 0) + this.excerpts.chars;
+    const chars = this.#recentChars + this.#raw.text.length + (this.open?.length ?? 0) + this.excerpts.chars;
     return this.#blocks.reduce((sum, block) => sum + block.allocatedBytes, chars * 2);
   }
 
@@ -57,18 +61,28 @@ export class LineStore {
     if (this.open === undefined) return;
     const line = trimLine(this.open);
     this.open = undefined;
+    this.sealRaw();
     this.count++;
     this.#recent.push(line);
     this.#recentChars += line.length + 1;
     if (this.#recentChars >= BLOCK_CHARS) this.#seal();
   }
 
-  /** Takes `count` whole lines, each ending in CRLF. */
+  /** Takes `count` whole lines, each ending in CRLF. They cannot be read before `sealRaw`. */
   addRaw(text: string, count: number): void {
     this.closeOpen();
     this.#seal();
-    this.#push(new Block({ first: this.count + 1, count, text }, true));
+    if (this.#raw.text.length + text.length > RAW_CHARS) this.sealRaw();
+    this.#raw.text += text;
+    this.#raw.count += count;
     this.count += count;
+  }
+
+  sealRaw(): void {
+    const { text, count } = this.#raw;
+    if (count === 0) return;
+    this.#raw = { text: "", count: 0 };
+    this.#push(new Block({ first: this.count - count + 1, count, text }, true));
   }
 
   /** The blocks that hold lines from `from` on, as they are stored: perhaps with CRs and trailing spaces. */

@@ -15,7 +15,7 @@ const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Tr
 const NAMES_TROUBLE =
   /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
 /** A line's form is its start, up to its third word; or up to its first, where the others are ever different. */
-const FORM_WORDS = [3, 1];
+const FORM_WORDS = { usual: 3, least: 1 };
 const FORM_CHARS = 100;
 /** What has a digit or a slash is no word, but a time, a count or a path. Plain ranges match twice as fast as `\S` and `\d`. */
 const VARYING = "[^\\0- /-9]*[/-9][^\\0- ]*";
@@ -27,14 +27,26 @@ const RARE_LINES = 2;
 /** With more rare forms than this the text is varied, and with more lines it is not worth reading on. */
 const MOST = { rareForms: 24, unusualLines: 600, troubleLines: 200 };
 
-export function oddLinesIn(text: string): OddLine[] {
-  const found = new Map(troubleIn(text).map((line) => [line.at, line]));
-  for (const words of FORM_WORDS) {
-    const rare = rareIn(text, words);
-    for (const at of rare ?? []) if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
-    if (rare) break;
+export class OddLines {
+  /** The routine forms of the block before, which in a flood often make up all of the next. */
+  #routine: RegExp | undefined;
+
+  in(text: string): OddLine[] {
+    const found = new Map(troubleIn(text).map((line) => [line.at, line]));
+    for (const at of this.#rareIn(text))
+      if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
+    return [...found.values()].sort((a, b) => a.at - b.at);
   }
-  return [...found.values()].sort((a, b) => a.at - b.at);
+
+  #rareIn(text: string): number[] {
+    if (this.#routine && endOfRoutine(text, 0, this.#routine) === text.length) return [];
+    this.#routine = routineIn(text, FORM_WORDS.usual);
+    return (
+      rareIn(text, this.#routine, FORM_WORDS.usual) ??
+      rareIn(text, routineIn(text, FORM_WORDS.least), FORM_WORDS.least) ??
+      []
+    );
+  }
 }
 
 function troubleIn(text: string): OddLine[] {
@@ -49,17 +61,26 @@ function troubleIn(text: string): OddLine[] {
   return found;
 }
 
-/** Where the lines of rare forms start, unless the text is too varied for any to be rare. */
-function rareIn(text: string, words: number): number[] | undefined {
+/** A sticky regex for a stretch of lines of the common forms, if any are common. */
+function routineIn(text: string, words: number): RegExp | undefined {
   const samples = Array.from({ length: SAMPLES }, (_, n) => text.lastIndexOf("\n", (text.length * n) / SAMPLES) + 1);
   const routine = [...byForm(text, new Set(samples), words)].flatMap(([form, lines]) => (lines.length > 1 ? form : []));
   if (routine.length === 0) return undefined;
-  const routineLines = new RegExp(`(?:(?:${routine.sort().join("|")})[^\\n]*\\n|\\r?\\n)*`, "y");
+  return new RegExp(`(?:(?:${routine.sort().join("|")})[^\\n]*\\n|\\r?\\n)*`, "y");
+}
+
+function endOfRoutine(text: string, from: number, routine: RegExp): number {
+  routine.lastIndex = from;
+  routine.test(text);
+  return routine.lastIndex;
+}
+
+/** Where the lines of rare forms start, unless the text is too varied for any to be rare. */
+function rareIn(text: string, routine: RegExp | undefined, words: number): number[] | undefined {
+  if (!routine) return undefined;
   const starts: number[] = [];
   for (let at = 0; at < text.length; at = text.indexOf("\n", at) + 1 || text.length) {
-    routineLines.lastIndex = at;
-    routineLines.test(text);
-    at = routineLines.lastIndex;
+    at = endOfRoutine(text, at, routine);
     if (at < text.length && starts.push(at) > MOST.unusualLines) return undefined;
   }
   const rare = [...byForm(text, starts, words)].filter(
@@ -81,7 +102,7 @@ function byForm(text: string, starts: Iterable<number>, words: number): Map<stri
 }
 
 function formAt(text: string, at: number): string {
-  return formOf(headAt(text, at), FORM_WORDS[0] ?? 0);
+  return formOf(headAt(text, at), FORM_WORDS.usual);
 }
 
 /** The start of the line at `at`, with its newline if that is near, and `0` for whatever varies. */

@@ -16,6 +16,8 @@ export type { Cursor, Tail };
 
 /** Fewer regular lines in a row than this are not worth a block of their own. */
 const BULK_CHARS = 1024;
+/** Plain text with so few newlines that this much of it may stay on the screen is not held back. */
+const HELD_CHARS = 256 * 1024;
 /** More full-screen programs than come and go between two reads. */
 const SCREEN_SPANS = 64;
 
@@ -28,7 +30,11 @@ export class Transcript {
   readonly #plainScanner: Scanner;
   /** A call asks for the tail some thirty times. It holds until the writer's next token, or a change made here. */
   #tail: { value: Tail; tokens: number } | undefined;
-  readonly writer: GridWriter;
+  readonly #writer: GridWriter;
+  /** Plain text that the grid has not been given yet, since more may come and scroll it away. */
+  #held = "";
+  /** How much of that was there when it was last searched for lines that have scrolled away. */
+  #searched = 0;
   /** The last line after which a full-screen view skipped ahead, perhaps past rows that it never drew. */
   jumpedAfter = 0;
   /** The last line of the last full-screen program that scrolled, and then left the alternate screen by itself. */
@@ -47,25 +53,50 @@ export class Transcript {
         this.jumpedAfter = this.#store.count;
       },
     });
-    this.writer = new GridWriter(this.#grid, this.#alternate, emulator);
-    this.#plainScanner = new Scanner(this.writer);
+    this.#writer = new GridWriter(this.#grid, this.#alternate, emulator);
+    this.#plainScanner = new Scanner(this.#writer);
+  }
+
+  get writer(): GridWriter {
+    this.flush();
+    return this.#writer;
   }
 
   /** The number of the oldest line that is kept. */
   get first(): number {
+    this.flush();
     return this.#store.first;
   }
 
   get allocatedBytes(): number {
-    return this.#store.allocatedBytes + this.#grid.used * this.#grid.cols * 8;
+    return this.#store.allocatedBytes + this.#grid.used * this.#grid.cols * 8 + this.#held.length * 2;
   }
 
-  /** Takes text that `plainLength` accepted. Lines that will scroll away within it never touch the grid. */
+  /** Takes text that `plainLength` accepted. Lines that scroll away before anybody looks never touch the grid. */
   writePlain(coloured: string): void {
+    this.#held += coloured;
+    if (!this.#writer.ordinary) this.flush();
+    else if (this.#held.length >= Math.max(BULK_CHARS, 2 * this.#searched)) this.#storeLeavingLines();
+    if (this.#searched > HELD_CHARS) this.flush();
+  }
+
+  /** Applies the text that is held back. Every reader does so; whoever changes the emulator's modes or size must do it first. */
+  flush(): void {
+    if (!this.#held) return;
+    const held = this.#held;
+    this.#held = "";
+    this.#searched = 0;
     this.#tail = undefined;
-    const { grid, ordinary } = this.writer;
-    const end = ordinary ? startOfLastLines(coloured, grid.rows.length) : 0;
-    const leaving = coloured.slice(0, end);
+    this.#plainScanner.push(held);
+    this.#store.sealRaw();
+  }
+
+  #storeLeavingLines(): void {
+    const grid = this.#grid;
+    const end = startOfLastLines(this.#held, grid.rows.length);
+    const leaving = this.#held.slice(0, end);
+    this.#held = this.#held.slice(end);
+    this.#searched = this.#held.length;
     const text = leaving.includes("\x1b") ? leaving.replace(COLOURS, "") : leaving;
     for (let at = 0; at < text.length; ) {
       const { stop, count } = regularLines(text, at, text.length);
@@ -80,12 +111,11 @@ export class Transcript {
         at = next;
       }
     }
-    this.#plainScanner.push(coloured.slice(end));
   }
 
   /** A piece of output has ended. */
   pause(): void {
-    if (this.writer.grid === this.#alternate) this.#alternate.pause();
+    if (this.#writer.grid === this.#alternate) this.#alternate.pause();
   }
 
   /** Follows the emulator, which has been resized. */
@@ -117,6 +147,7 @@ export class Transcript {
 
   /** The kept lines from `from` to `to`, both included. */
   runs(from: number, to = Number.POSITIVE_INFINITY, tail = this.tail()): Run[] {
+    this.flush();
     const runs = this.#store.runs(from, to);
     const first = Math.max(from, tail.first);
     const texts = to < first ? [] : tail.texts.slice(first - tail.first, to + 1 - tail.first);
@@ -126,17 +157,20 @@ export class Transcript {
 
   /** What is kept of the dropped lines from `from` to `to`. */
   excerpts(from: number, to = Number.POSITIVE_INFINITY): Excerpt[] {
+    this.flush();
     return this.#store.excerpts.between(from, to);
   }
 
   /** Gives `listener` the lines that are dropped from now on, until the function that it returns is called. */
   onDrop(listener: DropListener): () => void {
+    this.flush();
     this.#store.dropListeners.add(listener);
     return () => void this.#store.dropListeners.delete(listener);
   }
 
   /** The older finished lines from about `from` on, untidied: perhaps with CRs and trailing spaces. */
   roughRuns(from: number): readonly Run[] {
+    this.flush();
     return this.#store.blocksFrom(from);
   }
 

@@ -48,6 +48,26 @@ test("the log is the same however the bytes are chunked, and with or without the
   );
 });
 
+test("a flood that is worked through as it comes gives the same log, whenever somebody looks", async () => {
+  let streamed = 0;
+  await fc.assert(
+    fc.asyncProperty(size, terminalText(1500), fc.integer({ min: 1, max: 12 }), async (dimensions, text, lookEvery) => {
+      const start = "a line of a flood\r\n".repeat(200);
+      const output = await feed(outputOf(dimensions), start);
+      const bytes = Buffer.from(text);
+      for (let at = 0, n = 1; at < bytes.length; at += 4095, n++) {
+        output.append(bytes.subarray(at, at + 4095));
+        if (n % lookEvery === 0) output.transcript.tail();
+      }
+      if (output.fed > start.length) streamed++;
+      await output.settled();
+      assert.equal(logOf(output), slowLog(dimensions, start + text));
+    }),
+    seeded(40),
+  );
+  assert.ok(streamed >= 10, `${streamed} cases had work done as they came`);
+});
+
 test("lines that are only printed come back exactly, at any size and across resizes", async () => {
   const line = fc
     .array(fc.constantFrom("a", " ", "\t", "日", "🚀", "e\u0301", "word "))
