@@ -33,18 +33,25 @@ const COSTLY = { costFactor: 40, mostPauseMs: 250 };
 const PAUSE_SHARE = 1 / 5;
 /** With this much output between two looks, the next is left until later: looking must stay a small part of a flood's cost. */
 const FLOOD = { bytes: 2048, leastPauseMs: 10, mostPauseMs: 100, costFactor: 2 };
+/** While a flood goes on without a break, that look is put off further, by up to this much. */
+const PUT_OFF_MS = 40;
 
 export class Monitor {
   readonly #events: EventStream;
   readonly #observe: (record: boolean) => Promise<Observation>;
+  readonly #slackChars: number;
   readonly #demands = new Set<Demand>();
   #running = false;
   #pause: Nap | undefined;
   /** When the next look is worth taking, and whether an event makes it so at once. */
   #next = { at: 0, onEvent: true };
+  /** In a flood: until when, and for how much more output, the next look can be put off. */
+  #slack = { until: 0, chars: 0 };
   #offset = 0;
 
-  constructor(events: EventStream, observe: (record: boolean) => Promise<Observation>) {
+  /** `slackChars`: so much output can come between two looks with none of it lost to the second. */
+  constructor(events: EventStream, observe: (record: boolean) => Promise<Observation>, slackChars = 0) {
+    this.#slackChars = slackChars;
     this.#events = events;
     this.#observe = observe;
   }
@@ -77,7 +84,13 @@ export class Monitor {
     }
   }
 
-  #notice({ type }: SessionEvent): void {
+  #notice(event: SessionEvent): void {
+    const { type, at } = event;
+    if (type === "output" && !this.#next.onEvent && this.#next.at > 0) {
+      this.#slack.chars -= event.text.length;
+      if (this.#slack.chars > 0)
+        this.#next.at = Math.max(this.#next.at, Math.min(at + FLOOD.leastPauseMs, this.#slack.until));
+    }
     if (type !== "exit" && !(this.#next.onEvent && (type === "output" || type === "write"))) return;
     this.#next.at = 0;
     this.#pause?.wake();
@@ -140,5 +153,6 @@ export class Monitor {
     const outdated = !flood && verdict === "working" && offset > this.#offset && calmMs < now - began;
     this.#offset = offset;
     this.#next = { at: outdated ? 0 : now + pauseMs, onEvent: !flood };
+    this.#slack = { until: now + pauseMs + PUT_OFF_MS, chars: this.#slackChars };
   }
 }

@@ -1,6 +1,8 @@
 // Takes one sample of a session, in the order that makes it safe, and has it judged.
 
 import { hasDied } from "../os/process/procfs.ts";
+import { RAW } from "../os/pty/tty-mode.ts";
+import { extended } from "../protocol/objects.ts";
 import type { Sample } from "../wait/events.ts";
 import { knownMode, usualMode } from "../wait/known-mode.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -17,8 +19,45 @@ export interface Subject {
   readonly typing: "line" | "call" | undefined;
 }
 
-/** `record`: the sample becomes an event, and what it shows is learned. Otherwise nothing changes. */
-export async function observe(subject: Subject, record: boolean): Promise<Observation> {
+export class Sampler {
+  readonly #subject: Subject;
+  /** The last recorded observation, if it proved that only input can wake the job. Most calls begin from one. */
+  #proof: { observation: Observation; stamp: number } | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+  }
+
+  /** `record`: the sample becomes an event, and what it shows is learned. Otherwise nothing changes. */
+  async observe(record: boolean): Promise<Observation> {
+    const same = this.#repeated();
+    if (same) return same;
+    const { touches } = this.#subject.terminal;
+    const observation = await observeAfresh(this.#subject, record);
+    const { verdict, sample, offset } = observation;
+    // A mode that `stty` gave can change without a trace.
+    const proves = verdict === "ready" && isProof(sample) && sample.mode === RAW;
+    if (record) this.#proof = proves ? { observation, stamp: offset + touches } : undefined;
+    return observation;
+  }
+
+  /** The proof again, if the job has not run since and no byte has passed. */
+  #repeated(): Observation | undefined {
+    const { terminal, events, typing } = this.#subject;
+    const proof = this.#proof;
+    if (proof?.stamp !== terminal.stamp || terminal.exited || typing === "line") return undefined;
+    const { observation } = proof;
+    const { job } = observation.sample;
+    const at = events.now();
+    if (!job || !terminal.probe?.isStill(job)) return undefined;
+    terminal.pty.drain();
+    if (proof.stamp !== terminal.stamp) return undefined;
+    const sample = extended(observation.sample, { takenAt: at });
+    return extended(observation, { at, sample, calmMs: terminal.calmMs, moreToType: typing !== undefined });
+  }
+}
+
+async function observeAfresh(subject: Subject, record: boolean): Promise<Observation> {
   const { terminal, events } = subject;
   const { state, output, pty, touches } = terminal;
   const takenAt = events.now();

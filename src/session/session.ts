@@ -13,7 +13,7 @@ import type { Size } from "../terminal/log/history.ts";
 import { EventStream } from "./event-stream.ts";
 import { HeldError, Hold } from "./hold.ts";
 import { Monitor } from "./monitor.ts";
-import { observe } from "./sampler.ts";
+import { Sampler } from "./sampler.ts";
 import { Terminal } from "./terminal.ts";
 import { Timeline } from "./timeline.ts";
 import { openTrace } from "./trace-file.ts";
@@ -102,7 +102,8 @@ export class Session {
     if (trace) events.subscribe(trace({ id, pid: pty.pid, command, cols: launch.cols, rows: launch.rows }));
     events.subscribe(({ type, at }) => type === "output" && this.arrivals.note(at, output.transcript));
     this.#processes = new ProcessTree(marker, pty);
-    this.monitor = new Monitor(events, (record) => observe(this, record));
+    const sampler = new Sampler(this);
+    this.monitor = new Monitor(events, (record) => sampler.observe(record), ringBytes / 4);
     this.typist = new Typist(this.terminal, events, this.monitor, command);
     this.hold = new Hold(this.terminal, events);
     this.hold.on("change", () => this.hold.held && this.typist.abortCalls(new HeldError()));

@@ -6,7 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { EventStream } from "../../src/session/event-stream.ts";
 import { LONGEST_PAUSE_MS, Monitor } from "../../src/session/monitor.ts";
 
-function monitored() {
+function monitored({ bytesPerLook = 0, slackChars } = {}) {
   let now = 0;
   const timers = new Set();
   const events = new EventStream({
@@ -18,10 +18,14 @@ function monitored() {
     },
   });
   const looks = [];
-  const monitor = new Monitor(events, async (record) => {
-    looks.push({ at: now, record });
-    return { at: now, calmMs: 10_000, offset: 0 };
-  });
+  const monitor = new Monitor(
+    events,
+    async (record) => {
+      looks.push({ at: now, record });
+      return { at: now, calmMs: 10_000, offset: looks.length * bytesPerLook };
+    },
+    slackChars,
+  );
   async function advance(ms) {
     const end = now + ms;
     for (await nextTurn(); ; await nextTurn()) {
@@ -62,6 +66,21 @@ test("output and the exit bring a look at once", async () => {
     looks.map(({ at }) => at),
     [0, 7, 12],
   );
+});
+
+test("a flood puts the next look off, until it pauses, has gone on for long, or could overrun the log", async () => {
+  const looksDuring = async (floodMs, slackChars) => {
+    const { events, monitor, looks, advance } = monitored({ bytesPerLook: 10_000, slackChars });
+    void monitor.until(never, { timeoutMs: 1000 });
+    for (let ms = 0; ms < 60; ms++) {
+      await advance(1);
+      if (ms < floodMs) events.emit({ type: "output", text: "x".repeat(100) });
+    }
+    return looks.slice(0, 2).map(({ at }) => at);
+  };
+  assert.deepEqual(await looksDuring(15, 1e6), [0, 25]);
+  assert.deepEqual(await looksDuring(60, 1e6), [0, 50]);
+  assert.deepEqual(await looksDuring(60, 550), [0, 15]);
 });
 
 test("one who only watches sets the pace, however much happens", async () => {

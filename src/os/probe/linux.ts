@@ -37,6 +37,8 @@ export class LinuxProbe implements Probe {
   /** Each thread's scheduler counts and system call, as last seen, and how often that has changed. */
   #threads = "";
   #activity = 0;
+  /** The job's process, if it had only one thread in all. */
+  #only: number | undefined;
 
   constructor(leader: number, device: string) {
     this.#leader = leader;
@@ -49,6 +51,12 @@ export class LinuxProbe implements Probe {
     if (!first || first.threads === 1 || !waitsOnlyForInput(first.job)) return first?.job;
     const second = this.#pass()?.job;
     return second && second.activity !== first.job.activity ? { ...second, busy: true } : second;
+  }
+
+  /** A thread that has not run has started no other, and changed nothing of what it waits for. */
+  isStill({ activity }: JobSample): boolean {
+    const pid = this.#only;
+    return pid !== undefined && activity === this.#activity && threadOf(pid, pid).text === this.#threads;
   }
 
   argvOf(pid: number): string[] {
@@ -64,6 +72,7 @@ export class LinuxProbe implements Probe {
     const members = root ? foregroundJob(root).filter(({ state }) => !"Tt".includes(state)) : [];
     const alive = members.filter(({ state, threads }) => state !== "Z" || threads > 1);
     const threads = alive.reduce((sum, { tids }) => sum + tids.length, 0);
+    this.#only = threads === 1 ? alive[0]?.pid : undefined;
     if (threads > MOST_THREADS) return undefined;
     const job: JobSample = {
       busy: members.length === 0,
@@ -108,6 +117,13 @@ function foregroundJob(root: Stat): Member[] {
   return [...job.values()];
 }
 
+/** `line`: its system call. `text` changes whenever it runs or is woken. */
+function threadOf(pid: number, tid: number): { line: string | undefined; text: string } {
+  const runs = readRecord(`${pid}/task/${tid}/schedstat`);
+  const line = readRecord(`${pid}/task/${tid}/syscall`);
+  return { line, text: `${tid} ${runs} ${line}` };
+}
+
 /** Adds one process to `job`. `closed`: it cannot be looked into. */
 function examine({ pid, tids, state }: Member, device: string, job: JobSample): { states: string; closed: boolean } {
   const inspector = {
@@ -124,9 +140,8 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
   let listener: Omit<Listener, "mainWorks"> | undefined;
   for (const tid of tids) {
     const main = tid === pid;
-    const runs = readRecord(`${pid}/task/${tid}/schedstat`);
-    const line = readRecord(`${pid}/task/${tid}/syscall`);
-    states += `${tid} ${runs} ${line}`;
+    const { line, text } = threadOf(pid, tid);
+    states += text;
     if (line === undefined ? state === "R" || !statOf(pid) : /^(running|-1)/.test(line)) {
       job.busy = working = true;
       mainWorks ||= main;

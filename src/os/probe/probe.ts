@@ -43,6 +43,8 @@ export interface JobSample {
 export interface Probe {
   /** Undefined where the system will not say, as for a program of another user's. */
   sample(): JobSample | undefined;
+  /** True only if a sample would be the same as `job` again. It costs far less than one. */
+  isStill(job: JobSample): boolean;
   argvOf(pid: number): string[];
   /** Whether it has readline or libedit loaded. */
   usesReadline(pid: number): boolean;
