@@ -55,7 +55,8 @@ export class Turn {
     const text = types ? "" : wordCall(this.#request, printed()).text;
     const n = session.timeline.add({ by: this.#by, action: action === "type" ? "stdin" : action, text }, this.#at);
     this.#entry = { session, n, printed };
-    if (types) setTimeout(() => this.#word(), ECHO.ms).unref();
+    // The typing need not wait for this.
+    if (types) setImmediate(() => setTimeout(() => this.#word(), ECHO.ms).unref());
   }
 
   answered(result: Result, { body, status, shown = [] }: Reply): void {

@@ -1,5 +1,6 @@
 // Serves the tool over MCP on stdio. The only file that knows the SDK.
 
+import { Readable } from "node:stream";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -63,12 +64,13 @@ export async function serveMcp(): Promise<void> {
     }
   });
 
-  const lines = wholeLines((id) => {
+  const lines = new Readable({ read() {} });
+  const refuse = (id: string | number) => {
     const message = `a request is over the limit of ${MESSAGE_BYTES / 1024 / 1024} MiB; write the text to a file`;
     void transport.send({ jsonrpc: "2.0", id, error: { code: ErrorCode.InvalidRequest, message } });
-  });
+  };
   // Past its own limit the SDK would close the connection.
-  const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, { maxBufferSize: Infinity });
+  const transport = new StdioServerTransport(lines, process.stdout, { maxBufferSize: Infinity });
   // The SDK calls this as well as its own handler, which forgets a request once it is answered.
   transport.onmessage = (message) => {
     if ("method" in message && message.method === "notifications/cancelled")
@@ -82,6 +84,10 @@ export async function serveMcp(): Promise<void> {
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, resolve);
   });
   await server.connect(transport);
+  process.stdin.on(
+    "data",
+    wholeLines((line) => lines.emit("data", line), refuse),
+  );
   await gone;
   await tool.close();
 }

@@ -24,9 +24,10 @@ export function frameReader<S extends v.GenericSchema>(
       at += piece.length + 1;
       size += piece.length;
       if (size > mostBytes) return fail(overLimit(mostBytes));
-      pieces.push(piece);
-      if (newline < 0) return;
-      const parsed = v.safeParse(schema, fromJson(Buffer.concat(pieces, size).toString()));
+      // The caller may use its buffer again.
+      if (newline < 0) return void pieces.push(Buffer.from(piece));
+      const line = pieces.length > 0 ? Buffer.concat([...pieces, piece], size) : piece;
+      const parsed = v.safeParse(schema, fromJson(line.toString()));
       pieces = [];
       size = 0;
       if (parsed.success) onFrame(parsed.output);

@@ -61,12 +61,17 @@ test("however messages are split, each comes whole or is refused by its id", () 
         };
       });
       const refused = [];
-      const lines = wholeLines((id) => refused.push(id), 2000);
+      const lines = [];
+      const feed = wholeLines(
+        (line) => lines.push(String(line)),
+        (id) => refused.push(id),
+        2000,
+      );
       const bytes = Buffer.from(sent.map(({ line }) => line).join(""));
-      for (let at = 0; at < bytes.length; at += step) lines.write(bytes.subarray(at, at + step));
+      for (let at = 0; at < bytes.length; at += step) feed(bytes.subarray(at, at + step));
       const fits = ({ line }) => Buffer.byteLength(line) <= 2000;
       const passed = sent.filter(fits).map(({ line }) => line);
-      assert.equal(String(lines.read() ?? ""), passed.join(""));
+      assert.deepEqual(lines, passed);
       assert.deepEqual(
         refused,
         sent.filter((one) => !fits(one)).map(({ id }) => id),

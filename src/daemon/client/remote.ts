@@ -17,6 +17,7 @@ interface Pending {
 
 /** A daemon that takes longer than this to say hello is stopped or stuck. */
 const HELLO_MS = 10_000;
+const READ_BYTES = 64 * 1024;
 /** What connecting gives when there is no daemon, or one that is on its way out. */
 const NOBODY_THERE = ["ENOENT", "ECONNREFUSED", "ENOTSOCK", "ECONNRESET", "EPIPE"];
 
@@ -33,7 +34,14 @@ export class Remote implements Engine {
   #whyClosed = "the daemon has ended, and its sessions with it; start them again";
 
   constructor(address: string, greeting: { operator: boolean; kill?: boolean }) {
-    const socket = connect(address);
+    let read = (_: Buffer) => {};
+    const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+    // `onread` spares each reply the way through a stream.
+    const callback = (count: number) => {
+      read(buffer.subarray(0, count));
+      return true;
+    };
+    const socket = connect({ path: address, onread: { buffer, callback } });
     this.#socket = socket;
     this.gone = new Promise((resolve) => socket.once("close", () => resolve()));
     this.hello = new Promise((resolve, reject) => {
@@ -50,10 +58,7 @@ export class Remote implements Engine {
         this.#older = OlderDaemon.of(frame.hello.version);
         resolve(frame.hello);
       };
-      socket.on(
-        "data",
-        frameReader(DaemonFrame, LIMITS.replyFrameBytes, onFrame, (why) => fail(`is not understood (${why})`)),
-      );
+      read = frameReader(DaemonFrame, LIMITS.replyFrameBytes, onFrame, (why) => fail(`is not understood (${why})`));
       socket.on(
         "error",
         (error) => NOBODY_THERE.includes(codeOf(error) ?? "") || fail(`cannot be reached (${codeOf(error)})`),
