@@ -11,8 +11,8 @@ export interface ChangedFile {
   changedAt: number;
 }
 
-/** A larger tree is looked at from the top down, as far as these allow. A disk that hangs holds no reply up. */
-const MOST = { entries: 3000, ms: 250 };
+/** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
+const MOST = { entries: 3000, ms: 1000 };
 /** Hidden names, editors' backups, and the usual folders of dependencies and of what is built. */
 const NO_SOURCE = /^\.|~$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
 

@@ -19,12 +19,17 @@ export class ClosingLine {
     return this.#hasSaid;
   }
 
+  /** `rows` were on the screen for a moment. One run may follow another at once. */
+  paused(rows: string[]): void {
+    this.#hasSaid ||= this.of(rows, 0) === "said";
+  }
+
   /**
    * `rows` were on the screen, above `blanks` empty lines, through a silence of `ms`, which output has now ended that no input asked for.
    * `replied`: a wait ended in that silence. An edit follows a reply, while a pause within a run is waited through.
    */
   rested(rows: string[], blanks: number, ms: number, replied: boolean): void {
-    this.#hasSaid ||= this.of(rows, blanks) === "said";
+    this.paused(rows);
     if (replied && ms > this.#rest.ms && closes(rows)) this.#rest = { form: formOf(rows.at(-1)), ms };
     if (this.of(rows, blanks)) this.#closed = { form: formOf(rows.at(-1)), blanks };
   }

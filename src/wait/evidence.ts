@@ -72,7 +72,9 @@ export interface Evidence {
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
   knowsClosing: boolean;
-  /** A watcher has stopped at a whole line that may be a run's last. */
+  /** It has been seen to watch files, or its command asks it to. */
+  isWatcher: boolean;
+  /** Such a program has stopped at a whole line that may be a run's last. */
   mayHaveClosed: boolean;
 }
 
@@ -82,7 +84,7 @@ const STATUS_ROWS = 3;
 const BOX_ROWS = 12;
 
 export function evidenceOf(state: WaitState, sample: Sample, at: number): Evidence {
-  const { output, input, shell, prompts } = state;
+  const { output, input, shell, prompts, isWatcher } = state;
   const { job, mode } = sample;
   const listener = job?.listener;
   const tail = output.transcript.tail();
@@ -143,7 +145,8 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     report: reportOf(state, sample, known !== undefined && isShellPrompt(cursor.before), at),
     closing: answered && !alternate ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     knowsClosing: state.closingLine.known,
-    mayHaveClosed: answered && cursorText === "" && state.isWatcher && closes(rows),
+    isWatcher,
+    mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),
   };
 }
 

@@ -27,7 +27,8 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   // A watcher hides its cursor and takes keys, as a menu does, but it says when its run is over.
   [
     "watcher within a run",
-    (e) => e.knowsClosing && !e.fullScreen && !looksLikePrompt(e.cursorText),
+    (e) =>
+      (e.knowsClosing || (e.isWatcher && (e.painted || isRaw(e)))) && !e.fullScreen && !looksLikePrompt(e.cursorText),
     CALM.doubtfulWatcher,
   ],
 

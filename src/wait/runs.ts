@@ -7,6 +7,8 @@ import { withoutTimes } from "./wording.ts";
 const KEPT_RESTS = 16;
 /** A run's first line comes at the start of a piece of output, or behind the end of the last run. */
 const SEARCHED_CHARS = 2000;
+/** jest ends a last, empty frame some time after its closing line. */
+const ONLY_MODES = /^(\x1b\[\?[\d;]+[hl])+$/;
 
 /** A silence between two runs. */
 export interface Rest {
@@ -20,11 +22,11 @@ export class Runs {
   beganAt: number | undefined;
   /** The first words after the last rest, once there have been any. */
   #opening: string | undefined;
+  #restsSince: number | undefined;
 
-  rested(rest: Rest): void {
-    if (this.rests.push(rest) > KEPT_RESTS) this.rests.shift();
-    this.beganAt = rest.to;
-    this.#opening = undefined;
+  /** The next output that shows begins a run. */
+  restsSince(at: number): void {
+    this.#restsSince ??= at;
   }
 
   /** A key may ask for a run. */
@@ -32,8 +34,15 @@ export class Runs {
     if (this.beganAt !== undefined) this.beganAt = at;
   }
 
-  /** A watcher that abandons a run for a newer change does not rest, but it says its opening words again. */
   see(text: string, at: number): void {
+    if (this.#restsSince === undefined || ONLY_MODES.test(text)) return;
+    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
+    this.beganAt = at;
+    this.#opening = this.#restsSince = undefined;
+  }
+
+  /** A watcher that abandons a run for a newer change does not rest, but it says its opening words again. */
+  seeWords(text: string, at: number): void {
     const lines = stripVTControlCharacters(text.slice(0, SEARCHED_CHARS)).split(/[\r\n]+/);
     const openings = lines.map(firstWords).filter(Boolean);
     if (this.#opening === undefined) this.#opening = openings[0];

@@ -81,8 +81,7 @@ export class WaitState {
     else if (event.type === "write") this.#written(event);
     else if (event.type === "reply") this.#onReply();
     else if (event.type === "signal") this.signalledAt = event.at;
-    if (event.type === "output" && this.runs.beganAt !== undefined && this.isWatcher)
-      this.runs.see(event.text, event.at);
+    if (event.type === "output") this.#seeRuns(event);
     if (event.type === "write") this.wroteAt = event.at;
     if (ACTIVITY.includes(event.type)) this.activeAt = event.at;
     return undefined;
@@ -109,10 +108,15 @@ export class WaitState {
     if (cursor.before === "" && (long || replied)) {
       const rows = rowsOf(output, tail);
       const blanks = blanksAboveCursor(tail);
-      if (replied || this.closingLine.of(rows, blanks)) this.runs.rested({ from: at - pausedMs, to: at });
+      if (replied || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       this.closingLine.rested(rows, blanks, pausedMs, replied);
-    }
+    } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rowsOf(output, tail));
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
+  }
+
+  #seeRuns({ text, at }: EventOf<"output">): void {
+    this.runs.see(text, at);
+    if (this.runs.beganAt !== undefined && this.isWatcher) this.runs.seeWords(text, at);
   }
 
   #onReply(): void {

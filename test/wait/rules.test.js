@@ -38,7 +38,7 @@ const evidence = fc
     ...{ calmMs: ms, sinceInputMs: ms, sinceSignalMs: ms, sinceWorkMs: ms, onlyDigitsMs: ms, longestTimerMs: ms },
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
-    ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "mayHaveClosed"),
+    ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "isWatcher", "mayHaveClosed"),
     ...flags("inputBox", "lineNotTaken"),
   })
   .map((e) => ({

@@ -24,7 +24,10 @@ while True:
         open("ran-" + text, "w").close()
     time.sleep(0.1)`;
 
-/** Overlooks a change that comes during a run, as jest does. A run lasts until the test lets it go, and writes a file like its source. */
+/**
+ * Overlooks a change that comes during a run, and draws an empty frame after it, as jest does.
+ * A run lasts until the test lets it go, and writes a file like its source.
+ */
 const DROPS = `
 import os, time
 last = None
@@ -36,6 +39,8 @@ while True:
         open("out.src", "w").write(text)
         last = open("a.src").read()
         print("result", text, "\\nWaiting for changes", flush=True)
+        time.sleep(0.35)
+        print("\\x1b[?2026h\\x1b[?2026l", end="", flush=True)
         open("../ran-" + text, "w").close()
     time.sleep(0.1)`;
 /** A file's time is that of the kernel's last tick. */
@@ -206,6 +211,16 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await look(), /^result a\n/);
     write("source", "b");
     assert.match(await look(), /result b\n.*\n\[quiet, watching\]$/);
+  });
+
+  test("a watcher that takes keys and hides its cursor is no menu in its first run", async (t) => {
+    const { write, start } = await connected(t, { TERSETERM_PROBE: "off" });
+    const script = String.raw`
+      process.stdin.setRawMode(true).resume();
+      console.log("\x1b[?25lDEV v1");
+      setTimeout(() => console.log("1 passed\nWaiting for changes"), 1000);`;
+    const reply = await start(`node ${write("w.cjs", script)} --watch`, patient);
+    assert.equal(reply, "DEV v1\n1 passed\nWaiting for changes\n[t1 quiet, watching]");
   });
 
   test("tsc --watch", async (t) => {
