@@ -30,8 +30,8 @@ export function besideMatches(
   // A new prompt may be a question, which the next input would answer unawares.
   const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
 
-  return async (found: Part[], isTrimmed: boolean): Promise<Part[]> => {
-    const all = isTrimmed ? found : await withFailures(found, pattern, runs, context);
+  return async (found: Part[], most = Number.POSITIVE_INFINITY): Promise<Part[]> => {
+    const all = await withFailures(found, pattern, most, runs, context);
     if (failed && runs.length > 0 && !hasMatches(all))
       return [...all, { kind: "page", runs, keep: "end", last: CAUSE_LINES }];
     const isShown = all.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line));
@@ -40,12 +40,29 @@ export function besideMatches(
 }
 
 /** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */
-async function withFailures(found: Part[], pattern: Pattern, runs: Run[], context: Context): Promise<Part[]> {
+async function withFailures(
+  found: Part[],
+  pattern: Pattern,
+  most: number,
+  runs: Run[],
+  context: Context,
+): Promise<Part[]> {
   const own = found.findLast((part) => part.kind === "matches");
   // `failed` alone is a search for the totals.
   const seeksFailures = pattern.test("fail") || pattern.test("FAILED");
-  if (!own || own.more > 0 || !seeksFailures || own.matches.some(({ text }) => isVerdict(text))) return found;
-  const search = { pattern: new Pattern(VERDICT.source), last: MOST_MISSED_FAILURES, explained: isVerdict };
+  if (
+    !own ||
+    own.more > 0 ||
+    own.matches.length >= most ||
+    !seeksFailures ||
+    own.matches.some(({ text }) => isVerdict(text))
+  )
+    return found;
+  const search = {
+    pattern: new Pattern(VERDICT.source),
+    last: Math.min(MOST_MISSED_FAILURES, most - own.matches.length),
+    explained: isVerdict,
+  };
   const missed = await searchLog(runs, search, context);
   if (missed.more > 0) return [...found, missed];
   const byLine = new Map([...missed.matches, ...own.matches].map((match) => [match.line, match]));

@@ -99,12 +99,11 @@ export function readUnread(filter: Filter): Read {
           searchLog(all, { pattern, context: around, last: lines, explained }, context),
         );
       if (part.kind !== "repaint") return [];
-      return [{ kind: "screen-matches", matches: searchScreen(part.screen, pattern, part.before ? 1 : part.from) }];
+      const matches = searchScreen(part.screen, pattern, part.before ? 1 : part.from);
+      return [{ kind: "screen-matches", matches, asRows: context.condense }];
     };
     const complete = context.condense ? besideMatches(moment, parts, pattern, context) : undefined;
-    const found = Promise.all(parts.map(search)).then(
-      (each) => complete?.(each.flat(), lines !== undefined) ?? each.flat(),
-    );
+    const found = Promise.all(parts.map(search)).then((each) => complete?.(each.flat(), lines) ?? each.flat());
     // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
     const known =
       context.condense && change.screen?.alternate && position.screen?.alternate ? position.screen : undefined;

@@ -104,7 +104,8 @@ export type Part =
   | { kind: "screen"; screen: Screen; from?: number; last?: number; history?: ScreenRow[]; older?: boolean }
   /** What a reader has not seen of a painted screen: the changes since `before`, or else the rows from `from` on. */
   | { kind: "repaint"; screen: Screen; before?: Screen; from: number; last?: number }
-  | { kind: "screen-matches"; matches: ScreenMatch[] };
+  /** `asRows`: each row once, and without the column, which nobody asked for. */
+  | { kind: "screen-matches"; matches: ScreenMatch[]; asRows?: boolean };
 
 export interface SessionInfo extends Status {
   id: string;

@@ -98,7 +98,7 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
     case "matches":
       return tidy(matchLines(part, room));
     case "screen-matches":
-      return plain(screenMatchLines(part.matches, room));
+      return plain(screenMatchLines(part, room));
     case "screen":
       return plain(screenLines(part, room));
     case "repaint": {

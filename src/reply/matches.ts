@@ -28,13 +28,13 @@ export function matchLines({ matches, keep, more }: Extract<Part, { kind: "match
   return { lines: keep === "end" ? [...mark, ...shown.reverse()] : [...shown, ...mark], ranges };
 }
 
-export function screenMatchLines(matches: ScreenMatch[], room: number): string[] {
-  const shown = fitting(
-    matches,
-    ({ id, row, col, text }) =>
-      `${id === undefined ? "" : `${id}:`}${row}:${col}:${Number.isFinite(room) && sizeOf(text) > 1000 ? `${headOf(text, 1000)}[cut]` : text}`,
-    room,
-  );
+export function screenMatchLines(part: Extract<Part, { kind: "screen-matches" }>, room: number): string[] {
+  const matches = part.matches.filter(({ row }, n, all) => !part.asRows || row !== all[n - 1]?.row);
+  const show = ({ id, row, col, text }: ScreenMatch) => {
+    const place = part.asRows ? `${row}|` : `${id === undefined ? "" : `${id}:`}${row}:${col}:`;
+    return place + (Number.isFinite(room) && sizeOf(text) > 1000 ? `${headOf(text, 1000)}[cut]` : text);
+  };
+  const shown = fitting(matches, show, room);
   const next = matches[shown.length];
   return next ? [...shown, `[${matches.length - shown.length} more matches from row ${next.row}]`] : shown;
 }

@@ -88,6 +88,7 @@ test("condensed replies", async (t) => {
       "1:ok 1 net a\n3:not ok 2 net b\n4-  # sent 7, got 5",
     );
     assert.equal(bodyOf(await start("cat tap", { grep: "(?i)fail|error" })), "3:not ok 2 net b\n4-  # sent 7, got 5");
+    assert.match(await start("cat tap", { grep: "fail|disk", lines: 9 }), /^3:not ok 2 net b\n.*\n5:ok 3 disk\n/);
     assert.equal(bodyOf(await start("cat tap", { grep: "failed" })), "");
     write("ruled", `${"⎯".repeat(30)} Tests ${"⎯".repeat(30)}\n`);
     assert.equal(bodyOf(await start("cat ruled", { grep: "Tests" })), "1:⎯… Tests ⎯…");
@@ -103,7 +104,7 @@ test("condensed replies", async (t) => {
   await t.test("after a search of a screen, changes are against the last one shown", needs("vim"), async () => {
     write("three", "one\ntwo\nthree\n");
     await start("vim -u NONE three", { name: "three", until: "two" });
-    assert.equal(bodyOf(await type("three", "rX", { grep: "two" })), "2:1:two");
+    assert.equal(bodyOf(await type("three", "rX", { grep: "w|two|o$" })), "2|two");
     assert.equal(bodyOf(await type("three", "jrY")), "1|Xne\n2|Ywo");
     await call({ action: "stop", id: "three" });
   });
