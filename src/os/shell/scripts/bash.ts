@@ -84,7 +84,8 @@ __terseterm_settle() {
   unset TMOUT auto_resume
   local option line keys
   for option in autocd cdspell cdable_vars nullglob failglob dotglob nocaseglob; do shopt -u "$option"; done
-  [[ -o emacs || -o vi ]] || return 0
+  # A shell that is only asked for its environment reads no keys.
+  [[ (-o emacs || -o vi) && -z $\{TERSETERM_QUESTION-} ]] || return 0
   # Bindings that begin with a printable key.
   while IFS= read -r line; do
     [[ -n $line ]] || continue
