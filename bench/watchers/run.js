@@ -131,6 +131,7 @@ for (const [title, probe] of chosenFrom({ probe: "on", blind: "off" })) {
   );
   const [, all] = rows.at(-1);
   const missed = [
+    all.early + all.dropped > 0 && "no reply from an earlier run",
     all.early > 0 && "no reply before the last edit's run",
     all.unwarned > 0 && "no reply from an earlier run without a warning",
     all.oneCall < 95 && "95% in one call",
