@@ -10,17 +10,22 @@ import pty from "node-pty";
 import { median, printTable, timed } from "../support/figures.js";
 import { connectMcp } from "../support/mcp.js";
 import { installTerminalcp, startTerminalcp } from "../support/terminalcp.js";
-import { BUNDLE } from "../support/terseterm.js";
+import { BUNDLE, startTerseterm } from "../support/terseterm.js";
 import { tmuxIn } from "./tmux.js";
 
 const FLOOD_BYTES = 30e6;
 
-/** The median milliseconds of each contestant. A contestant may return its clean-up, which is not timed. */
+/**
+ * The median milliseconds of each contestant. A contestant may return its clean-up, which is not timed.
+ * It matters who ran just before, so `ours` and `other` change places in every second round.
+ */
 async function race(rounds, contestants) {
   const times = Object.fromEntries(Object.keys(contestants).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, run] of Object.entries(contestants)) {
-      const { ms, result } = await timed(() => run(round));
+    const swapped = contestants.other && round % 2 === 1 ? { ours: "other", other: "ours" } : {};
+    for (const place of Object.keys(contestants)) {
+      const name = swapped[place] ?? place;
+      const { ms, result } = await timed(() => contestants[name](round));
       times[name].push(ms);
       if (typeof result === "function") await result();
     }
@@ -44,22 +49,25 @@ function startUp({ dir, env }) {
   });
 }
 
-async function roundTrip(server, tmux, peer) {
+async function roundTrip(server, tmux, peer, other) {
   const command = "python3 -q";
   await server.call({ action: "start", name: "py", command });
+  await other?.call({ action: "start", name: "py", command });
   await peer.call({ action: "start", name: "py", command });
   while (!(await peer.call({ action: "stdout", id: "py" })).includes(">>>")) await sleep(20);
   tmux.start("py", command);
   tmux.see("py", ">>>");
   const question = (n) => `${n + 1000}*7`;
   const answer = (n) => String((n + 1000) * 7);
+  const ask = (build) => async (n) =>
+    assert.equal(await build.call({ action: "stdin", id: "py", data: `${question(n)}\r` }), `${answer(n)}\n[ready]`);
   return race(101, {
-    ours: async (n) =>
-      assert.equal(await server.call({ action: "stdin", id: "py", data: `${question(n)}\r` }), `${answer(n)}\n[ready]`),
+    ours: ask(server),
     base(n) {
       tmux.run("send-keys", "-t", "py", question(n), "Enter");
       tmux.see("py", answer(n));
     },
+    ...(other && { other: ask(other) }),
     async terminalcp(n) {
       await peer.call({ action: "stdin", id: "py", data: `${question(n)}\r` });
       while (!(await peer.call({ action: "stdout", id: "py", lines: 3 })).includes(answer(n)));
@@ -67,22 +75,23 @@ async function roundTrip(server, tmux, peer) {
   });
 }
 
-async function throughput(server, tmux, peer) {
+async function throughput(server, tmux, peer, other) {
   const file = join(server.dir, "big.log");
   const line = (n) => `2025-01-01T00:00:00.000Z INFO request ${n} GET /api/items/${n % 997} 200 ${n % 83}ms\n`;
   let text = "";
   for (let n = 0; text.length < FLOOD_BYTES; n++) text += line(n);
   writeFileSync(file, `${text}LAST LINE\n`);
   const command = `cat ${file}; sleep 99`;
+  const show = (build) => async () => {
+    await build.call({ action: "start", name: "cat", command, timeout: 0 });
+    assert.match(
+      await build.call({ action: "stdout", id: "cat", until: "LAST LINE", timeout: 50 }),
+      /LAST LINE\n\[matched/,
+    );
+    return () => build.call({ action: "stop", id: "cat" });
+  };
   const fast = await race(7, {
-    async ours() {
-      await server.call({ action: "start", name: "cat", command, timeout: 0 });
-      assert.match(
-        await server.call({ action: "stdout", id: "cat", until: "LAST LINE", timeout: 50 }),
-        /LAST LINE\n\[matched/,
-      );
-      return () => server.call({ action: "stop", id: "cat" });
-    },
+    ours: show(server),
     async digest() {
       assert.match(
         await server.call({ action: "start", command: `cat ${file}`, timeout: 50 }),
@@ -95,6 +104,7 @@ async function throughput(server, tmux, peer) {
       tmux.see("cat", "LAST LINE");
       return () => tmux.run("kill-session", "-t", "cat");
     },
+    ...(other && { other: show(other) }),
     async bare() {
       const child = pty.spawn("sh", ["-c", `cat ${file}; exec sleep 99`], { encoding: null });
       let left = text.length + text.split("\n").length;
@@ -116,19 +126,21 @@ async function throughput(server, tmux, peer) {
   return { ...fast, ...slow };
 }
 
-/** Returns the targets that were missed. */
-export async function peers(server) {
+/** Returns the targets that were missed. `beside`: the bundle of another build, to be timed as well. */
+export async function peers(server, { beside }) {
   const up = await startUp(server);
   const tmux = tmuxIn(server);
   const peer = await startTerminalcp({ cwd: server.dir });
+  const other = beside && (await startTerseterm({}, beside));
   let trip;
   let flood;
   try {
-    trip = await roundTrip(server, tmux, peer);
-    flood = await throughput(server, tmux, peer);
+    trip = await roundTrip(server, tmux, peer, other);
+    flood = await throughput(server, tmux, peer, other);
   } finally {
     tmux.run("kill-server");
     await peer.close();
+    await other?.close();
     await server.call({ action: "stop" });
   }
   const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
@@ -151,6 +163,15 @@ export async function peers(server) {
       ],
     ],
   );
+  if (other) {
+    printTable(
+      ["measure", "terseterm", beside],
+      [
+        ["a line to python and back", time(trip, "ours"), time(trip, "other")],
+        ["30 MB to the screen", speed("ours"), speed("other")],
+      ],
+    );
+  }
   return [
     up.ours > 3 * up.base && "start-up",
     up.alone > 3 * up.base && "start-up without bytecode",

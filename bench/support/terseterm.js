@@ -10,11 +10,11 @@ import { connectMcp } from "./mcp.js";
 export const BUNDLE = fileURLToPath(new URL("../../dist/terseterm.mjs", import.meta.url));
 
 /** `dir` is the working folder and HOME of its sessions. */
-export async function startTerseterm(extraEnv = {}) {
+export async function startTerseterm(extraEnv = {}, bundle = BUNDLE) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
   const env = { PATH: process.env.PATH, SHELL: "/bin/bash", HOME: dir, ...extraEnv };
-  const cli = (...args) => execFileSync(process.execPath, [BUNDLE, ...args], { env, encoding: "utf8", stdio: "pipe" });
-  const { client, call } = await connectMcp({ args: [BUNDLE, "mcp"], cwd: dir, env });
+  const cli = (...args) => execFileSync(process.execPath, [bundle, ...args], { env, encoding: "utf8", stdio: "pipe" });
+  const { client, call } = await connectMcp({ args: [bundle, "mcp"], cwd: dir, env });
   return {
     dir,
     env,
