@@ -1,6 +1,5 @@
 // A run of finished lines as it is stored: at first as the program wrote it, later compressed.
 
-import { isAscii } from "node:buffer";
 import { promisify } from "node:util";
 import { deflateRaw, inflateRawSync } from "node:zlib";
 import type { Run } from "../../protocol/results.ts";
@@ -13,7 +12,7 @@ export class Block {
   readonly count: number;
   /** Its length when it was stored. */
   readonly chars: number;
-  /** A flood's blocks are bytes from the start: as strings they would set off one full garbage collection after another. */
+  /** A flood of ASCII, which converts for next to nothing, is kept as bytes: the garbage collector need not copy those. */
   #content: string | Buffer;
   #compressed = false;
   /** It still has CRLF line ends and trailing spaces: most of a flood is never read. */
@@ -23,7 +22,7 @@ export class Block {
     this.first = first;
     this.count = count;
     this.chars = text.length;
-    this.#content = raw ? Buffer.from(text) : text;
+    this.#content = raw && Buffer.byteLength(text) === text.length ? Buffer.from(text, "latin1") : text;
     this.#raw = raw;
   }
 
@@ -34,9 +33,7 @@ export class Block {
   /** Untidied: perhaps with CRs and trailing spaces. */
   get text(): string {
     if (typeof this.#content === "string") return this.#content;
-    const bytes = this.#compressed ? inflateRawSync(this.#content) : this.#content;
-    // ASCII decodes several times as fast by itself.
-    return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+    return this.#compressed ? inflateRawSync(this.#content).toString() : this.#content.toString("latin1");
   }
 
   /** Its lines, which are unpacked only if their text is read. */
