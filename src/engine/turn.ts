@@ -32,6 +32,7 @@ export class Turn {
   #entry: { session: Session; n: number; printed(): Printed } | undefined;
   #shown: LineRange[] = [];
   #undelivered = false;
+  #later: NodeJS.Timeout | undefined;
   /** The sessions that a `stop` may end. */
   readonly #live: Session[];
 
@@ -56,7 +57,7 @@ export class Turn {
     const n = session.timeline.add({ by: this.#by, action: action === "type" ? "stdin" : action, text }, this.#at);
     this.#entry = { session, n, printed };
     // The typing need not wait for this.
-    if (types) setImmediate(() => setTimeout(() => this.#word(), ECHO.ms).unref());
+    if (types) setImmediate(() => this.#wordLater());
   }
 
   answered(result: Result, { body, status, shown = [] }: Reply): void {
@@ -82,7 +83,7 @@ export class Turn {
     // The reply need not wait for this.
     setImmediate(() => {
       this.#shown = [...shown, ...toldBefore(body), ...onScreen(tail, cols, result.parts, body)];
-      this.#word();
+      if (this.#word().length === 0) clearTimeout(this.#later);
     });
   }
 
@@ -98,6 +99,10 @@ export class Turn {
     const outcome = cancelled ? { undelivered: true } : { reply, refused: true, undelivered: false };
     // After `onUndelivered`, which a refusal sets off too.
     setImmediate(() => session.timeline.change(n, { ...outcome, ms: Date.now() - this.#at }));
+  }
+
+  #wordLater(): void {
+    this.#later = setTimeout(() => this.#word(), ECHO.ms).unref();
   }
 
   /** Returns what it had to leave out. */
