@@ -1,6 +1,8 @@
 // One client with several sessions: waiting on all of them, and hearing of the others.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
@@ -33,6 +35,11 @@ describe("several sessions", { concurrency: 4 }, () => {
     write("d", "");
     assert.equal(await any(), "[sh ready, status 1]");
     assert.match(await call({ action: "stream", grep: "theirs" }), /^t1:1:theirs\n/);
+
+    await start(`${gate("e")}; echo backend down; touch said; sleep 99`, { name: "log", timeout: 0 });
+    write("e", "");
+    await eventually("its line", () => existsSync(join(box.dir, "said")));
+    assert.match(statusOf(await any({ until: "never", timeout: 0.2 })), /no match, unread: log\]$/);
   });
 
   test(

@@ -18,6 +18,8 @@ import type { Context } from "./context.ts";
 
 type Stream = RequestOf<"stream">;
 
+const MOST_NAMED = 12;
+
 export async function stream(request: Stream, context: Context): Promise<Result> {
   const { id, grep, from, lines, since_last } = request;
   const wait = { ...request, isRead: true };
@@ -53,7 +55,13 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     for (const stop of stopSearches) stop?.();
   }
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
-  const notes = [searchedAll ? "no match" : "none finished"];
+  const unread = sessions.filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
+  const named = unread.slice(0, MOST_NAMED).map(({ id }) => id);
+  if (unread.length > named.length) named.push(`+${unread.length - named.length}`);
+  const notes = [
+    searchedAll ? "no match" : "none finished",
+    ...(named.length > 0 ? [`unread: ${named.join(" ")}`] : []),
+  ];
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
 }
 
