@@ -13,8 +13,9 @@ export interface ChangedFile {
 
 /** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
 const MOST = { entries: 3000, ms: 1000 };
-/** Hidden names, editors' backups, and the usual folders of dependencies and of what is built. */
-const NO_SOURCE = /^\.|~$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
+/** Hidden names, editors' backups, logs and databases, and the usual folders of dependencies and of what is built. */
+const NO_SOURCE =
+  /^\.|~$|\.(log|pid|db|sqlite3?)(-\w+)?$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
 
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
   // These are no project's folders, and macOS asks the user before a program may look into some of what they hold.

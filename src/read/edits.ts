@@ -40,8 +40,11 @@ export class Edits {
     const { changes, runs, outputAt, calledAt } = look;
     const kinds = new Set([...this.#sourceKinds, ...this.#triggers(look).map(kindOf)]);
     const edits = changes.filter(({ path, at }) => at < calledAt && (this.#roles.get(path) ?? "source") === "source");
+    // A lone change of a new kind during a run is more likely some program's output, once sources are known.
+    const isEdit = (edit: Change) =>
+      kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > outputAt));
     const [last] = edits
-      .filter((edit) => edit.at > (runs.beganAt ?? outputAt) && (edits.length === 1 || kinds.has(kindOf(edit))))
+      .filter((edit) => edit.at > (runs.beganAt ?? outputAt) && isEdit(edit))
       .sort((a, b) => b.at - a.at);
     return last && { ...last, during: last.at <= outputAt };
   }
@@ -63,7 +66,10 @@ export class Edits {
 
   /** A watcher may write its output before its first word, so what is known to be output has set nothing off. */
   #triggers({ changes, runs }: Look): Change[] {
-    return changes.filter((change) => this.#roles.get(change.path) !== "output" && precedesRun(change, runs));
+    const before = changes.filter((change) => this.#roles.get(change.path) !== "output" && precedesRun(change, runs));
+    // Beside a known source, another file may only have happened to change.
+    const known = before.filter((change) => this.#sourceKinds.has(kindOf(change)));
+    return known.length > 0 ? known : before;
   }
 }
 
