@@ -9,7 +9,7 @@ import { VERSION } from "../protocol/version.ts";
 import { traitsOf } from "./clients.ts";
 import { TOOL } from "./definition.ts";
 import { LateCancels } from "./late-cancels.ts";
-import { Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 import { MESSAGE_BYTES, wholeLines } from "./whole-lines.ts";
 
 /** Some clients show a model only this and the tool's name, so it says when to choose the tool. At most 50 tokens. */
@@ -20,7 +20,8 @@ const PROGRESS_MS = 1000;
 
 /** Resolves when the client has gone. */
 export async function serveMcp(): Promise<void> {
-  const tool = new Tool(process.env);
+  // Its code is loaded at the first call, so that the list of tools does not wait for it.
+  let tool: Promise<Tool> | undefined;
   const server = new Server(
     { name: "terseterm", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -50,7 +51,8 @@ export async function serveMcp(): Promise<void> {
             }).catch(() => {});
           }, PROGRESS_MS);
     try {
-      const text = await tool.call(params.arguments, {
+      tool ??= import("./tool.ts").then(({ Tool }) => new Tool(process.env));
+      const text = await (await tool).call(params.arguments, {
         signal: controller.signal,
         client: client(),
         withProgress: ticker !== undefined,
@@ -89,5 +91,5 @@ export async function serveMcp(): Promise<void> {
     wholeLines((line) => lines.emit("data", line), refuse),
   );
   await gone;
-  await tool.close();
+  await (await tool)?.close();
 }
