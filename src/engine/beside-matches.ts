@@ -15,7 +15,7 @@ const CAUSE_LINES = 4;
 
 /** Looks at the session at once, and gives what adds to the matches once they are found. */
 export function besideMatches(
-  { session, position, waiting }: Moment,
+  { session, position, waiting, causedFrom }: Moment,
   unread: Part[],
   pattern: Pattern,
   context: Context,
@@ -33,7 +33,7 @@ export function besideMatches(
   return async (found: Part[], most = Number.POSITIVE_INFINITY): Promise<Part[]> => {
     const all = await withFailures(found, pattern, most, runs, context);
     if (failed && runs.length > 0 && !hasMatches(all))
-      return [...all, { kind: "page", runs, keep: "end", last: CAUSE_LINES }];
+      return [...all, { kind: "page", runs, keep: "end", last: CAUSE_LINES, causedFrom }];
     const isShown = all.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line));
     return asks && !isShown ? [...all, { kind: "log", runs: sliceRuns(runs, line, line) }] : all;
   };

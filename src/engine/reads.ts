@@ -3,7 +3,7 @@
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { Part } from "../protocol/results.ts";
+import type { Part, ScreenRow } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -12,6 +12,7 @@ import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
 import { isVerdict } from "../reply/digest/classify.ts";
+import { joinHighlights, marked } from "../reply/rows.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches } from "./beside-matches.ts";
@@ -52,6 +53,9 @@ interface Filter {
 
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
+/** A model that searches a menu must see whether the row that it found is the selected one. */
+const rowsFor = ({ condense }: Context) => (condense ? (row: ScreenRow) => marked(joinHighlights(row)) : undefined);
+
 /** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
 function searchingDrops(
   { grep, context, lines, from }: Filter & { from?: number },
@@ -87,7 +91,7 @@ export function readUnread(filter: Filter): Read {
         if (part.kind !== "log") return part;
         return lines === undefined
           ? extended(part, facts)
-          : { kind: "page", runs: part.runs, keep: "end", last: lines };
+          : { kind: "page", runs: part.runs, keep: "end", last: lines, causedFrom };
       };
       return { parts: parts.flatMap(shape), change, notes };
     }
@@ -99,7 +103,7 @@ export function readUnread(filter: Filter): Read {
           searchLog(all, { pattern, context: around, last: lines, explained }, context),
         );
       if (part.kind !== "repaint") return [];
-      const matches = searchScreen(part.screen, pattern, part.before ? 1 : part.from);
+      const matches = searchScreen(part.screen, pattern, part.before ? 1 : part.from, rowsFor(context));
       return [{ kind: "screen-matches", matches, asRows: context.condense }];
     };
     const complete = context.condense ? besideMatches(moment, parts, pattern, context) : undefined;
@@ -171,13 +175,15 @@ async function searchAfter(line: number, ...[runs, search, context]: Parameters<
 }
 
 export function readScreen({ grep, from, lines }: RequestOf<"stdout">): Read {
-  return ({ session, position, raw }) => {
+  return ({ session, position, raw }, context) => {
     const { output, state } = session.terminal;
     const painted = isPainted(state, output.transcript.tail(), raw) || (raw && position.screen !== undefined);
     const screen = output.camera.take(painted);
     const pattern: Pattern | undefined = patternOf(grep);
-    if (pattern)
-      return { parts: [{ kind: "screen-matches", matches: searchScreen(screen, pattern, from) }], foundNothing };
+    if (pattern) {
+      const matches = searchScreen(screen, pattern, from, rowsFor(context));
+      return { parts: [{ kind: "screen-matches", matches }], foundNothing };
+    }
     if (from !== undefined) return { parts: [{ kind: "screen", screen, from, last: lines }] };
     if (lines === undefined) return { parts: [{ kind: "screen", screen }], change: painted ? { screen } : {} };
     const history = output.camera.history(lines);

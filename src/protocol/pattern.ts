@@ -13,7 +13,7 @@ export interface Hit {
 let sandbox: { script: Script; context: { job?: () => unknown } } | undefined;
 
 export class Pattern {
-  readonly #source: string;
+  readonly source: string;
   readonly #regex: RegExp;
   /** Plain text cannot backtrack, so it needs no watchdog. */
   readonly #harmless: boolean;
@@ -22,7 +22,7 @@ export class Pattern {
   readonly ignoresLineEnds: boolean;
 
   constructor(source: string) {
-    this.#source = source;
+    this.source = source;
     const body = source.replace(/^\(\?i\)/, "");
     const flags = body === source ? "gm" : "gim";
     this.#harmless = !/[*+?{|\\]/.test(body);
@@ -68,7 +68,7 @@ export class Pattern {
       return sandbox.script.runInContext(sandbox.context, { timeout: LIMITS.patternMs });
     } catch (error) {
       if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      throw new CallError(`pattern ${quote(this.#source)} ran over the limit of ${LIMITS.patternMs} ms; simplify it`);
+      throw new CallError(`pattern ${quote(this.source)} ran over the limit of ${LIMITS.patternMs} ms; simplify it`);
     } finally {
       sandbox.context.job = undefined;
     }

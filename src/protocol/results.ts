@@ -92,8 +92,10 @@ export type Part =
       kind: "page";
       runs: Run[];
       keep: "start" | "end";
-      column?: number /** Only this many, after a mark. */;
+      column?: number;
+      /** Only this many, after a mark. */
       last?: number;
+      causedFrom?: number;
     }
   /** `more`: matches that were counted but not collected, on the side opposite `keep`. */
   | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number }

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pattern } from "../protocol/pattern.ts";
-import type { Match, Part, Run, Screen, ScreenMatch } from "../protocol/results.ts";
+import type { Match, Part, Run, Screen, ScreenMatch, ScreenRow } from "../protocol/results.ts";
 import { linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { Output } from "../terminal/output.ts";
 import { cellsOf } from "../terminal/width.ts";
@@ -24,6 +24,9 @@ const EXPLANATION = { lines: 3, matches: 10 };
 const PAGE_MATCHES = 2000;
 const UNCUT_MATCHES = 1_000_000;
 const TURN_MS = 5;
+const HIGHLIGHT_MARKS = /[«»]/g;
+
+const plain = ({ text }: ScreenRow) => text;
 
 export async function searchLog(
   runs: Run[],
@@ -81,21 +84,27 @@ function withContext(matches: Match[], runs: Run[], context: number): Match[] {
   return lines;
 }
 
-/** A match may run over a soft wrap; it is reported where it starts, with its whole line. */
-export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from = 1): ScreenMatch[] {
-  const lines: { row: number; pieces: string[] }[] = [];
-  rows.forEach(({ text, wrapped }, y) => {
+/**
+ * A match may run over a soft wrap; it is reported where it starts, with its whole line. `shown` gives a row as the
+ * reader is to get it, and a pattern that names a highlight's marks is tried on that.
+ */
+export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from = 1, shown = plain): ScreenMatch[] {
+  const lines: { row: number; rows: ScreenRow[] }[] = [];
+  rows.forEach((row, y) => {
     const last = lines.at(-1);
-    if (last && wrapped && !alternate) last.pieces.push(text);
-    else lines.push({ row: y + 1, pieces: [text] });
+    if (last && row.wrapped && !alternate) last.rows.push(row);
+    else lines.push({ row: y + 1, rows: [row] });
   });
-  const texts = lines.map(({ pieces }) => pieces.join(""));
-  const matches = pattern.allIn(texts).map(({ item, index }) => {
-    const { row, pieces } = lines[item] ?? { row: 0, pieces: [] };
+  const searched = pattern.source.search(HIGHLIGHT_MARKS) >= 0 ? shown : plain;
+  const matches = pattern.allIn(lines.map((line) => line.rows.map(searched).join(""))).map(({ item, index }) => {
+    const line = lines[item] ?? { row: 0, rows: [] };
+    const pieces = line.rows.map(searched);
     let n = 0;
     let at = index;
     while (n < pieces.length - 1 && at >= (pieces[n]?.length ?? 0)) at -= pieces[n++]?.length ?? 0;
-    return { row: row + n, col: cellsOf(pieces[n]?.slice(0, at) ?? "") + 1, text: texts[item] ?? "" };
+    const before = pieces[n]?.slice(0, at) ?? "";
+    const col = cellsOf(searched === plain ? before : before.replace(HIGHLIGHT_MARKS, "")) + 1;
+    return { row: line.row + n, col, text: line.rows.map(shown).join("") };
   });
   return matches.filter(({ row }) => row >= from);
 }

@@ -3,12 +3,14 @@
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
+import { withCause } from "./cause.ts";
 import { repaint } from "./diff.ts";
 import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
 import { headOf, sizeOf, withShortRules } from "./lines.ts";
 import { logLines } from "./log.ts";
 import { matchLines, screenMatchLines } from "./matches.ts";
 import { page } from "./page.ts";
+import { withoutBox } from "./rows.ts";
 import { screenLines } from "./screen.ts";
 import type { Steps } from "./steps.ts";
 
@@ -68,10 +70,13 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
       if (part.kind === "page" && !uncut) {
         const shown = yield* page(part, room);
         // A look back is exact.
-        return part.last === undefined ? shown : tidy(shown);
+        if (part.last === undefined) return shown;
+        return tidy(condense && occasion.failed ? yield* withCause(part, shown, room) : shown);
       }
-      if (part.kind === "log" && !uncut)
-        return yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
+      if (part.kind === "log" && !uncut) {
+        const shown = yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
+        return condense && occasion.asData ? { ...shown, lines: shown.lines.map(withoutBox) } : shown;
+      }
       const lines: string[] = [];
       const last = part.kind === "page" ? part.last : undefined;
       const runs = last === undefined ? part.runs : sliceRuns(part.runs, lastLineOf(part.runs) - last + 1);

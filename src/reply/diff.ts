@@ -3,7 +3,7 @@
 import type { Part, ScreenRow } from "../protocol/results.ts";
 import { trailingComments, withoutBlock } from "./comments.ts";
 import { omitted, sizeOf } from "./lines.ts";
-import { marked, rowText, withoutPadding } from "./rows.ts";
+import { joinHighlights, marked, rowText, withoutPadding } from "./rows.ts";
 import { layOut, NUMBERED } from "./screen.ts";
 
 /** Rows `top` to `bottom`, counted from 0, move up by `by` (down if negative), and the rows they leave are blank. */
@@ -35,7 +35,7 @@ export function repaint(
       ],
       notes: [],
     };
-  const textOf = (row: ScreenRow) => (condense ? withoutPadding(rowText(row)) : rowText(row));
+  const textOf = (row: ScreenRow) => (condense ? withoutPadding(rowText(joinHighlights(row))) : rowText(row));
   const rows = screen.rows.map(textOf);
   const resized = before !== undefined && (before.cols !== screen.cols || before.rows.length !== rows.length);
   const old = before && !resized ? before.rows.map(textOf) : undefined;

@@ -1,6 +1,6 @@
 // One screen row as text: highlights marked, frames and rules shortened. Letters and digits are never touched.
 
-import type { ScreenRow } from "../protocol/results.ts";
+import type { ScreenRow, Span } from "../protocol/results.ts";
 
 const FRAMED = /^ *[│┃║](.*)[│┃║] *$/;
 const ONLY_BOX = /^[ \u2500-\u257f]*$/;
@@ -21,6 +21,17 @@ export function marked({ text, highlights }: ScreenRow): string {
   return result + text.slice(at);
 }
 
+/** Highlights that only spaces part count as one: a selected row in three colours is one selection. */
+export function joinHighlights(row: ScreenRow): ScreenRow {
+  const highlights: Span[] = [];
+  for (const { start, end } of row.highlights) {
+    const last = highlights.at(-1);
+    if (last && !row.text.slice(last.end, start).trim()) last.end = end;
+    else highlights.push({ start, end });
+  }
+  return { ...row, highlights };
+}
+
 export function compact(row: string): string {
   let text = row;
   for (let inside = FRAMED.exec(text)?.[1]; inside !== undefined; inside = FRAMED.exec(text)?.[1]) {
@@ -37,6 +48,11 @@ export function withoutPadding(row: string): string {
   let end = text.length;
   while (end > 0 && " │┃║".includes(text.charAt(end - 1))) end--;
   return text.slice(0, end);
+}
+
+/** A log line that was part of a box, in the form that it would have on a screen. */
+export function withoutBox(text: string): string {
+  return /^ *[│┃║┌╭╔┏├╠└╰╚┗].*[│┃║┐╮╗┓┤╣┘╯╝┛]$/.test(text) ? compact(text) : text;
 }
 
 export function rowText(row: ScreenRow): string {

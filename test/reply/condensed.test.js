@@ -65,6 +65,31 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("seq 100; echo", { lines: 1 })), "[lines 1-99 omitted]\n100\n");
   });
 
+  await t.test("lines gives a failed command's cause too, unless the last lines have one", async () => {
+    const passes = (from) => times(20, (n) => `ok ${from + n} disk`);
+    const log = [...passes(0), "not ok 21 net", "  # sent 7, got 5", ...passes(21), "make: *** [check] Error 1"];
+    write("check", `${log.join("\n")}\n`);
+    const last = async (command, lines) => bodyOf(await start(command, { lines }));
+    const cause = "[lines 1-20 omitted]\nnot ok 21 net\n  # sent 7, got 5";
+    assert.equal(await last("cat check; exit 2", 1), `${cause}\n[lines 23-42 omitted]\n${log.at(-1)}`);
+    assert.equal(await last("cat check", 1), `[lines 1-42 omitted]\n${log.at(-1)}`);
+    assert.equal(await last("cat check; exit 2", 23), ["[lines 1-20 omitted]", ...log.slice(20)].join("\n"));
+    assert.match(await last("cat check check; exit 2", 1), /Error 1\n\[1 more errors from line 64\]$/);
+
+    await start("cat check; exec bash --norc", { name: "older", timeout: 0 });
+    await call({ action: "stdout", id: "older", until: "Error 1" });
+    assert.doesNotMatch(await type("older", "seq 9; exit 1\r", { lines: 1, until: "^never$" }), /not ok/);
+  });
+
+  await t.test("a search of a screen shows what is selected, and can look for that", async () => {
+    const draw = String.raw`\033[?1049h\033[H  term 15\n  \033[7mkill\033[0m \033[7;31m9\033[0m\n  stop 19\n`;
+    await start(`printf '${draw}'; read x`, { name: "menu", until: "stop" });
+    const search = async (grep) => bodyOf(await call({ action: "stdout", id: "menu", grep }));
+    assert.equal(await search("kill 9"), "2:3:  «kill 9»");
+    assert.equal(await search("«"), "2:3:  «kill 9»");
+    await call({ action: "stop", id: "menu" });
+  });
+
   await t.test("grep hides no new prompt, and the last lines say when they are old", needs("python3"), async () => {
     write("ask.py", 'print("a 1\\nb 2"); input("Go on? "); print("a 3"); input("Go on? "); input("Erase a disk? ")');
     assert.equal(bodyOf(await start("python3 ask.py", { name: "ask", grep: "^a" })), "1:a 1\nGo on?");

@@ -4,13 +4,13 @@ import type { Line } from "../../protocol/runs.ts";
 
 const RUNTIME = /^\s+(at (async )?node:|.* \(node:\S+\)( \{)?$)/;
 const LIBRARY = /^\s*at .*(node_modules[/\\]|\bnode:)/;
-/** Fewer cost about as much as their mark. */
-const FEWEST_FOLDED = 3;
+/** Fewer cost about as much as their mark. Of a library's, the first is shown as well. */
+const FEWEST_FOLDED = { runtime: 2, library: 4 };
 
 /** The numbers of the lines that are frames in Node's own machinery. */
 export function runtimeFrames(lines: Line[]): Set<number> {
   const frames = lines.filter(({ text }) => text.includes("node:") && RUNTIME.test(text));
-  return new Set(frames.length < FEWEST_FOLDED ? [] : frames.map(({ line }) => line));
+  return new Set(frames.length < FEWEST_FOLDED.runtime ? [] : frames.map(({ line }) => line));
 }
 
 /** A text that has no line numbers, with each stretch of frames in libraries cut down to its first and a count. */
@@ -23,7 +23,7 @@ export function foldFrames(text: string): string {
       continue;
     }
     const folded = [...frames.slice(0, 1), `[${frames.length - 1} library frames omitted]`];
-    shown.push(...(frames.length > FEWEST_FOLDED ? folded : frames), line);
+    shown.push(...(frames.length >= FEWEST_FOLDED.library ? folded : frames), line);
     frames = [];
   }
   return shown.slice(0, -1).join("\n");
