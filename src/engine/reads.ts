@@ -82,8 +82,8 @@ export function readUnread(filter: Filter): Read {
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
     const givenTo = position.state === undefined && session.given.line > 0 ? session.given.line : undefined;
     const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
+    const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
     if (!pattern) {
-      const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
         // A first full screen comes whole: the caller cannot have known what its last rows would hold.
@@ -99,9 +99,10 @@ export function readUnread(filter: Filter): Read {
     const explained = context.condense && lines === undefined ? isVerdict : undefined;
     const search = async (part: Part): Promise<Part[]> => {
       if (part.kind === "log")
-        return searchAcross(output.transcript, { gone, runs: part.runs, drops }, (all) =>
-          searchLog(all, { pattern, context: around, last: lines, explained }, context),
-        );
+        return searchAcross(output.transcript, { gone, runs: part.runs, drops }, async (all) => {
+          const found = await searchLog(all, { pattern, context: around, last: lines, explained }, context);
+          return explained && !around ? { ...found, facts } : found;
+        });
       if (part.kind !== "repaint") return [];
       const matches = searchScreen(part.screen, pattern, part.before ? 1 : part.from, rowsFor(context));
       return [{ kind: "screen-matches", matches, asRows: context.condense }];

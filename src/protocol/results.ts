@@ -97,8 +97,8 @@ export type Part =
       last?: number;
       causedFrom?: number;
     }
-  /** `more`: matches that were counted but not collected, on the side opposite `keep`. */
-  | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number }
+  /** `more`: matches that were counted but not collected, on the side opposite `keep`. With `facts` they may be condensed. */
+  | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number; facts?: LogFacts }
   /** Lines that were asked for but are no longer kept. */
   | { kind: "gone"; first: number; last: number; id?: string }
   | { kind: "raw"; text: string; goneBytes: number; earlierBytes: number; laterBytes: number }

@@ -38,6 +38,7 @@ export interface EchoLines {
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
 const ECHO_REACH = 5000;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
+const WRAP_PROMPT = /^\.{3}:?(?=.)/;
 
 /** An echo that has an end is looked for once. */
 const FOUND = new WeakMap<Echo, EchoLines>();
@@ -87,7 +88,8 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     }
     // An editor that wraps a long line by itself may end each row with a backslash.
     const take = (body: string, rest: string) => [body, body.replace(/\\$/, "")].find((part) => rest.startsWith(part));
-    let part = open && shown ? take(shown, open.rest) : undefined;
+    // Or it begins each further row with a prompt, as IPython does.
+    let part = open && shown ? (take(shown, open.rest) ?? take(shown.replace(WRAP_PROMPT, ""), open.rest)) : undefined;
     if (open && part === undefined) {
       open = undefined;
       unbroken = false;

@@ -3,6 +3,7 @@
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
+import { withAlikeCounted } from "./alike-matches.ts";
 import { withCause } from "./cause.ts";
 import { repaint } from "./diff.ts";
 import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
@@ -100,8 +101,10 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
         ...(part.laterBytes > 0 ? [`[${part.laterBytes} more bytes: read again]`] : []),
       ]);
     }
-    case "matches":
-      return tidy(matchLines(part, room));
+    case "matches": {
+      const matches = condense && part.facts ? yield* withAlikeCounted(part.matches, part.facts, room) : part.matches;
+      return tidy(matchLines({ ...part, matches }, room));
+    }
     case "screen-matches":
       return plain(screenMatchLines(part, room));
     case "screen":

@@ -1,6 +1,7 @@
 // What a search found, as `N:text` (`N-text` for context), as many as fit.
 
 import type { Match, Part, ScreenMatch } from "../protocol/results.ts";
+import type { CountedMatch } from "./alike-matches.ts";
 import { characterAt, cutLine, headOf, type Shown, sizeOf } from "./lines.ts";
 
 /** Of a long line, the text around the match. */
@@ -9,15 +10,19 @@ const WINDOW = { bytes: 300, before: 80 };
 const WHOLE_LINE_BYTES = 600;
 const MARK_BYTES = 60;
 
-export function matchLines({ matches, keep, more }: Extract<Part, { kind: "matches" }>, room: number): Shown {
+interface Found extends Extract<Part, { kind: "matches" }> {
+  matches: CountedMatch[];
+}
+
+export function matchLines({ matches, keep, more }: Found, room: number): Shown {
   const ordered = keep === "start" ? matches : matches.toReversed();
   const shown = fitting(
     ordered,
-    (match) => matchLine(match, Number.isFinite(room)),
+    (match) => matchLine(match, Number.isFinite(room)) + (match.others ? `\n[${match.others} more like it]` : ""),
     room - sizeOf(matches[0]?.id ?? ""),
   );
   const rest = ordered.slice(shown.length).filter(({ index }) => index !== undefined);
-  const count = rest.length + more;
+  const count = rest.reduce((sum, { others = 0 }) => sum + 1 + others, more);
   const where = matches[0]?.id === undefined ? "" : ` in ${matches[0].id}`;
   const ranges = ordered.slice(0, shown.length).map(({ line }): [number, number] => [line, line]);
   const next = rest[0]?.line ?? (matches.at(-1)?.line ?? 0) + 1;

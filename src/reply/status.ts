@@ -22,9 +22,7 @@ export function statusNotes(status: Status): string[] {
     commandStatus && `status ${commandStatus}`,
     ...earlierFailures
       .slice(0, MOST_NAMED)
-      .map(
-        (failure) => `status ${failure.status} from ${shorten(failure.command, COMMAND_CHARS) || "an earlier command"}`,
-      ),
+      .map((failure) => `status ${failure.status} from ${bothEnds(failure.command) || "an earlier command"}`),
     unnamed > 0 && `${unnamed} more failed`,
     status.noStatus && "no status",
     status.unfinishedCommand && "unfinished command",
@@ -41,6 +39,13 @@ export function statusNotes(status: Status): string[] {
     unsentBytes && `${unsentBytes} input bytes unread`,
     status.personTyped && "a person typed",
   ].filter((note) => typeof note === "string");
+}
+
+/** The status of a list or a pipeline is that of its last command. */
+function bothEnds(command: string): string {
+  const last = /(?:;|&&|\|)\s*([^;&|]+)$/.exec(command)?.[1];
+  if (!last || command.length <= COMMAND_CHARS) return shorten(command, COMMAND_CHARS);
+  return `${shorten(command, COMMAND_CHARS / 2)} ${shorten(last, COMMAND_CHARS)}`;
 }
 
 export function leftoverNotes(leftovers: Leftovers | undefined): string[] {

@@ -43,3 +43,9 @@ test("a quoted tab's caret is echo, and text that differs is not", () => {
   assert.deepEqual(hidden(["$ echo 'a^      b'", "a       b"]), [1]);
   assert.deepEqual(hidden(["$ echo 'a.txt b'", "a.txt b"]), []);
 });
+
+test("a long line that an editor wraps behind a further prompt is echo", () => {
+  const echo = { line: 1, before: "In [1]: ", after: "", typed: ["total = 1 + 2", ""], bare: false };
+  const lines = ["In [1]: total = 1", "   ...: + 2", "... + 2"].map((text, n) => ({ line: n + 1, text }));
+  assert.deepEqual([...findEcho(echo, lines, new Prompts()).whole], [1, 2]);
+});

@@ -120,6 +120,32 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("cat tap", { name: "tap", grep: "disk" })), "5:ok 3 disk");
   });
 
+  await t.test("routine matches of new output are counted, and a look back gives them all", async () => {
+    const lines = times(60, (n) => (n === 30 ? "✖ case tax" : `✔ case ${n}`));
+    write("cases", `${lines.join("\n")}\n`);
+    const reply = await start("cat cases", { name: "cases", grep: "case" });
+    assert.equal(bodyOf(reply), "1:✔ case 1\n[58 more like it]\n30:✖ case tax");
+    assert.equal(bodyOf(await call({ action: "stream", id: "cases", grep: "case" })).split("\n").length, 60);
+    assert.equal(bodyOf(await start("cat cases", { grep: "case 1" })).split("\n").length, 11);
+  });
+
+  await t.test("where matches do not fit, a frequent form gives way to a rare one, but rows do not", async () => {
+    const rare = "block 0 is missing";
+    write(
+      "blocks",
+      `${[...times(149, (n) => `block ${n} of the second volume of the backup has ${(n * 37) % 163}`), rare].join("\n")}\n`,
+    );
+    assert.match(await start("cat blocks", { grep: "block" }), /^1:block 1 .*\n\[148 more like it\]\n150:block 0 is/);
+    write("csv", `${times(900, (n) => `${n},Leeds,${(n * 37) % 163}`).join("\n")}\n`);
+    assert.match(await start("cat csv", { grep: "Leeds" }), /^1:1,Leeds,37\n2:2,Leeds,74\n.*more matches from line/s);
+  });
+
+  await t.test("an earlier list of commands that failed is named by its last one too", async () => {
+    await start(undefined, { name: "list" });
+    const reply = await type("list", "echo a rather long first command >/dev/null; (exit 3)\rtrue\r");
+    assert.equal(reply, "[ready, status 3 from echo a rather l… (exit 3)]");
+  });
+
   await t.test("a search that finds nothing in a failed command gives its last lines", async () => {
     const reply = await start("seq 50; echo no toolchain; exit 1", { grep: "passed" });
     assert.match(reply, /^\[lines 1-47 omitted\]\n48\n49\n50\nno toolchain\n\[t\d+ exit 1, no match\]$/);

@@ -85,3 +85,24 @@ test("totals come each time, also in a report that is mostly source", () => {
   assert.match(body, /as before/);
   for (const line of totals) assert.ok(body.includes(line), body);
 });
+
+test("a step that took far longer than its like is shown, and dots of any number lead to a pass", () => {
+  for (const lineOf of [
+    (n, time) =>
+      `${n}/90 Test #${n}: ${word(n)
+        .repeat(n % 3)
+        .padEnd(24, ".")}   Passed    ${time} sec`,
+    (n, time) => `✓ ${word(n)} works (${time * 1000} ms)`,
+    (n, time) => `migrated table ${n} of 90 in ${time}s`,
+  ]) {
+    const lines = times(90, (n) => lineOf(n, n === 58 ? 6 : 0.1 + value(n) / 1000));
+    const shown = `${lines[0]}\n[lines 2-57 alike]\n${lines[57]}\n[lines 59-89 alike]\n${lines[89]}`;
+    assert.equal(bodyFor(lines, { ms: 9000 }), shown);
+  }
+});
+
+test("a short hash that reads as a large number is not odd", () => {
+  const hashOf = (n) => (n === 1 ? "2473" : n === 70 ? "9e92" : (0xa000 + n * 97).toString(16));
+  const lines = times(200, (n) => `block ${n}/200 has checksum ${hashOf(n)}`);
+  assert.doesNotMatch(bodyFor(lines, { ms: 9000 }), /9e92/);
+});

@@ -3,7 +3,17 @@
 // or `skipped` among `ok`s, is a line of another form.
 
 import { passPatterns } from "./passing.ts";
-import { ANY_WORD, isSeparator, isTime, literally, shapeOf, withAnyNumbers, withoutNumbers, wordsOf } from "./words.ts";
+import {
+  ANY_WORD,
+  durationMsIn,
+  isSeparator,
+  isTime,
+  literally,
+  shapeOf,
+  withAnyNumbers,
+  withoutNumbers,
+  wordsOf,
+} from "./words.ts";
 
 export interface Mined {
   /** Regex source for a whole line of this form. */
@@ -32,6 +42,8 @@ const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 const OUTLIER = { times: 30, least: 300 };
 /** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. */
 const LEVEL = { spread: 2, times: 10 };
+/** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
+const SLOW = { times: 20, leastMs: 2000 };
 /** Nearly all. */
 const STEADY = 0.9;
 
@@ -57,10 +69,11 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     else addTo(bySkeleton, line.shapes.join("\n"), line);
   });
   return [
-    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, lines)),
+    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutSlow(lines))),
     ...withFreeWords([...bySkeleton.values()])
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
+      .map(withoutSlow)
       .map(withoutOutliers)
       .filter((lines) => lines.length > 0)
       .map(describe),
@@ -128,7 +141,8 @@ function withoutOutliers(lines: Parsed[]): Parsed[] {
   let usual = lines;
   const { words: first, shapes } = lines[0] as Parsed;
   shapes.forEach((shape, n) => {
-    if (!shape.startsWith("0")) return;
+    // Among hashes, one that happens to be all digits is no number.
+    if (!shape.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return;
     const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
     const sorted = Float64Array.from(lines, numberIn).sort();
     const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
@@ -139,6 +153,12 @@ function withoutOutliers(lines: Parsed[]): Parsed[] {
     usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
   });
   return usual;
+}
+
+function withoutSlow(lines: Parsed[]): Parsed[] {
+  const times = lines.map(({ words }) => durationMsIn(words));
+  const usual = Float64Array.from(times).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+  return lines.filter((_, n) => (times[n] ?? 0) <= Math.max(SLOW.leastMs, usual * SLOW.times));
 }
 
 function describe(lines: Parsed[]): Mined {

@@ -4,6 +4,9 @@ import { withAnyNumbers } from "./words.ts";
 
 const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
 const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
+/** Dots of any number lead the eye from a name to its verdict, and perhaps a duration. */
+const AFTER_LEADER = String.raw`\.{4,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(?: +[[(]? *[\d.]+ ?(?:m?s|sec)[)\]]?)?`;
+const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
 /** The line has more to say than that it passed: it was not run, it took several tries, or it gives a size or a share. */
 const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
 /** A test's own output starts at the margin, and a suite's heading does not. */
@@ -26,7 +29,8 @@ export function passPatterns(texts: (string | undefined)[]): (string | undefined
 function passPattern(text: string): string | undefined {
   const first = PASS_FIRST.exec(text)?.[0].trim();
   const last = first ? undefined : PASS_LAST.exec(text)?.[0];
-  if (!(first || last) || REMARK.test(text)) return undefined;
+  if (!(first || last || PASS_AFTER_LEADER.test(text)) || REMARK.test(text)) return undefined;
   if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
-  return last?.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
+  if (!last) return `.*(?<!\\.)${AFTER_LEADER}`;
+  return last.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
 }

@@ -10,6 +10,9 @@ const NUMBER = /\d+(?:\.\d+)*/g;
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
+const DURATION = /(?:^| )(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds)\W*$/;
+/** A number, its unit and a closing bracket. */
+const DURATION_WORDS = 3;
 
 /** The shape of every name. No word has a space in it, so this is like none. */
 export const SOME_NAME = " ";
@@ -22,6 +25,12 @@ export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutN
 /** A clock time or a duration, whose unit may be the next word. */
 export function isTime(word: string, next = ""): boolean {
   return TIME.test(word) || TIME_UNIT.test(next);
+}
+
+/** The duration in seconds or milliseconds that a line ends in, or 0. */
+export function durationMsIn(words: string[]): number {
+  const [, number, unit] = DURATION.exec(words.slice(-DURATION_WORDS).join(" ")) ?? [];
+  return Number(number ?? 0) * (unit === "ms" ? 1 : 1000);
 }
 
 export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -1,0 +1,33 @@
+// A pattern that was guessed before the output came often catches its routine too. Those matches are only counted.
+
+import type { LogFacts, Match } from "../protocol/results.ts";
+import { runOf } from "../protocol/runs.ts";
+import { readLog } from "./digest/reading.ts";
+import { isData } from "./forms/data.ts";
+import { addTo } from "./forms/mine.ts";
+import type { Form } from "./forms/survey.ts";
+import { sizeOf } from "./lines.ts";
+import type { Steps } from "./steps.ts";
+
+/** `others`: so many later matches have its form, and are left out. */
+export type CountedMatch = Match & { others?: number };
+
+/** Fewer of one form may be just what was wanted. */
+const FEWEST_COUNTED = 25;
+
+/** Where the matches would not fit anyway, any frequent form but data gives way to the rare ones. */
+export function* withAlikeCounted(matches: Match[], facts: LogFacts, room: number): Steps<CountedMatch[]> {
+  if (matches.length < FEWEST_COUNTED) return matches;
+  const runs = matches.map(({ line, text }) => runOf(line, [text]));
+  const { index, routine } = yield* readLog(runs, facts, false);
+  const crowded = matches.reduce((sum, { line, text }) => sum + sizeOf(`${line}:${text}`), 0) > room;
+  const groups = new Map<Form, Match[]>();
+  for (const match of matches) {
+    const form = index.at(match.line)?.form;
+    if (form && (routine.has(form) || (crowded && !isData(match.text)))) addTo(groups, form, match);
+  }
+  const counted = [...groups.values()].filter((group) => group.length >= FEWEST_COUNTED);
+  const examples = new Map(counted.map((group) => [group[0], group.length - 1]));
+  const leftOut = new Set(counted.flatMap((group) => group.slice(1)));
+  return matches.filter((match) => !leftOut.has(match)).map((match) => ({ ...match, others: examples.get(match) }));
+}
