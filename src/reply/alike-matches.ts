@@ -2,8 +2,8 @@
 
 import type { LogFacts, Match } from "../protocol/results.ts";
 import { runOf } from "../protocol/runs.ts";
+import type { Occasion } from "./digest/digest.ts";
 import { readLog } from "./digest/reading.ts";
-import { isData } from "./forms/data.ts";
 import { addTo } from "./forms/mine.ts";
 import type { Form } from "./forms/survey.ts";
 import { sizeOf } from "./lines.ts";
@@ -15,8 +15,12 @@ export type CountedMatch = Match & { others?: number };
 /** Fewer of one form may be just what was wanted. */
 const FEWEST_COUNTED = 25;
 
-/** Where the matches would not fit anyway, any frequent form but data gives way to the rare ones. */
-export function* withAlikeCounted(matches: Match[], facts: LogFacts, room: number): Steps<CountedMatch[]> {
+/** Where a failed command's matches would not fit anyway, any frequent form gives way to the rare ones. */
+export function* withAlikeCounted(
+  matches: Match[],
+  facts: LogFacts,
+  { room, failed }: Occasion,
+): Steps<CountedMatch[]> {
   if (matches.length < FEWEST_COUNTED) return matches;
   const runs = matches.map(({ line, text }) => runOf(line, [text]));
   const { index, routine } = yield* readLog(runs, facts, false);
@@ -24,7 +28,7 @@ export function* withAlikeCounted(matches: Match[], facts: LogFacts, room: numbe
   const groups = new Map<Form, Match[]>();
   for (const match of matches) {
     const form = index.at(match.line)?.form;
-    if (form && (routine.has(form) || (crowded && !isData(match.text)))) addTo(groups, form, match);
+    if (form && (routine.has(form) || (crowded && failed))) addTo(groups, form, match);
   }
   const counted = [...groups.values()].filter((group) => group.length >= FEWEST_COUNTED);
   const examples = new Map(counted.map((group) => [group[0], group.length - 1]));

@@ -102,7 +102,8 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
       ]);
     }
     case "matches": {
-      const matches = condense && part.facts ? yield* withAlikeCounted(part.matches, part.facts, room) : part.matches;
+      const matches =
+        condense && part.facts ? yield* withAlikeCounted(part.matches, part.facts, occasion) : part.matches;
       return tidy(matchLines({ ...part, matches }, room));
     }
     case "screen-matches":

@@ -2,46 +2,43 @@
 
 import type { Part } from "../protocol/results.ts";
 import { sliceRuns } from "../protocol/runs.ts";
-import { isVerdict } from "./digest/classify.ts";
-import { span } from "./digest/excerpt.ts";
-import { namingLine } from "./digest/group.ts";
+import { namesFailure } from "./digest/classify.ts";
+import { showErrors } from "./digest/errors.ts";
+import { Excerpt } from "./digest/excerpt.ts";
+import { groupAlike } from "./digest/group.ts";
+import { withMarks } from "./digest/marks.ts";
+import { closingNotes } from "./digest/notes.ts";
+import { showOdd } from "./digest/odd.ts";
 import { readLog } from "./digest/reading.ts";
-import { cutLine, omitted, type Shown, sizeOf } from "./lines.ts";
+import { omitted, type Shown, sizeOf } from "./lines.ts";
 import type { Steps } from "./steps.ts";
 
-/** The caller asked for little: an error's own line, and the start of its reason. */
-const CAUSE = { lines: 3, lineBytes: 300 };
-/** What make and package managers add to any failure of the command that they ran. */
-const WRAPPER = /^\S+: \*\*\* |^npm (error|ERR!)|^error Command failed|ELIFECYCLE/;
+/** The caller asked for little. */
+const CAUSE = { errors: 3, bytes: 900 };
 
-/** `end`: the last lines of `runs`, after a mark for the others. It stays as it is if it tells what failed, or has no room. */
-export function* withCause(
-  { runs, causedFrom = 1 }: Extract<Part, { kind: "page" }>,
-  end: Shown,
-  room: number,
-): Steps<Shown> {
+/** `end`: the page's last lines, after a mark for the others. It stays as it is if it tells what failed, or has no room. */
+export function* withCause(page: Extract<Part, { kind: "page" }>, end: Shown, room: number): Steps<Shown> {
+  const { runs, causedFrom = 1 } = page;
+  const before = sliceRuns(runs, causedFrom, (end.ranges[0]?.[0] ?? 1) - 1);
+  if (before.length === 0 || end.lines.some(namesFailure)) return end;
+  const reading = yield* readLog(before, {}, true);
+  const { index, errors, odd } = reading;
+  const excerpt = new Excerpt(index, CAUSE.bytes);
+  const reported = errors.filter(({ logged }) => !logged);
+  const groups = groupAlike(reported.length > 0 ? reported : errors, index);
+  const later = groups.splice(CAUSE.errors).flatMap(({ shown, repeats }) => [...shown, ...repeats]);
+  excerpt.missed = [...showErrors(groups, excerpt, index), ...later];
+  if (errors.length === 0) showOdd(odd, excerpt);
+  if (excerpt.chosen.size === 0) return end;
+
+  const uncounted = reading.skipped !== undefined;
+  const cause = withMarks(index, excerpt, { alike: new Set(), told: new Set(), uncounted, condense: true });
   const first = runs[0]?.first ?? 1;
-  const endsFrom = end.ranges[0]?.[0] ?? first;
-  if (endsFrom <= Math.max(first, causedFrom)) return end;
-  const { errors, index } = yield* readLog(sliceRuns(runs, causedFrom), {}, true);
-  const reported = errors.filter(({ line, logged }) => !logged && !WRAPPER.test(index.head(line)));
-  const tests = reported.filter(({ line }) => isVerdict(index.head(line)));
-  const causes = tests.length > 0 ? tests : reported;
-  const [cause, next] = causes;
-  if (!cause || causes.some((each) => namingLine(each, index) >= endsFrom)) return end;
-
-  const naming = namingLine(cause, index);
-  const from = Math.max(cause.line, naming - CAUSE.lines + 1);
-  const entries = span(from, Math.min(cause.last, from + CAUSE.lines - 1, endsFrom - 1)).flatMap(
-    (line) => index.at(line) ?? [],
-  );
-  const to = from + entries.length - 1;
   const lines = [
-    ...(from > first ? [omitted(first, from - 1)] : []),
-    ...entries.map((entry) => cutLine(entry, CAUSE.lineBytes)),
-    ...(to + 1 < endsFrom ? [omitted(to + 1, endsFrom - 1)] : []),
+    ...(first < index.first ? [omitted(first, index.first - 1)] : []),
+    ...cause.lines,
     ...end.lines.slice(1),
-    ...(next ? [`[${causes.length - 1} more errors from line ${next.line}]`] : []),
+    ...closingNotes(reading, excerpt, false),
   ];
-  return sizeOf(lines.join("\n")) > room ? end : { lines, ranges: [[from, to], ...end.ranges] };
+  return sizeOf(lines.join("\n")) > room ? end : { lines, ranges: [...cause.ranges, ...end.ranges] };
 }

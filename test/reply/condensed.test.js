@@ -74,7 +74,12 @@ test("condensed replies", async (t) => {
     assert.equal(await last("cat check; exit 2", 1), `${cause}\n[lines 23-42 omitted]\n${log.at(-1)}`);
     assert.equal(await last("cat check", 1), `[lines 1-42 omitted]\n${log.at(-1)}`);
     assert.equal(await last("cat check; exit 2", 23), ["[lines 1-20 omitted]", ...log.slice(20)].join("\n"));
-    assert.match(await last("cat check check; exit 2", 1), /Error 1\n\[1 more errors from line 64\]$/);
+    const trace = ["java.lang.IllegalStateException: no start", ...times(90, (n) => `\tat J.f${n}(J.java:${n})`)];
+    write(
+      "trace",
+      `${[...trace, "Caused by: java.lang.Error: no port", ...trace.slice(1), "FAILED (errors=1)"].join("\n")}\n`,
+    );
+    assert.match(await last("cat trace; exit 1", 1), /no start\n.*\nCaused by: java.lang.Error: no port\n/s);
 
     await start("cat check; exec bash --norc", { name: "older", timeout: 0 });
     await call({ action: "stdout", id: "older", until: "Error 1" });
@@ -129,15 +134,17 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("cat cases", { grep: "case 1" })).split("\n").length, 11);
   });
 
-  await t.test("where matches do not fit, a frequent form gives way to a rare one, but rows do not", async () => {
+  await t.test("where a failed command's matches do not fit, a frequent form gives way to a rare one", async () => {
     const rare = "block 0 is missing";
     write(
       "blocks",
       `${[...times(149, (n) => `block ${n} of the second volume of the backup has ${(n * 37) % 163}`), rare].join("\n")}\n`,
     );
-    assert.match(await start("cat blocks", { grep: "block" }), /^1:block 1 .*\n\[148 more like it\]\n150:block 0 is/);
-    write("csv", `${times(900, (n) => `${n},Leeds,${(n * 37) % 163}`).join("\n")}\n`);
-    assert.match(await start("cat csv", { grep: "Leeds" }), /^1:1,Leeds,37\n2:2,Leeds,74\n.*more matches from line/s);
+    assert.match(
+      await start("cat blocks; exit 1", { grep: "block" }),
+      /^1:block 1 .*\n\[148 more like it\]\n150:block 0 is/,
+    );
+    assert.match(await start("cat blocks", { grep: "block" }), /^1:block 1 .*\n2:block 2 .*more matches from line/s);
   });
 
   await t.test("an earlier list of commands that failed is named by its last one too", async () => {

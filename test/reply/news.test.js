@@ -106,3 +106,25 @@ test("a short hash that reads as a large number is not odd", () => {
   const lines = times(200, (n) => `block ${n}/200 has checksum ${hashOf(n)}`);
   assert.doesNotMatch(bodyFor(lines, { ms: 9000 }), /9e92/);
 });
+
+test("passes are routine with a duration or a short leader, and in words", () => {
+  for (const lineOf of [
+    (name, n) => `${name} ... ok (${value(n)}µs)`,
+    (name, n) => `(pass) ${name} [0.${value(n)}ms]`,
+    (name, n) => `t/${word(n)}.t ${".".repeat(2 + (name.length % 3))} ok   ${value(n)} ms ( 0.01 usr = 0.01 CPU)`,
+  ]) {
+    const lines = times(60, (n) => lineOf(`${word(n)} ${"a ".repeat(n % 4)}works`, n));
+    assert.equal(bodyFor(lines), `${lines[0]}\n[lines 2-59 alike]\n${lines[59]}`);
+  }
+});
+
+test("the one message that differs is shown, among many of one kind that quote their source", () => {
+  const report = (kind) =>
+    times(120, (n) => [
+      `${word(n)}.c:1:9: ${kind}: ${n === 90 ? "‘z’ is used uninitialized" : `unused variable ‘${word(n)}’`}`,
+      `    1 | int f(void) { int ${word(n)}; return 0; }`,
+      "      |                   ^~~",
+    ]).flat();
+  assert.match(bodyFor(report("warning")), /uninitialized.*\[120 warnings: /s);
+  assert.match(bodyFor(report("error"), { exitCode: 1 }), /uninitialized/);
+});

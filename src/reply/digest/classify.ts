@@ -14,7 +14,7 @@ const SURE = [
   /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]/i,
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
-  /^\s*(not ok\b|[✖✗✘×●⨯❌] )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
+  /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
   /^\s*(\d+\) )?(Failure|Failed tests):|\bfailed (on|at) line \d|^\s*\d+ failing$/,
   /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== Invalid /,
 ];
@@ -27,7 +27,7 @@ const NONE =
   /\b(0|no|zero|without) (\w+ )?(errors?|fail\w*)(\(s\))?|\b(errors?|fail\w*)"?\s*[:= ]\s*(0|none|null|false)\b(?!\.\d)/gi;
 /** A test that passed, or a warning, whatever its name or text says. */
 const FINE =
-  /^\s*([✔✓√▶]|ok \d|PASS\b|--- PASS|=== RUN|# Subtest|✖ failing tests:$|\[WARN(ING)?\]|npm (warn|WARN))|(\.\.\. ok| PASSED( +\[ *\d+%\])?)$/;
+  /^\s*([✔✓√▶]|\(pass\)|ok \d|PASS\b|--- PASS|=== RUN|# Subtest|✖ failing tests:$|\[WARN(ING)?\]|npm (warn|WARN))|(\.\.\. ok( \([\d.]+[mµ]?s\))?| PASSED( +\[ *\d+%\])?)$/;
 /** These words count only where no word for an error comes before them. */
 const FINE_AFTER_ALL = /^(?:(?!\b(?:[Ee]rror:|ERROR|FAILED)).)*?(\bPASSED\b|\bwarning(\[\w+\])?:)/;
 /** Source code as compilers quote it, and their notes on an error or a warning. */
@@ -37,9 +37,19 @@ const EXCERPT = /^\s*(\d+ *)?\| |^\S+: note: /;
 const LOGGED = /\d\d:\d\d:\d\d.*\b(ERROR|SEVERE|level=error)\b|^[^\s[]*ERROR\b(?!:)/;
 
 /** A test's name, with the mark of its failure. */
-export const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |(--- )?FAIL(ED)?\b)|\bFAIL(ED)?( +\[ *\d+%\])?$/;
+export const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) |(--- )?FAIL(ED)?\b)|\bFAIL(ED)?( +\[ *\d+%\])?$/;
 
 export const isVerdict = (line: string) => VERDICT.test(line);
+
+/** An exception's message, or a place in a source file. */
+const PARTICULAR = /\w(Error|Exception): |\w\.[a-z]\w*[:(]\[?\d+/;
+const SUMS_UP = /\b(errors|failures|problems)\b/;
+
+/** It says what failed, and not merely that something did. */
+export function namesFailure(line: string): boolean {
+  const head = line.slice(0, JUDGED_CHARS);
+  return classify(head) === "sure" && (PARTICULAR.test(head) || (isVerdict(head) && !SUMS_UP.test(head)));
+}
 
 /** Two runs of a test never take the same time to so many digits. */
 export const isFinelyTimed = (line: string) => /\(\d+\.\d{4,} ?m?s\)$/.test(line);

@@ -58,5 +58,5 @@ function explanations({ line, first, last }: Trouble, naming: number, index: Lin
       causes.some((cause) => n >= cause && n <= cause + EXPLANATION.afterCause),
   );
   const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
-  return [[...above, ...below], [...above, ...ends], [...above.slice(-1), ...core], core];
+  return [[...above, ...below], [...above, ...ends], [...above.slice(-1), ...core, ...causes.slice(-1)], core];
 }

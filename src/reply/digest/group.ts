@@ -49,6 +49,11 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
   return [...groups.values()];
 }
 
+/** What a compiler says, without the place and the names that it quotes. */
+export function messageOf(line: string): string {
+  return line.replace(/^.*?\w\.[a-z]\w*[:(]\[?\d+\S*/, "").replace(/['"`‘][^'"`’]*['"`’]/g, "");
+}
+
 /** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */
 export function namingLine({ line, last }: Trouble, index: LineIndex): number {
   const report = index.head(line);

@@ -7,6 +7,7 @@ import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
+import { MANY_WARNINGS } from "./notes.ts";
 import { type Findings, findTrouble, type Trouble } from "./trouble.ts";
 
 export interface Reading extends Kinds, Findings {
@@ -17,6 +18,7 @@ export interface Reading extends Kinds, Findings {
 
 /** More lines than this under an error are work that went on. */
 const MOST_ROWS = 100;
+const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 
 /** `failed`: the program or the shell's command ended badly, so something went wrong whatever the words say. */
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
@@ -24,8 +26,11 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   yield;
   const kinds = kindsOf(index, asData);
   yield;
-  // A failure's report quotes much source. But `diff` fails when it has something to show.
-  const reports = failed || index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
+  // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
+  const reports =
+    failed ||
+    index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{")) ||
+    kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);

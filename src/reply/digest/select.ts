@@ -11,7 +11,7 @@ import type { Occasion } from "./digest.ts";
 import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
-import { type Alike, groupAlike } from "./group.ts";
+import { type Alike, groupAlike, messageOf } from "./group.ts";
 import { interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
@@ -84,7 +84,7 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   }
   if (paged) showOdd(oddAmongRows(index), excerpt, excerpt.tokens + ODD_TOKENS.troubled);
   if (paged) showFirstPage(reading, excerpt);
-  else if (isLog && (troubled || condense)) surroundings.fillTo(FAILURE.tokens);
+  else if (isLog && (troubled || (condense && !warns))) surroundings.fillTo(FAILURE.tokens);
   return excerpt;
 }
 
@@ -119,11 +119,14 @@ export function lastLines(index: LineIndex, count: number): number[] {
   return span(first, index.last);
 }
 
-/** A flood of errors from one source must not crowd out the one from another. */
+/** A flood of errors from one source, or of one message in many files, must not crowd out the one that differs. */
 function varied(groups: Alike[], index: LineIndex): Alike[] {
-  const sources = new Map<string, Alike[]>();
-  for (const group of groups) addTo(sources, leadOf(index.head(group.shown[0]?.line ?? 0)), group);
-  return inTurn([...sources.values()]);
+  const inTurnBy = (some: Alike[], keyOf: (text: string) => string) => {
+    const byKey = new Map<string, Alike[]>();
+    for (const group of some) addTo(byKey, keyOf(index.head(group.shown[0]?.line ?? 0)), group);
+    return inTurn([...byKey.values()]);
+  };
+  return inTurnBy(inTurnBy(groups, leadOf), messageOf);
 }
 
 /** Rows that nearly all have one form are not routine, but one that stands out is still news. */

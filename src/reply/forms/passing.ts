@@ -2,10 +2,10 @@
 
 import { withAnyNumbers } from "./words.ts";
 
-const PASS_FIRST = /^\s*(?:[✔✓√▶]|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
-const PASS_LAST = / (?:\.\.\. ok|PASSED(?: +\[ *\d+%\])?)$/;
+const PASS_FIRST = /^\s*(?:[✔✓√▶]|\(pass\)|ok(?: \d+ -| {2})|PASS |--- PASS:|=== RUN|# Subtest:|\[ +(?:OK|RUN) +\])/;
+const PASS_LAST = / PASSED(?: +\[ *\d+%\])?$/;
 /** Dots of any number lead the eye from a name to its verdict, and perhaps a duration. */
-const AFTER_LEADER = String.raw`\.{4,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(?: +[[(]? *[\d.]+ ?(?:m?s|sec)[)\]]?)?`;
+const AFTER_LEADER = String.raw`\.{2,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(?: +[[(]? *[\d.]+ ?(?:[mµ]?s|sec)[)\]]?(?: \(.*CPU\))?)?`;
 const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
 /** The line has more to say than that it passed: it was not run, it took several tries, or it gives a size or a share. */
 const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
@@ -32,5 +32,5 @@ function passPattern(text: string): string | undefined {
   if (!(first || last || PASS_AFTER_LEADER.test(text)) || REMARK.test(text)) return undefined;
   if (first) return `[ \\t]*${withAnyNumbers(first)} .*`;
   if (!last) return `.*(?<!\\.)${AFTER_LEADER}`;
-  return last.includes("ok") ? ".* \\.\\.\\. ok" : ".* PASSED(?: +\\[ *\\d+%\\])?";
+  return ".* PASSED(?: +\\[ *\\d+%\\])?";
 }
