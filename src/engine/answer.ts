@@ -20,7 +20,7 @@ const NOTED_SILENCE_MS = 3000;
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
 export async function answer(
   session: Session,
-  { outcome, noMatch, ports, ending, notes: ofWait = [] }: Waited,
+  { outcome, noMatch, given, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
   causedFrom?: number,
@@ -34,9 +34,9 @@ export async function answer(
   context.signal.throwIfAborted();
   const position = reader.positionIn(session);
   const matched = outcome.state === "matched";
-  const reading = read({ session, position, waiting, raw, matched, causedFrom }, context);
+  const reading = read({ session, position, waiting, raw, matched, given, causedFrom }, context);
   const noStatus = waiting && outcome.now.noStatus;
-  const status: Status = extended(ending ?? statusAt(session, outcome.now), untoldFailures(session, position));
+  const status: Status = extended(ending ?? statusAt(session, outcome.now), untoldFailures(session, position, given));
   if (!ending) status.state = outcome.state;
   if (ports) status.ports = ports;
   if (noStatus && !position.noStatus) status.noStatus = noStatus;
@@ -55,7 +55,7 @@ export async function answer(
   };
   const untyped = typingNotes(session, position);
   context.onUndelivered(reader.move(session, told));
-  session.given = { line: Math.max(session.given.line, lastLineOf(told)), command: state.shell.serial };
+  context.onUndelivered(session.given.add({ line: lastLineOf(told), command: state.shell.serial }));
 
   const parts: Part[] = await reading.parts;
   const unsearched = reading.foundNothing?.(parts) && parts.some(({ kind }) => kind === "gone");

@@ -15,7 +15,7 @@ const CAUSE_LINES = 4;
 
 /** Looks at the session at once, and gives what adds to the matches once they are found. */
 export function besideMatches(
-  { session, position, waiting, causedFrom }: Moment,
+  { session, position, waiting, given, causedFrom }: Moment,
   unread: Part[],
   pattern: Pattern,
   context: Context,
@@ -26,7 +26,7 @@ export function besideMatches(
   const { ending } = session;
   const failed = ending
     ? ending.state !== "stopped" && ending.exitCode !== 0
-    : untoldFailures(session, position).commandStatus;
+    : untoldFailures(session, position, given).commandStatus;
   // A new prompt may be a question, which the next input would answer unawares.
   const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
 

@@ -39,6 +39,9 @@ export function exchange(
       const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
       // Read.
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
+      // Lines may still wait for their turn when a cancellation crosses this reply.
+      if (input && !input.typed.done)
+        context.onUndelivered(() => input.typed.stop(new CallError("its call was cancelled")));
       return withNotes(dialogue ? withDialogue(result, dialogue) : result, input?.notes() ?? []);
     } catch (error) {
       throw input || answers ? afterEffect("the input was sent", error) : error;

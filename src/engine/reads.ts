@@ -13,6 +13,7 @@ import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/s
 import { unreadOf } from "../read/unread.ts";
 import { isVerdict } from "../reply/digest/classify.ts";
 import { joinHighlights, marked } from "../reply/rows.ts";
+import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches } from "./beside-matches.ts";
@@ -25,6 +26,7 @@ export interface Moment {
   raw: TakesKeys;
   /** `until` ended the wait. */
   matched: boolean;
+  given: Progress;
   /** The log line on which this call began to type. */
   causedFrom?: number;
 }
@@ -76,11 +78,11 @@ function searchingDrops(
 export function readUnread(filter: Filter): Read {
   const { grep, context: around, lines, strip_ansi } = filter;
   return searchingDrops(filter, (moment, context, drops) => {
-    const { session, position, waiting, raw, causedFrom } = moment;
+    const { session, position, waiting, raw, given, causedFrom } = moment;
     const { output, state } = session.terminal;
     const pattern = patternOf(grep);
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
-    const givenTo = position.state === undefined && session.given.line > 0 ? session.given.line : undefined;
+    const givenTo = position.state === undefined && given.line > 0 ? given.line : undefined;
     const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
     const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
     if (!pattern) {

@@ -5,6 +5,7 @@ import { patternOf } from "../protocol/pattern.ts";
 import type { Status } from "../protocol/results.ts";
 import type { ReadPosition } from "../read/position.ts";
 import { type Since, Until } from "../read/until.ts";
+import { NOTHING, type Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import { type Outcome, waitFor } from "../session/wait.ts";
 import {
@@ -48,6 +49,8 @@ export interface Waiting {
 export interface Waited {
   outcome: Outcome;
   noMatch: boolean;
+  /** What others had been given before this call. Whoever started the session comes after nobody. */
+  given: Progress;
   /** Ports that the reader does not know of, or those of a server that ended the wait. */
   ports?: number[];
   ending?: Status;
@@ -64,6 +67,7 @@ export async function waitAsAsked(
   context: Pick<Context, "client" | "signal">,
 ): Promise<Waited> {
   const position = context.client.reader.positionIn(session);
+  const given = session.owner === context.client ? NOTHING : session.given.progress;
   const pattern = patternOf(asked.until);
   const since = asked.since ?? {
     bookmark: position.matched ?? position,
@@ -78,20 +82,18 @@ export async function waitAsAsked(
     stopsShort(asked),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
-  const outcome = await waitFor(session, anyOf(...goals), {
-    timeoutMs,
-    signal: context.signal,
-    afterInput: asked.typed !== undefined,
-  });
+  const limits = { timeoutMs, signal: context.signal, afterInput: asked.typed !== undefined };
+  const stopWatching = until?.watchDrops();
+  const outcome = await waitFor(session, anyOf(...goals), limits).finally(stopWatching);
 
   if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });
   const ended = outcome.state === session.ending?.state;
   const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found) && !until.skipped;
-  if (ended) return { outcome, noMatch, ending: await session.endedStatus() };
+  if (ended) return { outcome, noMatch, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
-  return { outcome, noMatch, ports, notes };
+  return { outcome, noMatch, given, ports, notes };
 }
 
 function stopsShort({ typed }: Waiting): Goal {

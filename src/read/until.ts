@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pattern } from "../protocol/pattern.ts";
 import type { Run, Screen } from "../protocol/results.ts";
-import { withoutLines } from "../protocol/runs.ts";
+import { sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import type { WaitState } from "../wait/state.ts";
@@ -35,6 +35,8 @@ export class Until {
   #bookmark: Bookmark;
   #oldRows: string[];
   #checked = -1;
+  #dropMatched = false;
+  #failure: unknown;
   found = false;
   /** Some lines were dropped from the log before it could look at them. */
   skipped = false;
@@ -48,9 +50,26 @@ export class Until {
     this.#oldRows = since.screen?.alternate && !since.anyRow ? since.screen.rows.map(({ text }) => text) : [];
   }
 
+  /** Also searches the lines that a full log drops between two looks, until the function that it returns is called. */
+  watchDrops(): () => void {
+    return this.#output.transcript.onDrop((rough, tidy) => {
+      const { line, seen } = this.#bookmark;
+      const echoes = this.#since.echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
+      const from = Math.max(line + seen.length, ...echoes.map((echo) => echo.line + echo.typed.length));
+      if (this.#dropMatched || this.#failure || tidy.first + tidy.count <= from) return;
+      try {
+        if (this.#pattern.ignoresLineEnds && !this.#pattern.test(rough)) return;
+        this.#dropMatched = sliceRuns([tidy], from).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+      } catch (error) {
+        this.#failure = error;
+      }
+    });
+  }
+
   /** `ended`: the program's end can bring held-back text to light without a new byte. */
   async matches(ended: boolean): Promise<boolean> {
-    this.found ||= await this.#search(ended);
+    if (this.#failure) throw this.#failure;
+    this.found ||= this.#dropMatched || (await this.#search(ended));
     return this.found;
   }
 

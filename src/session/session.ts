@@ -11,6 +11,7 @@ import { Arrivals } from "../read/arrivals.ts";
 import { Edits } from "../read/edits.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { EventStream } from "./event-stream.ts";
+import { Given } from "./given.ts";
 import { HeldError, Hold } from "./hold.ts";
 import { Monitor } from "./monitor.ts";
 import { Sampler } from "./sampler.ts";
@@ -68,8 +69,7 @@ export class Session {
   ending: Status | undefined;
   /** How often a person has typed. */
   personInputs = 0;
-  /** The last log line and shell command that any reader has been given. */
-  given = { line: 0, command: 0 };
+  readonly given = new Given();
   /** When the last call on it, or the last watcher, left; on `performance.now()`'s clock. */
   usedAt = performance.now();
   #users = 0;

@@ -5,6 +5,7 @@ import type { ReadPosition } from "../read/position.ts";
 import { stateOf } from "../wait/goals.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 import { readerName } from "../wait/verdict.ts";
+import type { Progress } from "./given.ts";
 import type { Session } from "./session.ts";
 
 /** What was so for every reader, of a session that had not ended then. */
@@ -27,10 +28,11 @@ export function statusAt(session: Session, now: Observation): Status {
 export function untoldFailures(
   session: Session,
   position: ReadPosition,
+  given: Progress,
 ): Pick<Status, "commandStatus" | "earlierFailures"> {
   const { shell } = session.terminal.state;
   // One who is new here gets the last command's status, but not the failures that others have dealt with.
-  const told = position.state ? position.command : Math.min(session.given.command, shell.serial - 1);
+  const told = position.state ? position.command : Math.min(given.command, shell.serial - 1);
   const failed = shell.commands.filter(({ serial, status }) => serial > told && status !== 0);
   const last = shell.prompt && !session.ending && failed.at(-1)?.serial === shell.serial ? failed.pop() : undefined;
   return {

@@ -19,6 +19,7 @@ export interface Typed {
   readonly stopped?: string;
   /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
   release(): void;
+  stop(reason: unknown): void;
 }
 
 export class TypingCall implements Typed {

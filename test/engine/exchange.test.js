@@ -45,6 +45,37 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.deepEqual(await dialogue("seen", looked), await dialogue("alone", () => {}));
   });
 
+  test("what a second reader takes during the first one's first call, that one gets too", async (t) => {
+    const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const other = await box.mcp();
+    box.write("wait", gate("go"));
+    const first = box.start("bash --norc", { name: "a", data: "echo $((6*7)); (exit 9)\rsh wait\r", ...patient });
+    await eventually("it has started", async () => /^a /.test(await other.call({ action: "list" })));
+    await other.call({ action: "stream", id: "a", until: "42\\n.*wait", ...patient });
+    box.write("go", "");
+    assert.match(await first, /^42\n.*status 9 from/ms);
+  });
+
+  test("a cancellation that crosses a first reply leaves its lines to any reader, and stops its typing", async (t) => {
+    const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const takenBack = async (args) => {
+      const cancel = new AbortController();
+      await box.call(args, { signal: cancel.signal });
+      cancel.abort();
+      await box.call({ action: "list" });
+    };
+    await takenBack({ action: "start", command: "echo disk full; echo b", ...patient });
+    assert.equal(await (await box.mcp()).call({ action: "stream", id: "t1" }), "disk full\nb\n[exit 0]");
+    assert.equal(await box.call({ action: "stream", id: "t1" }), "disk full\nb\n[exit 0]");
+
+    await box.start("bash --norc", patient);
+    await takenBack({ action: "stdin", id: "t2", data: `${gate("go")}\rtouch made\r`, timeout: 0.1 });
+    box.write("go", "");
+    const reply = await box.call({ action: "stream", id: "t2", ...patient });
+    assert.match(reply, /the rest was not typed: its call was cancelled \(1 line\)\]$/);
+    assert.equal(await box.type("t2", "test -e made\r", patient).then(statusOf), "[ready, status 1]");
+  });
+
   test("a signal that changes nothing leaves a prompt a prompt", needs("python3"), async (t) => {
     const { call, start, type } = await connected(t);
     await start("bash --norc", patient);

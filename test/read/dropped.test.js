@@ -30,6 +30,14 @@ test("an error at the start of a log that is too long to keep", async (t) => {
     );
   });
 
+  await t.test("`until` finds a routine line that is dropped during its wait", async () => {
+    for (const until of ["^425015$", "^90001$", "^700007$"]) {
+      const reply = await start("seq 1000000; sleep 99", { name: "seq", until, lines: 1, timeout: 50 });
+      assert.match(reply, /\[seq matched[^\n]*\]$/);
+      await call({ action: "stop", id: "seq" });
+    }
+  });
+
   await t.test("another reader's `until` finds it, and does not deny what it could not see", async () => {
     const until = async (text) => await (await box.mcp()).call({ action: "stream", id: "t1", until: text });
     assert.match(await until("config missing"), /^ERROR: config missing\n[\s\S]*\[exit 1\]$/);

@@ -68,6 +68,22 @@ test("a resize on either screen leaves the cursors together", async () => {
   );
 });
 
+test("a resize in the middle of a line takes nothing from the log", async () => {
+  const texts = fc.array(fc.constantFrom("a", "7", "界"), { minLength: 1, maxLength: 60 }).map((all) => all.join(""));
+  await fc.assert(
+    fc.asyncProperty(size, fc.array(fc.tuple(texts, size), { minLength: 2, maxLength: 4 }), async (first, steps) => {
+      const output = outputOf(first);
+      for (const [text, next] of steps) {
+        await feed(output, text);
+        output.resize(next);
+      }
+      const logged = output.transcript.runs(1).map(({ text }) => text.replace(/\s/g, ""));
+      assert.equal(logged.join(""), steps.map(([text]) => text).join(""));
+    }),
+    seeded(300),
+  );
+});
+
 const screenOf = ({ camera }) =>
   `${camera
     .take(false)

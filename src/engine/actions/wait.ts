@@ -33,9 +33,13 @@ async function waitOn(session: Session, asked: Waiting, context: Pick<Context, "
   // What is on the screen counts, and so does unread text that has scrolled off it, but not the caller's own echo.
   const bookmark = { line: Math.min(position.line, session.terminal.output.transcript.tail().first), seen: [] };
   const since = { bookmark, echoes: position.echoes, anyRow: true };
-  const { outcome, noMatch, ports, ending } = await waitAsAsked(session, { ...asked, since }, context);
+  const { outcome, noMatch, given, ports, ending } = await waitAsAsked(session, { ...asked, since }, context);
   const status = {
-    ...(ending ?? { ...statusAt(session, outcome.now), state: outcome.state, ...untoldFailures(session, position) }),
+    ...(ending ?? {
+      ...statusAt(session, outcome.now),
+      state: outcome.state,
+      ...untoldFailures(session, position, given),
+    }),
     ...(ports && { ports }),
     ...(noMatch && { noMatch }),
   };

@@ -46,6 +46,12 @@ export class Row {
     this.cells[at] += text;
   }
 
+  /** Makes the row end before `x` and lose nothing: the text from there on goes into its last cell. */
+  squeeze(x: number): void {
+    const at = this.cells.findLastIndex((cell, n) => n < x && cell !== WIDE_REST);
+    if (at >= 0) this.cells[at] += this.cells.splice(x).join("");
+  }
+
   erase(from: number, to = Number.POSITIVE_INFINITY): void {
     this.#text = undefined;
     this.#split(from);

@@ -121,6 +121,9 @@ export class Transcript {
   /** Follows the emulator, which has been resized. */
   resize({ cols, rows, terminal: { buffer } }: Emulator): void {
     this.#tail = undefined;
+    // The screen cuts the line that is being printed, and goes on where the cursor now is.
+    const { x, row } = this.#grid;
+    if (x >= row.cells.length && row.cells.length > buffer.normal.cursorX) row.squeeze(buffer.normal.cursorX);
     this.#alternate.resize(cols, rows, buffer.alternate.cursorY);
     this.#grid.resize(cols, rows, buffer.normal.cursorY);
     this.writer.grid.x = buffer.active.cursorX;
