@@ -53,13 +53,11 @@ export class Until {
   /** Also searches the lines that a full log drops between two looks, until the function that it returns is called. */
   watchDrops(): () => void {
     return this.#output.transcript.onDrop((rough, tidy) => {
-      const { line, seen } = this.#bookmark;
-      const echoes = this.#since.echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
-      const from = Math.max(line + seen.length, ...echoes.map((echo) => echo.line + echo.typed.length));
+      const from = this.#bookmark.line + this.#bookmark.seen.length;
       if (this.#dropMatched || this.#failure || tidy.first + tidy.count <= from) return;
       try {
         if (this.#pattern.ignoresLineEnds && !this.#pattern.test(rough)) return;
-        this.#dropMatched = sliceRuns([tidy], from).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+        this.#dropMatched = this.#inLost(sliceRuns([tidy], from));
       } catch (error) {
         this.#failure = error;
       }
@@ -106,7 +104,14 @@ export class Until {
     const from = this.#bookmark.line + this.#bookmark.seen.length;
     if (from >= transcript.first) return false;
     this.skipped = true;
-    return transcript.excerpts(from).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+    return this.#inLost(transcript.excerpts(from));
+  }
+
+  /** Of lines that the log no longer has, an echo is known only by its place. */
+  #inLost(runs: Run[]): boolean {
+    const echoes = this.#since.echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
+    const echoed = echoes.flatMap(({ line, typed }) => typed.flatMap((text, n) => (text ? line + n : [])));
+    return withoutLines(runs, new Set(echoed)).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
   }
 
   /** A prompt is matched with and without its trailing space, and a finished line with and without its newline. */

@@ -2,7 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Pattern } from "../../src/protocol/pattern.ts";
+import { BEGINNING } from "../../src/read/position.ts";
+import { Until } from "../../src/read/until.ts";
+import { WaitState } from "../../src/wait/state.ts";
 import { connected } from "../support/sandbox.js";
+import { feed, outputOf } from "../support/terminal-text.js";
 
 const BUILD = "echo 'ERROR: config missing'; seq -f 'compiling unit %g of many' 50000";
 
@@ -30,17 +35,23 @@ test("an error at the start of a log that is too long to keep", async (t) => {
     );
   });
 
-  await t.test("`until` finds a routine line that is dropped during its wait", async () => {
-    for (const until of ["^425015$", "^90001$", "^700007$"]) {
-      const reply = await start("seq 1000000; sleep 99", { name: "seq", until, lines: 1, timeout: 50 });
-      assert.match(reply, /\[seq matched[^\n]*\]$/);
-      await call({ action: "stop", id: "seq" });
-    }
-  });
-
   await t.test("another reader's `until` finds it, and does not deny what it could not see", async () => {
     const until = async (text) => await (await box.mcp()).call({ action: "stream", id: "t1", until: text });
     assert.match(await until("config missing"), /^ERROR: config missing\n[\s\S]*\[exit 1\]$/);
     assert.match(await until("unit 77 "), /\[exit 1\]$/);
   });
+});
+
+test("`until` finds a routine line that is dropped between two looks, but not its own echo", async () => {
+  const output = outputOf({ cols: 80, rows: 24 }, 256 * 1024);
+  const echo = { line: 1, before: "$ ", after: "", typed: ["count 7x", ""], bare: true };
+  const [line, typed] = ["^unit 4250$", "7x"].map(
+    (source) => new Until(new WaitState(output, "sh"), new Pattern(source), { bookmark: BEGINNING, echoes: [echo] }),
+  );
+  for (const until of [line, typed]) until.watchDrops();
+  const units = Array.from({ length: 60_000 }, (_, n) => `unit ${n}\r\n`);
+  await feed(output, `$ count 7x\r\n${units.join("")}`, [32_000]);
+  assert.ok(output.transcript.first > 5000);
+  assert.deepEqual([await line.matches(false), await typed.matches(false)], [true, false]);
+  output.dispose();
 });
