@@ -72,7 +72,8 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     const input = await typeWhenFree(session, strokesOf([{ text }]), left, context, { showsEcho: true });
     if (input instanceof HeldError) throw input;
     const { typed, wait } = input;
-    waited = await waitAsAsked(session, { ...wait, orElse }, context).finally(() => typed.release());
+    const next = await waitAsAsked(session, { ...wait, orElse }, context).finally(() => typed.release());
+    waited = { ...next, given: waited.given };
     stopped = typed.stopped;
   };
 

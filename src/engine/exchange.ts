@@ -40,8 +40,7 @@ export function exchange(
       // Read.
       const result = await answer(session, waited, read, context, input?.typed.echo.line);
       // Lines may still wait for their turn when a cancellation crosses this reply.
-      if (input && !input.typed.done)
-        context.onUndelivered(() => input.typed.stop(new CallError("its call was cancelled")));
+      if (input && !input.typed.done) context.onUndelivered(input.typed.cancel);
       return withNotes(dialogue ? withDialogue(result, dialogue) : result, input?.notes() ?? []);
     } catch (error) {
       throw input || answers ? afterEffect("the input was sent", error) : error;

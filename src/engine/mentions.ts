@@ -35,8 +35,7 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     if (!found || (listed && !hasEnded(listed) && session.ending)) continue;
     const mentioned = { ...reader.positionIn(session).mentioned, ...found.mentioned };
     context.onUndelivered(reader.move(session, { mentioned }));
-    if (found.note && !(listed && (result.kind === "session" || !found.mentioned.command)))
-      notes.push(`${session.id}: ${found.note}`);
+    if (found.note && (!listed || found.mentioned.command)) notes.push(`${session.id}: ${found.note}`);
   }
   return notes;
 }

@@ -12,8 +12,8 @@ import { METHODS } from "./methods.ts";
 
 export type Link = Pick<MethodContext<unknown>, "send" | "congested" | "drained">;
 
-/** A cancellation can cross its reply on the way. This many replies can still be taken back: those of a call with all its steps. */
-const REMEMBERED_REPLIES = 2 * LIMITS.steps;
+/** A cancellation can cross its reply on the way. This many replies can still be taken back: those of a call with all its steps, and of others meanwhile. */
+const REMEMBERED_REPLIES = 8 * LIMITS.steps;
 /** Four for each live session; each holds timers and a reply. */
 const MOST_CALLS_AT_ONCE = 1024;
 

@@ -84,6 +84,10 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
   reader.move(session, { echoes: showsEcho ? position.echoes : echoes, typing: [...(position.typing ?? []), typed] });
+  context.onUndelivered(() => {
+    const untold = droppedNotes(typed).map((stopped) => ({ done: true, stopped }));
+    if (untold.length > 0) reader.move(session, { typing: [...(reader.positionIn(session).typing ?? []), ...untold] });
+  });
   return { typed, after: { since: extended(since, { echoes }), failsAfter, typed } };
 }
 

@@ -3,6 +3,7 @@
 
 import { withNote } from "../engine/engine.ts";
 import type { Answer } from "../engine/methods/call.ts";
+import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
 import { hasEnded } from "../protocol/results.ts";
@@ -38,7 +39,15 @@ export async function startAndAwait(
   const second = await call(
     { action: "stream", id, timeout, until, grep, context, lines, since_last: true },
     { replyBytes: left },
-  );
+  ).catch((error) => {
+    if (error instanceof CallError) return error;
+    throw error;
+  });
+  // The command has run, and an error alone would have it run again.
+  if (second instanceof CallError) {
+    const body = [first.body, `${id} not read: ${second.message}`].filter(Boolean).join("\n");
+    return { ...first, body };
+  }
   return {
     ...second,
     body: second.body ? `${text}\n${second.body}` : text,

@@ -72,6 +72,7 @@ export class Tool {
       const { body, status, result } = await (follows
         ? startAndAwait(call, asked, awaits, options.replyBytes)
         : call(asked, {}));
+      if (news.length > 0) options.signal?.addEventListener("abort", () => this.#news.push(...news));
       if (request.action === "kill-server") await this.close();
       const note = limit.noteAfter(performance.now() - startedAt, result);
       const line = withNote(status, note);

@@ -34,6 +34,8 @@ export class Edits {
   readonly #sourceKinds = new Set<string>();
   /** `output`: it was written during a wait. `reported`: once is enough for a file that has never set a run off. */
   readonly #roles = new Map<string, "source" | "output" | "reported">();
+  /** An edit of a source stays missed until a run begins, for every reader and however often it is told. */
+  #stillMissed: Change | undefined;
 
   /** The latest edit that came after the last run began. */
   missed(look: Look): MissedEdit | undefined {
@@ -43,15 +45,15 @@ export class Edits {
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isEdit = (edit: Change) =>
       kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > outputAt));
-    const [last] = edits
-      .filter((edit) => edit.at > (runs.beganAt ?? outputAt) && isEdit(edit))
+    const [last] = [...edits.filter(isEdit), ...(this.#stillMissed ? [this.#stillMissed] : [])]
+      .filter((edit) => edit.at > (runs.beganAt ?? outputAt))
       .sort((a, b) => b.at - a.at);
     return last && { ...last, during: last.at <= outputAt };
   }
 
   /** The wait has ended on this look, which was taken `at`. */
   learn(look: Look, at: number): void {
-    const reported = this.missed(look)?.path;
+    const missed = this.missed(look);
     if (this.#roles.size > MOST_PATHS) this.#roles.clear();
     for (const trigger of this.#triggers(look)) {
       this.#roles.set(trigger.path, "source");
@@ -59,8 +61,9 @@ export class Edits {
     }
     for (const change of look.changes.filter(({ path }) => !this.#roles.has(path))) {
       if (change.at >= look.calledAt) this.#roles.set(change.path, "output");
-      else if (change.path === reported) this.#roles.set(change.path, "reported");
+      else if (change.path === missed?.path) this.#roles.set(change.path, "reported");
     }
+    if (missed && this.#sourceKinds.has(kindOf(missed))) this.#stillMissed = missed;
     this.since = at;
   }
 

@@ -95,14 +95,20 @@ export class Reader {
    */
   move(session: object, change: Partial<ReadPosition>): () => void {
     const before = this.positionIn(session);
-    this.#positions.set(session, Object.assign(extended(before, change), { serial: ++this.#moves }));
+    const serial = ++this.#moves;
+    this.#positions.set(session, Object.assign(extended(before, change), { serial }));
     return () => {
-      const { serial, echoes } = this.positionIn(session);
-      if (before.serial >= serial) return;
+      const now = this.positionIn(session);
+      if (before.serial >= now.serial) return;
+      // What it has typed since stays typed, and it still believes what a later reply said about who is reading.
+      const later = now.serial === serial ? undefined : now;
       this.#positions.set(session, {
         ...before,
         screen: undefined,
-        echoes: [...new Set([...before.echoes, ...echoes])],
+        echoes: [...new Set([...before.echoes, ...now.echoes])],
+        typing: [...new Set([...(before.typing ?? []), ...(now.typing ?? [])])],
+        talksTo: later?.talksTo ?? before.talksTo,
+        hiddenInput: later?.hiddenInput ?? before.hiddenInput,
       });
     };
   }

@@ -43,7 +43,8 @@ export function* bodyOf(given: Part[], occasion: Occasion): Steps<Body> {
       ? left - SMALLEST_DIGEST_BYTES
       : Math.max(left / (later.length + 1), SMALLEST_PART_BYTES);
     const piece = yield* partLines(part, { ...occasion, room: Math.floor(share), asData: scrolled }, notes);
-    shown.set(part, piece);
+    const boxed = occasion.condense && part.kind === "log" && parts.some(({ kind }) => kind === "repaint");
+    shown.set(part, boxed ? { ...piece, lines: piece.lines.map(withoutBox) } : piece);
     if (Number.isFinite(left)) left -= sizeOf(piece.lines.join("\n"));
   }
   const pieces = parts.flatMap((part) => shown.get(part) ?? []);
@@ -74,10 +75,8 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
         if (part.last === undefined) return shown;
         return tidy(condense && occasion.failed ? yield* withCause(part, shown, room) : shown);
       }
-      if (part.kind === "log" && !uncut) {
-        const shown = yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
-        return condense && occasion.asData ? { ...shown, lines: shown.lines.map(withoutBox) } : shown;
-      }
+      if (part.kind === "log" && !uncut)
+        return yield* logLines(part, { ...occasion, room: Math.min(room, LIMITS.replyBytes) });
       const lines: string[] = [];
       const last = part.kind === "page" ? part.last : undefined;
       const runs = last === undefined ? part.runs : sliceRuns(part.runs, lastLineOf(part.runs) - last + 1);

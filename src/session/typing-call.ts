@@ -4,7 +4,7 @@ import { kindOfProgram, kindOfPrompt, QUESTION } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
 import { isShell, type Target } from "../input/target.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { CallError, messageOf } from "../protocol/errors.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
@@ -19,7 +19,8 @@ export interface Typed {
   readonly stopped?: string;
   /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
   release(): void;
-  stop(reason: unknown): void;
+  /** Its call is cancelled, also after its answer. */
+  cancel(): void;
 }
 
 export class TypingCall implements Typed {
@@ -35,8 +36,9 @@ export class TypingCall implements Typed {
   /** Its caller has had the answer, or will get none. */
   released = false;
   onRelease: (() => void) | undefined;
+  onCutShort: (() => void) | undefined;
   readonly #aborter = new AbortController();
-  readonly #cancel: AbortSignal;
+  readonly #cancellation: AbortSignal;
   readonly #before: () => void;
   readonly #prompts = new Set<string>();
   #settle = { resolve: (_: Typed) => {}, reject: (_: unknown) => {} };
@@ -47,12 +49,16 @@ export class TypingCall implements Typed {
 
   constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void) {
     this.strokes = byLine(strokes);
-    this.#cancel = cancel;
+    this.#cancellation = cancel;
     this.#before = before;
-    cancel.addEventListener("abort", this.#cancelled);
+    cancel.addEventListener("abort", this.cancel);
   }
 
-  readonly #cancelled = () => this.stop(this.#cancel.reason, false);
+  readonly cancel = (): void => {
+    const cutsShort = this.begun && !this.done && this.at < this.strokes.length;
+    this.stop(cutsShort ? new CallError("its call was cancelled") : this.#cancellation.reason, cutsShort);
+    if (cutsShort) this.onCutShort?.();
+  };
 
   get signal(): AbortSignal {
     return this.#aborter.signal;
@@ -68,7 +74,7 @@ export class TypingCall implements Typed {
   }
 
   release(): void {
-    this.#cancel.removeEventListener("abort", this.#cancelled);
+    this.#cancellation.removeEventListener("abort", this.cancel);
     this.released = true;
     this.onRelease?.();
   }

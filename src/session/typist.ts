@@ -58,14 +58,14 @@ export class Typist {
       call.stop(new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it"));
     }
     this.#calls.add(call);
+    call.onCutShort = () => this.#stopBehind(call);
     if (this.#stalled) this.#stall();
     this.#queue = this.#queue
       .then(() => this.#run(call))
       .catch((error) => {
-        // The calls that already wait behind it count on its text having been typed.
-        const others = call.begun && !call.done ? [...this.#calls].filter((other) => other !== call) : [];
+        const cutsShort = call.begun && !call.done;
         call.stop(error);
-        for (const other of others) other.stop(new CallError("the input before it stopped short"));
+        if (cutsShort) this.#stopBehind(call);
       })
       .finally(() => this.#calls.delete(call));
     return call.typed;
@@ -103,6 +103,13 @@ export class Typist {
     const headStart = this.#events.nap(HEAD_START_MS);
     call.onRelease = headStart.wake;
     await headStart.over;
+  }
+
+  /** The calls that already wait behind one count on its text having been typed. */
+  #stopBehind(call: TypingCall): void {
+    const calls = [...this.#calls];
+    for (const later of calls.slice(calls.indexOf(call) + 1))
+      later.stop(new CallError("the input before it stopped short"));
   }
 
   #stall(): void {

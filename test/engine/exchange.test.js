@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { connected, statusOf, WAITING } from "../support/sandbox.js";
+import { connected, PROBING, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -74,6 +74,41 @@ describe("an exchange", { concurrency: 4 }, () => {
     const reply = await box.call({ action: "stream", id: "t2", ...patient });
     assert.match(reply, /the rest was not typed: its call was cancelled \(1 line\)\]$/);
     assert.equal(await box.type("t2", "test -e made\r", patient).then(statusOf), "[ready, status 1]");
+  });
+
+  test("a cancellation stops the calls that wait behind it, and an interrupt's note is told again", async (t) => {
+    const { call, start, type } = await connected(t);
+    await start("bash --norc", patient);
+    const cancel = new AbortController();
+    const first = { action: "stdin", id: "t1", data: "sleep 99\rcd /\r", timeout: 0.1 };
+    await call(first, { signal: cancel.signal });
+    assert.match(await type("t1", "touch made\r", { timeout: 0.1 }), /2 lines still to type\]$/);
+    cancel.abort();
+    assert.match(await call({ action: "stream", id: "t1" }), /cancelled \(1 line\), .*before it stopped short/);
+
+    await type("t1", "echo a\recho b\r", { timeout: 0.1 });
+    const crossing = new AbortController();
+    const interrupt = { action: "stdin", id: "t1", keys: "C-c", ...patient };
+    const dropped = PROBING ? /dropped 2 lines not yet typed\]$/ : /dropped 14 unread input bytes\]$/;
+    assert.match(await call(interrupt, { signal: crossing.signal }), dropped);
+    crossing.abort();
+    assert.match(await call({ action: "stream", id: "t1" }), dropped);
+  });
+
+  test("a resize tells of a command that has failed meanwhile", async (t) => {
+    const box = await connected(t);
+    await box.start("bash --norc", patient);
+    await box.type("t1", `${gate("go")}; (exit 7)\r`, { timeout: 0 });
+    box.write("go", "");
+    await box.cli(["wait", "t1"]);
+    assert.equal(await box.call({ action: "resize", id: "t1", cols: 70 }), "[ready, 70x24, t1: status 7]");
+  });
+
+  test("start with an id gives its command's reply, though the other session cannot be read", async (t) => {
+    const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start(`${gate("go")}; echo ${"a".repeat(40)}b; sleep 99`, { name: "w", timeout: 0 });
+    const reply = await start("touch go; echo edited", { id: "w", until: "^(a+)+$", ...patient });
+    assert.match(reply, /^edited\nw not read: pattern .*\n\[t1 exit 0\]$/);
   });
 
   test("a signal that changes nothing leaves a prompt a prompt", needs("python3"), async (t) => {

@@ -21,3 +21,10 @@ test("a file that a server writes beside the edits is not taken for a source", (
   assert.deepEqual(edits.missed(look(30, { "src/b.ts": 500 })), { path: "src/b.ts", at: 30_500, during: true });
   assert.deepEqual(edits.missed(look(30, { "README.md": 2000 })), { path: "README.md", at: 32_000, during: false });
 });
+
+test("a source's missed edit is told until the next run begins", () => {
+  const edits = new Edits();
+  edits.learn(look(10, { "a.ts": -100, "b.ts": 500 }), 14_000);
+  assert.equal(edits.missed(look(10, {}))?.path, "b.ts");
+  assert.equal(edits.missed(look(20, {})), undefined);
+});

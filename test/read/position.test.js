@@ -27,3 +27,12 @@ test("a reply that is taken back leaves the echo of later input hidden, and the 
   const { offset, screen, echoes } = reader.positionIn(session);
   assert.deepEqual({ offset, screen, echoes }, { offset: 0, screen: undefined, echoes: [echo] });
 });
+
+test("taking an older reply back keeps what a later one said of the typing", () => {
+  const [reader, session, typed] = [new Reader(), {}, { done: false }];
+  const undo = reader.move(session, { offset: 5, talksTo: 1 });
+  reader.move(session, { typing: [typed], talksTo: 2, hiddenInput: true });
+  undo();
+  const { offset, typing, talksTo, hiddenInput } = reader.positionIn(session);
+  assert.deepEqual([offset, typing, talksTo, hiddenInput], [0, [typed], 2, true]);
+});

@@ -84,6 +84,14 @@ test("a resize in the middle of a line takes nothing from the log", async () => 
   );
 });
 
+test("after a resize, a backspace takes back the last character only", async () => {
+  const output = outputOf({ cols: 80, rows: 24 });
+  await feed(output, "building the project: 3 errors found |");
+  output.resize({ cols: 20, rows: 24 });
+  await feed(output, "\b/\bdone\r\n");
+  assert.equal(output.transcript.runs(1)[0].text, "building the project: 3 errors found done\n");
+});
+
 const screenOf = ({ camera }) =>
   `${camera
     .take(false)

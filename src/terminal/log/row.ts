@@ -46,10 +46,9 @@ export class Row {
     this.cells[at] += text;
   }
 
-  /** Makes the row end before `x` and lose nothing: the text from there on goes into its last cell. */
+  /** Makes the row end before `x` and lose nothing. Its start goes into the first cell, so its end can still be corrected. */
   squeeze(x: number): void {
-    const at = this.cells.findLastIndex((cell, n) => n < x && cell !== WIDE_REST);
-    if (at >= 0) this.cells[at] += this.cells.splice(x).join("");
+    if (x > 0) this.cells.unshift(this.cells.splice(0, this.cells.length - x + 1).join(""));
   }
 
   erase(from: number, to = Number.POSITIVE_INFINITY): void {
