@@ -5,7 +5,10 @@
 /** Left alone, Node 24 lets short-lived garbage take over 100 MB more. This size is the default up to Node 22. */
 export const START_FLAGS = Number.parseInt(process.versions.node, 10) > 22 ? ["--max-semi-space-size=16"] : [];
 
-/** Left alone, V8 lets the lines that a full log drops pile up to three times all that is live before it collects them. */
+/**
+ * Left alone, V8 lets the lines that a full log drops pile up to three times all that is live before it collects them.
+ * At half this figure, collecting makes a flood a tenth slower.
+ */
 export async function collectSooner(): Promise<void> {
-  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
 }
