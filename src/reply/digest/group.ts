@@ -50,7 +50,7 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 }
 
 /** What a compiler says, without the place and the names that it quotes. */
-export function messageOf(line: string): string {
+export function bareMessage(line: string): string {
   return line.replace(/^.*?\w\.[a-z]\w*[:(]\[?\d+\S*/, "").replace(/['"`‘][^'"`’]*['"`’]/g, "");
 }
 

@@ -11,7 +11,7 @@ import type { Occasion } from "./digest.ts";
 import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
-import { type Alike, groupAlike, messageOf } from "./group.ts";
+import { type Alike, bareMessage, groupAlike } from "./group.ts";
 import { interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
@@ -126,7 +126,7 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
     for (const group of some) addTo(byKey, keyOf(index.head(group.shown[0]?.line ?? 0)), group);
     return inTurn([...byKey.values()]);
   };
-  return inTurnBy(inTurnBy(groups, leadOf), messageOf);
+  return inTurnBy(inTurnBy(groups, leadOf), bareMessage);
 }
 
 /** Rows that nearly all have one form are not routine, but one that stands out is still news. */
