@@ -82,6 +82,10 @@ test("the timeline has each reply as the model got it, beside the whole log", ch
   await says(page, "#next-match", "2 of 11 matches");
   assert.ok((await page.locator("#log-rows > div").count()) < 60);
   assert.equal(await page.locator("b").count(), 0);
+  await page.getByRole("searchbox").fill("late 42");
+  await box.call({ action: "stream", id });
+  assert.match(await box.type(id, "echo late $((6*7))\r"), /^late 42$/m);
+  await says(page, "#log-rows .current", "late 42");
 
   const [download] = await Promise.all([
     page.waitForEvent("download"),

@@ -70,6 +70,8 @@ export class LogPane {
         this.#layOut();
         if (!this.#follow() && lines.first !== first) this.#top = top - (lines.first - first);
         if (this.#wanted !== undefined) this.goTo(this.#wanted);
+        // A search can be typed before its lines have arrived.
+        else if (this.#current === undefined && lines.matches.length > 0) this.#step(lines.matches, false);
         this.#draw();
         drawn();
       },
