@@ -52,7 +52,9 @@ describe("answers in one call", { concurrency: 2 }, () => {
       const box = await connected(t);
       box.write("conf", `${OPTIONS}port = 80\n`);
       await box.start("nano conf", { keys: "C-\\", ...patient });
-      const reply = await box.type("t1", "port = 80\rport = 8080\r", { keys: "y C-s C-x", ...patient });
+      // Without the probe, a slow disk makes a saving editor look quiet.
+      const toTheEnd = { until: "^never$", ...patient };
+      const reply = await box.type("t1", "port = 80\rport = 8080\r", { keys: "y C-s C-x", ...toTheEnd });
       assert.equal(takeFile(box, "conf"), `${OPTIONS}port = 8080\n`);
       assert.equal(bodyOf(reply), "");
     },

@@ -4,14 +4,14 @@ import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { bodyOf, connected, PROBING } from "../support/sandbox.js";
+import { bodyOf, connected } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 
-const WITH_PROBE = PROBING ? needs("python3") : { skip: "needs the probe" };
+const WITH_PROBE = process.platform === "linux" ? needs("python3") : { skip: "only Linux has the probe" };
 const patient = { timeout: 50 };
 
 async function atPrompt(t) {
-  const box = await connected(t);
+  const box = await connected(t, { TERSETERM_PROBE: "on" });
   await box.start("python3 -q", patient);
   const ask = async (line) => bodyOf(await box.type("t1", `${line}\r`, patient));
   await ask("import os, signal, time");
