@@ -96,15 +96,15 @@ export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from
     else lines.push({ row: y + 1, rows: [row] });
   });
   const searched = pattern.source.search(HIGHLIGHT_MARKS) >= 0 ? shown : plain;
-  const matches = pattern.allIn(lines.map((line) => line.rows.map(searched).join(""))).map(({ item, index }) => {
-    const line = lines[item] ?? { row: 0, rows: [] };
-    const pieces = line.rows.map(searched);
+  const texts = lines.map(({ row, rows }) => ({ row, pieces: rows.map(searched), text: rows.map(shown).join("") }));
+  const matches = pattern.allIn(texts.map(({ pieces }) => pieces.join(""))).map(({ item, index }) => {
+    const { row, pieces, text } = texts[item] ?? { row: 0, pieces: [], text: "" };
     let n = 0;
     let at = index;
     while (n < pieces.length - 1 && at >= (pieces[n]?.length ?? 0)) at -= pieces[n++]?.length ?? 0;
     const before = pieces[n]?.slice(0, at) ?? "";
     const col = cellsOf(searched === plain ? before : before.replace(HIGHLIGHT_MARKS, "")) + 1;
-    return { row: line.row + n, col, text: line.rows.map(shown).join("") };
+    return { row: row + n, col, text };
   });
   return matches.filter(({ row }) => row >= from);
 }

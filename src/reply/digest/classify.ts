@@ -41,8 +41,10 @@ export const VERDICT = /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) |(--- )?F
 
 export const isVerdict = (line: string) => VERDICT.test(line);
 
+/** Regex source for the end of a file's name and a line number. */
+export const SOURCE_PLACE = String.raw`\.[a-z]\w*[:(]\[?\d+`;
 /** An exception's message, or a place in a source file. */
-const PARTICULAR = /\w(Error|Exception): |\w\.[a-z]\w*[:(]\[?\d+/;
+const PARTICULAR = new RegExp(String.raw`\w(Error|Exception): |\w${SOURCE_PLACE}`);
 const SUMS_UP = /\b(errors|failures|problems)\b/;
 
 /** It says what failed, and not merely that something did. */

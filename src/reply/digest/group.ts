@@ -1,6 +1,7 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
-import { isFinelyTimed } from "./classify.ts";
+import { withoutQuoted } from "../forms/words.ts";
+import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -13,7 +14,8 @@ export interface Alike {
 const ALIKE_WITH_PLACE = 5;
 const COMPARED_CHARS = 300;
 /** A place in a source file, or the name of a test. */
-const PLACE = /[\w/]\.[a-z]\w*[:(]\[?\d+|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s/;
+const PLACE = new RegExp(String.raw`[\w/]${SOURCE_PLACE}|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s`);
+const UP_TO_PLACE = new RegExp(String.raw`^.*?\w${SOURCE_PLACE}\S*`);
 const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
 /** How long a test took, and when a line was logged. */
 const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
@@ -51,7 +53,7 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 
 /** What a compiler says, without the place and the names that it quotes. */
 export function bareMessage(line: string): string {
-  return line.replace(/^.*?\w\.[a-z]\w*[:(]\[?\d+\S*/, "").replace(/['"`‘][^'"`’]*['"`’]/g, "");
+  return withoutQuoted(line.replace(UP_TO_PLACE, ""));
 }
 
 /** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */

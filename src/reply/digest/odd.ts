@@ -2,7 +2,7 @@
 
 import { addTo } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
-import { withoutNumbers } from "../forms/words.ts";
+import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import type { Reading } from "./reading.ts";
@@ -38,7 +38,7 @@ export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POS
 export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number, explain: boolean): void {
   const groups = new Map<string, Entry[]>();
   for (const warning of warnings) {
-    const wording = warning.text.slice(warning.text.search(/warn/i), 300).replace(/['"`‘][^'"`’]*['"`’]/g, "");
+    const wording = withoutQuoted(warning.text.slice(warning.text.search(/warn/i), 300));
     addTo(groups, withoutNumbers(wording), warning);
   }
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {

@@ -20,6 +20,7 @@ export const SOME_NAME = " ";
 export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 export const isSeparator = (word: string) => SEPARATOR.test(word);
 export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
+export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");
 export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word));
 
 /** A clock time or a duration, whose unit may be the next word. */
