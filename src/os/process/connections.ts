@@ -2,7 +2,7 @@
 
 import type { System } from "../system.ts";
 import type { Process } from "./process-table.ts";
-import { numbersIn, readProc, targetOf } from "./procfs.ts";
+import { numbersIn, socketRows, targetOf } from "./procfs.ts";
 
 /** One end of a connection, or a listener. */
 interface Socket {
@@ -37,10 +37,7 @@ async function fromProcfs(pids: number[], system: System): Promise<Socket[]> {
   const held = new Set(pids.flatMap((pid) => numbersIn(`${pid}/fd`).map((fd) => targetOf(pid, fd))));
   if (![...held].some((target) => target.startsWith("socket:"))) return [];
   const rows = (table: string, inodeColumn: number) =>
-    (readProc(`${pids[0]}/net/${table}`) ?? "")
-      .split("\n")
-      .map((line) => line.trim().split(/\s+/))
-      .filter((fields) => held.has(`socket:[${fields[inodeColumn]}]`));
+    socketRows(pids[0] ?? 0, table).filter((fields) => held.has(`socket:[${fields[inodeColumn]}]`));
   const portOf = (address = "") => address.slice(address.indexOf(":"));
   const tcp = [...rows("tcp", 9), ...rows("tcp6", 9)]
     .filter(([, , , state]) => state === TCP_ESTABLISHED || state === TCP_LISTEN)

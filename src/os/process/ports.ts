@@ -3,7 +3,7 @@
 import type { System } from "../system.ts";
 import { listProcesses, type Process } from "./process-table.ts";
 import type { ProcessTree } from "./process-tree.ts";
-import { numbersIn, readProc, statOf, targetOf, treeOf } from "./procfs.ts";
+import { numbersIn, socketRows, statOf, targetOf, treeOf } from "./procfs.ts";
 
 const TCP_LISTEN = "0A";
 
@@ -23,10 +23,11 @@ function fromProcfs(leader: number): number[] {
   const tree = treeOf(root, ({ group, session }) => group === root.foreground || session !== root.session);
   const targets = tree.flatMap(({ pid }) => numbersIn(`${pid}/fd`).map((fd) => targetOf(pid, fd)));
   const sockets = new Set(targets.filter((target) => target.startsWith("socket:")));
+  // The kernel takes some milliseconds over each table of TCP sockets, and most sockets only join a parent to its child.
+  if (sockets.size > 0) for (const fields of socketRows(leader, "unix")) sockets.delete(`socket:[${fields[6]}]`);
   if (sockets.size === 0) return [];
   return ["tcp", "tcp6"]
-    .flatMap((table) => (readProc(`${leader}/net/${table}`) ?? "").split("\n"))
-    .map((line) => line.trim().split(/\s+/))
+    .flatMap((table) => socketRows(leader, table))
     .filter((fields) => fields[3] === TCP_LISTEN && sockets.has(`socket:[${fields[9]}]`))
     .map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16));
 }

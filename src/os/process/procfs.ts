@@ -57,6 +57,11 @@ export function targetOf(pid: number, fd: number): string {
   }
 }
 
+/** The fields of each row in a table of sockets (`tcp`, `tcp6`, `unix`), for the network that `pid` is in. */
+export function socketRows(pid: number, table: string): string[][] {
+  return (readProc(`${pid}/net/${table}`) ?? "").split("\n").map((line) => line.trim().split(/\s+/));
+}
+
 export function statOf(pid: number): Stat | undefined {
   const text = readRecord(`${pid}/stat`);
   if (!text) return undefined;
