@@ -27,7 +27,9 @@ export function sandbox(t, extraEnv = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "tt-")));
   const home = join(dir, ".terseterm");
   const { PATH, TERSETERM_PROBE, SystemRoot } = process.env;
-  const given = { PATH, TERSETERM_PROBE, SystemRoot, HOME: dir, SHELL: "/bin/bash", TERSETERM_HOME: home, ...extraEnv };
+  // The login shell would bring in this machine's /etc/profile, at a shell's cost for each server.
+  const own = { HOME: dir, SHELL: "/bin/bash", TERSETERM_HOME: home, TERSETERM_LOGIN: "off" };
+  const given = { PATH, TERSETERM_PROBE, SystemRoot, ...own, ...extraEnv };
   const env = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const cleanUps = [];
 

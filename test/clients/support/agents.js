@@ -91,7 +91,8 @@ export const AGENTS = {
 /** A sandbox in which the client `name` talks to `script`, as `scriptedModel` describes it. */
 export async function offline(t, name, script, env) {
   assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "these tests run through npm run test:clients");
-  const box = sandbox(t, { PATH: BIN, LANG: "C.UTF-8", TERSETERM_TRACE: process.env.TERSETERM_TRACE, ...env });
+  const { TERSETERM_TRACE } = process.env;
+  const box = sandbox(t, { PATH: BIN, LANG: "C.UTF-8", TERSETERM_LOGIN: undefined, TERSETERM_TRACE, ...env });
   const model = await scriptedModel(script);
   box.onEnd(() => model.close());
   const project = join(box.dir, "project");

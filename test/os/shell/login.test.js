@@ -14,12 +14,13 @@ import { assertHistoriesUntouched, furnish, START_UP } from "./users-files.js";
 process.setMaxListeners(50);
 
 const BARE = "/usr/bin:/bin";
+const FROM_A_DOCK = { PATH: BARE, TERSETERM_LOGIN: undefined };
 const ADD = 'export PATH="$HOME/tools:$PATH"\n';
 const ONLY_INTERACTIVE = "case $- in *i*) ;; *) return ;; esac\n";
 
 describe("the login environment", { ...LINUX, ...needs("zsh", "fish"), concurrency: 3 }, () => {
   test("reaches the MCP server's sessions, and not the CLI's", async (t) => {
-    const box = sandbox(t, { PATH: BARE, EDITOR: "caller's" });
+    const box = sandbox(t, { ...FROM_A_DOCK, EDITOR: "caller's" });
     box.write("tools/mine", '#!/bin/sh\necho "$EDITOR, $GOPATH, $API_TOKEN, $AI_AGENT"', 0o755);
     box.write(".bashrc", `${ONLY_INTERACTIVE}${ADD}export EDITOR=ed GOPATH=/go API_TOKEN=x; echo once >> ~/runs`);
     const { start, call } = await box.mcp();
@@ -44,7 +45,7 @@ describe("the login environment", { ...LINUX, ...needs("zsh", "fish"), concurren
   };
   for (const [name, [SHELL, files]] of Object.entries(CASES)) {
     test(`is found with ${name}`, async (t) => {
-      const box = furnish(sandbox(t, { PATH: BARE, SHELL }));
+      const box = furnish(sandbox(t, { ...FROM_A_DOCK, SHELL }));
       for (const [file, text] of Object.entries(files)) box.write(file, text);
       const { env } = await agentCaller(box.env);
       assert.equal(env.PATH.split(":")[0], `${box.dir}/tools`);
@@ -57,7 +58,7 @@ describe("the login environment", { ...LINUX, ...needs("zsh", "fish"), concurren
   }
 
   test("has a time limit, and the profile still counts", async (t) => {
-    const box = sandbox(t, { PATH: BARE });
+    const box = sandbox(t, FROM_A_DOCK);
     box.write(".profile", ADD);
     box.write(".bashrc", "echo $$ > ~/pid; while :; do sleep 1; done");
     assert.match((await agentCaller(box.env)).env.PATH, /^[^:]*\/tools:/);
