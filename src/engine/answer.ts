@@ -8,8 +8,9 @@ import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
+import { talksTo } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
-import { talksTo, typingNotes } from "./typing.ts";
+import { typingNotes } from "./typing.ts";
 import type { Waited } from "./waits.ts";
 
 export type SessionResult = Extract<Result, { kind: "session" }>;
@@ -23,7 +24,7 @@ export async function answer(
   { outcome, noMatch, given, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
-  causedFrom?: number,
+  { began, causedFrom }: { began?: ReadPosition; causedFrom?: number } = {},
 ): Promise<SessionResult> {
   const { reader } = context.client;
   const { output, state } = session.terminal;
@@ -32,7 +33,10 @@ export async function answer(
 
   // From here to the move nothing may wait, or a parallel call would be given the same lines.
   context.signal.throwIfAborted();
-  const position = reader.positionIn(session);
+  const present = reader.positionIn(session);
+  // A search hides what it passes over, so it neither takes lines from a parallel call nor loses its own to one.
+  const position = read.searches && began && began.offset < present.offset ? began : present;
+  const moves = !read.searches || !reader.isReading(session, context.signal);
   const matched = outcome.state === "matched";
   const reading = read({ session, position, waiting, raw, matched, given, causedFrom }, context);
   const noStatus = waiting && outcome.now.noStatus;
@@ -46,16 +50,19 @@ export async function answer(
     waitedTo: output.fed,
     command: state.shell.serial,
     personInputs: session.personInputs,
+    inputAt: state.input.at,
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
     hiddenInput: status.hiddenInput,
     talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
-    typing: position.typing?.filter(({ done }) => !done),
+    typing: present.typing?.filter(({ done }) => !done),
     ...reading.change,
   };
-  const untyped = typingNotes(session, position);
-  context.onUndelivered(reader.move(session, told));
-  context.onUndelivered(session.given.add({ line: lastLineOf(told), command: state.shell.serial }));
+  const untyped = typingNotes(session, present);
+  if (moves) {
+    context.onUndelivered(reader.move(session, told));
+    context.onUndelivered(session.given.add({ line: lastLineOf(told), command: state.shell.serial }));
+  }
 
   const parts: Part[] = await reading.parts;
   const unsearched = reading.foundNothing?.(parts) && parts.some(({ kind }) => kind === "gone");

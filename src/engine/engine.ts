@@ -39,6 +39,7 @@ export interface CallOptions {
   condense?: boolean;
   replyBytes?: number;
   notes?: string[];
+  follows?: ParamsOf<"call">["follows"];
   env?: Env;
   /** Where sessions start, and what a relative path is relative to. */
   cwd?: string;

@@ -1,6 +1,6 @@
 // One exchange with a session: type, wait, read. Every action that does any of the three does it here, under one abort signal.
 
-import type { Stroke } from "../input/strokes.ts";
+import { isSignal, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
 import { HeldError } from "../session/hold.ts";
@@ -8,8 +8,9 @@ import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { answer, type SessionResult } from "./answer.ts";
 import { waitAndAnswer, withDialogue } from "./dialogue.ts";
+import { noteObstacle } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
-import { lostReader, typeWhenFree } from "./typing.ts";
+import { typeWhenFree } from "./typing.ts";
 import { type Waiting, waitAsAsked } from "./waits.ts";
 
 export interface Exchange {
@@ -25,12 +26,15 @@ export function exchange(
   { strokes, answers, wait, read }: Exchange,
   context: Context,
 ): Promise<SessionResult> {
-  return context.client.reader.whileReading(session, async () => {
-    const lost = strokes && !session.hold.held && lostReader(session, strokes, context);
-    if (lost) return answerUntyped(session, lost, read, context);
+  const { reader } = context.client;
+  return reader.whileReading(session, context.signal, async () => {
+    const obstacle = noteObstacle(session, context);
+    if (obstacle && strokes && !strokes.every(isSignal) && !session.hold.held)
+      return answerUntyped(session, `not typed: ${obstacle}`, read, context);
     // Type. The first piece has been written when this returns, and the rest follows during the wait.
     const input = strokes && (await typeWhenFree(session, strokes, wait, context));
     if (input instanceof HeldError) return answerHeld(session, input, read, context);
+    const began = reader.positionIn(session);
     const stopSearch = read.prepare?.(session);
     try {
       // Wait, for the goal, the exit or the timeout.
@@ -38,10 +42,12 @@ export function exchange(
       const dialogue = answers && (await waitAndAnswer(session, asked, answers, context));
       const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
       // Read.
-      const result = await answer(session, waited, read, context, input?.typed.echo.line);
+      const result = await answer(session, waited, read, context, { began, causedFrom: input?.typed.echo.line });
       // Lines may still wait for their turn when a cancellation crosses this reply.
       if (input && !input.typed.done) context.onUndelivered(input.typed.cancel);
-      return withNotes(dialogue ? withDialogue(result, dialogue) : result, input?.notes() ?? []);
+      // A search shows nothing of it, and the next call will be let through.
+      const notes = input?.notes() ?? (obstacle && read.searches ? [obstacle] : []);
+      return withNotes(dialogue ? withDialogue(result, dialogue) : result, notes);
     } catch (error) {
       throw input || answers ? afterEffect("the input was sent", error) : error;
     } finally {

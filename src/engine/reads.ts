@@ -42,6 +42,8 @@ export interface Reading {
 
 export interface Read {
   (moment: Moment, context: Context): Reading;
+  /** It gives only the lines that match a pattern. */
+  searches?: boolean;
   /** Called as the wait begins. What it returns is called after the read. */
   prepare?(session: Session): () => void;
 }
@@ -72,6 +74,7 @@ function searchingDrops(
   };
   return Object.assign((moment: Moment, context: Context) => read(moment, context, searches.get(moment.session)), {
     prepare,
+    searches: grep !== undefined,
   });
 }
 

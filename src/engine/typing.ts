@@ -1,45 +1,18 @@
 // The first step of an exchange: types once no person is in the way, and notes what the wait and the read must know of it.
 
-import { countLines, isSignal, type Stroke } from "../input/strokes.ts";
-import { quote } from "../protocol/errors.ts";
+import { countLines, type Stroke } from "../input/strokes.ts";
 import { extended } from "../protocol/objects.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import type { Typed } from "../session/typing-call.ts";
-import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 import { eraseLeftLine, waitForPerson } from "./held.ts";
 import { secondsOf, type Waiting } from "./waits.ts";
 
 /** Echoes are dropped at each prompt; this bounds them where none comes. */
 const MOST_ECHOES = 8;
-
-/** A command that ends well this soon after its input was told to. */
-const LEAVES_MS = 1000;
-
-/** The shell command that a reader who is answered now believes to be reading. */
-export function talksTo(
-  { shell, input, output }: WaitState,
-  before: ReadPosition,
-  wantsInput: boolean,
-): number | undefined {
-  const { prompt, running, serial } = shell;
-  const runs = prompt ? prompt.line <= input.line && prompt.line < output.transcript.tail().cursor.line : running;
-  return runs && (wantsInput || before.talksTo === serial + 1) ? serial + 1 : undefined;
-}
-
-/** Why nothing is to be typed: the program that the caller believes to be reading has gone, and the shell would get its text. */
-export function lostReader(session: Session, strokes: Stroke[], { client, forModel }: Context): string | undefined {
-  const { shell, input } = session.terminal.state;
-  const { talksTo, hiddenInput, personInputs } = client.reader.positionIn(session);
-  if (!forModel || strokes.every(isSignal)) return undefined;
-  if (hiddenInput && session.personInputs > personInputs) return "not typed: a person has answered the password prompt";
-  const command = shell.commands.findLast(({ serial }) => serial === talksTo);
-  if (!command || (command.status === 0 && command.endedAt - input.at < LEAVES_MS)) return undefined;
-  return `not typed: ${quote(command.text, 30)} has ended`;
-}
 
 /** The time that a person keeps the input waiting comes out of the call's timeout. `showsEcho`: the reply is to have it. */
 export async function typeWhenFree(
@@ -73,20 +46,21 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   const { output, state } = session.terminal;
   let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
   let failsAfter = 0;
-  const typed = await session.typist.type(strokes, context.signal, () => {
+  const before = () => {
     // A person may have begun while this call waited for its turn.
     if (session.hold.held && strokes.length > 0) throw new HeldError();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;
-  });
-  if (strokes.length > 0) session.noteTyping("model");
+  };
+  const typed = await session.typist.type(strokes, context.signal, before, context.follows === "input");
+  if (strokes.length > 0) session.noteTyping(reader);
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
   reader.move(session, { echoes: showsEcho ? position.echoes : echoes, typing: [...(position.typing ?? []), typed] });
   context.onUndelivered(() => {
     const untold = droppedNotes(typed).map((stopped) => ({ done: true, stopped }));
-    if (untold.length > 0) reader.move(session, { typing: [...(reader.positionIn(session).typing ?? []), ...untold] });
+    if (untold.length > 0) reader.amend(session, { typing: [...(reader.positionIn(session).typing ?? []), ...untold] });
   });
   return { typed, after: { since: extended(since, { echoes }), failsAfter, typed } };
 }

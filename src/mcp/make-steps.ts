@@ -1,15 +1,15 @@
 // Makes a call and those of its `then` one after another, for one reply. It stops where the next would act on a wrong belief.
 
 import { withNote } from "../engine/engine.ts";
-import type { Answer } from "../engine/methods/call.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import type { ToolCall } from "../protocol/lenient.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request } from "../protocol/requests.ts";
 import type { Result } from "../protocol/results.ts";
+import type { Awaiting } from "./start-and-await.ts";
 import { StepSessions } from "./step-sessions.ts";
 
-export interface Made extends Answer {
+export interface Made extends Awaiting {
   /** The wait ended sooner than was asked, because the client allows no more. */
   cutShort: boolean;
 }
@@ -33,7 +33,7 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
   const room = () => maker.pageBytes - Buffer.byteLength(text) - SPARE_BYTES;
   const make = async (call: ToolCall) => {
     const made = await maker.make(call, Math.max(LIMITS.pageBytes.min, room()));
-    noteWork(atWork, call.request, made.result);
+    for (const result of [made.ofCommand ?? [], made.result].flat()) noteWork(atWork, call.request, result);
     const other = sessions.note(call, made.result);
     // After a reply about another session, a bare status would be taken for that one's.
     const status = other && !made.status.startsWith(`[${other} `) ? `[${other} ${made.status.slice(1)}` : made.status;

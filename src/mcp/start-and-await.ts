@@ -6,9 +6,14 @@ import type { Answer } from "../engine/methods/call.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
-import { hasEnded } from "../protocol/results.ts";
+import { hasEnded, type Result } from "../protocol/results.ts";
 
 export type Call = (request: Request, form: { replyBytes?: number; uncut?: boolean }) => Promise<Answer>;
+
+export interface Awaiting extends Answer {
+  /** Where `result` is that of the session that was awaited. */
+  ofCommand?: Result;
+}
 
 /** For the id in the second status line, and a note after it. */
 const SPARE_BYTES = 120;
@@ -24,7 +29,7 @@ export async function startAndAwait(
   { until, grep, context, lines, ...start }: RequestOf<"start">,
   id: string,
   replyBytes: number = LIMITS.replyBytes,
-): Promise<Answer> {
+): Promise<Awaiting> {
   const began = performance.now();
   const room = Math.min(replyBytes, LIMITS.replyBytes);
   const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2) });
@@ -50,6 +55,7 @@ export async function startAndAwait(
   }
   return {
     ...second,
+    ofCommand: first.result,
     body: second.body ? `${text}\n${second.body}` : text,
     status: `[${id} ${second.status.slice(1)}`,
   };

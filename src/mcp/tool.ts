@@ -11,7 +11,8 @@ import { type Env, readSettings, type Settings } from "../protocol/settings.ts";
 import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
 import { type Made, makeSteps } from "./make-steps.ts";
 import { readSteps } from "./read-steps.ts";
-import { type Call, isLive, startAndAwait } from "./start-and-await.ts";
+import { type Awaiting, type Call, isLive, startAndAwait } from "./start-and-await.ts";
+import { UnseenReplies } from "./unseen-replies.ts";
 import { WaitLimit } from "./wait-limit.ts";
 
 interface CallContext {
@@ -23,6 +24,7 @@ interface CallContext {
 
 export class Tool {
   readonly #env: Env;
+  readonly #unseen = new UnseenReplies();
   #settings: Settings | undefined;
   #engine: Promise<Engine> | undefined;
   #caller: Promise<AgentCaller> | undefined;
@@ -46,15 +48,19 @@ export class Tool {
     const secondsLeft = () =>
       (maxWaitSeconds ?? longestWaitSeconds(client, withProgress)) - Math.floor((performance.now() - since) / 1000);
     const options = { signal, env: caller.env, cwd: sessionFolder(), condense };
-    return makeSteps(steps, {
-      make: (step, bytes = replyBytes) => {
-        if (step.request.action === "start") this.#news.push(...caller.notes.splice(0));
-        const seconds = Math.max(1, secondsLeft());
-        return this.#make(engine, step, seconds, { ...options, replyBytes: bytes });
-      },
-      pageBytes: replyBytes ?? (condense ? LIMITS.pageBytes.condensed : LIMITS.replyBytes),
-      hasTime: () => secondsLeft() > 0,
-    });
+    return this.#unseen.during((inTurn) =>
+      makeSteps(steps, {
+        make: (step, bytes = replyBytes) => {
+          if (step.request.action === "start") this.#news.push(...caller.notes.splice(0));
+          const seconds = Math.max(1, secondsLeft());
+          return inTurn(step.request, (follows) =>
+            this.#make(engine, step, seconds, { ...options, replyBytes: bytes, follows }),
+          );
+        },
+        pageBytes: replyBytes ?? (condense ? LIMITS.pageBytes.condensed : LIMITS.replyBytes),
+        hasTime: () => secondsLeft() > 0,
+      }),
+    );
   }
 
   async #make(engine: Engine, step: ToolCall, longestSeconds: number, options: CallOptions): Promise<Made> {
@@ -67,9 +73,9 @@ export class Tool {
       const call: Call = (each, form) =>
         callAction(engine, each, { notes: form.uncut ? [] : said.splice(0), ...options, ...form });
       const asked = limit.request;
-      const follows = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
-      if (asked.action === "start" && awaits && !follows && !asked.name) said.unshift("ignored id: use name");
-      const { body, status, result } = await (follows
+      const awaited = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
+      if (asked.action === "start" && awaits && !awaited && !asked.name) said.unshift("ignored id: use name");
+      const { body, status, result, ofCommand }: Awaiting = await (awaited
         ? startAndAwait(call, asked, awaits, options.replyBytes)
         : call(asked, {}));
       if (news.length > 0) options.signal?.addEventListener("abort", () => this.#news.push(...news));
@@ -83,6 +89,7 @@ export class Tool {
         body,
         status: line,
         result,
+        ofCommand,
         cutShort: note !== undefined && limit.request !== request,
       };
     } catch (error) {

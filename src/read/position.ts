@@ -32,7 +32,7 @@ export interface ReadPosition extends Bookmark {
   /** Input of its own whose echo may still come. */
   readonly echoes: readonly Echo[];
   /** Calls of its own that were still typing at the last reply. If one stops short, the next reply says why. */
-  readonly typing?: readonly { readonly done: boolean; readonly stopped?: string }[];
+  readonly typing?: readonly { readonly done: boolean; readonly stopped?: string; readonly cutOff?: boolean }[];
   /** Where an `until` matched in a call that did not move it: text up to here ends no later wait. */
   readonly matched?: Bookmark;
   /** The last search of a read that waited, and the last line that it covered. */
@@ -40,12 +40,15 @@ export interface ReadPosition extends Bookmark {
   /** Counters of the session, as they stood at the last reply. */
   readonly command: number;
   readonly personInputs: number;
+  readonly inputAt: number;
   readonly climbs: number;
   readonly ports: readonly number[];
   /** The serial of the shell command that it was last told wants input, until it is told of that one's end. */
   readonly talksTo?: number;
   /** It was last told that a password is wanted. */
   readonly hiddenInput?: boolean;
+  /** Why its last call was not to type. That holds too for a call which was written before that one's reply was seen. */
+  readonly obstacle?: string;
   /** It knows that the present shell tells no status. */
   readonly noStatus?: boolean;
   /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset. */
@@ -61,6 +64,7 @@ export const BEGINNING: ReadPosition = {
   echoes: [],
   command: 0,
   personInputs: 0,
+  inputAt: 0,
   climbs: 0,
   ports: [],
   mentioned: {},
@@ -68,25 +72,33 @@ export const BEGINNING: ReadPosition = {
 
 export class Reader {
   readonly #positions = new WeakMap<object, ReadPosition>();
-  readonly #reading: object[] = [];
+  readonly #reading = new Set<{ session: object; call: object }>();
   #moves = 0;
 
-  /** Runs a call that will tell this reader about `session`. */
-  async whileReading<T>(session: object, call: () => Promise<T>): Promise<T> {
-    this.#reading.push(session);
+  /** Runs a part of `call`, which will tell this reader about `session`. */
+  async whileReading<T>(session: object, call: object, part: () => Promise<T>): Promise<T> {
+    const entry = { session, call };
+    this.#reading.add(entry);
     try {
-      return await call();
+      return await part();
     } finally {
-      this.#reading.splice(this.#reading.indexOf(session), 1);
+      this.#reading.delete(entry);
     }
   }
 
-  isReading(session: object): boolean {
-    return this.#reading.includes(session);
+  /** `beside`: a call that does not count. */
+  isReading(session: object, beside?: object): boolean {
+    for (const each of this.#reading) if (each.session === session && each.call !== beside) return true;
+    return false;
   }
 
   positionIn(session: object): ReadPosition {
     return this.#positions.get(session) ?? BEGINNING;
+  }
+
+  /** A change that tells the reader nothing, and so is never taken back. */
+  amend(session: object, change: Partial<ReadPosition>): void {
+    this.#positions.set(session, extended(this.positionIn(session), change));
   }
 
   /**

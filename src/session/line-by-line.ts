@@ -48,6 +48,8 @@ export class LineByLine {
       target = await this.#look(await this.#monitor.observe(signal), call);
       if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
       for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
+      const astray = call.follows && this.#last && misdirected(state, this.#last, target, strokes, 0);
+      if (astray) throw new CallError(`not typed: ${astray}`);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
       if (isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
       if (call.begun) target = this.#last = undefined;

@@ -69,6 +69,8 @@ export class Session {
   ending: Status | undefined;
   /** How often a person has typed. */
   personInputs = 0;
+  /** The reader whose call typed last, or a person. */
+  typedBy: object | "person" | undefined;
   readonly given = new Given();
   /** When the last call on it, or the last watcher, left; on `performance.now()`'s clock. */
   usedAt = performance.now();
@@ -178,9 +180,10 @@ export class Session {
     return { screen: this.terminal.output.emulator.serialize(scrollback), stop };
   }
 
-  noteTyping(by: "model" | "person"): void {
+  noteTyping(by: object | "person"): void {
+    this.typedBy = by;
     if (by === "person") this.personInputs++;
-    this.events.emit({ type: "typed", by });
+    this.events.emit({ type: "typed", by: by === "person" ? by : "model" });
   }
 
   async resize(size: Size): Promise<void> {

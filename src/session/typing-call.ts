@@ -17,6 +17,8 @@ export interface Typed {
   readonly done: boolean;
   /** Says what was not typed, and why. */
   readonly stopped?: string;
+  /** It stopped short, and not at its caller's wish. */
+  readonly cutOff: boolean;
   /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
   release(): void;
   /** Its call is cancelled, also after its answer. */
@@ -33,6 +35,9 @@ export class TypingCall implements Typed {
   begun = false;
   done = false;
   stopped: string | undefined;
+  cutOff = false;
+  /** Its first line is as much the next line of the input before it as if they had come in one call. */
+  readonly follows: boolean;
   /** Its caller has had the answer, or will get none. */
   released = false;
   onRelease: (() => void) | undefined;
@@ -47,7 +52,8 @@ export class TypingCall implements Typed {
     this.#settle = { resolve, reject };
   });
 
-  constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void) {
+  constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void, follows: boolean) {
+    this.follows = follows;
     this.strokes = byLine(strokes);
     this.#cancellation = cancel;
     this.#before = before;
@@ -55,8 +61,9 @@ export class TypingCall implements Typed {
   }
 
   readonly cancel = (): void => {
-    const cutsShort = this.begun && !this.done && this.at < this.strokes.length;
-    this.stop(cutsShort ? new CallError("its call was cancelled") : this.#cancellation.reason, cutsShort);
+    const cutsShort = !this.done && this.at < this.strokes.length;
+    const tell = cutsShort && this.begun;
+    this.stop(tell ? new CallError("its call was cancelled") : this.#cancellation.reason, tell);
     if (cutsShort) this.onCutShort?.();
   };
 
@@ -115,6 +122,12 @@ export class TypingCall implements Typed {
     else this.begin(cursor, echo);
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
     this.at = step.next;
+  }
+
+  /** `stop`, for a reason that its caller does not know of. */
+  cut(reason: unknown): void {
+    this.cutOff ||= this.begun && !this.done;
+    this.stop(reason);
   }
 
   /** Nothing more of it is typed. One that has not begun is refused; `tell`: the others' callers are told. */

@@ -4,6 +4,7 @@ import { isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { EventStream } from "./event-stream.ts";
+import { HeldError } from "./hold.ts";
 import { LineByLine } from "./line-by-line.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Terminal } from "./terminal.ts";
@@ -43,9 +44,9 @@ export class Typist {
    * Resolves once the first piece is written, or has to wait; the rest follows, unless `cancel` aborts before the call is
    * released, or an interrupt comes. `before` runs just ahead of that, and may throw to refuse the call.
    */
-  type(strokes: Stroke[], cancel: AbortSignal, before: () => void): Promise<Typed> {
+  type(strokes: Stroke[], cancel: AbortSignal, before: () => void, follows = false): Promise<Typed> {
     cancel.throwIfAborted();
-    const call = new TypingCall(strokes, cancel, before);
+    const call = new TypingCall(strokes, cancel, before, follows);
     const queued = [...this.#calls, call].flatMap((each) => (each.done ? [] : each.strokes.slice(each.at)));
     const size = queued.reduce((sum, stroke) => sum + plainly(stroke).length, this.#terminal.pty.unsentBytes);
     const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released && !done);
@@ -63,8 +64,9 @@ export class Typist {
     this.#queue = this.#queue
       .then(() => this.#run(call))
       .catch((error) => {
-        const cutsShort = call.begun && !call.done;
-        call.stop(error);
+        // One that a person keeps back is tried again.
+        const cutsShort = !call.done && !(error instanceof HeldError);
+        call.cut(error);
         if (cutsShort) this.#stopBehind(call);
       })
       .finally(() => this.#calls.delete(call));
@@ -73,7 +75,7 @@ export class Typist {
 
   /** Every call that is typing, or waiting to, stops where it is. */
   abortCalls(reason: Error): void {
-    for (const call of this.#calls) call.stop(reason);
+    for (const call of this.#calls) call.cut(reason);
   }
 
   /** The reply that tells of the end may be made before a call that is between two lines would find that out. */

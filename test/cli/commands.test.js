@@ -9,7 +9,7 @@ import { UNPUBLISHED_ARGUMENTS } from "../../src/protocol/requests.ts";
 import { VERSION } from "../../src/protocol/version.ts";
 import { daemonPid, json } from "../daemon/support.js";
 import { BUNDLE, ROOT, run, sandbox, WAITING } from "../support/sandbox.js";
-import { isAlive, needs } from "../support/system.js";
+import { gate, isAlive, needs } from "../support/system.js";
 
 /** Gives a function that runs a command, which must succeed, and resolves with its stdout. */
 const succeeding =
@@ -121,7 +121,6 @@ test("signal sends one signal, in any of kill's spellings", async (t) => {
 test("wait: for a pattern, the exit or input, with the exit code passed on", async (t) => {
   const box = sandbox(t);
   const code = async (...args) => (await box.cli(["wait", "a", ...args])).code;
-  const gate = (name) => `until [ -e ${name} ]; do sleep 0.05; done`;
   await box.cli(["start", "--timeout", "0", "a", `${gate("one")}; echo built; read -p '> ' x; ${gate("two")}; exit 7`]);
   assert.equal(await code("built", "--timeout", "0.2"), 124);
   const matched = code("built");

@@ -5,10 +5,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, PROBING, statusOf, WAITING } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
-const gate = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
 
 describe("an exchange", { concurrency: 4 }, () => {
   test("a failed command is told, also when later ones have run, and only once", async (t) => {
@@ -93,6 +92,83 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.match(await call(interrupt, { signal: crossing.signal }), dropped);
     crossing.abort();
     assert.match(await call({ action: "stream", id: "t1" }), dropped);
+  });
+
+  test("a call that is cancelled before its turn stops those behind it", async (t) => {
+    const { call, start, type, refused } = await connected(t);
+    await start("bash --norc", patient);
+    const cancel = new AbortController();
+    const first = type("t1", "sleep 99\r", { until: "never", timeout: 1 });
+    const middle = call({ action: "stdin", id: "t1", data: "cd /\r" }, { signal: cancel.signal });
+    const last = refused({ action: "stdin", id: "t1", data: "touch made\r" });
+    await call({ action: "list" });
+    cancel.abort();
+    await assert.rejects(middle);
+    assert.equal(await last, "the input before it stopped short");
+    await first;
+  });
+
+  test("steps that began with an interrupt are all taken back", async (t) => {
+    const { call, start, type, write, dir } = await connected(t);
+    await start("bash --norc", patient);
+    write("work", `${gate("go")}; echo RESULT; touch printed; sleep 99`);
+    await type("t1", "sh work\recho later\r", { timeout: 0.1 });
+    write("go", "");
+    await eventually("it has printed", () => existsSync(join(dir, "printed")));
+    const cancel = new AbortController();
+    const then = [{ data: "echo second\r" }, { data: "touch last; sleep 99\r", ...patient }];
+    const steps = call({ action: "stdin", id: "t1", keys: "C-c", then, ...patient }, { signal: cancel.signal });
+    await eventually("the last step runs", () => existsSync(join(dir, "last")));
+    cancel.abort();
+    await assert.rejects(steps);
+    assert.match(await call({ action: "stream", id: "t1" }), /^RESULT\n.*^second\n.*status 130/ms);
+  });
+
+  test("a search neither takes a parallel call's lines nor loses its own to it", async (t) => {
+    const { call, start, type } = await connected(t);
+    await start("bash --norc", patient);
+    const failing = "echo ERROR $((6*7)); false\r";
+    const reading = call({ action: "stream", id: "t1", until: "ERROR 42", ...patient });
+    assert.match(await type("t1", failing, { grep: "R 42", ...patient }), /^\d+:ERROR 42\n\[ready, status 1\]$/);
+    assert.match(await reading, /^ERROR 42\n\[matched/m);
+
+    const typing = type("t1", failing, { until: "^last", ...patient });
+    const [found] = await Promise.all([type("t1", "echo last\r", { grep: "nothing", ...patient }), typing]);
+    assert.match(found, /no match/);
+    assert.match(await typing, /^ERROR 42\n/m);
+  });
+
+  test("stop tells of a command that has failed meanwhile, and not of one that it ends", async (t) => {
+    const box = await connected(t);
+    await box.start("bash --norc", patient);
+    await box.type("t1", `${gate("go")}; (exit 7)\r`, { timeout: 0 });
+    box.write("go", "");
+    await box.cli(["wait", "t1"]);
+    assert.equal(await box.call({ action: "stop", id: "t1" }), "[stopped, status 7]");
+    await box.start("bash --norc", { data: "echo $((6*7)); sleep 99\r", until: "42", ...patient });
+    assert.equal(await box.call({ action: "stop", id: "t2" }), "[stopped]");
+  });
+
+  test("what a second reader takes between two answers, the first gets too", async (t) => {
+    const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const other = await box.mcp();
+    box.write("ask", `echo intro; read -p 'Name? ' a; ${gate("go")}; read -p 'Age? ' b; echo "$a is $b"`);
+    await other.start(`${gate("begin")}; bash ask`, { name: "a", timeout: 0 });
+    const first = box.call({ action: "stdin", id: "a", answers: { Name: "bo\r", Age: "7\r" }, ...patient });
+    await box.call({ action: "list" });
+    box.write("begin", "");
+    await other.call({ action: "stream", id: "a", until: "Name\\? bo", ...patient });
+    box.write("go", "");
+    assert.match(await first, /^intro\n.*^bo is 7\n/ms);
+  });
+
+  test("a note that is said once comes again if its reply is taken back", async (t) => {
+    const { call } = await connected(t, { TERSETERM_DAEMON: "off" });
+    const crossing = new AbortController();
+    assert.match(await call({ action: "list" }, { signal: crossing.signal }), /no daemon/);
+    crossing.abort();
+    assert.match(await call({ action: "list" }), /no daemon/);
+    assert.doesNotMatch(await call({ action: "list" }), /no daemon/);
   });
 
   test("a resize tells of a command that has failed meanwhile", async (t) => {

@@ -5,10 +5,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, sandbox, statusOf } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
-const gate = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
 const listed = (box, pattern) => eventually(pattern, async () => pattern.test((await box.cli(["ls"])).stdout));
 
 describe("several sessions", { concurrency: 4 }, () => {
@@ -68,6 +67,15 @@ describe("several sessions", { concurrency: 4 }, () => {
       assert.equal(await start("true"), "[t1 exit 0]");
     },
   );
+
+  test("a wait on all names one that is known to have ended, but has output unread", async (t) => {
+    const box = await connected(t);
+    await box.start("sleep 99", { name: "server", timeout: 0 });
+    await box.start(`${gate("a")}; echo result`, { name: "job", timeout: 0 });
+    box.write("a", "");
+    await eventually("the job has ended", async () => /^job exit 0/m.test(await box.call({ action: "list" })));
+    assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished, unread: job\]$/);
+  });
 
   test("the CLI is told nothing of other sessions", async (t) => {
     const box = sandbox(t);

@@ -76,6 +76,13 @@ describe("then", { concurrency: 4 }, () => {
     assert.equal(reply, "[t1 running]\n[running, 1 of then not run: no timeout was given]");
   });
 
+  test("nor is a command that is still at work when another session is awaited", async (t) => {
+    const { call, start } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start("bash --norc", { name: "a", timeout: 50 });
+    const reply = await call(followed({ action: "start", id: "a", command: "sleep 99" }, "stop"));
+    assert.equal(reply, "[t1 running]\n[a ready, 1 of then not run: no timeout was given]");
+  });
+
   test("a wrong call among them is refused before the first is made", async (t) => {
     const { call, refused } = await connected(t);
     assert.match(await refused(followed(shell("a"), { action: "run" })), /^call 1 of then: no action "run"/);

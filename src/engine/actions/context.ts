@@ -19,6 +19,8 @@ export interface Context {
   uncut: boolean;
   /** The call came through the tool, and not from the CLI or the library. */
   forModel: boolean;
+  /** The call was written before its caller saw the reply to another on this session, which read it or typed into it. */
+  follows?: "read" | "input";
   /** What the reader has been told before need only be counted. */
   condense?: boolean;
   /** `TERSETERM_REPLY`. */

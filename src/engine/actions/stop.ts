@@ -6,7 +6,9 @@ import { signalNamed } from "../../os/process/signals.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import type { Leftovers, Result } from "../../protocol/results.ts";
+import { NOTHING } from "../../session/given.ts";
 import type { Session } from "../../session/session.ts";
+import { untoldFailures } from "../../session/status.ts";
 import { answerHeld, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
@@ -15,6 +17,8 @@ import type { Context } from "./context.ts";
 const AFTER_SIGNAL_SECONDS = 1;
 /** How long a signal waits for a person to finish. */
 const HELD_MS = 3000;
+/** Any other ends or suspends the job, and lines that wait for its end are dropped, as by C-c. */
+const MESSAGES = ["SIGCONT", "SIGWINCH", "SIGUSR1", "SIGUSR2"];
 /** Of the sessions that a `stop` with no id has ended. */
 const MOST_NAMED = 12;
 
@@ -29,8 +33,12 @@ export async function stop({ id, signal }: RequestOf<"stop">, context: Context):
     return { kind: "stopped", stopped: 1, others: 0, leftovers, notes: ["lost when the daemon died"] };
   }
   const session = registry.get(id);
+  const position = client.reader.positionIn(session);
+  // Now, as a job that this ends fails too.
+  const failures = context.forModel && position.state ? untoldFailures(session, position, NOTHING) : {};
   const [leftovers] = await Promise.all([stopFor(context, session), registry.endStrays((stray) => stray.id === id)]);
-  return { kind: "session", session: session.info(await session.endedStatus()), parts: [], leftovers };
+  const status = { ...(await session.endedStatus()), ...failures };
+  return { kind: "session", session: session.info(status), parts: [], leftovers };
 }
 
 export async function killServer(_request: unknown, context: Context): Promise<Result> {
@@ -78,6 +86,7 @@ async function sendSignal(session: Session, signal: NodeJS.Signals, context: Con
   if (terminal.exited) throw new CallError(`session ${quote(session.id)} has ended; there is nothing to signal`);
   const held = await session.hold.pass(HELD_MS, context.signal);
   if (held) return answerHeld(session, held, readUnread({}), context);
+  if (!MESSAGES.includes(signal)) session.typist.abortCalls(new CallError(`${signal} came after it`));
   await terminal.signal(signal);
   return exchange(session, { wait: { timeout: AFTER_SIGNAL_SECONDS }, read: readUnread({}) }, context);
 }

@@ -55,7 +55,9 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     for (const stop of stopSearches) stop?.();
   }
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
-  const unread = sessions.filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
+  const unread = own
+    .filter(({ ending }) => ending?.state !== "stopped")
+    .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
   const named = unread.slice(0, MOST_NAMED).map(({ id }) => id);
   if (unread.length > named.length) named.push(`+${unread.length - named.length}`);
   const notes = [

@@ -25,6 +25,7 @@ const Params = v.object({
   condense: v.optional(v.boolean(), false),
   /** `TERSETERM_REPLY`, where it is set. */
   replyBytes: v.optional(v.pipe(v.number(), v.minValue(LIMITS.pageBytes.min), v.maxValue(LIMITS.pageBytes.max))),
+  follows: v.optional(v.picklist(["read", "input"])),
   /** To add to the status line. */
   notes: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(500))), v.maxLength(8)), []),
 });
@@ -42,7 +43,7 @@ async function answer(
   context: MethodContext<never>,
   turn: Turn,
 ): Promise<Answer> {
-  const { request, caller, uncut, notes, condense, replyBytes } = params;
+  const { request, caller, uncut, notes, condense, replyBytes, follows } = params;
   const { host, client, signal, onUndelivered } = context;
   let hookNotes: string[] = [];
   const result = await dispatch(request, {
@@ -53,6 +54,7 @@ async function answer(
     uncut,
     condense,
     replyBytes,
+    follows,
     onUndelivered,
     started: async (session) => {
       turn.begin(session);

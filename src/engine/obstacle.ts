@@ -1,0 +1,44 @@
+// Keeps a model's text from a program that it was not meant for: things have changed since the last reply that it saw.
+
+import { quote } from "../protocol/errors.ts";
+import type { ReadPosition } from "../read/position.ts";
+import type { Session } from "../session/session.ts";
+import type { WaitState } from "../wait/state.ts";
+import type { Context } from "./actions/context.ts";
+
+/** A command that ends well this soon after its input was told to. */
+const LEAVES_MS = 1000;
+
+/** The shell command that a reader who is answered now believes to be reading. */
+export function talksTo(
+  { shell, input, output }: WaitState,
+  before: ReadPosition,
+  wantsInput: boolean,
+): number | undefined {
+  const { prompt, running, serial } = shell;
+  const runs = prompt ? prompt.line <= input.line && prompt.line < output.transcript.tail().cursor.line : running;
+  return runs && (wantsInput || before.talksTo === serial + 1) ? serial + 1 : undefined;
+}
+
+/** Why nothing is to be typed now. It is kept for the calls that follow this one unseen. */
+export function noteObstacle(session: Session, { client: { reader }, forModel, follows }: Context): string | undefined {
+  if (!forModel) return undefined;
+  const position = reader.positionIn(session);
+  const obstacle = (follows && position.obstacle) || findObstacle(session, position, session.typedBy === reader);
+  if (obstacle !== position.obstacle) reader.amend(session, { obstacle });
+  return obstacle;
+}
+
+function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {
+  const { shell, input } = session.terminal.state;
+  if (position.hiddenInput) {
+    if (session.personInputs > position.personInputs) return "a person has answered the password prompt";
+    if (!typedLast && input.at > position.inputAt) return "another client has answered the password prompt";
+  }
+  if (position.typing?.some(({ cutOff }) => cutOff)) return "the input before it stopped short";
+  const command = shell.commands.findLast(({ serial }) => serial === position.talksTo);
+  if (!command) return undefined;
+  const wantedMore = position.state === "ready" && position.inputAt === input.at;
+  const obeyed = typedLast && !wantedMore && command.status === 0 && command.endedAt - input.at < LEAVES_MS;
+  return obeyed ? undefined : `${quote(command.text, 30)} has ended`;
+}
