@@ -38,7 +38,7 @@ function findObstacle(session: Session, position: ReadPosition, typedLast: boole
   if (position.typing?.some(({ cutOff }) => cutOff)) return "the input before it stopped short";
   const command = shell.commands.findLast(({ serial }) => serial === position.talksTo);
   if (!command) return undefined;
-  const wantedMore = position.state === "ready" && position.inputAt === input.at;
+  const wantedMore = (position.state === "ready" || position.state === "quiet") && position.inputAt === input.at;
   const obeyed = typedLast && !wantedMore && command.status === 0 && command.endedAt - input.at < LEAVES_MS;
   return obeyed ? undefined : `${quote(command.text, 30)} has ended`;
 }
