@@ -53,7 +53,7 @@ function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[
 function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
   const { transcript, emulator } = output;
   const all = echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
-  const first = all.find(({ to }) => to === "editor" || to === "modeless editor" || to === "dialog");
+  const first = all.find(isToViewer);
   if (!first) return [];
   const { alternate } = emulator.modes;
   const paged = first.to === "dialog" && alternate && activeAt - wroteAt <= KEY_MOVES_MS;
@@ -61,6 +61,17 @@ function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], e
   const shown = sliceRuns(runs, first.line, paged ? undefined : Math.max(closedAfter, transcript.jumpedAfter));
   return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);
 }
+
+/** A pager or an editor may draw its view again by scrolling the old one out, which leaves a copy of its first rows. */
+function redrawnRows({ output }: WaitState, runs: Run[], echoes: readonly Echo[], known: Set<number>): number[] {
+  if (!output.emulator.modes.alternate || !echoes.some(isToViewer)) return [];
+  const passed = [...passedLines(output.transcript, runs, 4 * output.emulator.rows)];
+  const left = passed.filter(({ line }) => !known.has(line));
+  const rows = left.length > 0 ? output.camera.take(true).rows : [];
+  return left.every(({ text }, y) => text === rows[y]?.text.trimEnd()) ? left.map(({ line }) => line) : [];
+}
+
+const isToViewer = ({ to }: Echo) => to === "editor" || to === "modeless editor" || to === "dialog";
 
 function* passedLines(transcript: Transcript, runs: Run[], most: number): Generator<Line> {
   let left = most;
@@ -93,6 +104,7 @@ function endOfPaneRow(screen: Screen | undefined, from: number, text: string): n
 export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadPosition, givenTo = 0) {
   const { transcript } = state.output;
   const known = knownRows(transcript, runs, screen, echoes);
+  for (const line of redrawnRows(state, runs, echoes, known)) known.add(line);
   const browsed = browsedRows(state, runs, echoes).filter((line) => !known.has(line));
   const passedUpTo = (last: number) =>
     [...linesOf(transcript.fromScreen(sliceRuns(runs, 1, last)))].map(({ line }) => line);

@@ -24,6 +24,11 @@ process.stdout.write("\x1b[?1049h");
 draw("idle");
 `;
 /** Takes keys and hides its cursor as vitest does, and runs again at a signal. */
+const SLOW_PAGER = String.raw`draw() { tput clear; seq -f "$1 %g" 20; }
+tput smcup; draw old; read -sn1; sleep 0.4
+for n in 1 2; do printf '\033[24H\n\n'; draw row; done
+printf end:; read -sn1`;
+
 const WATCHER = String.raw`
 let run = 0;
 const print = () => console.log("\x1bc\x1b[?25lRUN " + ++run + "\nFAIL sum\n  expected 3\n  got " + (run + 3) + "\nWaiting " + process.pid);
@@ -91,6 +96,14 @@ test("what scrolls through a full-screen view", async (t) => {
     const reply = await start("less long.txt", { name: "jumps", data: "G?line 40$\r" });
     assert.match(reply, /^«line 40»\nline 41\n/);
     assert.match(statusOf(reply), /, lines 1-\d+ scrolled by\]$/);
+  });
+
+  await t.test("nor a copy of its first rows, which a slow pager leaves as it draws them again", async () => {
+    write("pager", SLOW_PAGER);
+    await start("bash -c 'exec -a less bash pager'", { name: "again", until: "old 20" });
+    const reply = await type("again", "r", { until: "end:" });
+    assert.match(reply, /end:/);
+    assert.equal(reply.match(/row 1$/gm).length, 1, reply);
   });
 
   await t.test("an editor that is changed and closed in one call leaves no stray rows", needs("vim"), async () => {
