@@ -10,9 +10,10 @@ export class StepSessions {
   #last: string | undefined;
   /** It is a watcher, or was awaited as one. */
   #watches = false;
+  #first: string | undefined;
   #shown: string | undefined;
 
-  /** Gives the result's session, if the reply before was about another. */
+  /** Gives the result's session where it could be taken for another: the reply before's, or for a `stop` the first call's. */
   note({ request, awaits }: ToolCall, result: Result): string | undefined {
     if (result.kind !== "session") return undefined;
     const { session } = result;
@@ -21,9 +22,10 @@ export class StepSessions {
     else if (request.action === "start" && awaits !== session.id) this.#started.add(session.id);
     if (request.action !== "stream" || request.id !== undefined) this.#last = session.id;
     this.#watches = session.id === this.#last && !over && (session.watching === true || awaits === session.id);
-    const before = this.#shown ?? session.id;
+    this.#first ??= session.id;
+    const others = [this.#shown ?? session.id, ...(request.action === "stop" ? [this.#first] : [])];
     this.#shown = session.id;
-    return before === session.id ? undefined : session.id;
+    return others.some((id) => id !== session.id) ? session.id : undefined;
   }
 
   /** The step with its `id`; for a `stop`, one for each session. */

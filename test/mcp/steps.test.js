@@ -30,7 +30,8 @@ describe("then", { concurrency: 4 }, () => {
     assert.match(reply, /\[a ready\]\n\[ready, status 1\]\none\n\[t1 exit 0\]\n.*\n\[b ready\]\ntwo\n\[a ready\]\n/);
     assert.match(reply, /\[stopped\]\n\[b stopped\]$/);
     assert.match(await call({ action: "list" }), /^other ready .*\[1 running\]$/s);
-    await call(followed({ action: "stream", id: "other" }, { command: "true", ...patient }, "stop"));
+    const passedOver = await call(followed({ action: "stream", id: "other" }, { command: "true", ...patient }, "stop"));
+    assert.match(passedOver, /\[t2 exit 0\]\n\[t2 exit 0\]$/);
     assert.match(await call({ action: "list" }), /^other ready /);
     for (const steps of ['[{"action":"stop"}]', { action: "stop" }, "stop"])
       assert.match(await call(withThen(shell("c"), steps)), /\[c ready\]\n\[stopped\]$/);
