@@ -14,9 +14,16 @@ function isRunDirectly(): boolean {
   }
 }
 
+/** For the MCP SDK's zod. */
+const ZOD_CONFIG = {
+  // Compiling a parser for each kind of message costs start-up more than it ever saves.
+  jitless: true,
+  // JSON has no cycles. The usual one looks for them in a schema, and so builds parts of it that no message uses.
+  memoizer: { attach() {}, guard() {}, alloc: (_schema: unknown, _payload: unknown, empty: unknown) => empty },
+};
+
 async function run(args: string[]): Promise<void> {
-  // Or the MCP SDK's zod compiles a parser for each kind of message, which costs start-up more than it ever saves.
-  Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
+  Object.assign(globalThis, { __zod_globalConfig: ZOD_CONFIG });
   await (OTHER_RUNTIME ? (await import("./os/hand-over.ts")).handOverToNode(args) : main(args));
 }
 
