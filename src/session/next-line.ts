@@ -41,6 +41,11 @@ const CALM = {
 /** In milliseconds since the Enter: a signal is for a program at work, and other keys wait for its start-up only. */
 const SINCE = { signal: 500, keys: 5000 };
 
+/** `[y/N]`, `(yes/no)`, `(y or [n])`. Keys with no Enter may be for a question that takes one, and what comes after it. */
+const YES_OR_NO = {
+  question: /[[(]\[?y(es)?\]?( ?\/ ?| or )\[?no?\]?[\])][?:> ]*$/i,
+  answer: /^\s*(y|n|yes|no)?\s*$|^[yn][^\r]*$/i,
+};
 /** A shell's status for a word that is no command. */
 const NOT_FOUND = 127;
 
@@ -102,8 +107,9 @@ function canWait(stroke: Stroke): boolean {
   return !text.includes("\t") && Buffer.byteLength(text) < canonicalLineBytes("darwin") && !opens;
 }
 
-/** Why the rest must not be typed: a shell reads, and it was meant for another. An ordinary command's failure stops nothing. */
+/** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
 export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
+  if (isNoAnswer(strokes[from], target)) return "it asks for yes or no";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
   const { command = "", heredoc } = target.past;
@@ -125,6 +131,11 @@ export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget
     return undefined;
   const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
   return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
+}
+
+/** Its writer did not foresee the question, and many programs would take `yarn build` for a yes. */
+function isNoAnswer(next: Stroke | undefined, { prompt, drawn }: SeenTarget): boolean {
+  return !drawn && YES_OR_NO.question.test(prompt) && isPlainLine(next) && !YES_OR_NO.answer.test(next);
 }
 
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {

@@ -69,6 +69,16 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(reply, /^signals: 1\n\[exit 0, no match, dropped \d+ unread input bytes\]$/);
   });
 
+  test("a command is not given to a question for yes or no that nobody foresaw", async (t) => {
+    const { type } = await inBash(t);
+    for (const offer of ["[Y/n] ", "(yes/no)? ", "(y or [n]) "]) {
+      const asks = `read -p 'Erase? ${offer}' a; echo "got $a"\r`;
+      assert.match(await type(`${asks}yarn build\r`), /the rest was not typed: it asks for yes or no \(1 line\)\]$/);
+      assert.match(await type("maybe\r"), /^got maybe$/m);
+      assert.match(await type(`${asks}No\recho next\r`), /^got No\nnext$/m);
+    }
+  });
+
   test("text goes to the program that its first line starts, or nowhere", needs("python3"), async (t) => {
     const { type, ...box } = await inBash(t);
     assert.equal(await type(`cat > Makefile\n${RECIPE}`, { keys: "C-d" }), "[ready]");
