@@ -117,7 +117,10 @@ export function readUnread(filter: Filter): Read {
     // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
     const known =
       context.condense && change.screen?.alternate && position.screen?.alternate ? position.screen : undefined;
-    return { parts: found, change: { ...change, screen: known }, foundNothing };
+    // A first read has searched the whole log.
+    const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
+    const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;
+    return { parts: found, change: { ...change, screen: known, searched }, foundNothing };
   });
 }
 

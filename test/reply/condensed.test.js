@@ -24,6 +24,14 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("node fast.js | sort", TO_THE_END)).split("\n").length, 160);
   });
 
+  await t.test("the matches that start gave are only counted by a later search that waits", async () => {
+    const command = "echo hit 1; echo hit 2; echo up; read a; echo hit 3; read b";
+    await start(command, { name: "hits", grep: "hit", until: "up", timeout: 55 });
+    const later = call({ action: "stream", id: "hits", grep: "hit", until: "hit 3", timeout: 55 });
+    await (await mcp()).type("hits", "\r");
+    assert.match(bodyOf(await later), /^\[2 earlier matches\]\n\d+:hit 3$/);
+  });
+
   await t.test("16 KB of source, and 25 KB on one line, are read in two calls", async () => {
     const source = times(400, (n) => `export const value${n} = compute(${n}, "x");`);
     write("a.js", `${source.join("\n")}\n`);

@@ -39,6 +39,32 @@ test("a rare form is spelt out, or counted if it keeps coming, and hides no rare
   assert.match(run(19), /^migrated table 19 skipped\n\[20 more like it\]\n.* alike\]\nmigrated table 301 corrupt$/m);
 });
 
+test("a step's other outcome is spelt out or counted, also where it is frequent", () => {
+  const hosts = bodyFor(times(60, (n) => `[${n}/60] host${n} ${n % 6 === 3 ? "unreachable" : "ok"}`));
+  assert.equal(hosts.match(/unreachable/g).length, 10);
+  const outage = bodyFor(times(200, (n) => `[${n}/200] GET /health ${n > 80 && n < 120 ? 503 : 200} ${n % 30}ms`));
+  assert.match(outage, /^\[81\/200\] GET \/health 503 21ms\n\[38 more like it\]\n\[lines 82-199 alike\]$/m);
+});
+
+test("numbered results that come slowly, and source whose strings report progress, are data", () => {
+  for (const [lines, ms] of [
+    [times(40, (n) => `bucket-${n}: ${(n * n * 79) % 1000} objects`), 2000],
+    [times(60, (n) => `echo "Building module ${n} ok"`)],
+    [times(60, (n) => `print('Loading step ${n} done')`)],
+  ])
+    assert.equal(bodyFor(lines, { ms }), lines.join("\n"));
+});
+
+test("totals between two tables are shown beside the first page, in any language", () => {
+  const totals = "Gesamt: 400, erfolgreich: 398";
+  const lines = [
+    ...times(400, (n) => `Der Test ${word(n)} wurde bestanden`),
+    totals,
+    ...times(100, (n) => `Rest ${word(n)}`),
+  ];
+  assert.match(bodyFor(lines), new RegExp(`omitted\\]\\n${totals}\\n`));
+});
+
 test("passing tests are routine whatever their names, with their headings and further lines", () => {
   const suites = times(30, (n) => [
     `  Suite ${word(n)}`,

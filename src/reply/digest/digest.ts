@@ -6,6 +6,7 @@ import type { Steps } from "../steps.ts";
 import { allButRoutine } from "./all-but-routine.ts";
 import { withMarks } from "./marks.ts";
 import { closingNotes } from "./notes.ts";
+import { countOtherOutcomes } from "./odd.ts";
 import { readLog } from "./reading.ts";
 import { toldBefore } from "./rerun.ts";
 import { select } from "./select.ts";
@@ -34,6 +35,7 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const { index, routine, odd } = reading;
   const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion));
   yield;
+  if (condense) countOtherOutcomes(reading, excerpt);
   const counted = odd.flatMap(([first]) => (first?.form && excerpt.counts.has(first.line) ? [first.form] : []));
   const alike = new Set(
     condense && routine.size > 0 ? [...routine.keys(), ...counted.filter(({ results }) => !results)] : [],

@@ -25,6 +25,8 @@ const DOCUMENT = { sample: 400, share: 0.4 };
 const LEAST_ROUTINE = { share: 0.25, lines: 40 };
 /** Scattered lines of a form with less than this share of the commonest's are exceptions, whatever they report. */
 const RARE_SHARE = 0.15;
+/** Up to this many lines of one rare form are each news: which tables were skipped, which requests failed. */
+export const MOST_SPELT_OUT = 20;
 /** A longer interruption is a text of its own. */
 const LONGEST_INTERRUPTION = 6;
 /** Its first lines say what it is, or how the work before it ended. */
@@ -73,6 +75,7 @@ function routineForms(entries: Entry[]): Map<Form, Entry[]> {
     const together = share((other) => other === form) > 0.5;
     // The further lines of a report that takes several.
     const follows = frequent && !form.results && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
+    if (form.otherOutcome && form.count <= MOST_SPELT_OUT && form.count < most / 2) continue;
     if (follows || (form.progress && (frequent || together))) routine.add(form);
   }
   return new Map([...members].filter(([form]) => routine.has(form)).sort(([a], [b]) => b.count - a.count));

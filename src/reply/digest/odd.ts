@@ -5,10 +5,9 @@ import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
+import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { Reading } from "./reading.ts";
 
-/** Up to this many lines of one rare form are each news: which tables were skipped, which requests failed. */
-const MOST_SPELT_OUT = 12;
 /** The first few warnings come with the source that they quote. */
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
 
@@ -32,6 +31,14 @@ export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POS
       return show([first]) && excerpt.count(line, unshown);
     });
   return done.every(Boolean);
+}
+
+/** One example of a step that went otherwise would pass for the only one. */
+export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void {
+  for (const [form, lines] of routine) {
+    const example = form.otherOutcome ? lines.find(({ line }) => excerpt.has(line)) : undefined;
+    if (example) excerpt.count(example.line, () => form.count - excerpt.shownOf(form));
+  }
 }
 
 /** One of each wording, then the others, until the excerpt costs `tokens`. */

@@ -36,8 +36,8 @@ const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, tokens: 73
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
-/** With this share of one form it is a table. */
-const ROWS_SHARE = 0.9;
+/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. */
+const ROWS = { share: 0.9, ofOne: 0.1 };
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
 const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
@@ -129,9 +129,10 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
   return inTurnBy(inTurnBy(groups, leadOf), bareMessage);
 }
 
-/** Rows that nearly all have one form are not routine, but one that stands out is still news. */
+/** Rows of a few forms are not routine, but one that stands out is still news. */
 function oddAmongRows(index: LineIndex): Entry[][] {
-  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS_SHARE;
+  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS.ofOne;
+  if (index.entries.filter(isRow).length <= index.entries.length * ROWS.share) return [];
   return interruptions(index, isRow).filter((group) => group.length === 1);
 }
 

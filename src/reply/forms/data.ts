@@ -2,6 +2,8 @@
 
 const STATEMENT =
   /[;{},]$| (?:[-+:]?=|=>) |^\s*(?:\/[/*]|\* |<\/?\w|[{}\]]|"[^"]*":|(?:import|export|from|use|#include|at) )/;
+/** A statement with no sign at its end, whose string may well report progress. */
+const CALL = /^\s*(?:[\w.]+\(["'].*\)$|(?:echo|printf|puts) +["'])/;
 const ROW =
   /\S ?\| ?\S|\S\t+\S|[^\s,],[^\s,]*,\S|│.*│|^[-dlcbps][-rwxsStT]{9}|^[^\s:]+\.\w+[:-]\d+[:-]|\S {2,}\S.* {2,}\S/;
 /** A tuple, fields between semicolons, or nothing but named values. */
@@ -12,7 +14,7 @@ const DIFF_HEAD = /^(?:diff -|@@+ -\d|--- \S|\+\+\+ \S|index [\da-f]+\.\.)/;
 const DIFF_FILE = /^diff (?:--git a\/.* b\/|-.* )(.+)$/;
 
 /** A line of this syntax is never taken for progress. */
-export const isData = (text: string) => STATEMENT.test(text) || ROW.test(text) || RECORD.test(text);
+export const isData = (text: string) => STATEMENT.test(text) || CALL.test(text) || ROW.test(text) || RECORD.test(text);
 
 /** Many such lines make a document. */
 export const suggestsData = (text: string) => isData(text) || SOURCE_HINT.test(text);

@@ -28,6 +28,8 @@ export interface Mined {
   fixed: string[];
   /** Its lines begin or end with the mark of a test that passed, and the rest is the test's name. */
   passing: boolean;
+  /** Its words, with "" for each that varies. */
+  template: string[];
 }
 
 /** Fewer lines than this are no pattern. */
@@ -94,7 +96,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, open: true, members, places: [], fixed: [], passing: true }];
+    : [{ pattern, open: true, members, places: [], fixed: [], passing: true, template: [] }];
 }
 
 /** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
@@ -170,6 +172,7 @@ function describe(lines: Parsed[]): Mined {
     places: [],
     fixed: [],
     passing: false,
+    template: [],
   };
   words.forEach((word, n) => {
     const values = lines.map((line) => line.words[n] ?? "");
@@ -179,6 +182,7 @@ function describe(lines: Parsed[]): Mined {
     const open = !stays && values.some((value) => withoutNumbers(value) !== bare);
     if (stays) form.fixed.push(word);
     else if (!timed) form.places.push(values);
+    form.template.push(stays ? word : "");
     form.open ||= open;
     form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";
     form.pattern += stays ? literally(word) : open ? ANY_WORD : withAnyNumbers(word);

@@ -11,6 +11,8 @@ const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
 const FEWEST_MEASURES = 25;
 /** So are many more, unless they are counted off or stamped as work goes on. */
 const MOST_RESULTS = 150;
+/** A bare counter may only number the things that were asked about, as in `bucket-7: 79 objects`. */
+const FEWEST_NUMBERED = 60;
 const MEASURE = /^[-+$€£]?\d+(?:\.\d+)?(?:%|[kKMGT]?i?B?)[.:]?$/;
 /** The name of a field that holds a time without its unit. */
 const TIME_FIELD = /^(?:duration|elapsed)/i;
@@ -33,8 +35,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (isData(text)) return paced && CLOCK_FIRST.test(text) && lines.length >= FEWEST_MEASURES;
 
   const counters = form.places.filter(isCounter);
-  const ticks = paced && (counters.length > 0 || CLOCK_FIRST.test(text));
-  if (hasMeasure(form) && lines.length < (ticks ? FEWEST_MEASURES : MOST_RESULTS)) return false;
+  const ticks = CLOCK_FIRST.test(text) || counters.some(([first = ""]) => FRACTION.test(first));
+  const fewest = ticks ? FEWEST_MEASURES : counters.length > 0 ? FEWEST_NUMBERED : MOST_RESULTS;
+  if (hasMeasure(form) && lines.length < (paced ? fewest : MOST_RESULTS)) return false;
   const counted = counters.length === form.places.length;
   const words =
     [...form.fixed, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;

@@ -8,6 +8,7 @@ import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { continuesDiff } from "./data.ts";
 import { mine } from "./mine.ts";
+import { otherOutcomes } from "./outcomes.ts";
 import { givesResults, reportsProgress } from "./progress.ts";
 
 export interface Form {
@@ -16,6 +17,8 @@ export interface Form {
   progress: boolean;
   /** Each line has values of its own. */
   results: boolean;
+  /** A commoner form differs from it in one word, so it matters how often it came. */
+  otherOutcome: boolean;
 }
 
 export interface Entry extends Line {
@@ -115,12 +118,15 @@ class Surveyor implements Survey {
     this.#window = [];
     this.#windowChars = 0;
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
-    for (const mined of mine(window.map((entry) => (plain(entry) ? entry.text : undefined)))) {
+    const all = mine(window.map((entry) => (plain(entry) ? entry.text : undefined)));
+    const others = otherOutcomes(all);
+    for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false, results: false };
+      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false, results: false, otherOutcome: false };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
       form.progress ||= reportsProgress(mined, members, this.#facts);
+      form.otherOutcome ||= others.has(mined);
       form.results = givesResults(mined, members);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
