@@ -3,12 +3,12 @@
 import { extended } from "../protocol/objects.ts";
 import { type Part, type Result, type Status, withNotes } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
-import type { ReadPosition } from "../read/position.ts";
+import type { ReadPosition, WaitUnderWay } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
-import { talksTo } from "./obstacle.ts";
+import { failedReader, talksTo } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
 import { typingNotes } from "./typing.ts";
 import type { Waited } from "./waits.ts";
@@ -24,7 +24,7 @@ export async function answer(
   { outcome, noMatch, given, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
-  { began, causedFrom }: { began?: ReadPosition; causedFrom?: number } = {},
+  { underWay, causedFrom }: { underWay?: WaitUnderWay; causedFrom?: number } = {},
 ): Promise<SessionResult> {
   const { reader } = context.client;
   const { output, state } = session.terminal;
@@ -35,8 +35,9 @@ export async function answer(
   context.signal.throwIfAborted();
   const present = reader.positionIn(session);
   // A search hides what it passes over, so it neither takes lines from a parallel call nor loses its own to one.
-  const position = read.searches && began && began.offset < present.offset ? began : present;
-  const moves = !read.searches || !reader.isReading(session, context.signal);
+  const began = underWay?.began ?? present;
+  const position = read.searches && began.offset < present.offset ? began : present;
+  const moves = !underWay?.end() || !read.searches;
   const matched = outcome.state === "matched";
   const reading = read({ session, position, waiting, raw, matched, given, causedFrom }, context);
   const noStatus = waiting && outcome.now.noStatus;
@@ -55,6 +56,7 @@ export async function answer(
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
     hiddenInput: status.hiddenInput,
     talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
+    obstacle: present.obstacle ?? (causedFrom === undefined ? failedReader(state, present) : undefined),
     typing: present.typing?.filter(({ done }) => !done),
     ...reading.change,
   };

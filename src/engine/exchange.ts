@@ -27,22 +27,24 @@ export function exchange(
   context: Context,
 ): Promise<SessionResult> {
   const { reader } = context.client;
-  return reader.whileReading(session, context.signal, async () => {
+  return reader.whileReading(session, async () => {
     const obstacle = noteObstacle(session, context);
     if (obstacle && strokes && !strokes.every(isSignal) && !session.hold.held)
       return answerUntyped(session, `not typed: ${obstacle}`, read, context);
     // Type. The first piece has been written when this returns, and the rest follows during the wait.
     const input = strokes && (await typeWhenFree(session, strokes, wait, context));
     if (input instanceof HeldError) return answerHeld(session, input, read, context);
-    const began = reader.positionIn(session);
+    const underWay = reader.beginWait(session);
+    const { personInputs } = session;
     const stopSearch = read.prepare?.(session);
     try {
       // Wait, for the goal, the exit or the timeout.
       const asked = input?.wait ?? wait;
       const dialogue = answers && (await waitAndAnswer(session, asked, answers, context));
       const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
+      if (session.personInputs > personInputs) reader.amend(session, { obstacle: "a person typed meanwhile" });
       // Read.
-      const result = await answer(session, waited, read, context, { began, causedFrom: input?.typed.echo.line });
+      const result = await answer(session, waited, read, context, { underWay, causedFrom: input?.typed.echo.line });
       // Lines may still wait for their turn when a cancellation crosses this reply.
       if (input && !input.typed.done) context.onUndelivered(input.typed.cancel);
       // A search shows nothing of it, and the next call will be let through.
@@ -51,6 +53,7 @@ export function exchange(
     } catch (error) {
       throw input || answers ? afterEffect("the input was sent", error) : error;
     } finally {
+      underWay.end();
       stopSearch?.();
       input?.typed.release();
     }

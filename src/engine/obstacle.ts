@@ -3,6 +3,7 @@
 import { quote } from "../protocol/errors.ts";
 import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
+import type { ShellCommand } from "../wait/events.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 
@@ -40,5 +41,13 @@ function findObstacle(session: Session, position: ReadPosition, typedLast: boole
   if (!command) return undefined;
   const wantedMore = (position.state === "ready" || position.state === "quiet") && position.inputAt === input.at;
   const obeyed = typedLast && !wantedMore && command.status === 0 && command.endedAt - input.at < LEAVES_MS;
-  return obeyed ? undefined : `${quote(command.text, 30)} has ended`;
+  return obeyed ? undefined : hasEnded(command);
 }
+
+/** For a read, which may well have waited for that program's end, but not for its failure. */
+export function failedReader({ shell }: WaitState, { talksTo }: ReadPosition): string | undefined {
+  const command = shell.commands.findLast(({ serial }) => serial === talksTo);
+  return command?.status ? hasEnded(command) : undefined;
+}
+
+const hasEnded = ({ text }: ShellCommand) => `${quote(text, 30)} has ended`;

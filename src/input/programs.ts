@@ -103,7 +103,7 @@ const COMMANDS: [Opens, RegExp][] = [
 const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
 /** A line that asks the program that reads it to end. */
 const LEAVES =
-  /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:(w?qa?|xa?)!?|ZZ))\s*$|[\x03\x04\x1a]$/;
+  /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:([cw]?qa?|xa?|stop)!?|Z[ZQ]))\s*$|\w\._?exit\(\d*\);?$|[\x03\x04\x18\x1a-\x1c]$/;
 /** A line that may be a command to an editor, and so may end it or run another program. */
 const EDITOR_COMMAND = /:[\w!%]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/;
 /** The same in a long text, where a wait after each colon would take minutes. */

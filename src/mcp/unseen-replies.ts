@@ -33,7 +33,9 @@ export class UnseenReplies {
     const { action } = request;
     if (action === "start") {
       const made = await make(undefined);
-      if (made.result.kind === "session" && (request.data || request.keys)) uses.set(made.result.session.id, "input");
+      // With an `id`, the result is that of the session that was awaited.
+      const id = made.result.kind === "session" ? made.result.session.id : undefined;
+      if (id !== undefined && !uses.has(id)) uses.set(id, request.data || request.keys ? "input" : "read");
       return made;
     }
     if (action !== "stdin" && action !== "stream" && action !== "stdout") return make(undefined);

@@ -70,26 +70,41 @@ export const BEGINNING: ReadPosition = {
   mentioned: {},
 };
 
+export interface WaitUnderWay {
+  began: ReadPosition;
+  /** Returns whether another of the reader's calls still waits on the session. */
+  end(): boolean;
+}
+
 export class Reader {
   readonly #positions = new WeakMap<object, ReadPosition>();
-  readonly #reading = new Set<{ session: object; call: object }>();
+  readonly #reading: object[] = [];
+  readonly #waits = new Set<{ session: object }>();
   #moves = 0;
 
-  /** Runs a part of `call`, which will tell this reader about `session`. */
-  async whileReading<T>(session: object, call: object, part: () => Promise<T>): Promise<T> {
-    const entry = { session, call };
-    this.#reading.add(entry);
+  /** Runs a call that will tell this reader about `session`. */
+  async whileReading<T>(session: object, call: () => Promise<T>): Promise<T> {
+    this.#reading.push(session);
     try {
-      return await part();
+      return await call();
     } finally {
-      this.#reading.delete(entry);
+      this.#reading.splice(this.#reading.indexOf(session), 1);
     }
   }
 
-  /** `beside`: a call that does not count. */
-  isReading(session: object, beside?: object): boolean {
-    for (const each of this.#reading) if (each.session === session && each.call !== beside) return true;
-    return false;
+  isReading(session: object): boolean {
+    return this.#reading.includes(session);
+  }
+
+  /** A call has typed what it had to, and what comes from now on is its news too. */
+  beginWait(session: object): WaitUnderWay {
+    const entry = { session };
+    this.#waits.add(entry);
+    const end = () => {
+      this.#waits.delete(entry);
+      return [...this.#waits].some((other) => other.session === session);
+    };
+    return { began: this.positionIn(session), end };
   }
 
   positionIn(session: object): ReadPosition {

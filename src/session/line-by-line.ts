@@ -7,7 +7,7 @@ import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import { isSameReader, isTooEarly, misdirected, type Sent, type Turn, turnOf } from "./next-line.ts";
+import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -39,20 +39,28 @@ export class LineByLine {
     return this.keyboard.busy || this.#inHeredoc;
   }
 
+  /** The reader of the last line has been told to end, so its end stops no later call. */
+  forgetLast(): void {
+    this.#last = undefined;
+  }
+
   /** Throws why it cannot go on. A call that has begun already has waited behind another, and goes on from that one's text. */
   async type(call: TypingCall): Promise<void> {
     const { strokes, signal } = call;
     const { state, output } = this.#terminal;
     let target: SeenTarget | undefined;
     if (!call.begun) {
-      target = await this.#look(await this.#monitor.observe(signal), call);
+      const now = await this.#monitor.observe(signal);
+      target = await this.#look(now, call);
       if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
       for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
-      const astray = call.follows && this.#last && misdirected(state, this.#last, target, strokes, 0);
+      const before = call.follows ? this.#last : undefined;
+      const astray = before && misdirected(state, before, target, strokes, 0);
       if (astray) throw new CallError(`not typed: ${astray}`);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
-      if (isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
-      if (call.begun) target = this.#last = undefined;
+      const waits = before && now.verdict === "working" && mustAwaitTurn(strokes, before);
+      if (waits || isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+      if (call.begun) [target, this.#last] = [undefined, waits ? before : undefined];
     }
     while (call.at < strokes.length) {
       let turn: Turn = "now";

@@ -116,15 +116,16 @@ export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget
   if (isShell(last.target) && last.target.relayed === target.relayed) {
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
-    if (status === 0 || !isSameReader(last.target, target)) return undefined;
+    if (status === 0 || !isSameReader(last.target, target) || (from === 0 && !last.step.text.includes("\r")))
+      return undefined;
     // A command failed, and the line after it was no command: these are answers to questions that never came.
     const before = shell.commands.at(-2);
     if (status === NOT_FOUND && from > 1 && before?.status) return `${quote(before.text, 30)} did not take it`;
     const opens = whatOpens(command);
     const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
-    const wasForIt =
-      status && (plainly(strokes.at(-1) ?? "") === "\x04" || (status === 255 && /\bssh\b/.test(command)));
+    const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
+    const wasForIt = status && (isText || (status === 255 && /\bssh\b/.test(command)));
     return cameBack || wasForIt ? `${quote(command, 30)} did not take it` : undefined;
   }
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))
@@ -141,6 +142,16 @@ function isNoAnswer(next: Stroke | undefined, { prompt, drawn }: SeenTarget): bo
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {
   const [pid, otherPid] = [one, other].map(({ job }) => job?.listener?.pid);
   return pid && otherPid ? pid === otherPid : one.argv[0] === other.argv[0];
+}
+
+/** The last line went to a program that a shell runs. Were this one typed ahead, the shell would get it if that fails. */
+export function mustAwaitTurn([first]: Stroke[], { target }: Sent): boolean {
+  return (
+    isPlainLine(first) &&
+    first.endsWith("\r") &&
+    target.past.command !== undefined &&
+    (!isShell(target) || target.relayed)
+  );
 }
 
 /** A call's first line goes to whoever is there. But a shell's command is at work, and this text is for the shell. */

@@ -76,6 +76,7 @@ export class Typist {
   /** Every call that is typing, or waiting to, stops where it is. */
   abortCalls(reason: Error): void {
     for (const call of this.#calls) call.cut(reason);
+    this.#lines.forgetLast();
   }
 
   /** The reply that tells of the end may be made before a call that is between two lines would find that out. */

@@ -95,16 +95,16 @@ describe("an exchange", { concurrency: 4 }, () => {
   });
 
   test("a call that is cancelled before its turn stops those behind it", async (t) => {
-    const { call, start, type, refused } = await connected(t);
+    const { call, start, type, client } = await connected(t);
     await start("bash --norc", patient);
     const cancel = new AbortController();
-    const first = type("t1", "sleep 99\r", { until: "never", timeout: 1 });
-    const middle = call({ action: "stdin", id: "t1", data: "cd /\r" }, { signal: cancel.signal });
-    const last = refused({ action: "stdin", id: "t1", data: "touch made\r" });
+    const first = type("t1", "sleep 99\recho a\r", { timeout: 1 });
+    const middle = call({ action: "stdin", id: "t1", data: "cd /\r", ...patient }, { signal: cancel.signal });
+    const last = client.callTool({ name: "terminal", arguments: { action: "stdin", id: "t1", data: "touch made\r" } });
     await call({ action: "list" });
     cancel.abort();
     await assert.rejects(middle);
-    assert.equal(await last, "the input before it stopped short");
+    assert.match((await last).content[0].text, /the input before it stopped short/);
     await first;
   });
 

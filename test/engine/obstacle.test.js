@@ -19,7 +19,8 @@ def leave():
 threading.Thread(target=leave).start()
 while True:
   line = input("far> ")
-  if line in ("drop", "exit"): os._exit(255 if line == "drop" else 0)
+  if line == "work": print("working", flush=True); time.sleep(99)
+  if line in ("drop", "exit", "sys.exit(2)"): os._exit(0 if line == "exit" else 255)
 `;
 
 async function inShell(t) {
@@ -68,6 +69,33 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
     await assertNothingRan();
   });
 
+  test("is not typed ahead of a reader that is at work, nor after one that fails during a read", async (t) => {
+    const { far, farLeaves, send, write, assertNothingRan } = await inShell(t);
+    await far();
+    const then = [{ ...TOUCH, timeout: 0.1 }];
+    assert.match(await send({ action: "stdin", data: "work\r", until: "working", then }), /1 line still to type\]$/);
+    await farLeaves(255);
+    assert.match(await send({ action: "stream" }), /the rest was not typed: its reader has ended \(1 line\)\]$/);
+    await far();
+    const reading = send({ action: "stream", then });
+    write("leave", "255");
+    assert.match(await reading, /not typed: "python3 far.py" has ended\]$/);
+    await assertNothingRan();
+  });
+
+  test("is typed where the step before has ended that reader on purpose, or is no reader's", async (t) => {
+    const { far, send } = await inShell(t);
+    const next = { data: "echo here\r", ...patient };
+    for (const then of [
+      [{ data: "sys.exit(2)\r" }, { keys: "C-l" }, next],
+      [{ data: "any\r" }, { action: "stop", signal: "TERM" }, next],
+      [{ data: "exit\r" }, { data: "false\r" }, { data: "cat >f\rhere\r\x04" }, { data: "cat f\r" }],
+    ]) {
+      await far();
+      assert.match(await send({ action: "stream", timeout: 0, then }), /^here\n\[ready\]$/m);
+    }
+  });
+
   test("is not typed after a search that hid its end, or once another client has ended or answered it", async (t) => {
     const { far, farLeaves, send, onlooker, assertNothingRan } = await inShell(t);
     await far();
@@ -93,7 +121,7 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
     assert.match(statusOf(await send(TOUCH)), /did not take it.*, not typed: the input before it stopped short\]$/);
 
     const [, refused, behind] = await Promise.all([
-      send({ action: "stdin", data: "true\r" }),
+      send({ action: "stdin", data: "true\r", until: "never", timeout: 1 }),
       send({ action: "stdin", keys: "Click:1:1" }),
       send(TOUCH),
     ]);
@@ -120,5 +148,11 @@ test("lines that wait for a command are dropped when a signal or a person ends i
   await queue();
   await call({ action: "stdin", id: "person", keys: "C-c", timeout: 0 });
   assert.match(await call({ action: "stream", id: "t1", ...patient }), /not typed: a person interrupted \(1 line\)\]$/);
+
+  const then = [TOUCH];
+  const steps = type("t1", "echo at $((1+2)); sleep 99\r", { then, ...patient });
+  await call({ action: "stdout", id: "person", until: "at 3", ...patient });
+  await call({ action: "stdin", id: "person", keys: "C-c", timeout: 0 });
+  assert.match(await steps, /not typed: a person typed meanwhile\]$/);
   await assertNothingRan();
 });

@@ -23,7 +23,7 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
   const keepsLog = before && context.forModel && isWorthKeeping(before, context);
   const session = registry.start(request, context.caller, client, keepsLog);
   try {
-    const result = await client.reader.whileReading(session, context.signal, async () => {
+    const result = await client.reader.whileReading(session, async () => {
       await context.started(session);
       if (strokes.length > 0) return typeWhenWanted(session, strokes, request, context);
       return exchange(session, { answers: request.answers, wait: request, read: readUnread(request) }, context);

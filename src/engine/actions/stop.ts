@@ -86,7 +86,10 @@ async function sendSignal(session: Session, signal: NodeJS.Signals, context: Con
   if (terminal.exited) throw new CallError(`session ${quote(session.id)} has ended; there is nothing to signal`);
   const held = await session.hold.pass(HELD_MS, context.signal);
   if (held) return answerHeld(session, held, readUnread({}), context);
-  if (!MESSAGES.includes(signal)) session.typist.abortCalls(new CallError(`${signal} came after it`));
+  if (!MESSAGES.includes(signal)) {
+    session.typist.abortCalls(new CallError(`${signal} came after it`));
+    context.client.reader.amend(session, { talksTo: undefined });
+  }
   await terminal.signal(signal);
   return exchange(session, { wait: { timeout: AFTER_SIGNAL_SECONDS }, read: readUnread({}) }, context);
 }
