@@ -16,6 +16,8 @@ export class LatestRun {
   readonly #session: Session;
   readonly #isRead: boolean;
   readonly #calledAt: number;
+  /** When `until` matched, and the time of an edit that its run lacked. */
+  #match: { at: number; lacksEditAt: number | undefined } | undefined;
   #last: { look: Look; at: number } | undefined;
 
   constructor(session: Session, isRead: boolean) {
@@ -29,7 +31,9 @@ export class LatestRun {
     const { state } = this.#session.terminal;
     return async (now, last) => {
       const reached = await goal(now, last);
-      if (!reached || last || !this.#isRead || !this.#rests(now, reached.ports !== undefined)) return reached;
+      if (!reached || last || !this.#isRead) return reached;
+      if (!this.#rests(now, reached.ports !== undefined))
+        return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
       const watches = state.isWatcher || Boolean(now.sample.job?.fileWatchers.length);
       if (watches && now.at - this.#calledAt < EDIT_MS) return undefined;
       const look = await this.#look();
@@ -55,6 +59,16 @@ export class LatestRun {
     ];
   }
 
+  /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
+  async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
+    const { edits, terminal } = this.#session;
+    if (!terminal.state.isWatcher || verdict === "ready") return false;
+    this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
+    const { lacksEditAt } = this.#match;
+    if (lacksEditAt === undefined) return false;
+    return (terminal.state.runs.beganAt ?? 0) > lacksEditAt || at < this.#match.at + LATE_RUN_MS;
+  }
+
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */
   #rests({ verdict }: Observation, listens: boolean): boolean {
     if (verdict === "watching") return true;
@@ -71,7 +85,11 @@ export class LatestRun {
     const at = events.now();
     const epoch = Date.now() - at;
     const files = await changedFiles(cwd, epoch + edits.since);
-    const changes = files.map(({ path, changedAt }) => ({ path, at: changedAt - epoch }));
+    const changes = files.map(({ path, changedAt, madeAt }) => ({
+      path,
+      at: changedAt - epoch,
+      madeAt: madeAt - epoch,
+    }));
     this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt }, at };
     return this.#last.look;
   }

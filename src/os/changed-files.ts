@@ -9,6 +9,8 @@ export interface ChangedFile {
   path: string;
   /** In milliseconds since 1970. */
   changedAt: number;
+  /** 0 where the file system does not keep it. */
+  madeAt: number;
 }
 
 /** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
@@ -18,15 +20,16 @@ const NO_SOURCE =
   /^\.|~$|\.(log|pid|db|sqlite3?)(-\w+)?$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
 
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
-  // These are no project's folders, and macOS asks the user before a program may look into some of what they hold.
-  if (folder === homedir() || folder === dirname(folder)) return [];
+  // The root is no project's folder, and macOS asks the user before a program may look into some of what a home holds.
+  if (folder === dirname(folder) || (folder === homedir() && process.platform === "darwin")) return [];
   const changed: ChangedFile[] = [];
   const folders = [""];
   let left = MOST.entries;
 
   async function check(path: string): Promise<void> {
-    const changedAt = (await lstat(join(folder, path)).catch(() => undefined))?.mtimeMs ?? 0;
-    if (changedAt > since && changedAt <= Date.now() + 1) changed.push({ path, changedAt });
+    const { mtimeMs: changedAt = 0, birthtimeMs: madeAt = 0 } =
+      (await lstat(join(folder, path)).catch(() => undefined)) ?? {};
+    if (changedAt > since && changedAt <= Date.now() + 1) changed.push({ path, changedAt, madeAt });
   }
   async function walk(): Promise<void> {
     for (const inner of folders) {

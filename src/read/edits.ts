@@ -8,6 +8,7 @@ import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
 export interface Change {
   path: string;
   at: number;
+  madeAt?: number;
 }
 
 /** What there is to go by when a wait is about to end. */
@@ -27,6 +28,9 @@ export interface MissedEdit extends Change {
 /** A watcher that gives its output a new name each time must not fill the memory. */
 const MOST_PATHS = 1000;
 
+/** A file that is made this close to a run's last words, and is no known source, is that run's result. */
+const CLOSING_MS = 100;
+
 /** A watcher writes files too. What is an edit is learned from the changes that have set runs off. */
 export class Edits {
   /** Changes up to here have been accounted for. */
@@ -41,7 +45,9 @@ export class Edits {
   missed(look: Look): MissedEdit | undefined {
     const { changes, runs, outputAt, calledAt } = look;
     const kinds = new Set([...this.#sourceKinds, ...this.#triggers(look).map(kindOf)]);
-    const edits = changes.filter(({ path, at }) => at < calledAt && (this.#roles.get(path) ?? "source") === "source");
+    const roleOf = ({ path, madeAt = Number.NaN }: Change) =>
+      this.#roles.get(path) ?? (Math.abs(madeAt - outputAt) < CLOSING_MS ? "output" : "source");
+    const edits = changes.filter((change) => change.at < calledAt && roleOf(change) === "source");
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isEdit = (edit: Change) =>
       kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > outputAt));

@@ -24,7 +24,7 @@ const RULES: Record<string, Rule> = {
   "blocked on the terminal": (e) => e.alone && e.listener?.timeoutMs === undefined && "ready",
   "frame open": (e) => e.frameOpen && e.calmMs < CALM.openFrame && "working",
   "splash screen": (e) => e.splash && e.sinceInputMs < SINCE_INPUT.splash && "working",
-  "reports work": (e) => e.report?.state === "working" && "working",
+  "reports work": (e) => reportsWork(e) && "working",
   "reports the end": (e) => e.report?.fresh && (e.report.ageMs >= AFTER_REPORT_MS || hasDrawn(e) ? "ready" : "working"),
   "report is due": (e) =>
     e.report &&
@@ -59,7 +59,7 @@ const RULES: Record<string, Rule> = {
   // The kernel cannot tell.
   "marked prompt, read by a helper": (e) => e.marked && e.input.entered && after(e, CALM.markedPrompt),
   "shell is back": (e) => e.shellIsBack && after(e, CALM.key),
-  "echo off at a prompt": (e) => readsSecret(e) && e.calmMs >= CALM.lineEditor && "ready",
+  "echo off at a prompt": (e) => readsSecret(e) && after(e, CALM.lineEditor),
   "editing at a marked prompt": (e) => e.marked && e.responded && byPicture(e).verdict === "quiet" && "ready",
   guess: byPicture,
 };
@@ -92,6 +92,10 @@ function movingPicture(e: Evidence): Ruling | undefined {
   if (ticks && (e.painted || (looksLikePrompt(e.cursorText) && e.prompt))) return { verdict: "quiet", rule: "clock" };
   const animated = e.painted && !e.input.entered && e.sinceInputMs >= SINCE_INPUT.animation;
   return animated ? { verdict: "quiet", rule: "animation" } : undefined;
+}
+
+function reportsWork(e: Evidence): boolean {
+  return e.report?.state === "working";
 }
 
 /** What a program has reported is on the screen. */
@@ -172,7 +176,7 @@ function mayBeTimed(e: Evidence): boolean {
 
 function hasClosed(e: Evidence): boolean {
   const { closing, job } = e;
-  if (!closing || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
+  if (!closing || reportsWork(e) || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
   if (closing === "said") return true;
   // A line that was merely rested on may also stand before a prompt, a long sleep or a request.
   return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls(e));
@@ -195,8 +199,11 @@ function watchesFiles(e: Evidence): boolean {
   return Boolean(e.job?.fileWatchers.length) && !takesText && !(e.listener?.on === "read" && e.listener.main);
 }
 
-function isIdleWatcher({ job }: Evidence): boolean {
-  return job !== undefined && !job.busy && job.working.every((pid) => job.fileWatchers.includes(pid));
+function isIdleWatcher(e: Evidence): boolean {
+  const { job } = e;
+  return (
+    job !== undefined && !reportsWork(e) && !job.busy && job.working.every((pid) => job.fileWatchers.includes(pid))
+  );
 }
 
 function watcherCalm(e: Evidence): number {

@@ -11,7 +11,7 @@ import { Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
-import { asksToWatch, isShellPrompt, looksLikePrompt } from "./wording.ts";
+import { asksToWatch, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
 
 const ACTIVITY = ["output", "write", "signal", "resize"];
 
@@ -108,7 +108,9 @@ export class WaitState {
     if (cursor.before === "" && (long || replied)) {
       const rows = rowsOf(output, tail);
       const blanks = blanksAboveCursor(tail);
-      if (replied || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
+      // A wait can also end within a run, by its `until` or its timeout.
+      const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");
+      if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       this.closingLine.rested(rows, blanks, pausedMs, replied);
     } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rowsOf(output, tail));
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);

@@ -20,7 +20,7 @@ const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
-  /\b(wait|watch)ing for (\w+ )?(changes|modifications)|^\W*watch(ing)?( usage\b|\W*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
+  /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)|(\w+ )?files? to change)|^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
 /** `tsx watch`, `--watchAll`, `watch.py`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /(?<!no-)\bwatch\w*(?![\w/\\]|[= ]false)/i;
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;

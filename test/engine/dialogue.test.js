@@ -43,7 +43,7 @@ describe("answers", { concurrency: 4 }, () => {
     const { start, write, cli } = await connected(t);
     write("login.py", "import getpass\nwhile getpass.getpass() != 'right': print('Sorry')");
     const wrong = await start("python3 login.py", { answers: { Password: "hunter2\r" }, ...patient });
-    assert.equal(statusOf(wrong), `[t1 ${WAITING}, hidden input, answered 1, not answered: it asks again]`);
+    assert.equal(statusOf(wrong), "[t1 ready, hidden input, answered 1, not answered: it asks again]");
     const { stdout: history } = await cli(["history", "t1"]);
     assert.match(history, /answers: \["Password"\]/);
     assert.doesNotMatch(history, /hunter2/);

@@ -180,6 +180,26 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await call({ action: "stream", id: "t1", ...patient }), /result c\n.*\n\[quiet, watching\]$/);
   });
 
+  test("until is not ended by a run that lacks an edit, where another follows", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    write("source", "a");
+    await start(`python3 ${write("watch.py", polling("Watching 12 files for changes"))}`, patient);
+    write("source", "b");
+    await call({ action: "stream", id: "t1", until: "checking", ...patient });
+    await sleep(FILE_CLOCK_MS);
+    write("source", "c");
+    const reply = await call({ action: "stream", id: "t1", until: "result", lines: 2, ...patient });
+    assert.match(reply, /^result c\n.*\n\[matched, watching\]$/);
+  });
+
+  test("a program's report of work outweighs its closing line", async (t) => {
+    const { start } = await connected(t);
+    const progress = (state) => `printf '\\033]9;4;${state}\\007'`;
+    const closing = "echo 'Waiting for a file to change'";
+    const command = `${progress(3)}; ${closing}; sleep 1; echo late; ${progress(0)}; ${closing}; sleep 99`;
+    assert.match(await start(command, patient), /^late\n.*\n\[t1 quiet, watching\]$/m);
+  });
+
   test("empty lines under the closing line are the start of the next run", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t);
     write("source", "a");
