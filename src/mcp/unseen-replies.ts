@@ -25,7 +25,16 @@ export class UnseenReplies {
     try {
       return await call((request, make) => this.#step(uses, request, make));
     } finally {
+      this.#overtake(uses);
       this.#calls.delete(uses);
+    }
+  }
+
+  /** An older call that still waits has nothing to tell of a session that this one's reply does not. */
+  #overtake(uses: Uses): void {
+    for (const older of this.#calls) {
+      if (older === uses) return;
+      for (const id of uses.keys()) if (older.get(id) === "read") older.delete(id);
     }
   }
 

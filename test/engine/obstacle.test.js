@@ -96,6 +96,16 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
     }
   });
 
+  test("is typed when it is sent again, also beside a long wait", async (t) => {
+    const { far, farLeaves, send } = await inShell(t);
+    await far();
+    const waiting = send({ action: "stream", until: "^again$" });
+    await farLeaves(0);
+    assert.match(await send({ action: "stdin", data: "echo again\r" }), /not typed: /);
+    assert.doesNotMatch(await send({ action: "stdin", data: "echo again\r" }), /not typed: /);
+    assert.match(await waiting, /\[matched/);
+  });
+
   test("is not typed after a search that hid its end, or once another client has ended or answered it", async (t) => {
     const { far, farLeaves, send, onlooker, assertNothingRan } = await inShell(t);
     await far();
