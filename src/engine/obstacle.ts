@@ -31,13 +31,13 @@ export function noteObstacle(session: Session, { client: { reader }, forModel, f
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {
-  const { shell, input } = session.terminal.state;
+  const { input } = session.terminal.state;
   if (position.hiddenInput) {
     if (session.personInputs > position.personInputs) return "a person has answered the password prompt";
     if (!typedLast && input.at > position.inputAt) return "another client has answered the password prompt";
   }
   if (position.typing?.some(({ cutOff }) => cutOff)) return "the input before it stopped short";
-  const command = shell.commands.findLast(({ serial }) => serial === position.talksTo);
+  const command = endedReader(session.terminal.state, position);
   if (!command) return undefined;
   const wantedMore = (position.state === "ready" || position.state === "quiet") && position.inputAt === input.at;
   const obeyed = typedLast && !wantedMore && command.status === 0 && command.endedAt - input.at < LEAVES_MS;
@@ -45,9 +45,13 @@ function findObstacle(session: Session, position: ReadPosition, typedLast: boole
 }
 
 /** For a read, which may well have waited for that program's end, but not for its failure. */
-export function failedReader({ shell }: WaitState, { talksTo }: ReadPosition): string | undefined {
-  const command = shell.commands.findLast(({ serial }) => serial === talksTo);
+export function failedReader(state: WaitState, position: ReadPosition): string | undefined {
+  const command = endedReader(state, position);
   return command?.status ? hasEnded(command) : undefined;
+}
+
+function endedReader({ shell }: WaitState, { talksTo }: ReadPosition): ShellCommand | undefined {
+  return shell.commands.findLast(({ serial }) => serial === talksTo);
 }
 
 const hasEnded = ({ text }: ShellCommand) => `${quote(text, 30)} has ended`;

@@ -1,6 +1,7 @@
 // What a person does to a session. Their keys go to the program and nowhere else: the model is told only that they
 // typed, and the timeline gets only what the screen showed.
 
+import { isSignal } from "../input/strokes.ts";
 import { CallError, shorten } from "../protocol/errors.ts";
 import { textsOf } from "../protocol/runs.ts";
 import type { PersonEntry } from "../protocol/timeline.ts";
@@ -9,8 +10,6 @@ import type { Session } from "./session.ts";
 
 /** Reports that a terminal sends by itself when it gains or loses the focus. */
 const NOT_TYPED = /^(\x1b\[[IO])+$/;
-/** C-c, C-z and C-\. */
-const INTERRUPTS = /[\x03\x1a\x1c]/;
 /** A paste's echo has come by then. */
 const ECHO_MS = 200;
 const TURN_CHARS = 2000;
@@ -62,7 +61,7 @@ export async function stop(session: Session): Promise<void> {
 
 function send(session: Session, keys: string, person: AbortSignal | undefined): void {
   // The end of the command that they stop would be the turn of the model's next line.
-  if (INTERRUPTS.test(keys)) session.typist.abortCalls(new CallError("a person interrupted"));
+  if ([...keys].some(isSignal)) session.typist.abortCalls(new CallError("a person interrupted"));
   if (person) session.hold.typing(person, keys);
   session.noteTyping("person");
   session.typist.typeRaw(keys);

@@ -9,6 +9,16 @@ import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
+/** A shell whose last command has ended with status 7 since the last reply. */
+async function withUntoldFailure(t) {
+  const box = await connected(t);
+  await box.start("bash --norc", patient);
+  await box.type("t1", `${gate("go")}; (exit 7)\r`, { timeout: 0 });
+  box.write("go", "");
+  await box.cli(["wait", "t1"]);
+  return box;
+}
+
 describe("an exchange", { concurrency: 4 }, () => {
   test("a failed command is told, also when later ones have run, and only once", async (t) => {
     const { call, start, type, write, dir } = await connected(t);
@@ -139,11 +149,7 @@ describe("an exchange", { concurrency: 4 }, () => {
   });
 
   test("stop tells of a command that has failed meanwhile, and not of one that it ends", async (t) => {
-    const box = await connected(t);
-    await box.start("bash --norc", patient);
-    await box.type("t1", `${gate("go")}; (exit 7)\r`, { timeout: 0 });
-    box.write("go", "");
-    await box.cli(["wait", "t1"]);
+    const box = await withUntoldFailure(t);
     assert.equal(await box.call({ action: "stop", id: "t1" }), "[stopped, status 7]");
     await box.start("bash --norc", { data: "echo $((6*7)); sleep 99\r", until: "42", ...patient });
     assert.equal(await box.call({ action: "stop", id: "t2" }), "[stopped]");
@@ -172,11 +178,7 @@ describe("an exchange", { concurrency: 4 }, () => {
   });
 
   test("a resize tells of a command that has failed meanwhile", async (t) => {
-    const box = await connected(t);
-    await box.start("bash --norc", patient);
-    await box.type("t1", `${gate("go")}; (exit 7)\r`, { timeout: 0 });
-    box.write("go", "");
-    await box.cli(["wait", "t1"]);
+    const box = await withUntoldFailure(t);
     assert.equal(await box.call({ action: "resize", id: "t1", cols: 70 }), "[ready, 70x24, t1: status 7]");
   });
 

@@ -24,8 +24,6 @@ export interface Mined {
   members: number[];
   /** For each place that varies, apart from times, what the lines have there. */
   places: string[][];
-  /** The words that stay. */
-  fixed: string[];
   /** Its lines begin or end with the mark of a test that passed, and the rest is the test's name. */
   passing: boolean;
   /** Its words, with "" for each that varies. */
@@ -96,7 +94,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, open: true, members, places: [], fixed: [], passing: true, template: [] }];
+    : [{ pattern, open: true, members, places: [], passing: true, template: [] }];
 }
 
 /** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
@@ -170,7 +168,6 @@ function describe(lines: Parsed[]): Mined {
     open: false,
     members: lines.map(({ at }) => at),
     places: [],
-    fixed: [],
     passing: false,
     template: [],
   };
@@ -180,8 +177,7 @@ function describe(lines: Parsed[]): Mined {
     const stays = !timed && values.every((value) => value === word);
     const bare = withoutNumbers(word);
     const open = !stays && values.some((value) => withoutNumbers(value) !== bare);
-    if (stays) form.fixed.push(word);
-    else if (!timed) form.places.push(values);
+    if (!stays && !timed) form.places.push(values);
     form.template.push(stays ? word : "");
     form.open ||= open;
     form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";

@@ -40,12 +40,12 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (hasMeasure(form) && lines.length < (paced ? fewest : MOST_RESULTS)) return false;
   const counted = counters.length === form.places.length;
   const words =
-    [...form.fixed, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;
+    [...form.template, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;
   // Names that each end in a share are a sorted table.
   const isScore = (value: string) => form.open && !paced && lines.length < MOST_RESULTS && text.endsWith(value);
   if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return /\p{L}/u.test(text);
   if (words === 0) return false;
-  if (form.fixed.some((word) => VERDICT.test(word))) return true;
+  if (form.template.some((word) => VERDICT.test(word))) return true;
   // A few durations are results, unless a running log counts them off.
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   if (paced) return (counted && !timed) || lines.length >= FEWEST_MEASURES;
@@ -63,13 +63,13 @@ export function givesResults(form: Mined, lines: Line[]): boolean {
 }
 
 /** A number that varies, and is neither a counter nor a time. */
-function hasMeasure({ places, fixed, open }: Mined): boolean {
+function hasMeasure({ places, template, open }: Mined): boolean {
   // With no name beside it, a number that only rises says how far the work has come.
   const rises = (values: string[]) => !open && values.every((value, n) => n === 0 || +value > Number(values[n - 1]));
   const measures = places.filter(
     (values) => values.every((value) => MEASURE.test(value)) && !isCounter(values) && !rises(values),
   );
-  return measures.length > fixed.filter((word) => TIME_FIELD.test(word)).length;
+  return measures.length > template.filter((word) => TIME_FIELD.test(word)).length;
 }
 
 /** It goes up in small steps, though it may start again. */
