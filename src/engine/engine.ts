@@ -40,6 +40,7 @@ export interface CallOptions {
   replyBytes?: number;
   notes?: string[];
   follows?: ParamsOf<"call">["follows"];
+  awaits?: string;
   env?: Env;
   /** Where sessions start, and what a relative path is relative to. */
   cwd?: string;

@@ -20,7 +20,9 @@ import {
   staysStill,
   wantsInput,
 } from "../wait/goals.ts";
+import { isWaiting } from "../wait/observation.ts";
 import { CALM } from "../wait/timings.ts";
+import { looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
 
@@ -94,6 +96,17 @@ export async function waitAsAsked(
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
   return { outcome, noMatch, given, ports, notes };
+}
+
+/** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */
+export function heldUpBy({ terminal, monitor }: Session): Goal {
+  const { output } = terminal;
+  const before = output.end;
+  return async (now) => {
+    if (now.calmMs < CALM.ignoredKey || now.sample.job?.busy || output.end === before) return undefined;
+    const asks = looksLikePrompt(output.transcript.tail().cursor.before) && isWaiting(await monitor.peek());
+    return asks ? { state: stateOf(now) } : undefined;
+  };
 }
 
 function stopsShort({ typed }: Waiting): Goal {

@@ -1,17 +1,17 @@
 // `start` with the `id` of a live session: runs a command, then awaits what it set off there. An edit and the watcher's
 // next run, or a request and the server's log, are one call.
 
-import { withNote } from "../engine/engine.ts";
+import { type CallOptions, withNote } from "../engine/engine.ts";
 import type { Answer } from "../engine/methods/call.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
 import { hasEnded, type Result } from "../protocol/results.ts";
 
-export type Call = (request: Request, form: { replyBytes?: number; uncut?: boolean }) => Promise<Answer>;
+export type Call = (request: Request, form: Pick<CallOptions, "replyBytes" | "uncut" | "awaits">) => Promise<Answer>;
 
 export interface Awaiting extends Answer {
-  /** Where `result` is that of the session that was awaited. */
+  /** Where `result` is that of the session that was awaited, and the command took all its time. */
   ofCommand?: Result;
 }
 
@@ -32,7 +32,7 @@ export async function startAndAwait(
 ): Promise<Awaiting> {
   const began = performance.now();
   const room = Math.min(replyBytes, LIMITS.replyBytes);
-  const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2) });
+  const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2), awaits: id });
   const text = first.body ? `${first.body}\n${first.status}` : first.status;
   const left = room - Buffer.byteLength(text) - SPARE_BYTES;
   if (left < LIMITS.pageBytes.min) return { ...first, status: withNote(first.status, `${id} not read: use stream`) };
@@ -55,7 +55,7 @@ export async function startAndAwait(
   }
   return {
     ...second,
-    ofCommand: first.result,
+    ofCommand: seconds > 0 ? undefined : first.result,
     body: second.body ? `${text}\n${second.body}` : text,
     status: `[${id} ${second.status.slice(1)}`,
   };

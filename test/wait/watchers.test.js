@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connected, PROBING, ROOT, statusOf } from "../support/sandbox.js";
+import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -98,6 +98,16 @@ describe("watchers", { concurrency: 4 }, () => {
       assert.equal(await plain.start("true", { id: "w" }), "[t7 exit 0, ignored id: use name]");
     },
   );
+
+  test("start with an id does not wait for a command that a breakpoint there holds up", needs("python3"), async (t) => {
+    const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const server = 'print("up", flush=True); asked = open("request").read(); breakpoint()\nopen("response", "w")';
+    await start(`mkfifo request response; python3 -c '${server}'`, { name: "app", until: "up" });
+    // biome-ignore lint/suspicious/noThenProperty: it is the tool's argument, and no function
+    const reply = await start("printf cart >request; cat response", { id: "app", then: [{ data: "p asked\r" }] });
+    assert.ok(reply.startsWith("[t1 running]\n"), reply);
+    assert.ok(reply.endsWith(`(Pdb)\n[app ${WAITING}]\n'cart'\n[${WAITING}]`), reply);
+  });
 
   test("a closing line in any words is known once the watcher has rested on it", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t);

@@ -21,6 +21,8 @@ export interface Context {
   forModel: boolean;
   /** The call was written before its caller saw the reply to another on this session, which read it or typed into it. */
   follows?: "read" | "input";
+  /** The session that the caller will read once this `start` is over. */
+  awaits?: string;
   /** What the reader has been told before need only be counted. */
   condense?: boolean;
   /** `TERSETERM_REPLY`. */

@@ -11,7 +11,7 @@ import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
 import type { SessionResult } from "../answer.ts";
 import { afterEffect, answerUntyped, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
-import { secondsOf } from "../waits.ts";
+import { heldUpBy, secondsOf } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { partsOf } from "./stdin.ts";
 
@@ -21,12 +21,14 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
   const { registry, client } = context;
   const before = request.name === undefined ? undefined : registry.find(request.name);
   const keepsLog = before && context.forModel && isWorthKeeping(before, context);
+  const awaited = registry.live.find(({ id }) => id === context.awaits);
+  const wait = { ...request, orElse: awaited && heldUpBy(awaited) };
   const session = registry.start(request, context.caller, client, keepsLog);
   try {
     const result = await client.reader.whileReading(session, async () => {
       await context.started(session);
       if (strokes.length > 0) return typeWhenWanted(session, strokes, request, context);
-      return exchange(session, { answers: request.answers, wait: request, read: readUnread(request) }, context);
+      return exchange(session, { answers: request.answers, wait, read: readUnread(request) }, context);
     });
     const kept = keepsLog ? [`the last ${session.id} is now ${before.id}`] : [];
     return withNotes({ ...result, show: "id" }, kept);

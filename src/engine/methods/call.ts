@@ -26,6 +26,7 @@ const Params = v.object({
   /** `TERSETERM_REPLY`, where it is set. */
   replyBytes: v.optional(v.pipe(v.number(), v.minValue(LIMITS.pageBytes.min), v.maxValue(LIMITS.pageBytes.max))),
   follows: v.optional(v.picklist(["read", "input"])),
+  awaits: v.optional(v.string()),
   /** To add to the status line. */
   notes: v.optional(v.pipe(v.array(v.pipe(v.string(), v.maxLength(500))), v.maxLength(8)), []),
 });
@@ -43,7 +44,7 @@ async function answer(
   context: MethodContext<never>,
   turn: Turn,
 ): Promise<Answer> {
-  const { request, caller, uncut, notes, condense, replyBytes, follows } = params;
+  const { request, caller, uncut, notes, condense, replyBytes, follows, awaits } = params;
   const { host, client, signal, onUndelivered } = context;
   let hookNotes: string[] = [];
   const result = await dispatch(request, {
@@ -55,6 +56,7 @@ async function answer(
     condense,
     replyBytes,
     follows,
+    awaits,
     onUndelivered,
     started: async (session) => {
       turn.begin(session);
