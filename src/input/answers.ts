@@ -82,9 +82,14 @@ export class Answers {
         : each.text === text && each.lead === lead && (lead !== "" || each === this.#given.at(-1));
     if (uses.some(repeats)) return "it asks again";
     if (!hidden && answer.data.trim() && uses.some((each) => each.hidden)) return "the password would be shown";
-    // A later pattern must not answer a question that was put on an earlier line. One that has had its answer is only summed up there.
+    // A later pattern must not answer a question that was put on an earlier line.
+    return this.onlyAbove(lead, this.#all.indexOf(answer));
+  }
+
+  /** Says which of the first `count` patterns matches `lead`. One that has had its answer is only summed up there. */
+  onlyAbove(lead: string, count = this.#all.length): string | undefined {
     const meant = this.#all
-      .slice(0, this.#all.indexOf(answer))
+      .slice(0, count)
       .filter((earlier) => !earlier.catchesAll && !this.#given.some((each) => each.answer === earlier))
       .find(({ pattern }) => pattern.test(lead));
     return meant && `${quote(meant.source, QUOTED_CHARS)} matches only above the prompt`;

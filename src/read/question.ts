@@ -25,6 +25,10 @@ const LEAD_LINES = 2000;
 const LINE_CHARS = 2000;
 const WORD = /\p{L}/u;
 const ASKS = /[?？]|[:：] *$/;
+/** A line that only offers choices or a default: `[y/N]`, `[Y] Yes  [N] No`, `(default is "Y"):`. */
+const ONLY_CHOICES = /^ *(?=[[(])(\[\S\] [\p{L} ]+)*(\[[^\]]*\]|\([^)]*\))?[:?>]? *$/u;
+/** A question is no further above its choices. */
+const LINES_ABOVE_CHOICES = 5;
 const IN_A_BOX = /^ *│.*│ *$/;
 /** How prompt libraries redraw a question that has had its answer. */
 const TICKED_OFF = /^\s*[✔✓√◇] /;
@@ -59,9 +63,14 @@ function isFullScreen(output: Output): boolean {
   return output.emulator.modes.alternate || IN_A_BOX.test(cursorRowOf(output).text);
 }
 
-/** The cursor's line, unless that is only a sign or the cursor is hidden. Then the question is the nearest one above. */
+/** The cursor's line, unless that is only a sign or choices, or the cursor is hidden. Then the question is the nearest one above. */
 function startOfQuestion(texts: string[], hidden: boolean, cursor: number): number {
-  if (!hidden && WORD.test(texts[cursor] ?? "")) return cursor;
+  if (!hidden && WORD.test(texts[cursor] ?? "")) {
+    const above = ONLY_CHOICES.test(texts[cursor] ?? "")
+      ? texts.findLastIndex((text) => /^[^[(].*[?？]$/.test(text))
+      : -1;
+    return above >= 0 && cursor - above <= LINES_ABOVE_CHOICES ? above : cursor;
+  }
   const done = texts.findLastIndex((text) => TICKED_OFF.test(text));
   const nearest = (...patterns: RegExp[]) =>
     texts.findLastIndex((text, n) => n > done && patterns.every((pattern) => pattern.test(text)));

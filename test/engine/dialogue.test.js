@@ -54,8 +54,11 @@ describe("answers", { concurrency: 4 }, () => {
     });
     assert.match(statusOf(above), /answered 0, not answered: "database" matches only above the prompt\]$/);
 
+    const alone = await start(`echo Which database; ${ask("Choice: ", "a")}`, { answers: { data: "1\r" }, ...patient });
+    assert.match(statusOf(alone), /answered 0, not answered: "data" matches only above the prompt\]$/);
+
     const noEnter = await start(ask("Name: ", "a"), { answers: { Name: "demo" }, ...patient });
-    assert.match(noEnter, /^Name: demo\n\[t3 \w+, answered 1\]$/);
+    assert.match(noEnter, /^Name: demo\n\[t4 \w+, answered 1\]$/);
   });
 
   test("a pattern may begin above the prompt, and until ends the dialogue", async (t) => {
@@ -65,6 +68,17 @@ describe("answers", { concurrency: 4 }, () => {
     const reply = await start("sh files.sh", { answers, until: "file d", ...patient });
     assert.match(reply, /^file a\nReplace\? y\nfile ours\nReplace\? n\nfile c\nReplace\? y\nfile d\n/);
     assert.equal(statusOf(reply), "[t1 matched, answered 3]");
+  });
+
+  test("above a line of choices, the question is all from the line that asks", async (t) => {
+    const { start, write } = await connected(t);
+    const asks = (choices) => `echo saved $f; echo 'Remove it?'; echo "Target: $f"; ${ask(choices, "x")}; got=$got$x`;
+    const choices = ['[Y] Yes  [N] No  [?] Help\\n(default is "Y"): ', "[y/N] "];
+    write("ask.sh", `for f in old new; do ${choices.map(asks).join("; ")}; done; echo $got`);
+    const reply = await start("sh ask.sh", { answers: { "t: old": "y\r", "t: new": "n\r" }, ...patient });
+    assert.match(reply, /\nyynn\n\[t1 exit 0, answered 4\]$/);
+    const above = await start("sh ask.sh", { answers: { saved: "y\r" }, ...patient });
+    assert.match(statusOf(above), /answered 0, not answered: "saved" matches only above/);
   });
 
   for (const program of ["whiptail", "dialog"])
