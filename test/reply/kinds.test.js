@@ -36,7 +36,10 @@ test("a rare form is spelt out, or counted if it keeps coming, and hides no rare
   const run = (every) =>
     bodyFor(times(400, (n) => `migrated table ${n} ${n === 301 ? "corrupt" : n % every ? "ok" : "skipped"}`));
   assert.equal(run(50).match(/skipped/g).length, 8);
-  assert.match(run(19), /^migrated table 19 skipped\n\[20 more like it\]\n.* alike\]\nmigrated table 301 corrupt$/m);
+  assert.match(
+    run(19),
+    /^migrated table 19 skipped\n\[20 more like it from line 38\]\n.* alike\]\nmigrated table 301 corrupt$/m,
+  );
 });
 
 test("a step's other outcome is spelt out or counted, also where it is frequent", () => {

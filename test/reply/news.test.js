@@ -69,6 +69,14 @@ test("a time that a failure compares is never as before", () => {
   }
 });
 
+test("a failed test's second report is left out only if it is the same, and of the same run", () => {
+  const report = (ms, got) => [`✖ tax (${ms}ms)`, "  AssertionError: the sums of the cart differ", `  ${got} !== 120`];
+  const run = (again) => [...report(4.83905, 121), "ℹ fail 1", "✖ failing tests:", "", ...again];
+  assert.match(bodyFor(run(report(4.83905, 121)), { exitCode: 1 }), /tests:\n\[lines 6-9 omitted: as above\]$/);
+  assertWhole(run(report(4.83905, 122)), { exitCode: 1 });
+  assertWhole(run(report(5.01207, 121)), { exitCode: 1 });
+});
+
 test("totals come each time, also in a report that is mostly source", () => {
   const source = times(12, (n) => `    ${n}| expect(${word(n)}).toBe(${n});`);
   const totals = ["      Tests  2 failed | 78 passed (80)", "ℹ skipped 3"];

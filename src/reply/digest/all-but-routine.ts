@@ -3,6 +3,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { Excerpt } from "./excerpt.ts";
+import { secondReports } from "./filler.ts";
 import { runtimeFrames } from "./frames.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { isCounted, showOdd } from "./odd.ts";
@@ -25,14 +26,17 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
+  const copies = secondReports(reading);
   const examples = new Set([...routine.values()].map(([first]) => first));
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // A blank line goes the way of the lines around it.
   const isShown = (entry: Entry, n: number) =>
     entry.text
       ? !isLeftOut(entry) && !frames.has(entry.line)
-      : !(forms.has(entries[n - 1]?.form) && isLeftOut(entries[n + 1]));
-  const lines = entries.filter((entry, n) => n === entries.length - 1 || isShown(entry, n));
+      : !(forms.has(entries[n - 1]?.form) && isLeftOut(entries[n + 1])) && !copies.has(entry.line + 1);
+  const lines = entries.filter(
+    (entry, n) => !copies.has(entry.line) && (n === entries.length - 1 || isShown(entry, n)),
+  );
   if (lines.some(({ text, length }) => text.length < length)) return undefined;
   const noisy = warnings.length >= MANY_WARNINGS;
   const excerpt = new Excerpt(

@@ -1,12 +1,13 @@
 // Chosen lines of a log within a budget.
 
+import type { Line } from "../../protocol/runs.ts";
 import type { Form } from "../forms/survey.ts";
 import { cutLine, sizeOf, tokensOf } from "../lines.ts";
 import type { LineIndex } from "./line-index.ts";
 
 /** The longest mark for a gap, and what a usual one costs a model. */
 export const GAP = { bytes: 42, tokens: 9 };
-const COUNT = { bytes: 26, tokens: 6 };
+const COUNT = { bytes: 26, placeBytes: 20, tokens: 6 };
 /** Enough to recognise a line, to read a line of source, and for an error's message. */
 export const LINE_BYTES = { plain: 200, explaining: 300, error: 500 };
 
@@ -18,8 +19,8 @@ export class Excerpt {
   readonly #index: LineIndex;
   /** Each line as it is shown, which may be cut. */
   readonly chosen = new Map<number, string>();
-  /** For a chosen line that stands for others, how many of those are not shown. */
-  readonly counts = new Map<number, () => number>();
+  /** For a chosen line that stands for others, how many of those are not shown; and which they are, where the mark is to say so. */
+  readonly counts = new Map<number, { unshown: () => number; others: Line[] }>();
   /** Errors that there was no room for. */
   missed: { line: number }[] = [];
   left: number;
@@ -72,11 +73,12 @@ export class Excerpt {
   }
 
   /** Has `line` stand for others. `unshown` is asked at the end, as some of them may yet be chosen. */
-  count(line: number, unshown: () => number): boolean {
-    if (COUNT.bytes > this.left || this.counts.has(line)) return false;
-    this.left -= COUNT.bytes;
+  count(line: number, unshown: () => number, others: Line[] = []): boolean {
+    const bytes = COUNT.bytes + (others.length > 0 ? COUNT.placeBytes : 0);
+    if (bytes > this.left || this.counts.has(line)) return false;
+    this.left -= bytes;
     this.tokens += COUNT.tokens;
-    this.counts.set(line, unshown);
+    this.counts.set(line, { unshown, others });
     return true;
   }
 

@@ -6,6 +6,7 @@ import { LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { isCounted } from "./odd.ts";
 import type { Reading } from "./reading.ts";
+import type { Trouble } from "./trouble.ts";
 
 /** What a program says in its first lines, before it sets to work, is its banner. */
 const BANNER_LINES = 16;
@@ -35,17 +36,25 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
 }
 
 /** Many tools report each failed test twice. These are the lines of the second report that are the same as the first's. */
-export function* copiedLines({ index, errors }: Reading): Generator<number> {
-  const originals = new Map<string, number>();
-  for (const { line, first, last } of errors) {
+export function* copiedLines({ index, errors }: Pick<Reading, "index" | "errors">): Generator<number> {
+  const originals = new Map<string, Trouble>();
+  for (const error of errors) {
+    const { line, first } = error;
     const text = index.head(line);
     if (!isVerdict(text)) continue;
-    const original = originals.get(text) ?? line;
+    const original = originals.get(text) ?? error;
     originals.set(text, original);
-    let same = 0;
-    while (original < line && line + same <= last && index.at(line + same)?.text === index.at(original + same)?.text)
-      same++;
+    // The last report in a log can seem to go on into what follows it.
+    const report = span(line, Math.min(error.last, line + original.last - original.line));
+    const same = report.every((n) => index.at(n)?.text === index.at(original.line + n - line)?.text);
     // It may be from a later run, and then its own line is news.
-    if (line + same > last) yield* span(isFinelyTimed(text) ? first : line + 1, last);
+    if (original !== error && same)
+      yield* isFinelyTimed(text) ? [...span(first, line - 1), ...report] : report.slice(1);
   }
+}
+
+/** Of those, the ones that are sure to tell of the same run. */
+export function secondReports({ index, errors, document }: Reading): Set<number> {
+  const timed = errors.filter(({ line }) => !document && isFinelyTimed(index.head(line)));
+  return new Set(copiedLines({ index, errors: timed }));
 }

@@ -11,6 +11,8 @@ export interface Promises {
   alike: Set<Form>;
   /** Chosen lines that the reader has from the last run. */
   told: Set<number>;
+  /** Lines that report a failed test for the second time. */
+  copies?: Set<number>;
   /** Some lines were not searched, so a count may be too low. */
   uncounted: boolean;
   condense: boolean;
@@ -24,7 +26,8 @@ const UNDERLINE = /^[\s|]*[~^][~^ ]*$/;
 type Piece = Entry | Passed;
 type Fate = "shown" | "told" | "left out";
 
-export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, uncounted, condense }: Promises): Shown {
+export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises): Shown {
+  const { alike, told, copies = new Set(), uncounted, condense } = promises;
   const examples = new Set(
     [...excerpt.chosen.keys()].map((line) => (told.has(line) ? undefined : index.at(line)?.form)),
   );
@@ -61,12 +64,17 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, { alike, told, unc
       spare -= sizeOf(next.text);
       return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
     }
-    const frames = `[lines ${rangeOf(pieces).join("-")} omitted: node frames]`;
-    const onlyFrames = condense && promise === "omitted" && runtimeFrames(entries).size === pieces.length;
-    if (onlyFrames && sizeOf(frames) <= GAP.bytes) return [frames];
+    const kind = condense && promise === "omitted" && entries.length === pieces.length && kindOf(entries, copies);
+    const named = `[lines ${rangeOf(pieces).join("-")} omitted: ${kind}]`;
+    if (kind && sizeOf(named) <= GAP.bytes) return [named];
     return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
   });
   return { lines, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
+}
+
+function kindOf(entries: Entry[], copies: Set<number>): string | undefined {
+  if (runtimeFrames(entries).size === entries.length) return "node frames";
+  return entries.every(({ line, text }) => !text || copies.has(line)) ? "as above" : undefined;
 }
 
 const rangeOf = (pieces: Piece[]): [number, number] => [firstOf(pieces[0] as Piece), lastOf(pieces.at(-1) as Piece)];
@@ -88,7 +96,9 @@ function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate): { fate: Fa
 function shown(entries: Entry[], { chosen, counts }: Excerpt, more: string): string[] {
   const folded = [...fold(entries.map(({ line }) => ({ line, text: chosen.get(line) ?? "" })))];
   return folded.flatMap(({ line, text, count }) => {
-    const others = span(line, line + count - 1).reduce((sum, n) => sum + (counts.get(n)?.() ?? 0), 0);
-    return [withCount(text, count), ...(others > 0 ? [`[${others}${more} more like it]`] : [])];
+    const others = span(line, line + count - 1).reduce((sum, n) => sum + (counts.get(n)?.unshown() ?? 0), 0);
+    const next = counts.get(line)?.others.find((other) => !chosen.has(other.line));
+    const place = next ? ` from line ${next.line}` : "";
+    return [withCount(text, count), ...(others > 0 ? [`[${others}${more} more like it${place}]`] : [])];
   });
 }

@@ -13,8 +13,12 @@ const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
 
-/** The rarest first, until the excerpt costs `tokens`. Returns whether all are shown or counted. */
-export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POSITIVE_INFINITY): boolean {
+/** The rarest first, until the excerpt costs `tokens`. `placed`: a count says where its lines begin. Returns whether all are shown or counted. */
+export function showOdd(
+  groups: Entry[][],
+  excerpt: Excerpt,
+  { tokens = Number.POSITIVE_INFINITY, placed = true } = {},
+): boolean {
   const show = (lines: Entry[]) =>
     excerpt.tokens < tokens &&
     excerpt.add(
@@ -28,7 +32,7 @@ export function showOdd(groups: Entry[][], excerpt: Excerpt, tokens = Number.POS
       if (group.length <= MOST_SPELT_OUT && !isCounted(group)) return show(group);
       const { line, form } = first;
       const unshown = () => (form ? form.count - excerpt.shownOf(form) : excerpt.without(group).length);
-      return show([first]) && excerpt.count(line, unshown);
+      return show([first]) && excerpt.count(line, unshown, placed ? group : []);
     });
   return done.every(Boolean);
 }

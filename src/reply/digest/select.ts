@@ -77,12 +77,12 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
     const most = errors.length > 0 ? MENTIONS.besideErrors : MENTIONS.alone;
     showErrors(groupAlike(unseen, index).slice(0, most), excerpt, index);
   }
-  showOdd(reading.odd, excerpt, excerpt.tokens + ODD_TOKENS[mood]);
+  showOdd(reading.odd, excerpt, { tokens: excerpt.tokens + ODD_TOKENS[mood], placed: condense });
   if (condense) {
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap((lines) => lines.slice(0, 1)));
     if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
-  if (paged) showOdd(oddAmongRows(index), excerpt, excerpt.tokens + ODD_TOKENS.troubled);
+  if (paged) showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (paged) showFirstPage(reading, excerpt);
   else if (isLog && (troubled || (condense && !warns))) surroundings.fillTo(FAILURE.tokens);
   return excerpt;
