@@ -4,6 +4,7 @@ import { extended } from "../protocol/objects.ts";
 import { type Part, type Result, type Status, withNotes } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import type { ReadPosition, WaitUnderWay } from "../read/position.ts";
+import { noMatchText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
@@ -21,7 +22,7 @@ const NOTED_SILENCE_MS = 3000;
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
 export async function answer(
   session: Session,
-  { outcome, noMatch, given, ports, ending, notes: ofWait = [] }: Waited,
+  { outcome, missed, given, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
   { underWay, causedFrom }: { underWay?: WaitUnderWay; causedFrom?: number } = {},
@@ -67,8 +68,10 @@ export async function answer(
   }
 
   const parts: Part[] = await reading.parts;
-  const unsearched = reading.foundNothing?.(parts) && parts.some(({ kind }) => kind === "gone");
-  if (noMatch || (reading.foundNothing?.(parts) && !unsearched)) status.noMatch = true;
+  const foundNothing = !missed && reading.foundNothing?.(parts);
+  const unsearched = foundNothing && parts.some(({ kind }) => kind === "gone");
+  if (missed) Object.assign(status, missed);
+  else if (foundNothing && !unsearched) status.noMatch = true;
   const undrawn =
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
   const silent =
@@ -77,7 +80,7 @@ export async function answer(
     ...ofWait,
     ...undrawn,
     ...silent,
-    ...(unsearched ? ["none in the kept lines"] : []),
+    ...(unsearched ? [noMatchText(true)] : []),
     ...(reading.notes ?? []),
   ];
   const result: SessionResult = { kind: "session", session: session.info(status), parts, notes };

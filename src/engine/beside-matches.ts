@@ -14,19 +14,12 @@ const MOST_MISSED_FAILURES = 5;
 const CAUSE_LINES = 4;
 
 /** Looks at the session at once, and gives what adds to the matches once they are found. */
-export function besideMatches(
-  { session, position, waiting, given, causedFrom }: Moment,
-  unread: Part[],
-  pattern: Pattern,
-  context: Context,
-) {
+export function besideMatches(moment: Moment, unread: Part[], pattern: Pattern, context: Context) {
+  const { session, waiting, causedFrom } = moment;
   const { output, state } = session.terminal;
   const { line, before } = output.transcript.tail().cursor;
   const runs = unread.flatMap((part) => (part.kind === "log" ? part.runs : []));
-  const { ending } = session;
-  const failed = ending
-    ? ending.state !== "stopped" && ending.exitCode !== 0
-    : untoldFailures(session, position, given).commandStatus;
+  const failed = hasFailed(moment);
   // A new prompt may be a question, which the next input would answer unawares.
   const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
 
@@ -37,6 +30,13 @@ export function besideMatches(
     const isShown = all.some((part) => part.kind === "matches" && part.matches.some((match) => match.line === line));
     return asks && !isShown ? [...all, { kind: "log", runs: sliceRuns(runs, line, line) }] : all;
   };
+}
+
+/** The program has, or the shell's last command, and this reply is the one to say so. */
+export function hasFailed({ session, position, given }: Moment): boolean {
+  const { ending } = session;
+  if (ending) return ending.state !== "stopped" && ending.exitCode !== 0;
+  return Boolean(untoldFailures(session, position, given).commandStatus);
 }
 
 /** A search for `fail` means failed tests, also where their runner marks them `not ok` or `✖`. */

@@ -5,6 +5,7 @@ import type { ReadPosition } from "../read/position.ts";
 import { stateText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt } from "../session/status.ts";
+import { namesSecret } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 
 type Mentioned = ReadPosition["mentioned"];
@@ -55,8 +56,9 @@ async function untold(
   // Only a new prompt that is not the shell's is worth a look at the terminal's mode.
   const offset = output.fed;
   if (offset === mentioned.offset || (offset === waitedTo && told !== "running")) return undefined;
-  const { cursor } = output.transcript.tail();
-  if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !cursor.before) return undefined;
+  const { cursor, texts } = output.transcript.tail();
+  const mayAsk = cursor.before !== "" || namesSecret(texts.findLast(Boolean) ?? "");
+  if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !mayAsk) return undefined;
   const now = await session.monitor.peek();
   if (now.verdict === "working" || position().mentioned.offset === offset) return undefined;
   return { note: statusAt(session, now).hiddenInput ? "hidden input" : undefined, mentioned: { offset } };

@@ -11,12 +11,13 @@ import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
+import { afterLastMatch } from "../read/until.ts";
 import { isVerdict } from "../reply/digest/classify.ts";
 import { joinHighlights, marked } from "../reply/rows.ts";
 import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
-import { besideMatches } from "./beside-matches.ts";
+import { besideMatches, hasFailed } from "./beside-matches.ts";
 
 export interface Moment {
   session: Session;
@@ -91,6 +92,8 @@ export function readUnread(filter: Filter): Read {
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
+        if (part.kind === "gone" && context.condense && hasFailed(moment))
+          return withExcerpts(output.transcript, part, 1);
         // A first full screen comes whole: the caller cannot have known what its last rows would hold.
         if (part.kind === "repaint" && (part.before || !part.screen.alternate)) return { ...part, last: lines };
         if (part.kind !== "log") return part;
@@ -141,7 +144,11 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     const seenTo = Math.max(position.offset, position.waitedTo);
     if (waits && context.condense && !matched && lines !== undefined && seenTo > 0 && seenTo === output.fed)
       notes.push("nothing new");
-    const change: Partial<ReadPosition> = matched && context.forModel ? { matched: bookmarkAt(tail) } : {};
+    // A search shows nothing of what follows the match, which is then still there for the next `until`.
+    const until =
+      matched && grep !== undefined && !session.terminal.state.isWatcher ? patternOf(request.until) : undefined;
+    const used = (until && afterLastMatch(output, until, position.matched ?? position)) ?? bookmarkAt(tail);
+    const change: Partial<ReadPosition> = matched && context.forModel ? { matched: used } : {};
     if (strip_ansi === false && grep === undefined && from === undefined)
       return { parts: [lastBytes(output, lines, rawPageBytes(context))], change, notes };
 

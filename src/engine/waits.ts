@@ -50,7 +50,8 @@ export interface Waiting {
 
 export interface Waited {
   outcome: Outcome;
-  noMatch: boolean;
+  /** Where `until` did not match. */
+  missed?: Pick<Status, "noMatch" | "unsearched">;
   /** What others had been given before this call. Whoever started the session comes after nobody. */
   given: Progress;
   /** Ports that the reader does not know of, or those of a server that ended the wait. */
@@ -90,12 +91,13 @@ export async function waitAsAsked(
 
   if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });
   const ended = outcome.state === session.ending?.state;
-  const noMatch = until !== undefined && !(ended ? await until.matches(true) : until.found) && !until.skipped;
-  if (ended) return { outcome, noMatch, given, ending: await session.endedStatus() };
+  const met = !until || (ended ? await until.matches(true) : until.found);
+  const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };
+  if (ended) return { outcome, missed, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
-  return { outcome, noMatch, given, ports, notes };
+  return { outcome, missed, given, ports, notes };
 }
 
 /** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */
@@ -128,12 +130,13 @@ function goalOf(session: Session, asked: Waiting, position: ReadPosition, until:
       until.found ? undefined : other(now, last),
     );
   }
-  if (asked.oneOfMany) return anyOf(failure, prompt, finishesRun(told));
-  return anyOf(
-    listens(state, position, () => session.ports()),
-    prompt,
-    finishesRun(told),
-  );
+  const serves = listens(state, position, () => session.ports());
+  if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
+  const restarted: Goal = (now, last) =>
+    state.isWatcher && state.runs.beganAt !== undefined && state.runs.endedAt === undefined
+      ? serves(now, last)
+      : undefined;
+  return anyOf(failure, prompt, finishesRun(told), restarted);
 }
 
 /** A prompt that a match or a look back has already shown is no new one. */

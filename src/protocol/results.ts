@@ -21,6 +21,8 @@ export interface Status {
   ports?: number[];
   hiddenInput?: boolean;
   noMatch?: boolean;
+  /** With `noMatch`: some lines had left the log before they could be searched. */
+  unsearched?: boolean;
   /** Children that outlived the program. */
   stillRunning?: number;
   personTyped?: boolean;

@@ -17,13 +17,13 @@ type Matches = Extract<Part, { kind: "matches" }>;
 type Gone = Extract<Part, { kind: "gone" }>;
 
 /** A gap, with the excerpts from it that matter most: the first of each form, and trouble before what is only odd. */
-export function withExcerpts(transcript: Transcript, gone: Gone): Part[] {
+export function withExcerpts(transcript: Transcript, gone: Gone, most = SHOWN.excerpts): Part[] {
   const ranked = transcript.excerpts(gone.first, gone.last).sort((a, b) => Number(b.trouble) - Number(a.trouble));
   const firsts = new Map(ranked.toReversed().map((excerpt) => [excerpt.form, excerpt]));
   const chosen: Excerpt[] = [];
   let left = SHOWN.chars;
   for (const excerpt of new Set([...ranked.filter((each) => firsts.get(each.form) === each), ...ranked])) {
-    if (chosen.length === SHOWN.excerpts || excerpt.text.length > left) continue;
+    if (chosen.length === most || excerpt.text.length > left) continue;
     chosen.push(excerpt);
     left -= excerpt.text.length;
   }

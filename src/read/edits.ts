@@ -14,7 +14,7 @@ export interface Change {
 /** What there is to go by when a wait is about to end. */
 export interface Look {
   changes: Change[];
-  runs: Pick<Runs, "rests" | "beganAt">;
+  runs: Pick<Runs, "rests" | "beganAt" | "endedAt">;
   /** The last output, and the start of the wait. */
   outputAt: number;
   calledAt: number;
@@ -44,17 +44,18 @@ export class Edits {
   /** The latest edit that came after the last run began. */
   missed(look: Look): MissedEdit | undefined {
     const { changes, runs, outputAt, calledAt } = look;
+    const endedAt = runs.endedAt ?? outputAt;
     const kinds = new Set([...this.#sourceKinds, ...this.#triggers(look).map(kindOf)]);
     const roleOf = ({ path, madeAt = Number.NaN }: Change) =>
       this.#roles.get(path) ?? (Math.abs(madeAt - outputAt) < CLOSING_MS ? "output" : "source");
     const edits = changes.filter((change) => change.at < calledAt && roleOf(change) === "source");
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isEdit = (edit: Change) =>
-      kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > outputAt));
+      kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > endedAt));
     const [last] = [...edits.filter(isEdit), ...(this.#stillMissed ? [this.#stillMissed] : [])]
-      .filter((edit) => edit.at > (runs.beganAt ?? outputAt))
+      .filter((edit) => edit.at > (runs.beganAt ?? endedAt))
       .sort((a, b) => b.at - a.at);
-    return last && { ...last, during: last.at <= outputAt };
+    return last && { ...last, during: last.at <= endedAt };
   }
 
   /** The wait has ended on this look, which was taken `at`. */

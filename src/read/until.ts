@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pattern } from "../protocol/pattern.ts";
 import type { Run, Screen } from "../protocol/results.ts";
-import { sliceRuns, withoutLines } from "../protocol/runs.ts";
+import { linesOf, runOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import type { WaitState } from "../wait/state.ts";
@@ -140,9 +140,26 @@ export class Until {
     const { transcript } = this.#output;
     const known = knownRows(transcript, transcript.runs(bookmark.line, undefined, tail), screen, echoes);
     const hidden = new Set([...known, ...found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful])]);
-    const runs = withoutLines(linesAfter(this.#output, this.#bookmark, tail).runs, hidden);
+    const { runs: changed, redrawn } = linesAfter(this.#output, this.#bookmark, tail);
+    const runs = withoutLines(afterInput ? changed : this.#withoutOldMatches(changed, redrawn), hidden);
     const echo = afterInput ? echoes.at(-1) : undefined;
     return runs.map((run) => (run.first === echo?.line ? withoutInput(run, echo) : run.text));
+  }
+
+  /** A line that has grown does not match again by its old start. One that has said something else meanwhile is new. */
+  #withoutOldMatches(runs: Run[], redrawn: number[]): Run[] {
+    const last = redrawn.at(-1);
+    if (last === undefined) return runs;
+    const { line: first, seen } = this.#bookmark;
+    const still = [...seen];
+    const rewritten = [...linesOf(sliceRuns(runs, first, last))].map(({ line, text }) => {
+      const old = seen[line - first] ?? "";
+      // A line that is only wiped, or half written, may be about to be drawn as it was.
+      if (!old.startsWith(text) && !text.startsWith(old)) still[line - first] = "";
+      return runOf(line, [old && text.startsWith(old) && this.#pattern.test(old) ? text.slice(old.length) : text]);
+    });
+    this.#bookmark = { line: first, seen: still };
+    return [...rewritten, ...sliceRuns(runs, last + 1)];
   }
 
   #onScreen(): boolean {
@@ -160,6 +177,16 @@ export class Until {
     for (const line of typed.slice(-100)) if (line.length > 2) text = text.replace(line, "");
     return rows.length > 0 && this.#pattern.test(text);
   }
+}
+
+/** The place after the last line that matches, if one from `since` on does by itself. */
+export function afterLastMatch({ transcript }: Output, pattern: Pattern, since: Bookmark): Bookmark | undefined {
+  const tail = transcript.tail();
+  const run = transcript.runs(since.line).findLast(({ text }) => pattern.test(text));
+  const hit = run && pattern.firstIn(run.text.slice(0, -1).split("\n")).at(-1);
+  if (!run || !hit) return undefined;
+  const next = run.first + hit.item + 1;
+  return { line: Math.min(next, tail.first), seen: tail.texts.slice(0, Math.max(0, next - tail.first)) };
 }
 
 /** For a first line that is more than an echo: a program may answer on the line that it was asked on. */

@@ -7,7 +7,7 @@ import { hasEnded } from "../protocol/results.ts";
 import { bodyOf } from "./body.ts";
 import type { Told } from "./digest/told.ts";
 import { headOf, type Shown, sizeOf } from "./lines.ts";
-import { hasFailed, leftoverNotes, stateText, statusLine, statusNotes } from "./status.ts";
+import { hasFailed, leftoverNotes, noMatchText, stateText, statusLine, statusNotes } from "./status.ts";
 import { finish, type Steps } from "./steps.ts";
 
 export interface Reply {
@@ -87,8 +87,7 @@ function statusItems(result: Result): string[] {
 }
 
 function foundText({ found, parts }: Extract<Result, { kind: "search" }>): string {
-  if (found > 0) return `${found} found`;
-  return parts.some(({ kind }) => kind === "gone") ? "none in the kept lines" : "no match";
+  return found > 0 ? `${found} found` : noMatchText(parts.some(({ kind }) => kind === "gone"));
 }
 
 function listLines(sessions: SessionInfo[], callerCwd: string, room: number): string[] {

@@ -15,6 +15,10 @@ export function hasFailed({ state, exitCode, commandStatus, earlierFailures }: S
   return state === "killed" || Boolean(exitCode || commandStatus || earlierFailures?.length);
 }
 
+export function noMatchText(unsearched: boolean | undefined): string {
+  return unsearched ? "none in the kept lines" : "no match";
+}
+
 export function statusNotes(status: Status): string[] {
   const { commandStatus, ports, stillRunning, unsentBytes, inProgram, earlierFailures = [] } = status;
   const unnamed = earlierFailures.length - MOST_NAMED;
@@ -34,7 +38,7 @@ export function statusNotes(status: Status): string[] {
         .map((port) => `:${port}`)
         .join(" ")}`,
     status.hiddenInput && "hidden input",
-    status.noMatch && "no match",
+    status.noMatch && noMatchText(status.unsearched),
     stillRunning && `${stillRunning} still running`,
     unsentBytes && `${unsentBytes} input bytes unread`,
     status.personTyped && "a person typed",

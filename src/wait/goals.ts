@@ -3,7 +3,7 @@
 import type { State } from "../protocol/results.ts";
 import { isWaiting, type Observation } from "./observation.ts";
 import type { WaitState } from "./state.ts";
-import { AFTER_MATCH, EDIT_MS, MARGIN, SERVER, SINCE_INPUT } from "./timings.ts";
+import { AFTER_MATCH, EDIT_MS, MARGIN, NEVER, SERVER, SINCE_INPUT } from "./timings.ts";
 import { looksLikePrompt } from "./wording.ts";
 
 export interface Reached {
@@ -129,8 +129,9 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
     const { activeAt } = state;
     const ports = await listening();
     const isNew = ports.some((port) => !told.ports.includes(port));
-    const hasSpoken =
-      ports.length > 0 && offset > told.offset && calmMs >= SERVER.knownPortMs && verdict !== "watching";
+    const restarts = (sample.job?.youngestWorkerMs ?? NEVER) < calmMs + SERVER.ageErrorMs;
+    const isIdle = calmMs >= (restarts ? SERVER.restartMs : SERVER.knownPortMs);
+    const hasSpoken = ports.length > 0 && offset > told.offset && isIdle && verdict !== "watching";
     return (isNew || hasSpoken) && state.activeAt === activeAt ? { state: "running", ports } : undefined;
   };
 }

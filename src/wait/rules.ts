@@ -190,7 +190,8 @@ function polls({ job, longestTimerMs }: Evidence): boolean {
 
 /** The closing line is the last run's, and the next has begun without a word. */
 function beginsRun({ job, calmMs }: Evidence): boolean {
-  return job !== undefined && (job.busy || (job.youngestWorkerMs ?? NEVER) < calmMs);
+  // A loop that polls has a new `sleep` all the time.
+  return job !== undefined && (job.busy || (job.fileWatchers.length > 0 && (job.youngestWorkerMs ?? NEVER) < calmMs));
 }
 
 /** Editors, agents and shells watch files too, but they show where they take text. */

@@ -1,7 +1,7 @@
 // When a watcher's runs began, as far as its output shows.
 
 import { stripVTControlCharacters } from "node:util";
-import { withoutTimes } from "./wording.ts";
+import { logsRequest, withoutTimes } from "./wording.ts";
 
 /** More runs than come between two looks. */
 const KEPT_RESTS = 16;
@@ -29,13 +29,18 @@ export class Runs {
     this.#restsSince ??= at;
   }
 
+  /** When the last run ended, if nothing but a server's requests has come since. */
+  get endedAt(): number | undefined {
+    return this.#restsSince;
+  }
+
   /** A key may ask for a run. */
   typed(at: number): void {
     if (this.beganAt !== undefined) this.beganAt = at;
   }
 
   see(text: string, at: number): void {
-    if (this.#restsSince === undefined || ONLY_MODES.test(text)) return;
+    if (this.#restsSince === undefined || ONLY_MODES.test(text) || onlyRequests(text)) return;
     if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
     this.beganAt = at;
     this.#opening = this.#restsSince = undefined;
@@ -43,11 +48,25 @@ export class Runs {
 
   /** A watcher that abandons a run for a newer change does not rest, but it says its opening words again. */
   seeWords(text: string, at: number): void {
-    const lines = stripVTControlCharacters(text.slice(0, SEARCHED_CHARS)).split(/[\r\n]+/);
-    const openings = lines.map(firstWords).filter(Boolean);
+    const openings = firstLines(text)
+      .filter((line) => !logsRequest(line))
+      .map(firstWords)
+      .filter(Boolean);
     if (this.#opening === undefined) this.#opening = openings[0];
     else if (openings.some((words) => words === this.#opening)) this.beganAt = at;
   }
+}
+
+function firstLines(text: string): string[] {
+  return stripVTControlCharacters(text.slice(0, SEARCHED_CHARS))
+    .split(/[\r\n]+/)
+    .filter(Boolean);
+}
+
+/** A dev server logs requests between its runs. */
+function onlyRequests(text: string): boolean {
+  const lines = firstLines(text);
+  return lines.length > 0 && lines.every(logsRequest);
 }
 
 /** Two words: the rest often names the file. */

@@ -130,6 +130,10 @@ export const SERVER = {
   newPortMs: 300,
   /** One that the caller knows of may just be a test suite between tests. */
   knownPortMs: 1000,
+  /** A reloader keeps the port while its new server starts. A process that has said nothing for this long is none. */
+  restartMs: 5000,
+  /** The kernel gives a process's age in hundredths of a second. */
+  ageErrorMs: 20,
   /** Listing a job's sockets costs too much for every sample. */
   checkMs: 500,
   /** Two samples in a row are no further apart. */

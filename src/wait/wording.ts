@@ -10,7 +10,10 @@ const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--/i;
 const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
-const SECRET = /(pass(word|phrase|code)|\bpin)\b[^:]*: ?$/i;
+const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
+const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
+/** A line of a web server's log. */
+const SERVED = /\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+\//;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
 const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
@@ -38,6 +41,8 @@ export const isQuestion = testOfEnd(QUESTION);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
+export const namesSecret = testOfEnd(SECRET_NAME);
+export const logsRequest = testOfEnd(SERVED);
 export const isSplash = (row: string) => SPLASH.test(row);
 export const saysBusy = testOfEnd(BUSY);
 export const saysAgentWorks = testOfEnd(AGENT_AT_WORK);

@@ -237,6 +237,11 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.match(statusOf(await next({ timeout: 0.2 })), /^\[running, no match\]$/);
     write("2", "");
     assert.equal(await next(patient), "run 2\nDONE\n[matched]");
+
+    // A search has not shown what follows its match.
+    await start("echo db up; echo api up; sleep 99", { timeout: 0 });
+    assert.equal(await next({ id: "t2", until: "db up", grep: "db", ...patient }), "1:db up\n[matched]");
+    assert.equal(await next({ id: "t2", until: "api up", ...patient }), "db up\napi up\n[matched]");
   });
 
   test("a read that waits only counts the matches that it has given before", async (t) => {

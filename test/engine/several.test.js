@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { connected, sandbox, statusOf } from "../support/sandbox.js";
+import { connected, PROBING, sandbox, statusOf } from "../support/sandbox.js";
 import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -49,12 +49,14 @@ describe("several sessions", { concurrency: 4 }, () => {
       const { start, type, call, write } = box;
       await start(`${gate("a")}; exit 1`, { name: "worker", timeout: 0 });
       await start(`${gate("b")}; python3 -c 'import getpass; getpass.getpass()'`, { name: "db", timeout: 0 });
+      await start(`${gate("d")}; stty -echo; echo Your PIN; read x`, { name: "vault", timeout: 0 });
       await start("bash --norc", { name: "build", ...patient });
       await type("build", `${gate("c")}; (exit 2)\r`, { timeout: 0 });
       await start("bash --norc", { name: "sh", ...patient });
       for (const [file, state, note] of [
         ["a", /^worker exit 1/m, "worker: exit 1"],
         ["b", /^db ready/m, "db: hidden input"],
+        ...(PROBING ? [["d", /^vault ready/m, "vault: hidden input"]] : []),
         ["c", /^build ready/m, "build: status 2"],
       ]) {
         write(file, "");
@@ -63,18 +65,21 @@ describe("several sessions", { concurrency: 4 }, () => {
         assert.equal(await type("sh", "true\r"), "[ready]");
       }
       assert.equal(await call({ action: "stream", id: "build" }), "[ready, status 2]");
-      assert.equal(await call({ action: "stop" }), "[stopped 3, db build sh]");
+      assert.equal(await call({ action: "stop" }), "[stopped 4, db vault build sh]");
       assert.equal(await start("true"), "[t1 exit 0]");
     },
   );
 
-  test("a wait on all names one that is known to have ended, but has output unread", async (t) => {
+  test("a wait on all names and searches one that is known to have ended, but has output unread", async (t) => {
     const box = await connected(t);
     await box.start("sleep 99", { name: "server", timeout: 0 });
     await box.start(`${gate("a")}; echo result`, { name: "job", timeout: 0 });
     box.write("a", "");
     await eventually("the job has ended", async () => /^job exit 0/m.test(await box.call({ action: "list" })));
     assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished, unread: job\]$/);
+    const searched = await box.call({ action: "stream", timeout: 0.1, grep: "res" });
+    assert.equal(searched, "job:1:result\n[1 found, 2 searched, none finished, unread: job]");
+    assert.equal(await box.call({ action: "stream", until: "result", ...patient }), "result\n[job exit 0]");
   });
 
   test("the CLI is told nothing of other sessions", async (t) => {

@@ -38,7 +38,16 @@ test("an error at the start of a log that is too long to keep", async (t) => {
   await t.test("another reader's `until` finds it, and does not deny what it could not see", async () => {
     const until = async (text) => await (await box.mcp()).call({ action: "stream", id: "t1", until: text });
     assert.match(await until("config missing"), /^ERROR: config missing\n[\s\S]*\[exit 1\]$/);
-    assert.match(await until("unit 77 "), /\[exit 1\]$/);
+    assert.match(await until("unit 77 "), /\[exit 1, none in the kept lines\]$/);
+  });
+
+  await t.test("a wait that could not search it all has not found what it waited for", async () => {
+    assert.equal((await box.cli(["wait", "b", "nowhere"])).code, 1);
+  });
+
+  await t.test("it comes before the last lines of a command that failed, where replies are condensed", async () => {
+    const agent = await box.mcp({ env: { TERSETERM_CONDENSE: "on" } });
+    assert.match(await agent.start(`${BUILD}; exit 1`, { lines: 1, timeout: 50 }), /^ERROR: config missing\n/);
   });
 });
 

@@ -190,6 +190,29 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await call({ action: "stream", id: "t1", ...patient }), /result c\n.*\n\[quiet, watching\]$/);
   });
 
+  test("a server's requests are no runs, and its restart is awaited", async (t) => {
+    const { dir, write, call } = await connected(t);
+    // As uvicorn does, it keeps the port while a new process starts. Only the kernel shows that one.
+    const script = `
+      const slowChild = "sleep ${PROBING ? 1.5 : 0}; echo up $(cat a.src)";
+      const restart = () => console.log("Restarting") || child_process.spawn("sh", ["-c", slowChild], { stdio: "inherit" });
+      let timer;
+      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(restart, 1500)));
+      const server = http.createServer((_, response) => console.log("GET / 200") || response.end());
+      server.listen(0, "127.0.0.1", () => console.log(server.address().port));`;
+    write("app/a.src", "a");
+    const args = [process.execPath, "-e", script];
+    const port = Number.parseInt(await call({ action: "start", args, cwd: join(dir, "app"), ...patient }), 10);
+    const request = () => fetch(`http://127.0.0.1:${port}/`, { headers: { connection: "close" } });
+    write("app/a.src", "b");
+    await sleep(FILE_CLOCK_MS);
+    await request();
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /^GET \/ 200\nRestarting\nup b\n\[[^"]*\]$/);
+    await request();
+    write("app/a.src", "c");
+    assert.match(await call({ action: "stream", ...patient }), /^GET \/ 200\nRestarting\nup c\n\[t1 [^"]*\]$/);
+  });
+
   test("until is not ended by a run that lacks an edit, where another follows", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t);
     write("source", "a");

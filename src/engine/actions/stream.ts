@@ -3,9 +3,10 @@
 import { CallError } from "../../protocol/errors.ts";
 import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
-import type { Part, Result } from "../../protocol/results.ts";
+import { type Part, type Result, withNotes } from "../../protocol/results.ts";
 import { searchAcross } from "../../read/dropped.ts";
 import { searchFullScreen, searchLog } from "../../read/search.ts";
+import { noMatchText } from "../../reply/status.ts";
 import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
@@ -38,32 +39,41 @@ export async function stream(request: Stream, context: Context): Promise<Result>
 async function streamAny(request: Stream, read: Read, context: Context): Promise<Result> {
   const { client, registry, caller } = context;
   const own = client.operator ? registry.live : sessionsOf(context);
-  const sessions = own.filter((session) => !session.ending || !knowsEnd(client.reader.positionIn(session)));
-  if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
+  const isOver = (session: Session) => session.ending !== undefined && knowsEnd(client.reader.positionIn(session));
+  const unread = () =>
+    own
+      .filter(({ ending }) => ending?.state !== "stopped")
+      .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
+  const sessions = own.filter((session) => !isOver(session));
   const asked = { ...request, isRead: true, oneOfMany: true };
-  const stopSearches = sessions.map((session) => read.prepare?.(session));
-  let searchedAll = request.until !== undefined;
+  let unsearched = false;
   const waitOn = (session: Session) => async (signal: AbortSignal) => {
     const waited = await waitAsAsked(session, asked, { client, signal });
-    searchedAll &&= waited.noMatch;
+    unsearched ||= waited.missed?.unsearched === true;
     return { session, ...waited };
   };
+  // An end that has been mentioned is no reason to reply, but a match in the last words is.
+  for (const session of request.until === undefined ? [] : unread().filter(isOver)) {
+    const waited = await waitOn(session)(context.signal);
+    if (!waited.missed) return { ...(await answer(session, waited, read, context)), show: "id" };
+  }
+  if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
+  const stopSearches = sessions.map((session) => read.prepare?.(session));
   try {
     const first = await race(sessions.map(waitOn), context.signal);
     if (first) return { ...(await answer(first.session, first, read, context)), show: "id" };
   } finally {
     for (const stop of stopSearches) stop?.();
   }
-  const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
-  const unread = own
-    .filter(({ ending }) => ending?.state !== "stopped")
-    .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
-  const named = unread.slice(0, MOST_NAMED).map(({ id }) => id);
-  if (unread.length > named.length) named.push(`+${unread.length - named.length}`);
+  const named = unread().map(({ id }) => id);
+  if (named.length > MOST_NAMED) named.splice(MOST_NAMED, named.length, `+${named.length - MOST_NAMED}`);
   const notes = [
-    searchedAll ? "no match" : "none finished",
+    request.until === undefined ? "none finished" : noMatchText(unsearched),
     ...(named.length > 0 ? [`unread: ${named.join(" ")}`] : []),
   ];
+  if (request.grep !== undefined && request.until === undefined)
+    return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
+  const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
 }
 

@@ -33,7 +33,7 @@ async function waitOn(session: Session, asked: Waiting, context: Pick<Context, "
   // What is on the screen counts, and so does unread text that has scrolled off it, but not the caller's own echo.
   const bookmark = { line: Math.min(position.line, session.terminal.output.transcript.tail().first), seen: [] };
   const since = { bookmark, echoes: position.echoes, anyRow: true };
-  const { outcome, noMatch, given, ports, ending } = await waitAsAsked(session, { ...asked, since }, context);
+  const { outcome, missed, given, ports, ending } = await waitAsAsked(session, { ...asked, since }, context);
   const status = {
     ...(ending ?? {
       ...statusAt(session, outcome.now),
@@ -41,7 +41,7 @@ async function waitOn(session: Session, asked: Waiting, context: Pick<Context, "
       ...untoldFailures(session, position, given),
     }),
     ...(ports && { ports }),
-    ...(noMatch && { noMatch }),
+    ...missed,
   };
   const result: SessionResult = {
     kind: "session",

@@ -87,7 +87,7 @@ export class LinuxProbe implements Probe {
     const seen = alive.map((member) => examine(member, this.#device, job));
     if (job.working.length > 0) job.othersIdle = false;
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
-    if (job.fileWatchers.length > 0 && workers.length > 0)
+    if (workers.length > 0)
       job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;

@@ -30,7 +30,7 @@ export interface JobSample {
   innerListener: boolean;
   /** Processes that wait for files to change. */
   fileWatchers: number[];
-  /** Where files are watched: the age of the youngest other process that has work in hand. */
+  /** The age of the youngest process that has work in hand, and watches no files. */
   youngestWorkerMs?: number;
   /** The longest that any process's main thread has set itself to sleep. */
   longestTimerMs?: number;
