@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PROTOCOL, VERSION } from "../../src/protocol/version.ts";
 import { run, sandbox } from "../support/sandbox.js";
-import { isAlive } from "../support/system.js";
+import { gate, isAlive } from "../support/system.js";
 import { daemonPid, gone, HELLO, json, rawClient, releaseAs } from "./support.js";
 
 const OLD = "0.0.1";
@@ -32,7 +32,7 @@ test("an older daemon's sessions stay reachable, and it makes way once they are 
 test("an older daemon stays until the end of its last session has been read", async (t) => {
   const box = sandbox(t);
   const old = cliOf(box, releaseAs(box, OLD));
-  const command = "until [ -e go ]; do sleep 0.05; done; echo built";
+  const command = `${gate("go")}; echo built`;
   const { pid } = JSON.parse((await old(["start", "--json", "--timeout", "0", "build", command])).stdout);
   box.write("go", "");
   await gone(pid);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { bodyOf, connected, run, statusOf, WAITING, WORKLOADS } from "../support/sandbox.js";
-import { needs } from "../support/system.js";
+import { gate, needs } from "../support/system.js";
 
 test("debugs a crashing C program in gdb", needs("gcc", "gdb"), async (t) => {
   const { dir, call, start, type } = await connected(t);
@@ -29,7 +29,7 @@ test("edits a file in vim", needs("vim"), async (t) => {
 test("follows a build with since-last reads, and each reader gets each line once", async (t) => {
   const box = await connected(t);
   const { write, call, start } = box;
-  const command = "for n in 1 2 3; do echo step $n; until [ -e go$n ]; do sleep 0.02; done; done; echo built";
+  const command = `for n in 1 2 3; do echo step $n; ${gate("go$n")}; done; echo built`;
   assert.equal(await start(command, { until: "step 1" }), "step 1\n[t1 matched]");
   assert.equal(await call({ action: "stream", id: "t1" }), "[running]");
   write("go1", "");

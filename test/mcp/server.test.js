@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { ON_LINUX } from "../support/load.js";
 import { BUNDLE, connected, sandbox, statusOf } from "../support/sandbox.js";
-import { eventually, isAlive } from "../support/system.js";
+import { eventually, gate, isAlive } from "../support/system.js";
 
 /** A server driven line by line, for what a well-behaved client never does. */
 function rawServer(box, args = ["mcp"]) {
@@ -174,7 +174,7 @@ test("a long wait sends progress to a client that asks", async (t) => {
   const onprogress = ({ progress }) => {
     if (seen.push(progress) === 2) write("go", "");
   };
-  const command = "until [ -e go ]; do sleep 0.05; done; echo over";
+  const command = `${gate("go")}; echo over`;
   assert.equal(await call({ action: "start", command, timeout: 50 }, { onprogress }), "over\n[t1 exit 0]");
   assert.deepEqual(seen.slice(0, 2), [1, 2]);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bodyOf, connected } from "../support/sandbox.js";
-import { needs } from "../support/system.js";
+import { gate, needs } from "../support/system.js";
 
 /** Runs a command to its end however slow the machine is, and returns a way to read its log. */
 async function finished(t, command, env) {
@@ -102,7 +102,7 @@ test("grep numbers its matches, pages them, and gives context", async (t) => {
 
 test("looking back leaves the reader's place alone", async (t) => {
   const { start, call, write } = await connected(t);
-  await start("echo old 1; until [ -e go ]; do sleep 0.02; done; echo new 2; echo new 3; sleep 99", { until: "old" });
+  await start(`echo old 1; ${gate("go")}; echo new 2; echo new 3; sleep 99`, { until: "old" });
   write("go", "");
   const read = async (more) => bodyOf(await call({ action: "stream", id: "t1", ...more }));
   assert.equal(await read({ since_last: false, until: "new 3" }), "old 1\nnew 2\nnew 3");

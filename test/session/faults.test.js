@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { daemonPid, ON_LINUX, residentMiB, stalledViewer, writeCallsOf } from "../support/load.js";
 import { bodyOf, connected, statusOf } from "../support/sandbox.js";
+import { gate } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
@@ -64,7 +65,7 @@ test("C-c gets past input that nobody reads, and says what it dropped", async (t
 
 test("input that was queued for a program that exits goes nowhere else", async (t) => {
   const { start, type, call, write } = await connected(t);
-  await start("stty raw -echo; echo up; until [ -e go ]; do sleep 0.02; done", { until: "up", ...patient });
+  await start(`stty raw -echo; echo up; ${gate("go")}`, { until: "up", ...patient });
   await type("t1", "x".repeat(500_000), { timeout: 0 });
   write("go", "");
   assert.equal(statusOf(await call({ action: "stream", id: "t1", ...patient })), "[exit 0]");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bodyOf, connected, statusOf, WAITING } from "../support/sandbox.js";
+import { gate } from "../support/system.js";
 
 async function twentyAtOnce(times, job) {
   await Promise.all(
@@ -34,7 +35,7 @@ test("death by a signal is named", async (t) => {
 
 test("a character split between writes is never shown broken", async (t) => {
   const { call, start, write } = await connected(t);
-  const command = "printf 'a\\342\\202'; until [ -e go ]; do sleep 0.02; done; printf '\\254\\n'";
+  const command = `printf 'a\\342\\202'; ${gate("go")}; printf '\\254\\n'`;
   assert.equal(await start(command, { until: "a" }), "a\n[t1 matched]");
   for (const read of [
     { action: "stdout" },

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
 const READINESS = join(ROOT, "bench/readiness");
@@ -68,7 +68,7 @@ describe("honest states", { concurrency: 6 }, () => {
   test("a background job's output, a comment and half a line mislead nobody", async (t) => {
     const { start, type, call, write } = await connected(t);
     await start("bash --norc", patient);
-    await type("t1", "(until [ -e go ]; do sleep 0.02; done; echo late) & disown\r", patient);
+    await type("t1", `(${gate("go")}; echo late) & disown\r`, patient);
     write("go", "");
     assert.match(await call({ action: "stream", id: "t1", ...patient }), /late\n\[ready\]$/);
     assert.equal(statusOf(await type("t1", "false\n# note\ntrue\n", patient)), "[ready, status 1 from false]");

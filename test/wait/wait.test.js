@@ -5,7 +5,7 @@ import { cpSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { BUNDLE, bodyOf, connected, PROBING, ROOT, run, sandbox, statusOf, WAITING } from "../support/sandbox.js";
-import { needs } from "../support/system.js";
+import { gate, needs } from "../support/system.js";
 
 const node = (script) => ({ args: [process.execPath, "-e", script], timeout: 30 });
 
@@ -86,7 +86,7 @@ describe("waiting", { concurrency: 4 }, () => {
 
   test("stream matches unread text, and stdout the present screen", async (t) => {
     const { call, start, write } = await connected(t);
-    await start("until [ -e go ]; do sleep 0.02; done; echo there; sleep 99", { timeout: 0 });
+    await start(`${gate("go")}; echo there; sleep 99`, { timeout: 0 });
     write("go", "");
     assert.match(await call({ action: "stdout", id: "t1", until: "there" }), /^there\n\[matched/);
     assert.match(await call({ action: "stream", id: "t1", until: "there" }), /\[matched\]$/);
