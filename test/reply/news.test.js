@@ -69,6 +69,71 @@ test("a time that a failure compares is never as before", () => {
   }
 });
 
+test("a rerun shows where a line has gone, and a step that has become much slower", () => {
+  const steps = (seconds) => times(9, (n) => `the step called ${word(n)} took ${n === 5 ? seconds : 0.01}s`);
+  const [old, kept] = ["WARNING: the key is the default one", "WARNING: the cache is switched off"];
+  assert.equal(
+    rerun([...steps(0.01), kept, old, "finished"], [...steps(0.4), kept, "finished"]),
+    `[lines 1-9 as before]\n${kept}\nfinished`,
+  );
+  assert.match(rerun([...steps(0.01), kept], [...steps(3), kept]), /^\[lines 1-4 as before\]\n.* took 3s\n/);
+  assert.doesNotMatch(rerun([...steps(2), kept], [...steps(3), kept]), /took 3s/);
+});
+
+test("an odd line is shown again in a rerun, and the gaps around it stay alike", () => {
+  const run = [...times(60, (n) => `test ${word(n)} ... ${n === 30 ? "ignored" : "ok"}`), "1 failed"];
+  assert.match(rerun(run, run), /\[lines 2-29 alike\]\n.* ignored\n\[lines 31-60 alike\]/);
+});
+
+test("of a slow series of measures, the last and a sudden zero are shown", () => {
+  const series = times(40, (n) => `[${n}/40] imported ${n === 17 ? 0 : 100 + 4 * value(n)} rows`);
+  const shown = bodyFor([...series, "saved"], { ms: 9000 }).split("\n");
+  assert.deepEqual(shown, [series[0], "[lines 2-16 alike]", series[16], "[lines 18-39 alike]", series[39], "saved"]);
+});
+
+test("numbered rows that lack a number come whole", () => {
+  const rows = times(40, (n) => `order ${1000 + n} shipped`);
+  assert.match(bodyFor(rows), /alike/);
+  assertWhole(rows.toSpliced(20, 1));
+});
+
+test("warnings and errors come with a place that stands on another line", () => {
+  const rust = (n) => [
+    `warning: unused \`${word(n)}\``,
+    ` --> lib.rs:${n}:9`,
+    ...times(9, () => `  | ${"^".repeat(30)}`),
+  ];
+  const built = bodyFor([...times(30, rust).flat(), "warning: the crate generated 30 warnings"]);
+  assert.match(built, /^ --> lib.rs:4:9$[\s\S]*^\[30 warnings/m);
+
+  const source = times(12, (n) => `    ${n} │ const ${word(n)} = limit == ${value(n)};`);
+  const biome = (n) => [
+    `src/${word(n)}.js:3:9 lint/noDoubleEquals`,
+    "",
+    "  ✖ Using == may be unsafe.",
+    "",
+    ...source,
+    "",
+  ];
+  const linted = bodyFor([...times(18, biome).flat(), "Found 18 errors."], { exitCode: 1 });
+  assert.equal(linted.match(/js:3:9.*\n\n {2}✖ Using/g).length, linted.match(/✖/g).length);
+  assert.match(linted, /\[\d+ more like it\]/);
+});
+
+test("an error that a count stands for does not fill the reply", () => {
+  const log = times(900, (n) => (n % 3 ? `migrated table ${n} ok` : `ERROR pool exhausted conn=${n}`));
+  const body = bodyFor([...log, ...times(9, (n) => `migrated table ${900 + n} ok`)]);
+  assert.match(body, /^ERROR pool exhausted conn=3\n\[299 more like it\]$/m);
+});
+
+test("valgrind's first finding is not crowded out by its leaks", () => {
+  const report = (text, n) => [`==7== ${text}`, `==7==    at 0x${n}: ${word(n)} (v.c:${n})`, "==7=="];
+  const leaks = times(90, (n) => report(`${n} bytes in 1 blocks are definitely lost in loss record ${n} of 90`, n));
+  const jump = report("Conditional jump or move depends on uninitialised value(s)", 400);
+  const cases = times(12, (n) => `case ${word(n)}`);
+  assert.match(bodyFor([...cases, ...jump, ...leaks.flat()], { exitCode: 1 }), /Conditional jump.*\n.*v.c:400/);
+});
+
 test("a failed test's second report is left out only if it is the same, and of the same run", () => {
   const report = (ms, got) => [`✖ tax (${ms}ms)`, "  AssertionError: the sums of the cart differ", `  ${got} !== 120`];
   const run = (again) => [...report(4.83905, 121), "ℹ fail 1", "✖ failing tests:", "", ...again];

@@ -5,6 +5,7 @@ import type { Entry, Form } from "../forms/survey.ts";
 import { Excerpt } from "./excerpt.ts";
 import { secondReports } from "./filler.ts";
 import { runtimeFrames } from "./frames.ts";
+import { examplesOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { isCounted, showOdd } from "./odd.ts";
 import type { Reading } from "./reading.ts";
@@ -27,7 +28,7 @@ export function allButRoutine(
 
   const frames = runtimeFrames(document ? [] : entries);
   const copies = secondReports(reading);
-  const examples = new Set([...routine.values()].map(([first]) => first));
+  const examples = new Set<Entry | undefined>([...routine.values()].flatMap(examplesOf));
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // A blank line goes the way of the lines around it.
   const isShown = (entry: Entry, n: number) =>

@@ -6,9 +6,10 @@ import { type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
 const EXPLAINS =
-  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(\d+ *)?\|( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
+  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(> )?(\d+ *)?[|│]( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
 const LEADS_UP =
   /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
+export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */
 const REACH = 400;
@@ -42,6 +43,8 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   // Python prints a syntax error's place with no `Traceback` above it.
   if (/^(Syntax|Indentation|Tab)Error/.test(text)) return nearest(/^\s+File "/, 3);
   if (/^test at \S+:\d+/.test(above(1))) return 1;
+  // Biome: the place and the rule head the report.
+  if (above(1) === "" && /^\s/.test(text) && BEGINS_WITH_PLACE.test(above(2))) return 2;
   // eslint: the file's name stands alone above its problems.
   if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
   let n = 0;
@@ -104,6 +107,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
 
 function opensAnother(index: LineIndex, line: number): boolean {
   const text = index.head(line);
+  if (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "") return true;
   return (
     LEADS_UP.test(text) || /^_+ [^_ ].* _+$|^test at \S+:\d+/.test(text) || /^\s+\d+:\d+\s/.test(index.head(line + 1))
   );

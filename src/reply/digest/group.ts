@@ -2,6 +2,7 @@
 
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
+import { BEGINS_WITH_PLACE } from "./context.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -36,8 +37,9 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const key = (placed ? report : heading + report + detail).replace(NUMBER, "0");
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
-    // Where it was raised: a traceback's last frame, or pytest's heading.
-    const origin = naming > line ? textOf(naming - 2) : report.startsWith("E ") ? textOf(trouble.first) : "";
+    // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
+    const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(trouble.first));
+    const origin = naming > line ? textOf(naming - 2) : headed ? textOf(trouble.first) : "";
     const place = report + detail + origin;
     const isNew =
       group.shown.length === 0 ||

@@ -33,6 +33,7 @@ const LONGEST_INTERRUPTION = 6;
 const OPENING_LINES = 2;
 const TOTAL =
   /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
+const COUNTS_WARNINGS = /\b\d+ warnings?\b/;
 const LONGEST_TOTAL = 160;
 
 export function kindsOf(index: LineIndex, asData: boolean): Kinds {
@@ -53,9 +54,16 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
     routine,
     routineShare,
     odd: routine.size === 0 ? [] : interruptions(index, ({ form }) => form !== undefined && routine.has(form)),
-    warnings: rest.filter(({ wording, text }) => wording === "warning" && !(document && /^\s/.test(text))),
+    warnings: rest.filter(
+      ({ wording, text }) => wording === "warning" && !COUNTS_WARNINGS.test(text) && !(document && /^\s/.test(text)),
+    ),
     totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
   };
+}
+
+/** The lines that stand for a routine form: the first, and of a series of measures also the last. */
+export function examplesOf(lines: Entry[]): Entry[] {
+  return lines[0]?.form?.measures ? [...lines.slice(0, 1), ...lines.slice(-1)] : lines.slice(0, 1);
 }
 
 function routineForms(entries: Entry[]): Map<Form, Entry[]> {

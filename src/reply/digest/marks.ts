@@ -26,6 +26,13 @@ const UNDERLINE = /^[\s|]*[~^][~^ ]*$/;
 type Piece = Entry | Passed;
 type Fate = "shown" | "told" | "left out";
 
+interface Stretch {
+  fate: Fate;
+  pieces: Piece[];
+  /** All of it may be called alike. */
+  routine: boolean;
+}
+
 export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises): Shown {
   const { alike, told, copies = new Set(), uncounted, condense } = promises;
   const examples = new Set(
@@ -37,8 +44,10 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
   let spare = excerpt.left;
   const gaps = new Set<Piece[]>();
 
-  const all = stretches(index, fateOf);
-  const lines = all.flatMap(({ fate, pieces }) => {
+  const isRoutine = (piece: Piece) =>
+    alike.size > 0 && ("line" in piece ? !piece.text || isAlike(piece.form) : [...piece.forms].every(isAlike));
+  const all = stretches(index, fateOf, isRoutine);
+  const lines = all.flatMap(({ fate, pieces, routine }) => {
     const entries = pieces.filter((piece) => "line" in piece);
     if (fate === "shown") return shown(entries, excerpt, uncounted ? "+" : "");
     const texts =
@@ -51,10 +60,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
       spare -= extra;
       return texts;
     }
-    const same = pieces.every((piece) =>
-      "line" in piece ? !piece.text || isAlike(piece.form) : [...piece.forms].every(isAlike),
-    );
-    const promise = fate === "told" ? "as before" : same && alike.size > 0 ? "alike" : "omitted";
+    const promise = fate === "told" ? "as before" : routine ? "alike" : "omitted";
     gaps.add(pieces);
     const [next, ...rest] = pieces;
     // Right under a warning, the mark would read as more warnings.
@@ -81,14 +87,17 @@ const rangeOf = (pieces: Piece[]): [number, number] => [firstOf(pieces[0] as Pie
 const firstOf = (piece: Piece) => ("line" in piece ? piece.line : piece.first);
 const lastOf = (piece: Piece) => ("line" in piece ? piece.line : piece.last);
 
-function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate): { fate: Fate; pieces: Piece[] }[] {
-  const all: { fate: Fate; pieces: Piece[] }[] = [];
+function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate, isRoutine: (piece: Piece) => boolean): Stretch[] {
+  const all: Stretch[] = [];
   for (const piece of [...index.entries, ...index.passed].sort((a, b) => firstOf(a) - firstOf(b))) {
-    const own = fateOf(piece);
-    // After a gap, the reader could not tell which lines of the last run are meant.
-    const fate = own === "told" && all.at(-1)?.fate === "left out" ? "left out" : own;
-    if (all.at(-1)?.fate !== fate) all.push({ fate, pieces: [] });
-    all.at(-1)?.pieces.push(piece);
+    let fate = fateOf(piece);
+    const gap = all.at(-1)?.fate === "left out" ? all.at(-1) : undefined;
+    // After a gap, the reader could not tell which lines of the last run are meant. Nor are they to spoil an `alike`.
+    if (fate === "told" && gap) fate = gap.routine && !isRoutine(piece) ? "shown" : "left out";
+    if (all.at(-1)?.fate !== fate) all.push({ fate, pieces: [], routine: true });
+    const stretch = all.at(-1) as Stretch;
+    stretch.pieces.push(piece);
+    stretch.routine &&= isRoutine(piece);
   }
   return all;
 }

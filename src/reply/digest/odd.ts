@@ -10,6 +10,7 @@ import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
+const PLACE_BELOW = /^\s*--> /;
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
 
@@ -55,7 +56,8 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
     if (excerpt.tokens >= tokens) return;
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
-    const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : line;
+    const placed = line + Number(PLACE_BELOW.test(index.head(line + 1)));
+    const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;
     excerpt.add(span(line, last), LINE_BYTES.explaining);
   }
 }

@@ -5,6 +5,7 @@ import type { Entry } from "../forms/survey.ts";
 import { isVerdict } from "./classify.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { namingLine } from "./group.ts";
+import { examplesOf } from "./kinds.ts";
 import type { Reading } from "./reading.ts";
 import { lastLines } from "./select.ts";
 import { compareWithTold, type Told } from "./told.ts";
@@ -38,7 +39,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
   const isOwn = ({ line }: Trouble) => !named || !ASSERTION.test(index.head(line));
   const always = new Set([
     ...errors.filter(isOwn).flatMap((error) => [error.line, namingLine(error, index)]),
-    ...[...totals, ...[...routine.values()].flatMap((lines) => lines.slice(0, 1))].map(({ line }) => line),
+    ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);

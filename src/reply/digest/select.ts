@@ -12,7 +12,7 @@ import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
 import { type Alike, bareMessage, groupAlike } from "./group.ts";
-import { interruptions } from "./kinds.ts";
+import { examplesOf, interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, showOdd, showWarnings } from "./odd.ts";
@@ -79,12 +79,16 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   }
   showOdd(reading.odd, excerpt, { tokens: excerpt.tokens + ODD_TOKENS[mood], placed: condense });
   if (condense) {
-    add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap((lines) => lines.slice(0, 1)));
+    add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
   if (paged) showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (paged) showFirstPage(reading, excerpt);
-  else if (isLog && (troubled || (condense && !warns))) surroundings.fillTo(FAILURE.tokens);
+  else if (isLog && (troubled || (condense && !warns)))
+    surroundings.fillTo(
+      FAILURE.tokens,
+      groups.flatMap(({ repeats }) => repeats),
+    );
   return excerpt;
 }
 

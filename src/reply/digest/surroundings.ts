@@ -4,9 +4,10 @@
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import { tokensOf } from "../lines.ts";
-import { type Excerpt, LINE_BYTES } from "./excerpt.ts";
+import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { fillerIn } from "./filler.ts";
 import type { Reading } from "./reading.ts";
+import type { Trouble } from "./trouble.ts";
 
 /** What a stretch is worth at first, and after how many tokens it is worth half. */
 const END = { worth: 1, half: 200 };
@@ -41,6 +42,7 @@ export class Surroundings {
   readonly #growths: Growth[];
   /** How often lines of each wording were taken. */
   readonly #taken = new Map<string, number>();
+  #counted = new Set<number>();
 
   constructor(reading: Reading, excerpt: Excerpt) {
     const { entries } = reading.index;
@@ -66,8 +68,9 @@ export class Surroundings {
     while (this.#excerpt.tokens < target && this.#end.worth > 0) this.#grow(this.#end);
   }
 
-  /** Until the excerpt costs `tokens`. */
-  fillTo(tokens: number): void {
+  /** Until the excerpt costs `tokens`. `repeats` are errors that a count stands for. */
+  fillTo(tokens: number, repeats: Trouble[]): void {
+    this.#counted = new Set(repeats.flatMap(({ first, last }) => span(first, last)));
     const worthOf = ({ worth, spent, half }: Growth) => worth / (1 + spent / half);
     while (this.#excerpt.tokens < tokens) {
       const best = this.#growths.reduce((a, b) => (worthOf(b) > worthOf(a) ? b : a));
@@ -106,7 +109,7 @@ export class Surroundings {
   }
 
   #isRepeat(entry: Entry): boolean {
-    return (this.#taken.get(wordingOf(entry)) ?? 0) >= MOST_REPEATS;
+    return this.#counted.has(entry.line) || (this.#taken.get(wordingOf(entry)) ?? 0) >= MOST_REPEATS;
   }
 }
 

@@ -1,7 +1,9 @@
 // What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
 
-import { addTo } from "../forms/mine.ts";
+import { addTo, isMuchSlower } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
+import { durationMsIn, wordsOf } from "../forms/words.ts";
+import { classify } from "./classify.ts";
 
 /** The lines that each of the last few replies showed, without their times; the latest first. */
 export type Told = readonly string[];
@@ -15,6 +17,7 @@ const TIMES =
   /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b/g;
 /** Fields that hold nothing but the time of a run, wherever they stand. */
 const TIME_FIELDS = /(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
+const DURATION_CHARS = 40;
 /** One side of a comparison. */
 const COMPARED = /^\s*[-+<>] |^E /;
 
@@ -27,6 +30,8 @@ export interface Comparison {
 
 /** Stands before a line of the banner that was not shown. */
 const SPARED = "\x01";
+/** Stands between a line and the milliseconds that it says something took. */
+const TOOK = "\x02";
 /** Stands where lines were left out. */
 const GAP = "\0";
 
@@ -39,18 +44,19 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, exp
   const keyOf = ({ line, text }: Entry) =>
     (explaining.has(line) || COMPARED.test(text) ? text : text.replace(TIMES, "⏱")).replace(TIME_FIELDS, "⏱");
   const items = shown.flatMap((entry, n) => [
-    ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0 }] : []),
-    { key: keyOf(entry), line: entry.line },
+    ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0 }] : []),
+    { key: keyOf(entry), line: entry.line, ms: durationMsIn(wordsOf(entry.text.slice(-DURATION_CHARS))) },
   ]);
   const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
   const [opening] = worded;
   const isEarlierRun = (reply: string) => {
-    const lines = reply.split("\n");
+    const lines = toldLines(reply).map(({ key }) => key);
     return lines[0] === opening || new Set(lines.filter((key) => worded.has(key))).size >= SHARED_LINES;
   };
   const earlier = told.filter(isEarlierRun);
-  const old = earlier[0]?.split("\n") ?? [];
+  const oldItems = earlier[0] === undefined ? [] : toldLines(earlier[0]);
+  const old = oldItems.map(({ key }) => key);
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
 
@@ -59,24 +65,55 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, exp
     const starts = places.get(keys[n] ?? "") ?? [];
     const matches = starts.map((start) => {
       let length = 0;
-      while (n + length < keys.length && keys[n + length] === old[start + length]) length++;
-      return { length, differs: (old[start + length] ?? GAP) !== GAP };
+      while (isSame(items[n + length], oldItems[start + length])) length++;
+      return { start, length, differs: (old[start + length] ?? GAP) !== GAP };
     });
     // A line that stood in several places vouches only for what followed it in all of them.
-    const longest = Math.max(1, ...matches.map(({ length }) => length));
+    const longest = Math.max(0, ...matches.map(({ length }) => length));
     const length = Math.min(longest, ...matches.filter(({ differs }) => differs).map(({ length }) => length));
-    for (const { line } of items.slice(n === 0 && starts[0] === 0 ? 0 : n + 1, n + length))
-      if (line) repeated.add(line);
-    n += length;
+    const same = items.slice(n === 0 && starts[0] === 0 ? 0 : n + 1, n + length);
+    // The lines on both sides of one that has gone are shown, or it would seem to be there still.
+    const loses = matches.some(
+      (match) => match.length === length && hasGone(old, match.start + length, keys, n + length),
+    );
+    const edge = loses ? same.findLast(({ key }) => worded.has(key)) : undefined;
+    for (const { line } of same) if (line && line !== edge?.line) repeated.add(line);
+    n += Math.max(1, length);
   }
   const sparedKey = (entry: Entry) => SPARED + keyOf(entry);
   const spared = shown.filter((entry) => entry.text && old.includes(sparedKey(entry)));
   const others = told.filter((reply) => !earlier.includes(reply));
-  const known = items.filter(({ line }) => !spared.some((entry) => entry.line === line)).map(({ key }) => key);
+  const known = items
+    .filter(({ line }) => !spared.some((entry) => entry.line === line))
+    .map(({ key, ms }) => (ms ? key + TOOK + ms : key));
   const latest = [...known, GAP, ...[...banner, ...spared].map(sparedKey)].join("\n");
   return {
     repeated,
     spared: new Set(spared.map(({ line }) => line)),
     told: worded.size === 0 ? told : [latest, ...others].slice(0, REMEMBERED_REPLIES),
   };
+}
+
+interface ToldLine {
+  key: string;
+  ms: number;
+}
+
+function toldLines(reply: string): ToldLine[] {
+  return reply.split("\n").map((line) => {
+    const [key = "", ms = 0] = line.split(TOOK);
+    return { key, ms: Number(ms) };
+  });
+}
+
+function isSame(now: ToldLine | undefined, then: ToldLine | undefined): boolean {
+  if (!now || !then || now.key !== then.key) return false;
+  return !isMuchSlower(now.ms, then.ms) && !isMuchSlower(then.ms, now.ms);
+}
+
+/** The last run went on with a line that this one neither has nor has in a changed form. A failure's absence shows anyway. */
+function hasGone(old: string[], oldAt: number, keys: string[], at: number): boolean {
+  const [was = GAP, is = GAP] = [old.slice(oldAt), keys.slice(at)].map((rest) => rest.find(Boolean));
+  if (was === GAP || keys.includes(was) || classify(was) === "sure") return false;
+  return old.includes(is, oldAt) || wordsOf(was)[0] !== wordsOf(is)[0];
 }

@@ -40,8 +40,8 @@ const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
 const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 /** A number this far above nine in ten of its kind is news. */
 const OUTLIER = { times: 30, least: 300 };
-/** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. */
-const LEVEL = { spread: 2, times: 10 };
+/** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
+const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
 /** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
 const SLOW = { times: 20, leastMs: 2000 };
 /** Nearly all. */
@@ -147,9 +147,9 @@ function withoutOutliers(lines: Parsed[]): Parsed[] {
     const sorted = Float64Array.from(lines, numberIn).sort();
     const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
     const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-    const level = low > 0 && high <= low * LEVEL.spread && !isTime(first[n] ?? "", first[n + 1]);
-    const least = level ? low / LEVEL.times : 0;
-    const most = level ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
+    const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
+    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : 0;
+    const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
     usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
   });
   return usual;
@@ -158,7 +158,11 @@ function withoutOutliers(lines: Parsed[]): Parsed[] {
 function withoutSlow(lines: Parsed[]): Parsed[] {
   const times = lines.map(({ words }) => durationMsIn(words));
   const usual = Float64Array.from(times).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-  return lines.filter((_, n) => (times[n] ?? 0) <= Math.max(SLOW.leastMs, usual * SLOW.times));
+  return lines.filter((_, n) => !isMuchSlower(times[n] ?? 0, usual));
+}
+
+export function isMuchSlower(ms: number, usualMs: number): boolean {
+  return ms > Math.max(SLOW.leastMs, usualMs * SLOW.times);
 }
 
 function describe(lines: Parsed[]): Mined {

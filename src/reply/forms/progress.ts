@@ -53,7 +53,14 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
-  return sentence && counted && counters.length > 0 && lines.length >= FEWEST_MEASURES;
+  const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
+  return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
+}
+
+/** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */
+function skipsNumbers(values: string[], lines: Line[]): boolean {
+  const steps = stepsOf(values).filter((step, n) => step > 0 && lines[n + 1]?.line === (lines[n]?.line ?? 0) + 1);
+  return new Set(steps).size > 1;
 }
 
 /** Whether each line has values of its own, so that it is no mere sequel to a line of progress above it. */
@@ -63,7 +70,7 @@ export function givesResults(form: Mined, lines: Line[]): boolean {
 }
 
 /** A number that varies, and is neither a counter nor a time. */
-function hasMeasure({ places, template, open }: Mined): boolean {
+export function hasMeasure({ places, template, open }: Mined): boolean {
   // With no name beside it, a number that only rises says how far the work has come.
   const rises = (values: string[]) => !open && values.every((value, n) => n === 0 || +value > Number(values[n - 1]));
   const measures = places.filter(
@@ -74,11 +81,15 @@ function hasMeasure({ places, template, open }: Mined): boolean {
 
 /** It goes up in small steps, though it may start again. */
 function isCounter(values: string[]): boolean {
-  const numbers = values.map((value) => Number(/\d+/.exec(value)?.[0]));
-  const steps = numbers.slice(1).map((number, n) => number - (numbers[n] ?? 0));
+  const steps = stepsOf(values);
   const most = /%|\d\/\d/.test(values[0] ?? "") ? Number.POSITIVE_INFINITY : COUNTER.step;
   const others = steps.filter((step) => !(step >= 0 && step <= most));
   return steps.some((step) => step > 0) && others.length <= steps.length * COUNTER.exceptions;
+}
+
+function stepsOf(values: string[]): number[] {
+  const numbers = values.map((value) => Number(/\d+/.exec(value)?.[0]));
+  return numbers.slice(1).map((number, n) => number - (numbers[n] ?? 0));
 }
 
 export function isPaced(lines: Line[], { arrivals = [] }: LogFacts): boolean {

@@ -9,7 +9,7 @@ import type { Steps } from "../steps.ts";
 import { continuesDiff } from "./data.ts";
 import { mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
-import { givesResults, reportsProgress } from "./progress.ts";
+import { givesResults, hasMeasure, reportsProgress } from "./progress.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
@@ -17,6 +17,8 @@ export interface Form {
   progress: boolean;
   /** Each line has values of its own. */
   results: boolean;
+  /** Some number in it varies, and is no counter or time. */
+  measures: boolean;
   /** A commoner form differs from it in one word, so it matters how often it came. */
   otherOutcome: boolean;
 }
@@ -122,12 +124,19 @@ class Surveyor implements Survey {
     const others = otherOutcomes(all);
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const form = this.#forms.get(mined.pattern) ?? { count: 0, progress: false, results: false, otherOutcome: false };
+      const form = this.#forms.get(mined.pattern) ?? {
+        count: 0,
+        progress: false,
+        results: false,
+        measures: false,
+        otherOutcome: false,
+      };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
       form.progress ||= reportsProgress(mined, members, this.#facts);
       form.otherOutcome ||= others.has(mined);
       form.results = givesResults(mined, members);
+      form.measures ||= hasMeasure(mined);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
       for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;
