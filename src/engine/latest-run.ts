@@ -34,7 +34,7 @@ export class LatestRun {
       if (!reached || last || !this.#isRead) return reached;
       if (!this.#rests(now, reached.ports !== undefined))
         return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
-      const watches = state.isWatcher || Boolean(now.sample.job?.fileWatchers.length);
+      const watches = state.mayWatch;
       if (watches && now.at - this.#calledAt < EDIT_MS) return undefined;
       const look = await this.#look();
       const missed = this.#session.edits.missed(look);
@@ -48,9 +48,10 @@ export class LatestRun {
   async notes({ now, state, ports }: Outcome): Promise<string[]> {
     const { edits, terminal } = this.#session;
     const isOver = state === "matched" || this.#rests(now, ports !== undefined);
-    if (isOver && terminal.state.isWatcher && now.verdict !== "ready") await this.#look();
+    const watches = terminal.state.mayWatch;
+    if (isOver && watches && now.verdict !== "ready") await this.#look();
     if (!this.#last) return [];
-    const missed = isOver && terminal.state.isWatcher ? edits.missed(this.#last.look) : undefined;
+    const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
     edits.learn(this.#last.look, this.#last.at);
     if (!missed) return [];
     const path = quote(missed.path, PATH_CHARS);
@@ -62,7 +63,7 @@ export class LatestRun {
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
   async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
     const { edits, terminal } = this.#session;
-    if (!terminal.state.isWatcher || verdict === "ready") return false;
+    if (!terminal.state.mayWatch || verdict === "ready") return false;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
     if (lacksEditAt === undefined) return false;
@@ -72,9 +73,10 @@ export class LatestRun {
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */
   #rests({ verdict }: Observation, listens: boolean): boolean {
     if (verdict === "watching") return true;
-    const { output, runs, isWatcher } = this.#session.terminal.state;
+    const { output, runs, mayWatch } = this.#session.terminal.state;
     if ((verdict !== "quiet" && !listens) || output.emulator.modes.alternate) return false;
-    return (isWatcher || runs.rests.length > 0) && output.transcript.tail().cursor.before === "";
+    const hasGoneOn = runs.rests.length > 0 || runs.endedAt !== undefined;
+    return (mayWatch || hasGoneOn) && output.transcript.tail().cursor.before === "";
   }
 
   /** The files are looked at once for each silence. */

@@ -146,7 +146,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
       notes.push("nothing new");
     // A search shows nothing of what follows the match, which is then still there for the next `until`.
     const until =
-      matched && grep !== undefined && !session.terminal.state.isWatcher ? patternOf(request.until) : undefined;
+      matched && grep !== undefined && !session.terminal.state.mayWatch ? patternOf(request.until) : undefined;
     const used = (until && afterLastMatch(output, until, position.matched ?? position)) ?? bookmarkAt(tail);
     const change: Partial<ReadPosition> = matched && context.forModel ? { matched: used } : {};
     if (strip_ansi === false && grep === undefined && from === undefined)

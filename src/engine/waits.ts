@@ -22,7 +22,7 @@ import {
 } from "../wait/goals.ts";
 import { isWaiting } from "../wait/observation.ts";
 import { CALM } from "../wait/timings.ts";
-import { looksLikePrompt } from "../wait/wording.ts";
+import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
 
@@ -106,7 +106,9 @@ export function heldUpBy({ terminal, monitor }: Session): Goal {
   const before = output.end;
   return async (now) => {
     if (now.calmMs < CALM.ignoredKey || now.sample.job?.busy || output.end === before) return undefined;
-    const asks = looksLikePrompt(output.transcript.tail().cursor.before) && isWaiting(await monitor.peek());
+    const { before: text, line } = output.transcript.tail().cursor;
+    const atShell = terminal.state.shell.prompt?.line === line || isShellPrompt(text);
+    const asks = !atShell && looksLikePrompt(text) && isWaiting(await monitor.peek());
     return asks ? { state: stateOf(now) } : undefined;
   };
 }
@@ -124,18 +126,16 @@ function goalOf(session: Session, asked: Waiting, position: ReadPosition, until:
   const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
-    const match = matches(state, () => until.matches(false));
     const ofLog = asked.isRead && !asked.since;
-    return anyOf(ofLog ? matchesLatestRun(state, match, () => until.found) : match, (now, last) =>
+    const match = matches(state, () => (ofLog ? until.matchesLatestRun() : until.matches(false)));
+    return anyOf(ofLog ? matchesLatestRun(state, match, until) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );
   }
-  const serves = listens(state, position, () => session.ports());
+  const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
-  const restarted: Goal = (now, last) =>
-    state.isWatcher && state.runs.beganAt !== undefined && state.runs.endedAt === undefined
-      ? serves(now, last)
-      : undefined;
+  const hasRerun = () => state.mayWatch && state.runs.beganAt !== undefined && state.runs.endedAt === undefined;
+  const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
   return anyOf(failure, prompt, finishesRun(told), restarted);
 }
 

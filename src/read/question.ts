@@ -25,10 +25,11 @@ const LEAD_LINES = 2000;
 const LINE_CHARS = 2000;
 const WORD = /\p{L}/u;
 const ASKS = /[?？]|[:：] *$/;
-/** A line that only offers choices or a default: `[y/N]`, `[Y] Yes  [N] No`, `(default is "Y"):`. */
-const ONLY_CHOICES = /^ *(?=[[(])(\[\S\] [\p{L} ]+)*(\[[^\]]*\]|\([^)]*\))?[:?>]? *$/u;
-/** A question is no further above its choices. */
-const LINES_ABOVE_CHOICES = 5;
+/** A line that is only `[y/N]`, under its question. */
+const BARE_CHOICES = /^ *[[(]\w+([/,][\w?]+)+[\])][:?]? *$/;
+/** PowerShell's choices and their default, which may stand a few lines of detail under the question. */
+const LETTERED_CHOICES = /^(?=[[(])(\[\S\] [\p{L} ]+)*(\(\p{L}+ .*"\S"\): *)?$/u;
+const DETAIL_LINES = 2;
 const IN_A_BOX = /^ *│.*│ *$/;
 /** How prompt libraries redraw a question that has had its answer. */
 const TICKED_OFF = /^\s*[✔✓√◇] /;
@@ -65,16 +66,18 @@ function isFullScreen(output: Output): boolean {
 
 /** The cursor's line, unless that is only a sign or choices, or the cursor is hidden. Then the question is the nearest one above. */
 function startOfQuestion(texts: string[], hidden: boolean, cursor: number): number {
-  if (!hidden && WORD.test(texts[cursor] ?? "")) {
-    const above = ONLY_CHOICES.test(texts[cursor] ?? "")
-      ? texts.findLastIndex((text) => /^[^[(].*[?？]$/.test(text))
-      : -1;
-    return above >= 0 && cursor - above <= LINES_ABOVE_CHOICES ? above : cursor;
-  }
+  if (!hidden && WORD.test(texts[cursor] ?? "")) return aboveChoices(texts, cursor) ?? cursor;
   const done = texts.findLastIndex((text) => TICKED_OFF.test(text));
   const nearest = (...patterns: RegExp[]) =>
     texts.findLastIndex((text, n) => n > done && patterns.every((pattern) => pattern.test(text)));
   return [nearest(WORD, ASKS), nearest(WORD), nearest(/\S/)].find((n) => n >= 0) ?? -1;
+}
+
+function aboveChoices(texts: string[], cursor: number): number | undefined {
+  const bare = BARE_CHOICES.test(texts[cursor] ?? "");
+  const last = bare ? cursor - 1 : texts.findLastIndex((text) => !LETTERED_CHOICES.test(text));
+  const asking = texts.findLastIndex((text, n) => n <= last && /[?？]/.test(text));
+  return last < cursor && asking >= 0 && last - asking <= (bare ? 0 : DETAIL_LINES) ? asking : undefined;
 }
 
 /** One key has been typed at the question that stood at `place`. Nothing has come of it but its echo, or a moved selection. */

@@ -33,11 +33,15 @@ export class Until {
   readonly #pattern: Pattern;
   readonly #since: Since;
   #bookmark: Bookmark;
+  /** The line at which the text that counts begins. */
+  #from: number;
   #oldRows: string[];
   #checked = -1;
   #dropMatched = false;
   #failure: unknown;
   found = false;
+  /** It had matched, but in text that a later run has replaced. */
+  outdated = false;
   /** Some lines were dropped from the log before it could look at them. */
   skipped = false;
 
@@ -47,6 +51,7 @@ export class Until {
     this.#pattern = pattern;
     this.#since = since;
     this.#bookmark = since.bookmark;
+    this.#from = since.bookmark.line + since.bookmark.seen.length;
     this.#oldRows = since.screen?.alternate && !since.anyRow ? since.screen.rows.map(({ text }) => text) : [];
   }
 
@@ -69,6 +74,20 @@ export class Until {
     if (this.#failure) throw this.#failure;
     this.found ||= this.#dropMatched || (await this.#search(ended));
     return this.found;
+  }
+
+  /** As `matches`, but of a watcher's output only its latest run counts. */
+  async matchesLatestRun(): Promise<boolean> {
+    const found = await this.matches(false);
+    const { before } = this.#state.runs;
+    if (!before || before.line + before.seen.length <= this.#from) return found;
+    this.#from = before.line + before.seen.length;
+    if (!found) return false;
+    this.outdated = true;
+    this.found = this.#dropMatched = false;
+    this.#bookmark = before;
+    this.#checked = -1;
+    return this.matches(false);
   }
 
   async #search(ended: boolean): Promise<boolean> {
@@ -156,7 +175,10 @@ export class Until {
       const old = seen[line - first] ?? "";
       // A line that is only wiped, or half written, may be about to be drawn as it was.
       if (!old.startsWith(text) && !text.startsWith(old)) still[line - first] = "";
-      return runOf(line, [old && text.startsWith(old) && this.#pattern.test(old) ? text.slice(old.length) : text]);
+      // The log has no trailing spaces.
+      const matchedBefore =
+        old !== "" && [old, `${old} `].some((start) => text.startsWith(start) && this.#pattern.test(start));
+      return runOf(line, [matchedBefore ? text.slice(old.length) : text]);
     });
     this.#bookmark = { line: first, seen: still };
     return [...rewritten, ...sliceRuns(runs, last + 1)];

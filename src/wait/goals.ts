@@ -65,8 +65,8 @@ export function finishesRun(told?: Told): Goal {
 export function matches({ output }: WaitState, found: () => Promise<boolean>): Goal {
   let matchedAt: number | undefined;
   return async (now, last) => {
-    if (matchedAt === undefined && !(await found())) return undefined;
-    matchedAt ??= now.at;
+    matchedAt = (await found()) ? (matchedAt ?? now.at) : undefined;
+    if (matchedAt === undefined) return undefined;
     const grace = output.emulator.modes.alternate ? AFTER_MATCH.screen : AFTER_MATCH.log;
     const settled = now.calmMs >= grace.calmMs && !now.sample.job?.busy && !now.sample.overtaken;
     return last || settled || isWaiting(now) || now.at - matchedAt >= grace.mostMs ? { state: "matched" } : undefined;
@@ -75,24 +75,28 @@ export function matches({ output }: WaitState, found: () => Promise<boolean>): G
 
 /**
  * For a read: `match`, unless the text was a watcher's from before the call. An edit may have set a later run off since, so
- * then the wait goes on until the watcher rests.
+ * then the wait goes on until the watcher rests, and ends there whether or not its latest run matches.
  */
-export function matchesLatestRun(state: WaitState, match: Goal, found: () => boolean): Goal {
+export function matchesLatestRun(state: WaitState, match: Goal, until: { found: boolean; outdated: boolean }): Goal {
   const rests = finishesRun({ state: "running", offset: 0, waitedTo: 0, ports: [] });
   let isOld: boolean | undefined;
   return async (now, last) => {
     const reached = await match(now, last);
-    isOld ??= found() && state.watches;
-    if (!isOld || last || now.verdict === "ready") return reached;
-    return (await rests(now, last)) && { state: "matched" };
+    isOld ??= (until.found || until.outdated) && state.watches;
+    // A server that reloads may never rest, so there a match in the latest run is enough.
+    const awaitsRest = isOld || (until.outdated && (!reached || state.closingLine.known));
+    if (last || now.verdict === "ready" || !awaitsRest) return reached;
+    const rested = await rests(now, last);
+    return rested && until.found ? { state: "matched" } : rested;
   };
 }
 
 /** The shell is back at its prompt, and its last command, which came after the one numbered `after`, failed. */
-export function commandFails({ shell }: WaitState, after: number): Goal {
+export function commandFails({ shell, output }: WaitState, after: number): Goal {
   return (now) => {
     const failed = shell.serial > after && shell.commands.at(-1)?.status !== 0;
-    return failed && shell.done && isWaiting(now) ? { state: stateOf(now) } : undefined;
+    // The shell's state may have moved on since the observation, to output that no other goal has looked at.
+    return failed && shell.done && isWaiting(now) && now.offset === output.fed ? { state: stateOf(now) } : undefined;
   };
 }
 

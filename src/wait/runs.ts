@@ -7,6 +7,8 @@ import { logsRequest, withoutTimes } from "./wording.ts";
 const KEPT_RESTS = 16;
 /** A run's first line comes at the start of a piece of output, or behind the end of the last run. */
 const SEARCHED_CHARS = 2000;
+/** A run may clear the screen a moment before its first words. */
+const OPENING_MS = 100;
 /** jest ends a last, empty frame some time after its closing line. */
 const ONLY_MODES = /^(\x1b\[\?[\d;]+[hl])+$/;
 
@@ -16,17 +18,31 @@ export interface Rest {
   to: number;
 }
 
+/** A log's last lines, which may yet be drawn over, and the number of the first. */
+export interface LogEnd {
+  line: number;
+  seen: readonly string[];
+}
+
 export class Runs {
   readonly rests: Rest[] = [];
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
+  /** The end of the log as it was before that run, where a pause came before it. */
+  before: LogEnd | undefined;
   /** The first words after the last rest, once there have been any. */
   #opening: string | undefined;
   #restsSince: number | undefined;
+  /** The last pause after which a run may have begun, and the time of the output that ended it. */
+  #pause: { end: LogEnd; at: number } | undefined;
 
   /** The next output that shows begins a run. */
   restsSince(at: number): void {
     this.#restsSince ??= at;
+  }
+
+  pausedUntil(at: number, end: LogEnd): void {
+    this.#pause = { end, at };
   }
 
   /** When the last run ended, if nothing but a server's requests has come since. */
@@ -42,7 +58,7 @@ export class Runs {
   see(text: string, at: number): void {
     if (this.#restsSince === undefined || ONLY_MODES.test(text) || onlyRequests(text)) return;
     if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
-    this.beganAt = at;
+    this.#begin(at);
     this.#opening = this.#restsSince = undefined;
   }
 
@@ -53,7 +69,12 @@ export class Runs {
       .map(firstWords)
       .filter(Boolean);
     if (this.#opening === undefined) this.#opening = openings[0];
-    else if (openings.some((words) => words === this.#opening)) this.beganAt = at;
+    else if (openings.some((words) => words === this.#opening)) this.#begin(at);
+  }
+
+  #begin(at: number): void {
+    this.beganAt = at;
+    if (this.#pause && at - this.#pause.at < OPENING_MS) this.before = this.#pause.end;
   }
 }
 

@@ -54,6 +54,8 @@ export class WaitState {
   #answered = false;
   /** Some verdict on this program has been `watching`. */
   #hasWatched = false;
+  /** The last sample showed file watches. */
+  #hasWatches = false;
   readonly #command: string;
   /** A wait has ended since the last output. */
   #replied = false;
@@ -69,6 +71,12 @@ export class WaitState {
   /** The program has been seen to watch, or its command asks it to. */
   get isWatcher(): boolean {
     return this.#hasWatched || asksToWatch(this.shell.running?.text ?? this.#command);
+  }
+
+  /** A server that reloads is never idle as a watcher is, but the kernel shows its watches. Editors and agents take pastes. */
+  get mayWatch(): boolean {
+    const { alternate, paste } = this.output.emulator.modes;
+    return this.isWatcher || (this.#hasWatches && !alternate && !paste);
   }
 
   /** Returns the shell command that this event completes. */
@@ -105,6 +113,8 @@ export class WaitState {
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
     const long = pausedMs >= CALM.plainPrompt;
+    if (this.mayWatch && (long || replied || this.closingLine.of(rowsOf(output, tail), 0)))
+      this.runs.pausedUntil(at, { line: tail.first, seen: tail.texts });
     if (cursor.before === "" && (long || replied)) {
       const rows = rowsOf(output, tail);
       const blanks = blanksAboveCursor(tail);
@@ -118,7 +128,7 @@ export class WaitState {
 
   #seeRuns({ text, at }: EventOf<"output">): void {
     this.runs.see(text, at);
-    if (this.runs.beganAt !== undefined && this.isWatcher) this.runs.seeWords(text, at);
+    if (this.runs.beganAt !== undefined && this.mayWatch) this.runs.seeWords(text, at);
   }
 
   #onReply(): void {
@@ -170,6 +180,7 @@ export class WaitState {
 
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
     this.#verdict = verdict;
+    this.#hasWatches = Boolean(sample.job?.fileWatchers.length);
     if (this.#guess) this.#guess.waitedFrom ??= at;
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;

@@ -12,8 +12,8 @@ const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
-/** A line of a web server's log. */
-const SERVED = /\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+\//;
+/** A line of a web server's log: a method, a path and a status. */
+const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+\//;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
 const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
@@ -24,8 +24,8 @@ const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
   /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)|(\w+ )?files? to change)|^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
-/** `tsx watch`, `--watchAll`, `watch.py`; but no folder of that name, and no flag that turns it off. */
-const ASKS_TO_WATCH = /(?<!no-)\bwatch\w*(?![\w/\\]|[= ]false)/i;
+/** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
+const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
 /** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
 const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;

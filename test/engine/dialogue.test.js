@@ -72,13 +72,15 @@ describe("answers", { concurrency: 4 }, () => {
 
   test("above a line of choices, the question is all from the line that asks", async (t) => {
     const { start, write } = await connected(t);
-    const asks = (choices) => `echo saved $f; echo 'Remove it?'; echo "Target: $f"; ${ask(choices, "x")}; got=$got$x`;
-    const choices = ['[Y] Yes  [N] No  [?] Help\\n(default is "Y"): ', "[y/N] "];
-    write("ask.sh", `for f in old new; do ${choices.map(asks).join("; ")}; done; echo $got`);
-    const reply = await start("sh ask.sh", { answers: { "t: old": "y\r", "t: new": "n\r" }, ...patient });
+    const asks = (text) => `echo saved $f; printf "${text}"; read x; got=$got$x`;
+    const lettered = 'Remove it?\\nTarget: $f\\n[Y] Yes  [N] No  [?] Help\\n(default is \\"Y\\"): ';
+    write("ask.sh", `for f in old new; do ${asks(lettered)}; ${asks("Remove: $f?\\n[y/N] ")}; done; echo $got`);
+    const reply = await start("sh ask.sh", { answers: { ": old": "y\r", ": new": "n\r" }, ...patient });
     assert.match(reply, /\nyynn\n\[t1 exit 0, answered 4\]$/);
-    const above = await start("sh ask.sh", { answers: { saved: "y\r" }, ...patient });
-    assert.match(statusOf(above), /answered 0, not answered: "saved" matches only above/);
+    for (const text of [lettered, "Erase all\\n[y/N] ", "(Pdb) "]) {
+      const above = await start(`echo Install?; ${asks(text)}`, { answers: { "saved|Install": "y\r" }, ...patient });
+      assert.match(statusOf(above), /answered 0/);
+    }
   });
 
   for (const program of ["whiptail", "dialog"])

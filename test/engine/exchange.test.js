@@ -239,7 +239,8 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.equal(await next(patient), "run 2\nDONE\n[matched]");
 
     // A search has not shown what follows its match.
-    await start("echo db up; echo api up; sleep 99", { timeout: 0 });
+    await start(`${gate("3")}; printf 'db up\\napi up\\n'; sleep 99`, { timeout: 0 });
+    write("3", "");
     assert.equal(await next({ id: "t2", until: "db up", grep: "db", ...patient }), "1:db up\n[matched]");
     assert.equal(await next({ id: "t2", until: "api up", ...patient }), "db up\napi up\n[matched]");
   });

@@ -79,7 +79,8 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished, unread: job\]$/);
     const searched = await box.call({ action: "stream", timeout: 0.1, grep: "res" });
     assert.equal(searched, "job:1:result\n[1 found, 2 searched, none finished, unread: job]");
-    assert.equal(await box.call({ action: "stream", until: "result", ...patient }), "result\n[job exit 0]");
+    const awaited = await box.call({ action: "stream", until: "result", timeout: 0.1 });
+    assert.equal(statusOf(awaited), "[1 running, a match only in ended job, unread: job]");
   });
 
   test("the CLI is told nothing of other sessions", async (t) => {

@@ -25,6 +25,7 @@ async function matchesAfter(source, seen, ...pieces) {
 
 test("a line that grows does not match again by its old start", async () => {
   assert.deepEqual(await matchesAfter("DONE", "1 DONE", " in 3s\r\n", "2 DONE"), [false, true]);
+  assert.deepEqual(await matchesAfter("step: ", "step: ", "users\r\n", "step: "), [false, true]);
   assert.deepEqual(await matchesAfter("DONE in", "1 DONE", " in 3s\r\n"), [true]);
 });
 

@@ -116,7 +116,7 @@ test("warnings and errors come with a place that stands on another line", () => 
     "",
   ];
   const linted = bodyFor([...times(18, biome).flat(), "Found 18 errors."], { exitCode: 1 });
-  assert.equal(linted.match(/js:3:9.*\n\n {2}✖ Using/g).length, linted.match(/✖/g).length);
+  for (const n of [1, 2, 3, 4, 5]) assert.ok(linted.includes(biome(n).slice(0, 3).join("\n")), linted);
   assert.match(linted, /\[\d+ more like it\]/);
 });
 

@@ -19,12 +19,14 @@ test("catching up takes in what was written while slow drawing kept the pty from
   const exited = new Promise((resolve) => (onExit = resolve));
   const launch = { file: "sh", args, cwd: dir, env, cols: 200, rows: 100 };
   const terminal = new Terminal({
+    command: "sh",
     launch,
     ringBytes: 1 << 20,
     probe: false,
     events: new EventStream(SYSTEM_CLOCK),
     onExit,
   });
+  t.after(() => terminal.pty.close());
   while (!terminal.output.behind) await nextTurn();
   // Nothing is read or drawn while this runs.
   execFileSync("sh", ["-c", ": >go; cat done"], { cwd: dir });
@@ -33,6 +35,5 @@ test("catching up takes in what was written while slow drawing kept the pty from
   const log = logOf(terminal.output);
   terminal.write("\r");
   await exited;
-  terminal.pty.close();
   assert.match(log, /the end/);
 });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
@@ -107,6 +107,10 @@ describe("watchers", { concurrency: 4 }, () => {
     const reply = await start("printf cart >request; cat response", { id: "app", then: [{ data: "p asked\r" }] });
     assert.ok(reply.startsWith("[t1 running]\n"), reply);
     assert.ok(reply.endsWith(`(Pdb)\n[app ${WAITING}]\n'cart'\n[${WAITING}]`), reply);
+
+    // A shell that comes back to its prompt holds nothing up.
+    await start("bash --norc", { name: "sh", data: `${gate("go")}\r`, timeout: 0 });
+    assert.match(await start("touch go; sleep 1", { id: "sh", timeout: 2 }), /^\[t2 exit 0\]/);
   });
 
   test("a closing line in any words is known once the watcher has rested on it", needs("python3"), async (t) => {
@@ -223,6 +227,13 @@ describe("watchers", { concurrency: 4 }, () => {
     write("source", "c");
     const reply = await call({ action: "stream", id: "t1", until: "result", lines: 2, ...patient });
     assert.match(reply, /^result c\n.*\n\[matched, watching\]$/);
+
+    // Nor by an unread one, once another has run.
+    write("source", "good");
+    await eventually("that run is over", async () => /good\nWatching/.test(await call({ action: "stdout", id: "t1" })));
+    write("source", "bad");
+    const later = await call({ action: "stream", id: "t1", until: "good", ...patient });
+    assert.match(later, /result bad\n.*\n\[quiet, watching, no match\]$/);
   });
 
   test("a program's report of work outweighs its closing line", async (t) => {

@@ -52,11 +52,6 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     unsearched ||= waited.missed?.unsearched === true;
     return { session, ...waited };
   };
-  // An end that has been mentioned is no reason to reply, but a match in the last words is.
-  for (const session of request.until === undefined ? [] : unread().filter(isOver)) {
-    const waited = await waitOn(session)(context.signal);
-    if (!waited.missed) return { ...(await answer(session, waited, read, context)), show: "id" };
-  }
   if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
   const stopSearches = sessions.map((session) => read.prepare?.(session));
   try {
@@ -65,16 +60,24 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   } finally {
     for (const stop of stopSearches) stop?.();
   }
-  const named = unread().map(({ id }) => id);
-  if (named.length > MOST_NAMED) named.splice(MOST_NAMED, named.length, `+${named.length - MOST_NAMED}`);
+  // The last words of one whose end is known may be out of date, and end no wait. But they are no `no match` either.
+  const matching: Session[] = [];
+  for (const session of request.until === undefined ? [] : unread().filter(isOver))
+    if (!(await waitOn(session)(context.signal)).missed) matching.push(session);
+  const nothing = request.until === undefined ? "none finished" : noMatchText(unsearched);
   const notes = [
-    request.until === undefined ? "none finished" : noMatchText(unsearched),
-    ...(named.length > 0 ? [`unread: ${named.join(" ")}`] : []),
+    matching.length > 0 ? `a match only in ended ${namesOf(matching)}` : nothing,
+    ...(unread().length > 0 ? [`unread: ${namesOf(unread())}`] : []),
   ];
   if (request.grep !== undefined && request.until === undefined)
     return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
+}
+
+function namesOf(sessions: Session[]): string {
+  const more = sessions.length > MOST_NAMED ? [`+${sessions.length - MOST_NAMED}`] : [];
+  return [...sessions.slice(0, MOST_NAMED).map(({ id }) => id), ...more].join(" ");
 }
 
 async function searchAll(request: Stream, pattern: Pattern, context: Context): Promise<Result> {
