@@ -19,6 +19,8 @@ export interface Repaint {
 }
 
 const MARK_BYTES = 30;
+/** Rows with words. Where only borders and a title have moved, it is another dialog, which a scroll would make hard to read. */
+const FEWEST_MOVED = 2;
 
 export function repaint(
   { screen, before, from, last }: Extract<Part, { kind: "repaint" }>,
@@ -94,6 +96,8 @@ function likelyScrolls(old: string[], rows: string[]): Scroll[] {
   });
   const [by] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
   if (by === undefined) return [];
+  const moved = rows.filter((text, y) => /[\p{L}\d]/u.test(text) && text !== old[y] && text === old[y + by]);
+  if (moved.length < FEWEST_MOVED) return [];
   const explained = rows.flatMap((text, y) => (text && text !== old[y] && text === old[y + by] ? [y, y + by] : []));
   return [
     { top: 0, bottom: rows.length - 1, by },

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { runOf, sliceRuns } from "../../src/protocol/runs.ts";
+import { diff } from "../../src/reply/diff.ts";
 import { render } from "../../src/reply/render.ts";
 import { rowText } from "../../src/reply/rows.ts";
 
@@ -132,6 +133,12 @@ test("a diff applied to the previous screen gives the current one", () => {
     forms.add(/scrolled/.test(body) ? "scroll" : /^(\d+\|.*\n?)*$/.test(body) ? "rows" : "whole");
   });
   assert.equal(forms.size, 3);
+});
+
+test("another dialog in the same frame is not told as a scroll", () => {
+  const dialog = (text) => ["Settings of the outgoing mail relay", "-".repeat(40), text, "=".repeat(40)];
+  const lines = diff([...dialog("Host"), "", ""], ["", "", ...dialog("Port")]);
+  assert.deepEqual(lines, ["1|", "2|", ...dialog("Port").map((text, n) => `${n + 3}|${text}`)]);
 });
 
 test("compaction never touches a letter or a digit", () => {
