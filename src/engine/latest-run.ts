@@ -26,6 +26,12 @@ export class LatestRun {
     this.#calledAt = session.events.now();
   }
 
+  /** A run has begun since an edit that the run which matched lacks. */
+  get followsEdit(): boolean {
+    const { beganAt = 0 } = this.#session.terminal.state.runs;
+    return beganAt > (this.#match?.lacksEditAt ?? Number.POSITIVE_INFINITY);
+  }
+
   /** `goal`, but not while a run may be about to begin. */
   holds(goal: Goal): Goal {
     const { state } = this.#session.terminal;
@@ -53,7 +59,7 @@ export class LatestRun {
     if (!this.#last) return [];
     const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
     edits.learn(this.#last.look, this.#last.at);
-    if (!missed) return [];
+    if (!missed || missed.served) return [];
     const path = quote(missed.path, PATH_CHARS);
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
@@ -67,7 +73,7 @@ export class LatestRun {
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
     if (lacksEditAt === undefined) return false;
-    return (terminal.state.runs.beganAt ?? 0) > lacksEditAt || at < this.#match.at + LATE_RUN_MS;
+    return this.followsEdit || at < this.#match.at + LATE_RUN_MS;
   }
 
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */

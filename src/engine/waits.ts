@@ -81,7 +81,7 @@ export async function waitAsAsked(
   const timeoutMs = secondsOf(asked) * 1000;
   const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined);
   const goals = [
-    latest.holds(goalOf(session, asked, position, until)),
+    latest.holds(goalOf(session, asked, position, until, latest)),
     stopsShort(asked),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
@@ -117,7 +117,13 @@ function stopsShort({ typed }: Waiting): Goal {
   return (now) => (typed?.stopped && now.calmMs >= CALM.ignoredKey ? { state: stateOf(now) } : undefined);
 }
 
-function goalOf(session: Session, asked: Waiting, position: ReadPosition, until: Until | undefined): Goal {
+function goalOf(
+  session: Session,
+  asked: Waiting,
+  position: ReadPosition,
+  until: Until | undefined,
+  latest: LatestRun,
+): Goal {
   const { state } = session.terminal;
   if (asked.still !== undefined) return staysStill(state, asked.still * 1000);
   if (asked.exit) return () => undefined;
@@ -127,7 +133,7 @@ function goalOf(session: Session, asked: Waiting, position: ReadPosition, until:
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, () => (ofLog ? until.matchesLatestRun() : until.matches(false)));
+    const match = matches(state, () => (ofLog ? until.matchesLatestRun(latest.followsEdit) : until.matches(false)));
     return anyOf(ofLog ? matchesLatestRun(state, match, until) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );

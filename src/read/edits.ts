@@ -23,6 +23,8 @@ export interface Look {
 export interface MissedEdit extends Change {
   /** The run was under way, so it may have read the file before the change or after it. */
   during: boolean;
+  /** Requests have been answered since, and no such file has ever set a run off: it may be a template, which needs none. */
+  served?: boolean;
 }
 
 /** A watcher that gives its output a new name each time must not fill the memory. */
@@ -51,11 +53,14 @@ export class Edits {
     const edits = changes.filter((change) => change.at < calledAt && roleOf(change) === "source");
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isEdit = (edit: Change) =>
-      kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > endedAt));
+      kinds.has(kindOf(edit)) || (edits.length === 1 && (kinds.size === 0 || edit.at > outputAt));
     const [last] = [...edits.filter(isEdit), ...(this.#stillMissed ? [this.#stillMissed] : [])]
       .filter((edit) => edit.at > (runs.beganAt ?? endedAt))
       .sort((a, b) => b.at - a.at);
-    return last && { ...last, during: last.at <= endedAt };
+    if (!last) return undefined;
+    const during = last.at <= endedAt;
+    const served = !during && last.at <= outputAt && !kinds.has(kindOf(last));
+    return { ...last, during, ...(served && { served }) };
   }
 
   /** The wait has ended on this look, which was taken `at`. */

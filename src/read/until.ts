@@ -76,11 +76,14 @@ export class Until {
     return this.found;
   }
 
-  /** As `matches`, but of a watcher's output only its latest run counts. */
-  async matchesLatestRun(): Promise<boolean> {
+  /**
+   * As `matches`, but of a watcher's output only its latest run counts. Any log repeats its first words, so it takes a
+   * closing line to tell one run from the last, or else `followsEdit`.
+   */
+  async matchesLatestRun(followsEdit: boolean): Promise<boolean> {
     const found = await this.matches(false);
     const { before } = this.#state.runs;
-    if (!before || before.line + before.seen.length <= this.#from) return found;
+    if (!before || !(before.closed || followsEdit) || before.line + before.seen.length <= this.#from) return found;
     this.#from = before.line + before.seen.length;
     if (!found) return false;
     this.outdated = true;

@@ -22,6 +22,8 @@ export interface Rest {
 export interface LogEnd {
   line: number;
   seen: readonly string[];
+  /** They say that a run is over. */
+  closed: boolean;
 }
 
 export class Runs {

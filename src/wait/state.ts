@@ -113,8 +113,10 @@ export class WaitState {
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
     const long = pausedMs >= CALM.plainPrompt;
-    if (this.mayWatch && (long || replied || this.closingLine.of(rowsOf(output, tail), 0)))
-      this.runs.pausedUntil(at, { line: tail.first, seen: tail.texts });
+    if (this.mayWatch) {
+      const closed = this.closingLine.of(rowsOf(output, tail), 0) === "said";
+      if (long || replied || closed) this.runs.pausedUntil(at, { line: tail.first, seen: tail.texts, closed });
+    }
     if (cursor.before === "" && (long || replied)) {
       const rows = rowsOf(output, tail);
       const blanks = blanksAboveCursor(tail);

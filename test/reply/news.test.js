@@ -126,6 +126,12 @@ test("an error that a count stands for does not fill the reply", () => {
   assert.match(body, /^ERROR pool exhausted conn=3\n\[299 more like it\]$/m);
 });
 
+test("errors that differ only in their cause are not alike", () => {
+  const failure = (n) => [`Error: job ${n} failed`, "    at run (a.js:3:9) {", `  [cause]: Error: no ${word(n)}`, "}"];
+  const log = times(4, (n) => [...failure(n), ...times(200, (row) => `imported row ${row} of 200`)]).flat();
+  assert.equal(bodyFor(log, { exitCode: 1 }).match(/\[cause\]/g).length, 4);
+});
+
 test("valgrind's first finding is not crowded out by its leaks", () => {
   const report = (text, n) => [`==7== ${text}`, `==7==    at 0x${n}: ${word(n)} (v.c:${n})`, "==7=="];
   const leaks = times(90, (n) => report(`${n} bytes in 1 blocks are definitely lost in loss record ${n} of 90`, n));

@@ -1,7 +1,7 @@
 // A watcher between two runs. The real ones, and many more edits, are in bench/watchers.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -234,6 +234,17 @@ describe("watchers", { concurrency: 4 }, () => {
     write("source", "bad");
     const later = await call({ action: "stream", id: "t1", until: "good", ...patient });
     assert.match(later, /result bad\n.*\n\[quiet, watching, no match\]$/);
+  });
+
+  test("a followed log that repeats its first words has no runs, so until finds an earlier line", async (t) => {
+    const { dir, write, start, call } = await connected(t);
+    write("log", "INFO worker up\n");
+    await start("tail -f log # watch", { until: "up", ...patient });
+    for (const text of ["job 7 finished", "idle"]) {
+      appendFileSync(join(dir, "log"), `INFO worker ${text}\n`);
+      await call({ action: "stdout", id: "t1", until: text, ...patient });
+    }
+    assert.match(statusOf(await call({ action: "stream", id: "t1", until: "job 7", timeout: 9 })), /^\[matched/);
   });
 
   test("a program's report of work outweighs its closing line", async (t) => {

@@ -9,6 +9,7 @@ const EXPLAINS =
   /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(> )?(\d+ *)?[|│]( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== /;
 const LEADS_UP =
   /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
+export const CAUSE = /^\s*(Caused by|\[cause\])/;
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */

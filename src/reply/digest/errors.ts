@@ -1,6 +1,7 @@
 // Puts errors into an excerpt, each with as much of its explanation as there is room for.
 
 import { sizeOf } from "../lines.ts";
+import { CAUSE } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, namingLine } from "./group.ts";
@@ -49,7 +50,7 @@ function explanations({ line, first, last }: Trouble, naming: number, index: Lin
   const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);
   const internal = runtimeFrames(span(line + 2, last).flatMap((n) => index.at(n) ?? []));
   const below = span(line, last).filter((n) => !internal.has(n));
-  const causes = matching(below, /^\s*(Caused by|\[cause\])/);
+  const causes = matching(below, CAUSE);
   const ends = below.filter(
     (n) =>
       n <= line + EXPLANATION.head ||

@@ -2,7 +2,8 @@
 
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
-import { BEGINS_WITH_PLACE } from "./context.ts";
+import { BEGINS_WITH_PLACE, CAUSE } from "./context.ts";
+import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -34,7 +35,10 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const placed = PLACE.test(report);
     // Two tests that fail in the same words are told apart by their headings.
     const heading = trouble.first < line && !placed ? textOf(trouble.first) : "";
-    const key = (placed ? report : heading + report + detail).replace(NUMBER, "0");
+    const causes = span(line + 2, last)
+      .map(textOf)
+      .filter((text) => CAUSE.test(text));
+    const key = ((placed ? report : heading + report + detail) + causes.join()).replace(NUMBER, "0");
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
     // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
@@ -51,6 +55,18 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     if (isNew) group.places.add(place);
   }
   return [...groups.values()];
+}
+
+/** The repeats whose whole report is that of a shown error, apart from its numbers. */
+export function exactRepeats(groups: Alike[], index: LineIndex): Trouble[] {
+  const wordingOf = ({ line, last }: Trouble) =>
+    span(line, last)
+      .map((n) => index.head(n).slice(0, COMPARED_CHARS).replace(NUMBER, "0"))
+      .join("\n");
+  return groups.flatMap(({ shown, repeats }) => {
+    const wordings = new Set(shown.map(wordingOf));
+    return repeats.filter((repeat) => wordings.has(wordingOf(repeat)));
+  });
 }
 
 /** What a compiler says, without the place and the names that it quotes. */

@@ -11,7 +11,7 @@ import type { Occasion } from "./digest.ts";
 import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
-import { type Alike, bareMessage, groupAlike } from "./group.ts";
+import { type Alike, bareMessage, exactRepeats, groupAlike } from "./group.ts";
 import { examplesOf, interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
@@ -85,10 +85,7 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   if (paged) showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (paged) showFirstPage(reading, excerpt);
   else if (isLog && (troubled || (condense && !warns)))
-    surroundings.fillTo(
-      FAILURE.tokens,
-      groups.flatMap(({ repeats }) => repeats),
-    );
+    surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   return excerpt;
 }
 
