@@ -142,12 +142,14 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
     const main = tid === pid;
     const { line, text } = threadOf(pid, tid);
     states += text;
-    if (line === undefined ? state === "R" || !statOf(pid) : /^(running|-1)/.test(line)) {
+    const runs = line === undefined ? state === "R" || !statOf(pid) : /^(running|-1)/.test(line);
+    const blocked = line === undefined || runs ? undefined : decodeSyscall(line, process.arch, inspector);
+    // A sleep's length is read from the thread's stack, which holds something else once it has woken.
+    if (runs || (blocked?.on === "sleep" && threadOf(pid, tid).text !== text)) {
       job.busy = working = true;
       mainWorks ||= main;
       continue;
     }
-    const blocked = line === undefined ? undefined : decodeSyscall(line, process.arch, inspector);
     if (!blocked) {
       closed = true;
       job.othersIdle = false;
