@@ -168,7 +168,11 @@ describe("watchers", { concurrency: 4 }, () => {
       /result d\n.*\n\[matched, watching, "b.src" changed during this run/,
     );
     write("app/notes.md", "");
-    assert.equal(await look({ timeout: 0.5 }), '[quiet, watching, no run since "notes.md" changed]');
+    // The timeout may find it awake for a poll.
+    let idle;
+    do idle = await look({ timeout: 0.5 });
+    while (idle === "[running]");
+    assert.equal(idle, '[quiet, watching, no run since "notes.md" changed]');
     await edit("e");
     assert.match(await look(), /result e\n.*\n\[quiet, watching\]$/);
   });
@@ -219,10 +223,12 @@ describe("watchers", { concurrency: 4 }, () => {
 
   test("until is not ended by a run that lacks an edit, where another follows", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t);
+    const shows = (pattern) =>
+      eventually(pattern, async () => pattern.test(await call({ action: "stdout", id: "t1" })));
     write("source", "a");
     await start(`python3 ${write("watch.py", polling("Watching 12 files for changes"))}`, patient);
     write("source", "b");
-    await call({ action: "stream", id: "t1", until: "checking", ...patient });
+    await shows(/changes\nchecking/);
     await sleep(FILE_CLOCK_MS);
     write("source", "c");
     const reply = await call({ action: "stream", id: "t1", until: "result", lines: 2, ...patient });
@@ -230,7 +236,7 @@ describe("watchers", { concurrency: 4 }, () => {
 
     // Nor by an unread one, once another has run.
     write("source", "good");
-    await eventually("that run is over", async () => /good\nWatching/.test(await call({ action: "stdout", id: "t1" })));
+    await shows(/good\nWatching/);
     write("source", "bad");
     const later = await call({ action: "stream", id: "t1", until: "good", ...patient });
     assert.match(later, /result bad\n.*\n\[quiet, watching, no match\]$/);
