@@ -169,9 +169,7 @@ describe("watchers", { concurrency: 4 }, () => {
     );
     write("app/notes.md", "");
     // The timeout may find it awake for a poll.
-    let idle;
-    do idle = await look({ timeout: 0.5 });
-    while (idle === "[running]");
+    const idle = await eventually("it is idle", async () => (await look({ timeout: 0.5 })).replace("[running]", ""));
     assert.equal(idle, '[quiet, watching, no run since "notes.md" changed]');
     await edit("e");
     assert.match(await look(), /result e\n.*\n\[quiet, watching\]$/);
