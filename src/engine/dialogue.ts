@@ -82,9 +82,8 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     const { now } = waited.outcome;
     const question = goesOn() ? await openQuestion(session, now, last) : undefined;
     const choice = question && now.at < deadline ? answers.take(question) : undefined;
-    if (!question?.worded && !choice) return { waited, answered };
-    if (!question || !choice)
-      return { waited, answered, open: true, why: question && answers.onlyAbove(question.lead) };
+    if (!question || (!choice && !question.worded)) return { waited, answered };
+    if (!choice) return { waited, answered, open: true, why: answers.onlyAbove(question.lead) };
     if ("doubt" in choice) return { waited, answered, open: true, why: choice.doubt };
     last = question.place;
     // A question may take a single key, and then its Enter would answer the next.

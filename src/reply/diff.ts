@@ -96,9 +96,9 @@ function likelyScrolls(old: string[], rows: string[]): Scroll[] {
   });
   const [by] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
   if (by === undefined) return [];
-  const moved = rows.filter((text, y) => /[\p{L}\d]/u.test(text) && text !== old[y] && text === old[y + by]);
-  if (moved.length < FEWEST_MOVED) return [];
-  const explained = rows.flatMap((text, y) => (text && text !== old[y] && text === old[y + by] ? [y, y + by] : []));
+  const moved = rows.flatMap((text, y) => (text && text !== old[y] && text === old[y + by] ? [{ text, y }] : []));
+  if (moved.filter(({ text }) => /[\p{L}\d]/u.test(text)).length < FEWEST_MOVED) return [];
+  const explained = moved.flatMap(({ y }) => [y, y + by]);
   return [
     { top: 0, bottom: rows.length - 1, by },
     { top: Math.min(...explained), bottom: Math.max(...explained), by },

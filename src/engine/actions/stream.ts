@@ -40,11 +40,8 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   const { client, registry, caller } = context;
   const own = client.operator ? registry.live : sessionsOf(context);
   const isOver = (session: Session) => session.ending !== undefined && knowsEnd(client.reader.positionIn(session));
-  const unread = () =>
-    own
-      .filter(({ ending }) => ending?.state !== "stopped")
-      .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
   const sessions = own.filter((session) => !isOver(session));
+  if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
   const asked = { ...request, isRead: true, oneOfMany: true };
   let unsearched = false;
   const waitOn = (session: Session) => async (signal: AbortSignal) => {
@@ -52,7 +49,6 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     unsearched ||= waited.missed?.unsearched === true;
     return { session, ...waited };
   };
-  if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
   const stopSearches = sessions.map((session) => read.prepare?.(session));
   try {
     const first = await race(sessions.map(waitOn), context.signal);
@@ -60,14 +56,17 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   } finally {
     for (const stop of stopSearches) stop?.();
   }
+  const unread = own
+    .filter(({ ending }) => ending?.state !== "stopped")
+    .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
   // The last words of one whose end is known may be out of date, and end no wait. But they are no `no match` either.
   const matching: Session[] = [];
-  for (const session of request.until === undefined ? [] : unread().filter(isOver))
+  for (const session of request.until === undefined ? [] : unread.filter(isOver))
     if (!(await waitOn(session)(context.signal)).missed) matching.push(session);
   const nothing = request.until === undefined ? "none finished" : noMatchText(unsearched);
   const notes = [
     matching.length > 0 ? `a match only in ended ${namesOf(matching)}` : nothing,
-    ...(unread().length > 0 ? [`unread: ${namesOf(unread())}`] : []),
+    ...(unread.length > 0 ? [`unread: ${namesOf(unread)}`] : []),
   ];
   if (request.grep !== undefined && request.until === undefined)
     return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
