@@ -130,15 +130,15 @@ function goalOf(
   const told = asked.isRead ? position : undefined;
   const failure = commandFails(state, asked.failsAfter ?? position.command);
   const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
+  const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, () => (ofLog ? until.matchesLatestRun(latest.followsEdit) : until.matches(false)));
-    return anyOf(ofLog ? matchesLatestRun(state, match, until) : match, (now, last) =>
+    const match = matches(state, async () => until.matchesAfter(ofLog ? await latest.start() : undefined));
+    return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );
   }
-  const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
   const hasRerun = () => state.mayWatch && state.runs.beganAt !== undefined && state.runs.endedAt === undefined;
   const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);

@@ -6,6 +6,7 @@ import type { Run, Screen } from "../protocol/results.ts";
 import { linesOf, runOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
+import { lineAfter } from "../wait/runs.ts";
 import type { WaitState } from "../wait/state.ts";
 import { type Echo, echoLines } from "./echo.ts";
 import { knownRows } from "./passed-rows.ts";
@@ -51,14 +52,14 @@ export class Until {
     this.#pattern = pattern;
     this.#since = since;
     this.#bookmark = since.bookmark;
-    this.#from = since.bookmark.line + since.bookmark.seen.length;
+    this.#from = lineAfter(since.bookmark);
     this.#oldRows = since.screen?.alternate && !since.anyRow ? since.screen.rows.map(({ text }) => text) : [];
   }
 
   /** Also searches the lines that a full log drops between two looks, until the function that it returns is called. */
   watchDrops(): () => void {
     return this.#output.transcript.onDrop((rough, tidy) => {
-      const from = this.#bookmark.line + this.#bookmark.seen.length;
+      const from = lineAfter(this.#bookmark);
       if (this.#dropMatched || this.#failure || tidy.first + tidy.count <= from) return;
       try {
         if (this.#pattern.ignoresLineEnds && !this.#pattern.test(rough)) return;
@@ -76,15 +77,11 @@ export class Until {
     return this.found;
   }
 
-  /**
-   * As `matches`, but of a watcher's output only its latest run counts. Any log repeats its first words, so it takes a
-   * closing line to tell one run from the last, or else `followsEdit`.
-   */
-  async matchesLatestRun(followsEdit: boolean): Promise<boolean> {
+  /** As `matches`, but only what follows `before` counts, where a watcher's latest run began. */
+  async matchesAfter(before: Bookmark | undefined): Promise<boolean> {
     const found = await this.matches(false);
-    const { before } = this.#state.runs;
-    if (!before || !(before.closed || followsEdit) || before.line + before.seen.length <= this.#from) return found;
-    this.#from = before.line + before.seen.length;
+    if (!before || lineAfter(before) <= this.#from) return found;
+    this.#from = lineAfter(before);
     if (!found) return false;
     this.outdated = true;
     this.found = this.#dropMatched = false;
@@ -123,7 +120,7 @@ export class Until {
 
   #inDropped(): boolean {
     const { transcript } = this.#output;
-    const from = this.#bookmark.line + this.#bookmark.seen.length;
+    const from = lineAfter(this.#bookmark);
     if (from >= transcript.first) return false;
     this.skipped = true;
     return this.#inLost(transcript.excerpts(from));

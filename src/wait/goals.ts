@@ -75,18 +75,22 @@ export function matches({ output }: WaitState, found: () => Promise<boolean>): G
 
 /**
  * For a read: `match`, unless the text was a watcher's from before the call. An edit may have set a later run off since, so
- * then the wait goes on until the watcher rests, and ends there whether or not its latest run matches.
+ * then the wait goes on until the watcher rests, and ends there whether or not its latest run matches. A server may never
+ * rest, so with a match it is enough that it `serves`.
  */
-export function matchesLatestRun(state: WaitState, match: Goal, until: { found: boolean; outdated: boolean }): Goal {
+export function matchesLatestRun(
+  state: WaitState,
+  until: { found: boolean; outdated: boolean },
+  { match, serves }: { match: Goal; serves: Goal },
+): Goal {
   const rests = finishesRun({ state: "running", offset: 0, waitedTo: 0, ports: [] });
   let isOld: boolean | undefined;
   return async (now, last) => {
     const reached = await match(now, last);
     isOld ??= (until.found || until.outdated) && state.watches;
-    // A server that reloads may never rest, so there a match in the latest run is enough.
     const awaitsRest = isOld || (until.outdated && (!reached || state.closingLine.known));
     if (last || now.verdict === "ready" || !awaitsRest) return reached;
-    const rested = await rests(now, last);
+    const rested = (await rests(now, last)) ?? (reached && (await serves(now, last)));
     return rested && until.found ? { state: "matched" } : rested;
   };
 }

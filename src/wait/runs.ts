@@ -1,10 +1,11 @@
 // When a watcher's runs began, as far as its output shows.
 
 import { stripVTControlCharacters } from "node:util";
-import { logsRequest, withoutTimes } from "./wording.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
+import { logsRequest, saysRestarting, withoutTimes } from "./wording.ts";
 
 /** More runs than come between two looks. */
-const KEPT_RESTS = 16;
+const KEPT = 16;
 /** A run's first line comes at the start of a piece of output, or behind the end of the last run. */
 const SEARCHED_CHARS = 2000;
 /** A run may clear the screen a moment before its first words. */
@@ -26,8 +27,15 @@ export interface LogEnd {
   closed: boolean;
 }
 
+/** Output that announces a new run, as `Restarting` does, and the end of the log before it. */
+export interface Restart {
+  at: number;
+  before: LogEnd;
+}
+
 export class Runs {
   readonly rests: Rest[] = [];
+  readonly restarts: Restart[] = [];
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
   /** The end of the log as it was before that run, where a pause came before it. */
@@ -47,6 +55,13 @@ export class Runs {
     this.#pause = { end, at };
   }
 
+  /** `text` has ended a pause. A server closes no run, so its restarts are all that divides its log. */
+  seeRestart(text: string, at: number, { first, texts }: Tail): void {
+    if (!firstLines(text).some((line) => saysRestarting(line) && !logsRequest(line))) return;
+    if (this.restarts.push({ at, before: { line: first, seen: texts, closed: false } }) > KEPT) this.restarts.shift();
+    if (this.beganAt !== undefined) this.beganAt = at;
+  }
+
   /** When the last run ended, if nothing but a server's requests has come since. */
   get endedAt(): number | undefined {
     return this.#restsSince;
@@ -59,7 +74,7 @@ export class Runs {
 
   see(text: string, at: number): void {
     if (this.#restsSince === undefined || ONLY_MODES.test(text) || onlyRequests(text)) return;
-    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
+    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT) this.rests.shift();
     this.#begin(at);
     this.#opening = this.#restsSince = undefined;
   }
@@ -78,6 +93,10 @@ export class Runs {
     this.beganAt = at;
     if (this.#pause && at - this.#pause.at < OPENING_MS) this.before = this.#pause.end;
   }
+}
+
+export function lineAfter({ line, seen }: Pick<LogEnd, "line" | "seen">): number {
+  return line + seen.length;
 }
 
 function firstLines(text: string): string[] {

@@ -82,7 +82,7 @@ export class WaitState {
   /** Returns the shell command that this event completes. */
   apply(event: SessionEvent): ShellCommand | undefined {
     if (event.type === "mark") return this.#marked(event);
-    if (event.type === "output") this.#beforeOutput(event.at);
+    if (event.type === "output") this.#beforeOutput(event);
     else if (event.type === "input") this.#typed(event);
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
@@ -96,7 +96,7 @@ export class WaitState {
   }
 
   /** A pause that output ends by itself tells what the picture before it was. */
-  #beforeOutput(at: number): void {
+  #beforeOutput({ text, at }: EventOf<"output">): void {
     const { output } = this;
     const pausedMs = at - this.outputAt;
     const unasked = this.responded && this.activeAt === this.outputAt;
@@ -112,6 +112,7 @@ export class WaitState {
     const { cursor } = tail;
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
+    this.runs.seeRestart(text, at, tail);
     const long = pausedMs >= CALM.plainPrompt;
     if (this.mayWatch) {
       const closed = this.closingLine.of(rowsOf(output, tail), 0) === "said";

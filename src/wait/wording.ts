@@ -24,6 +24,9 @@ const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
   /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)|(\w+ )?files? to change)|^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
+/** How watchers open one. */
+const RESTARTING =
+  /\bre-?(start|load|build|compil|runn)ing\b|\bchanges? detected\b|\bdetected (a |file )?changes?\b|\bhas changed\W*$|^\[Running\b/i;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
@@ -50,6 +53,7 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);
+export const saysRestarting = testOfEnd(RESTARTING);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
 
 /** Without clock times and durations, which differ from run to run. */

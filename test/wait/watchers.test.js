@@ -240,11 +240,31 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(later, /result bad\n.*\n\[quiet, watching, no match\]$/);
   });
 
-  test("a followed log that repeats its first words has no runs, so until finds an earlier line", async (t) => {
+  test("until counts only a server's last restart, though no line closes the one before", async (t) => {
+    const { dir, write, call } = await connected(t);
+    const script = `
+      const load = (text = fs.readFileSync("a.src", "utf8")) => console.log(text === "bad" ? "crashed\\nWaiting for changes" : "up " + text);
+      let timer;
+      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(() => (console.log("Reloading"), load()), 100)));
+      http.createServer().listen(0, "127.0.0.1", () => load());`;
+    const twoEdits = async (first, last) => {
+      write("app/a.src", first);
+      await call({ action: "stdout", id: "t1", until: `up ${first}`, ...patient });
+      await sleep(FILE_CLOCK_MS);
+      write("app/a.src", last);
+      return call({ action: "stream", id: "t1", until: "up", ...patient });
+    };
+    write("app/a.src", "a");
+    await call({ action: "start", args: [process.execPath, "-e", script], cwd: join(dir, "app"), ...patient });
+    assert.match(await twoEdits("b", "bad"), /\ncrashed\n.*\n\[quiet, watching, no match\]$/);
+    assert.match(await twoEdits("c", "d"), /\nup d\n\[matched/);
+  });
+
+  test("a followed log that repeats its first words, or speaks of a restart, has no runs, so until finds an earlier line", async (t) => {
     const { dir, write, start, call } = await connected(t);
     write("log", "INFO worker up\n");
     await start("tail -f log # watch", { until: "up", ...patient });
-    for (const text of ["job 7 finished", "idle"]) {
+    for (const text of ["job 7 finished", "restarting"]) {
       appendFileSync(join(dir, "log"), `INFO worker ${text}\n`);
       await call({ action: "stdout", id: "t1", until: text, ...patient });
     }
