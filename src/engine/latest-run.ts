@@ -7,7 +7,7 @@ import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
-import { type LogEnd, lineAfter, type Restart } from "../wait/runs.ts";
+import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { EDIT_MS, LATE_RUN_MS } from "../wait/timings.ts";
 
 const PATH_CHARS = 80;
@@ -17,30 +17,28 @@ export class LatestRun {
   readonly #session: Session;
   readonly #isRead: boolean;
   readonly #calledAt: number;
-  #start: LogEnd | undefined;
-  /** When `until` matched in what follows `#start`, and the time of an edit that its run lacked. */
+  /** The first line that `until` looks at. */
+  readonly #firstLine: number;
+  #divide: LogEnd | undefined;
+  /** When `until` matched, and the time of an edit that its run lacked. */
   #match: { at: number; lacksEditAt: number | undefined } | undefined;
-  /** The last restart that has been compared with the files' times, and where the last edit's began. */
-  #restarts: { latest: Restart; afterEdit: LogEnd | undefined } | undefined;
   #last: { look: Look; at: number } | undefined;
 
-  constructor(session: Session, isRead: boolean) {
+  constructor(session: Session, isRead: boolean, firstLine: number) {
+    this.#firstLine = firstLine;
     this.#session = session;
     this.#isRead = isRead;
     this.#calledAt = session.events.now();
   }
 
-  /**
-   * The end of the log before the latest run. Any log repeats its first words, and may speak of a restart, so it takes a
-   * closing line or an edit to set a run apart.
-   */
-  async start(): Promise<LogEnd | undefined> {
-    const restart = await this.#restartAfterEdit();
-    const { before } = this.#session.terminal.state.runs;
-    const marked = before?.closed || this.#followsEdit ? before : undefined;
-    const start = restart && (!marked || lineAfter(restart) > lineAfter(marked)) ? restart : marked;
-    if (start && start !== this.#start) [this.#start, this.#match] = [start, undefined];
-    return start;
+  /** The end of the log before the latest run. Any log repeats its first words, so it takes a watcher's word or an edit to set a run apart. */
+  start(): LogEnd | undefined {
+    const { before, divide } = this.#session.terminal.state.runs;
+    const isNew = divide !== undefined && divide !== this.#divide;
+    this.#divide = divide;
+    // What matched is void, and so is what it lacked.
+    if (isNew) this.#match = undefined;
+    return this.#followsEdit ? before : divide;
   }
 
   /** `goal`, but not while a run may be about to begin. */
@@ -81,7 +79,9 @@ export class LatestRun {
   async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
     const { edits, terminal } = this.#session;
     const { mayWatch, runs } = terminal.state;
-    if (!(mayWatch || runs.restarts.length > 0) || verdict === "ready") return false;
+    if (!(mayWatch || runs.announcedBy) || verdict === "ready") return false;
+    // The files' times show no deletion, so a whole run that is unread gets the time that any edit does.
+    if (runs.divide && lineAfter(runs.divide) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
     if (lacksEditAt === undefined) return false;
@@ -92,15 +92,6 @@ export class LatestRun {
   get #followsEdit(): boolean {
     const { beganAt = 0 } = this.#session.terminal.state.runs;
     return beganAt > (this.#match?.lacksEditAt ?? Number.POSITIVE_INFINITY);
-  }
-
-  async #restartAfterEdit(): Promise<LogEnd | undefined> {
-    const { restarts } = this.#session.terminal.state.runs;
-    const latest = restarts.at(-1);
-    if (!latest || latest === this.#restarts?.latest) return this.#restarts?.afterEdit;
-    const afterEdit = this.#session.edits.lastRestart(await this.#look())?.before;
-    this.#restarts = { latest, afterEdit };
-    return afterEdit;
   }
 
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */

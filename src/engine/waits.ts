@@ -21,6 +21,7 @@ import {
   wantsInput,
 } from "../wait/goals.ts";
 import { isWaiting } from "../wait/observation.ts";
+import { lineAfter } from "../wait/runs.ts";
 import { CALM } from "../wait/timings.ts";
 import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
@@ -79,7 +80,7 @@ export async function waitAsAsked(
   };
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
-  const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined);
+  const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined, lineAfter(since.bookmark));
   const goals = [
     latest.holds(goalOf(session, asked, position, until, latest)),
     stopsShort(asked),
@@ -95,6 +96,7 @@ export async function waitAsAsked(
   const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };
   if (ended) return { outcome, missed, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
+  if (missed && until?.outdated) notes.unshift("only an earlier run matches");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
   return { outcome, missed, given, ports, notes };
@@ -134,7 +136,7 @@ function goalOf(
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, async () => until.matchesAfter(ofLog ? await latest.start() : undefined));
+    const match = matches(state, () => until.matchesAfter(ofLog ? latest.start() : undefined));
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );

@@ -27,7 +27,8 @@ export async function changedFiles(folder: string, since: number): Promise<Chang
   let left = MOST.entries;
 
   async function check(path: string): Promise<void> {
-    const { mtimeMs: changedAt = 0, birthtimeMs: madeAt = 0 } =
+    // A file that is moved or copied into place can keep its `mtime`.
+    const { ctimeMs: changedAt = 0, birthtimeMs: madeAt = 0 } =
       (await lstat(join(folder, path)).catch(() => undefined)) ?? {};
     if (changedAt > since && changedAt <= Date.now() + 1) changed.push({ path, changedAt, madeAt });
   }

@@ -2,7 +2,7 @@
 // change that comes during a run. Times are on the session's clock.
 
 import { extname, sep } from "node:path";
-import type { Restart, Runs } from "../wait/runs.ts";
+import type { Runs } from "../wait/runs.ts";
 import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
 
 export interface Change {
@@ -14,7 +14,7 @@ export interface Change {
 /** What there is to go by when a wait is about to end. */
 export interface Look {
   changes: Change[];
-  runs: Pick<Runs, "rests" | "restarts" | "beganAt" | "endedAt">;
+  runs: Pick<Runs, "rests" | "beganAt" | "endedAt">;
   /** The last output, and the start of the wait. */
   outputAt: number;
   calledAt: number;
@@ -61,15 +61,6 @@ export class Edits {
     const during = last.at <= endedAt;
     const served = !during && last.at <= outputAt && !kinds.has(kindOf(last));
     return { ...last, during, ...(served && { served }) };
-  }
-
-  /** Of the restarts that each came first after an edit, the last. */
-  lastRestart({ changes, runs: { restarts } }: Look): Restart | undefined {
-    const edits = changes.filter(({ path }) => this.#roles.get(path) !== "output");
-    return restarts.findLast(({ at }, n) => {
-      const from = Math.max(at - LATE_RUN_MS, restarts[n - 1]?.at ?? 0);
-      return edits.some((edit) => edit.at > from && edit.at <= at);
-    });
   }
 
   /** The wait has ended on this look, which was taken `at`. */

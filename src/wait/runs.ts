@@ -1,11 +1,11 @@
 // When a watcher's runs began, as far as its output shows.
 
 import { stripVTControlCharacters } from "node:util";
-import type { Tail } from "../terminal/log/transcript.ts";
-import { logsRequest, saysRestarting, withoutTimes } from "./wording.ts";
+import { LATE_RUN_MS } from "./timings.ts";
+import { announcementOf, firstWords, logsRequest } from "./wording.ts";
 
 /** More runs than come between two looks. */
-const KEPT = 16;
+const KEPT_RESTS = 16;
 /** A run's first line comes at the start of a piece of output, or behind the end of the last run. */
 const SEARCHED_CHARS = 2000;
 /** A run may clear the screen a moment before its first words. */
@@ -23,43 +23,55 @@ export interface Rest {
 export interface LogEnd {
   line: number;
   seen: readonly string[];
-  /** They say that a run is over. */
-  closed: boolean;
 }
 
-/** Output that announces a new run, as `Restarting` does, and the end of the log before it. */
-export interface Restart {
-  at: number;
-  before: LogEnd;
+/** A silence, and the end of the log during it. */
+export interface Pause extends Rest {
+  end: LogEnd;
+  /** That end says that a run is over. */
+  closed?: boolean;
 }
 
 export class Runs {
   readonly rests: Rest[] = [];
-  readonly restarts: Restart[] = [];
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
   /** The end of the log as it was before that run, where a pause came before it. */
   before: LogEnd | undefined;
+  /** The same for the last run that the watcher's own words set apart: a closing line before it, or its announcement. */
+  divide: LogEnd | undefined;
+  /** The words that announced a run last. */
+  announcedBy: string | undefined;
+  /** No other watcher has followed that run yet. */
+  #mayLead = false;
   /** The first words after the last rest, once there have been any. */
   #opening: string | undefined;
   #restsSince: number | undefined;
-  /** The last pause after which a run may have begun, and the time of the output that ended it. */
-  #pause: { end: LogEnd; at: number } | undefined;
+  /** The last pause after which a run may have begun. */
+  #pause: Pause | undefined;
 
   /** The next output that shows begins a run. */
   restsSince(at: number): void {
     this.#restsSince ??= at;
   }
 
-  pausedUntil(at: number, end: LogEnd): void {
-    this.#pause = { end, at };
+  paused(pause: Pause): void {
+    this.#pause = pause;
   }
 
-  /** `text` has ended a pause. A server closes no run, so its restarts are all that divides its log. */
-  seeRestart(text: string, at: number, { first, texts }: Tail): void {
-    if (!firstLines(text).some((line) => saysRestarting(line) && !logsRequest(line))) return;
-    if (this.restarts.push({ at, before: { line: first, seen: texts, closed: false } }) > KEPT) this.restarts.shift();
-    if (this.beganAt !== undefined) this.beganAt = at;
+  /** `text` has ended a pause. A server closes no run, so the announcements of its restarts are all that divides its log. */
+  seeAnnouncement(text: string, { from, to, end }: Pause, mayWatch: boolean): void {
+    const [said] = firstLines(text).flatMap((line) => (logsRequest(line) ? [] : (announcementOf(line) ?? [])));
+    if (!said) return;
+    const isAgain = said.words === this.announcedBy;
+    const opens = said.counts !== "opening" || isAgain || this.#restsSince !== undefined;
+    if (said.counts !== "anywhere" && !(mayWatch && opens)) return;
+    if (this.beganAt !== undefined) this.beganAt = to;
+    // One watcher's run sets off another's, as when a compiler's output restarts a server. To a reader they are one.
+    const follows = this.#mayLead && !isAgain && to - from < LATE_RUN_MS;
+    this.#mayLead = !follows;
+    if (follows) this.#pause = undefined;
+    else [this.divide, this.announcedBy] = [end, said.words];
   }
 
   /** When the last run ended, if nothing but a server's requests has come since. */
@@ -74,7 +86,7 @@ export class Runs {
 
   see(text: string, at: number): void {
     if (this.#restsSince === undefined || ONLY_MODES.test(text) || onlyRequests(text)) return;
-    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT) this.rests.shift();
+    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
     this.#begin(at);
     this.#opening = this.#restsSince = undefined;
   }
@@ -91,12 +103,10 @@ export class Runs {
 
   #begin(at: number): void {
     this.beganAt = at;
-    if (this.#pause && at - this.#pause.at < OPENING_MS) this.before = this.#pause.end;
+    if (!this.#pause || at - this.#pause.to >= OPENING_MS) return;
+    this.before = this.#pause.end;
+    if (this.#pause.closed) this.divide = this.before;
   }
-}
-
-export function lineAfter({ line, seen }: Pick<LogEnd, "line" | "seen">): number {
-  return line + seen.length;
 }
 
 function firstLines(text: string): string[] {
@@ -111,7 +121,6 @@ function onlyRequests(text: string): boolean {
   return lines.length > 0 && lines.every(logsRequest);
 }
 
-/** Two words: the rest often names the file. */
-function firstWords(line: string): string {
-  return (withoutTimes(line).match(/\p{L}+/gu) ?? []).slice(0, 2).join(" ");
+export function lineAfter({ line, seen }: Pick<LogEnd, "line" | "seen">): number {
+  return line + seen.length;
 }

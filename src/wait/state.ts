@@ -112,11 +112,11 @@ export class WaitState {
     const { cursor } = tail;
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
-    this.runs.seeRestart(text, at, tail);
     const long = pausedMs >= CALM.plainPrompt;
+    const pause = { from: at - pausedMs, to: at, end: { line: tail.first, seen: tail.texts } };
     if (this.mayWatch) {
       const closed = this.closingLine.of(rowsOf(output, tail), 0) === "said";
-      if (long || replied || closed) this.runs.pausedUntil(at, { line: tail.first, seen: tail.texts, closed });
+      if (long || replied || closed) this.runs.paused({ ...pause, closed });
     }
     if (cursor.before === "" && (long || replied)) {
       const rows = rowsOf(output, tail);
@@ -126,6 +126,7 @@ export class WaitState {
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       this.closingLine.rested(rows, blanks, pausedMs, replied);
     } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rowsOf(output, tail));
+    this.runs.seeAnnouncement(text, pause, this.mayWatch || this.closingLine.known);
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
 

@@ -24,9 +24,11 @@ const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. */
 const WATCHING =
   /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)|(\w+ )?files? to change)|^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
-/** How watchers open one. */
-const RESTARTING =
-  /\bre-?(start|load|build|compil|runn)ing\b|\bchanges? detected\b|\bdetected (a |file )?changes?\b|\bhas changed\W*$|^\[Running\b/i;
+/** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
+const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
+const CHANGE = /\b(change[sd]?|modified)\b/i;
+const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\b(has|file) changed\b|^\[Running\b/i;
+const NODE_RESTARTS = /^Restarting ['"]/;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
@@ -53,8 +55,28 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = testOfEnd(WATCHING);
-export const saysRestarting = testOfEnd(RESTARTING);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
+
+/** `words` tell one watcher's announcements from another's. */
+export interface Announcement {
+  words: string;
+  /** `anywhere`: only a watcher would say it. `opening`: any program might, so it must be a run's first words. */
+  counts: "anywhere" | "from a watcher" | "opening";
+}
+
+/** A line that may announce a watcher's next run. */
+export function announcementOf(line: string): Announcement | undefined {
+  const verb = RESTARTS.exec(line)?.[0].toLowerCase();
+  if (verb && (CHANGE.test(line) || NODE_RESTARTS.test(line))) return { words: verb, counts: "anywhere" };
+  const cause = SEES_CHANGE.exec(line)?.[0].toLowerCase().replace("changes", "change");
+  if (cause) return { words: cause, counts: "from a watcher" };
+  return verb && RESTARTS.test(firstWords(line)) ? { words: verb, counts: "opening" } : undefined;
+}
+
+/** Two words: the rest often names a file. */
+export function firstWords(line: string): string {
+  return (withoutTimes(line).match(/\p{L}+/gu) ?? []).slice(0, 2).join(" ");
+}
 
 /** Without clock times and durations, which differ from run to run. */
 export function withoutTimes(text: string): string {

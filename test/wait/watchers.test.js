@@ -237,7 +237,7 @@ describe("watchers", { concurrency: 4 }, () => {
     await shows(/good\nWatching/);
     write("source", "bad");
     const later = await call({ action: "stream", id: "t1", until: "good", ...patient });
-    assert.match(later, /result bad\n.*\n\[quiet, watching, no match\]$/);
+    assert.match(later, /result bad\n.*\n\[quiet, watching, no match, only an earlier run matches\]$/);
   });
 
   test("until counts only a server's last restart, though no line closes the one before", async (t) => {
@@ -245,7 +245,7 @@ describe("watchers", { concurrency: 4 }, () => {
     const script = `
       const load = (text = fs.readFileSync("a.src", "utf8")) => console.log(text === "bad" ? "crashed\\nWaiting for changes" : "up " + text);
       let timer;
-      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(() => (console.log("Reloading"), load()), 100)));
+      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(() => (console.log("a.src changed, reloading"), load()), 100)));
       http.createServer().listen(0, "127.0.0.1", () => load());`;
     const twoEdits = async (first, last) => {
       write("app/a.src", first);
@@ -256,7 +256,10 @@ describe("watchers", { concurrency: 4 }, () => {
     };
     write("app/a.src", "a");
     await call({ action: "start", args: [process.execPath, "-e", script], cwd: join(dir, "app"), ...patient });
-    assert.match(await twoEdits("b", "bad"), /\ncrashed\n.*\n\[quiet, watching, no match\]$/);
+    assert.match(
+      await twoEdits("b", "bad"),
+      /\ncrashed\n.*\n\[quiet, watching, no match, only an earlier run matches\]$/,
+    );
     assert.match(await twoEdits("c", "d"), /\nup d\n\[matched/);
   });
 
