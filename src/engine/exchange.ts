@@ -43,6 +43,8 @@ export function exchange(
       const dialogue = answers && (await waitAndAnswer(session, asked, answers, context));
       const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
       if (session.personInputs > personInputs) reader.amend(session, { obstacle: "a person typed meanwhile" });
+      // Above the question that is left stand the same words with their answers, so without it the dialogue would look cut off.
+      if (dialogue?.open && dialogue.answered > 0) reader.amend(session, { prompt: undefined });
       // Read.
       const result = await answer(session, waited, read, context, { underWay, causedFrom: input?.typed.echo.line });
       // Lines may still wait for their turn when a cancellation crosses this reply.

@@ -29,6 +29,13 @@ describe("answers", { concurrency: 4 }, () => {
     assert.equal(await type("sh", "sh ask.sh\r", { answers, ...patient }), `${dialogue}\n[ready, answered 3]`);
   });
 
+  test("the question that is left is shown, though its prompt is the last one's", async (t) => {
+    const { start, call } = await connected(t);
+    await start(`for f in a.tmp b.tmp c.db; do echo $f; ${ask("Remove? ", "a")}; done`, patient);
+    const reply = await call({ action: "stdin", id: "t1", answers: { "tmp\\nRemove": "y\r" }, ...patient });
+    assert.ok(reply.endsWith(`b.tmp\nRemove? y\nc.db\nRemove?\n[${WAITING}, answered 2]`), reply);
+  });
+
   test("a shell with no marks is given no answer either", needs("dash"), async (t) => {
     const { start, dir } = await connected(t);
     const reply = await start(`${ask("Go? ", "a")}; exec env -i PS1='$ ' dash`, {
