@@ -1,12 +1,13 @@
 // Keeps a wait from ending on a watcher's run that is older than an edit, and says so where no later run comes.
 
-import { changedFiles } from "../os/changed-files.ts";
+import { changedFiles, touchTimes } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Look } from "../read/edits.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
+import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { EDIT_MS, LATE_RUN_MS } from "../wait/timings.ts";
 
@@ -19,7 +20,9 @@ export class LatestRun {
   readonly #calledAt: number;
   /** The first line that `until` looks at. */
   readonly #firstLine: number;
-  #divide: LogEnd | undefined;
+  #start: LogEnd | undefined;
+  /** The last restart that has been compared with the files' times, and the last that they bore out. */
+  #restarts: { compared: Restart; real: Restart | undefined } | undefined;
   /** When `until` matched, and the time of an edit that its run lacked. */
   #match: { at: number; lacksEditAt: number | undefined } | undefined;
   #last: { look: Look; at: number } | undefined;
@@ -31,14 +34,15 @@ export class LatestRun {
     this.#calledAt = session.events.now();
   }
 
-  /** The end of the log before the latest run. Any log repeats its first words, so it takes a watcher's word or an edit to set a run apart. */
-  start(): LogEnd | undefined {
-    const { before, divide } = this.#session.terminal.state.runs;
-    const isNew = divide !== undefined && divide !== this.#divide;
-    this.#divide = divide;
-    // What matched is void, and so is what it lacked.
-    if (isNew) this.#match = undefined;
-    return this.#followsEdit ? before : divide;
+  /** The end of the log before the latest run. Any log repeats its first words, so it takes a closing line or an edit to set a run apart. */
+  async start(): Promise<LogEnd | undefined> {
+    const restart = await this.#lastRestart();
+    const { before, closed } = this.#session.terminal.state.runs;
+    const start = restart && (!closed || lineAfter(restart) > lineAfter(closed)) ? restart : closed;
+    // What matched before a new start is void, and so is what it lacked.
+    if (start !== this.#start) this.#match = undefined;
+    this.#start = start;
+    return this.#followsEdit ? before : start;
   }
 
   /** `goal`, but not while a run may be about to begin. */
@@ -79,9 +83,11 @@ export class LatestRun {
   async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
     const { edits, terminal } = this.#session;
     const { mayWatch, runs } = terminal.state;
-    if (!(mayWatch || runs.announcedBy) || verdict === "ready") return false;
-    // The files' times show no deletion, so a whole run that is unread gets the time that any edit does.
-    if (runs.divide && lineAfter(runs.divide) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
+    if (verdict === "ready") return false;
+    // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
+    const restart = runs.restarts.all.at(-1);
+    if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
+    if (!mayWatch) return false;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
     if (lacksEditAt === undefined) return false;
@@ -92,6 +98,20 @@ export class LatestRun {
   get #followsEdit(): boolean {
     const { beganAt = 0 } = this.#session.terminal.state.runs;
     return beganAt > (this.#match?.lacksEditAt ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** The end of the log before the last restart that followed a change to the files. */
+  async #lastRestart(): Promise<LogEnd | undefined> {
+    const { cwd, events, terminal } = this.#session;
+    const restarts = [...terminal.state.runs.restarts.all];
+    const compared = restarts.at(-1);
+    if (compared && compared !== this.#restarts?.compared) {
+      const epoch = Date.now() - events.now();
+      const times = (await touchTimes(cwd)).map((time) => time - epoch);
+      const real = restarts.findLast(({ editFrom, at }) => times.some((time) => time > editFrom && time <= at));
+      this.#restarts = { compared, real };
+    }
+    return this.#restarts?.real?.before;
   }
 
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */

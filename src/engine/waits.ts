@@ -136,7 +136,7 @@ function goalOf(
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, () => until.matchesAfter(ofLog ? latest.start() : undefined));
+    const match = matches(state, async () => until.matchesAfter(ofLog ? await latest.start() : undefined));
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );

@@ -1,5 +1,6 @@
 // The files under a folder that have changed lately, as far as a short look at their times finds them.
 
+import type { Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -20,17 +21,26 @@ const NO_SOURCE =
   /^\.|~$|\.(log|pid|db|sqlite3?)(-\w+)?$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
 
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
+  return (await entriesUnder(folder))
+    .filter(({ stats }) => stats.isFile() && stats.mtimeMs > since && stats.mtimeMs <= Date.now() + 1)
+    .map(({ path, stats }) => ({ path, changedAt: stats.mtimeMs, madeAt: stats.birthtimeMs }));
+}
+
+/** When anything was last done to each file and folder. That includes a move or a deletion, but also a mere `chmod`. */
+export async function touchTimes(folder: string): Promise<number[]> {
+  return (await entriesUnder(folder)).map(({ stats }) => stats.ctimeMs);
+}
+
+async function entriesUnder(folder: string): Promise<{ path: string; stats: Stats }[]> {
   // The root is no project's folder, and macOS asks the user before a program may look into some of what a home holds.
   if (folder === dirname(folder) || (folder === homedir() && process.platform === "darwin")) return [];
-  const changed: ChangedFile[] = [];
+  const found: { path: string; stats: Stats }[] = [];
   const folders = [""];
   let left = MOST.entries;
 
   async function check(path: string): Promise<void> {
-    // A file that is moved or copied into place can keep its `mtime`.
-    const { ctimeMs: changedAt = 0, birthtimeMs: madeAt = 0 } =
-      (await lstat(join(folder, path)).catch(() => undefined)) ?? {};
-    if (changedAt > since && changedAt <= Date.now() + 1) changed.push({ path, changedAt, madeAt });
+    const stats = await lstat(join(folder, path)).catch(() => undefined);
+    if (stats) found.push({ path, stats });
   }
   async function walk(): Promise<void> {
     for (const inner of folders) {
@@ -39,7 +49,8 @@ export async function changedFiles(folder: string, since: number): Promise<Chang
       const entries = all.filter(({ name }) => !NO_SOURCE.test(name)).slice(0, Math.max(0, left));
       left -= entries.length;
       folders.push(...entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(inner, name)));
-      await Promise.all(entries.filter((entry) => entry.isFile()).map(({ name }) => check(join(inner, name))));
+      const files = entries.filter((entry) => entry.isFile()).map(({ name }) => join(inner, name));
+      await Promise.all([inner, ...files].map(check));
     }
   }
 
@@ -48,5 +59,5 @@ export async function changedFiles(folder: string, since: number): Promise<Chang
     void walk().then(() => resolve(clearTimeout(timer)));
   });
   left = 0;
-  return [...changed];
+  return [...found];
 }

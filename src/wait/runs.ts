@@ -1,15 +1,14 @@
 // When a watcher's runs began, as far as its output shows.
 
 import { stripVTControlCharacters } from "node:util";
-import { LATE_RUN_MS } from "./timings.ts";
-import { announcementOf, firstWords, logsRequest } from "./wording.ts";
+import { Restarts } from "./restarts.ts";
+import { OPENING_MS } from "./timings.ts";
+import { firstWords, logsRequest } from "./wording.ts";
 
 /** More runs than come between two looks. */
 const KEPT_RESTS = 16;
 /** A run's first line comes at the start of a piece of output, or behind the end of the last run. */
 const SEARCHED_CHARS = 2000;
-/** A run may clear the screen a moment before its first words. */
-const OPENING_MS = 100;
 /** jest ends a last, empty frame some time after its closing line. */
 const ONLY_MODES = /^(\x1b\[\?[\d;]+[hl])+$/;
 
@@ -34,16 +33,13 @@ export interface Pause extends Rest {
 
 export class Runs {
   readonly rests: Rest[] = [];
+  readonly restarts = new Restarts();
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
   /** The end of the log as it was before that run, where a pause came before it. */
   before: LogEnd | undefined;
-  /** The same for the last run that the watcher's own words set apart: a closing line before it, or its announcement. */
-  divide: LogEnd | undefined;
-  /** The words that announced a run last. */
-  announcedBy: string | undefined;
-  /** No other watcher has followed that run yet. */
-  #mayLead = false;
+  /** The same for the last run that came after a closing line. */
+  closed: LogEnd | undefined;
   /** The first words after the last rest, once there have been any. */
   #opening: string | undefined;
   #restsSince: number | undefined;
@@ -59,19 +55,15 @@ export class Runs {
     this.#pause = pause;
   }
 
-  /** `text` has ended a pause. A server closes no run, so the announcements of its restarts are all that divides its log. */
-  seeAnnouncement(text: string, { from, to, end }: Pause, mayWatch: boolean): void {
-    const [said] = firstLines(text).flatMap((line) => (logsRequest(line) ? [] : (announcementOf(line) ?? [])));
-    if (!said) return;
-    const isAgain = said.words === this.announcedBy;
-    const opens = said.counts !== "opening" || isAgain || this.#restsSince !== undefined;
-    if (said.counts !== "anywhere" && !(mayWatch && opens)) return;
-    if (this.beganAt !== undefined) this.beganAt = to;
-    // One watcher's run sets off another's, as when a compiler's output restarts a server. To a reader they are one.
-    const follows = this.#mayLead && !isAgain && to - from < LATE_RUN_MS;
-    this.#mayLead = !follows;
-    if (follows) this.#pause = undefined;
-    else [this.divide, this.announcedBy] = [end, said.words];
+  /** Output is about to end this pause, however short. A first run began with the input. */
+  resumes(pause: Pause, inputAt: number): void {
+    this.restarts.resume({ ...pause, beganAt: this.beganAt ?? inputAt, rested: this.#restsSince !== undefined });
+  }
+
+  seeRestart(text: string, at: number, mayWatch: boolean): void {
+    const seen = this.restarts.looksAt(at) && this.restarts.see(firstLines(text), at, mayWatch);
+    if (seen && this.beganAt !== undefined) this.beganAt = at;
+    if (seen === "follows") this.#pause = undefined;
   }
 
   /** When the last run ended, if nothing but a server's requests has come since. */
@@ -105,7 +97,7 @@ export class Runs {
     this.beganAt = at;
     if (!this.#pause || at - this.#pause.to >= OPENING_MS) return;
     this.before = this.#pause.end;
-    if (this.#pause.closed) this.divide = this.before;
+    if (this.#pause.closed) this.closed = this.before;
   }
 }
 

@@ -82,7 +82,7 @@ export class WaitState {
   /** Returns the shell command that this event completes. */
   apply(event: SessionEvent): ShellCommand | undefined {
     if (event.type === "mark") return this.#marked(event);
-    if (event.type === "output") this.#beforeOutput(event);
+    if (event.type === "output") this.#beforeOutput(event.at);
     else if (event.type === "input") this.#typed(event);
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
@@ -96,7 +96,7 @@ export class WaitState {
   }
 
   /** A pause that output ends by itself tells what the picture before it was. */
-  #beforeOutput({ text, at }: EventOf<"output">): void {
+  #beforeOutput(at: number): void {
     const { output } = this;
     const pausedMs = at - this.outputAt;
     const unasked = this.responded && this.activeAt === this.outputAt;
@@ -126,11 +126,12 @@ export class WaitState {
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       this.closingLine.rested(rows, blanks, pausedMs, replied);
     } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rowsOf(output, tail));
-    this.runs.seeAnnouncement(text, pause, this.mayWatch || this.closingLine.known);
+    this.runs.resumes(pause, this.input.at);
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
 
   #seeRuns({ text, at }: EventOf<"output">): void {
+    this.runs.seeRestart(text, at, this.mayWatch || this.closingLine.known);
     this.runs.see(text, at);
     if (this.runs.beganAt !== undefined && this.mayWatch) this.runs.seeWords(text, at);
   }

@@ -122,6 +122,9 @@ export const EDIT_MS = 700;
 /** An edit that a file's time shows gets this long to set a run off. The slowest common poll, esbuild's, takes 2 s. */
 export const LATE_RUN_MS = 2500;
 
+/** A run may clear the screen this long before its first words. */
+export const OPENING_MS = 100;
+
 /** How long a wait goes on after `until` has matched. A screen may be only half drawn at the match. */
 export const AFTER_MATCH = { log: { calmMs: 25, mostMs: 150 }, screen: { calmMs: 150, mostMs: 1000 } } as const;
 

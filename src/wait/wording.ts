@@ -27,7 +27,7 @@ const WATCHING =
 /** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
 const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
 const CHANGE = /\b(change[sd]?|modified)\b/i;
-const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\b(has|file) changed\b|^\[Running\b/i;
+const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\bfile changed\b|\bhas changed$|^\[Running\b/i;
 const NODE_RESTARTS = /^Restarting ['"]/;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;

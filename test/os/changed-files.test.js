@@ -1,21 +1,35 @@
 import assert from "node:assert/strict";
-import { statSync, symlinkSync, utimesSync } from "node:fs";
+import { rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { changedFiles } from "../../src/os/changed-files.ts";
+import { changedFiles, touchTimes } from "../../src/os/changed-files.ts";
 import { sandbox } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
 test("changed files are the recent ones that may be sources, and no link is followed", async (t) => {
   const { dir, write } = sandbox(t);
   const app = join(dir, "app");
-  const since = statSync(write("app/old.js", "")).ctimeMs;
-  await eventually("the files' clock has ticked", () => statSync(write("clock", "x")).ctimeMs > since);
-  for (const name of ["src/a.js", "moved.js", ".git/index", "node_modules/x/a.js", "a.js~"]) write(`app/${name}`, "");
+  for (const name of ["src/a.js", "old.js", "future.js", ".git/index", "node_modules/x/a.js", "a.js~"])
+    write(`app/${name}`, "");
   symlinkSync(app, join(app, "loop"), "junction");
-  // As `cp -p` and `mv` leave it.
-  utimesSync(join(app, "moved.js"), 0, 0);
-  const found = await changedFiles(app, since);
-  assert.deepEqual(found.map(({ path }) => path).sort(), ["moved.js", join("src", "a.js")]);
-  assert.deepEqual(await changedFiles(join(dir, "missing"), since), []);
+  const hourAgo = Date.now() - 3_600_000;
+  utimesSync(join(app, "old.js"), 0, 0);
+  utimesSync(join(app, "future.js"), 0, Date.now() / 1000 + 3600);
+  assert.deepEqual(
+    (await changedFiles(app, hourAgo)).map(({ path }) => path),
+    [join("src", "a.js")],
+  );
+  assert.deepEqual(await changedFiles(join(dir, "missing"), hourAgo), []);
+});
+
+test("the times of touches show a deletion, but no growing log", async (t) => {
+  const { dir, write } = sandbox(t);
+  const latest = async () => Math.max(...(await touchTimes(join(dir, "app"))));
+  write("app/src/a.js", "");
+  write("app/app.log", "");
+  const before = await latest();
+  await eventually("the files' clock has ticked", () => statSync(write("app/app.log", "x")).ctimeMs > before);
+  assert.equal(await latest(), before);
+  rmSync(join(dir, "app/src/a.js"));
+  assert.ok((await latest()) > before);
 });

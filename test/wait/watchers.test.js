@@ -265,10 +265,11 @@ describe("watchers", { concurrency: 4 }, () => {
 
   test("a followed log that repeats its first words, or speaks of a restart, has no runs, so until finds an earlier line", async (t) => {
     const { dir, write, start, call } = await connected(t);
-    write("log", "INFO worker up\n");
-    await start("tail -f log # watch", { until: "up", ...patient });
-    for (const text of ["job 7 finished", "restarting"]) {
-      appendFileSync(join(dir, "log"), `INFO worker ${text}\n`);
+    write("app/a.src", "");
+    write("app.log", "INFO worker up\n");
+    await start("tail -f ../app.log # watch", { cwd: join(dir, "app"), until: "up", ...patient });
+    for (const text of ["job 7 finished", "config changed, reloading"]) {
+      appendFileSync(join(dir, "app.log"), `INFO worker ${text}\n`);
       await call({ action: "stdout", id: "t1", until: text, ...patient });
     }
     assert.match(statusOf(await call({ action: "stream", id: "t1", until: "job 7", timeout: 9 })), /^\[matched/);

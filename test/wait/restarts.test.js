@@ -1,4 +1,4 @@
-// Which lines divide a log into a watcher's runs.
+// Which lines announce a watcher's next run.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -12,10 +12,11 @@ function lastRunOf(steps, { watcher = true, rested = false } = {}) {
   for (const [n, [pauseMs, text]] of steps.entries()) {
     const pause = { from: at, to: at + pauseMs, end: { line: n + 1, seen: [] } };
     at = pause.to;
-    runs.seeAnnouncement(text, pause, watcher);
+    runs.resumes(pause, 0);
+    runs.seeRestart(text, at, watcher);
     runs.see(text, at);
   }
-  return runs.divide?.line;
+  return runs.restarts.all.at(-1)?.before.line;
 }
 
 const twice = (line) => [line, "up", line, "crashed"].map((text) => [100, text]);
