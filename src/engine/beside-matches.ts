@@ -19,7 +19,7 @@ export function besideMatches(moment: Moment, unread: Part[], pattern: Pattern, 
   const { output, state } = session.terminal;
   const { line, before } = output.transcript.tail().cursor;
   const runs = unread.flatMap((part) => (part.kind === "log" ? part.runs : []));
-  const failed = hasFailed(moment);
+  const failed = hasUntoldFailure(moment);
   // A new prompt may be a question, which the next input would answer unawares.
   const asks = waiting && !state.shell.prompt?.ours && !output.emulator.modes.alternate && before.trim() !== "";
 
@@ -33,7 +33,7 @@ export function besideMatches(moment: Moment, unread: Part[], pattern: Pattern, 
 }
 
 /** The program has, or the shell's last command, and this reply is the one to say so. */
-export function hasFailed({ session, position, given }: Moment): boolean {
+export function hasUntoldFailure({ session, position, given }: Moment): boolean {
   const { ending } = session;
   if (ending) return ending.state !== "stopped" && ending.exitCode !== 0;
   return Boolean(untoldFailures(session, position, given).commandStatus);

@@ -17,7 +17,7 @@ import { joinHighlights, marked } from "../reply/rows.ts";
 import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
-import { besideMatches, hasFailed } from "./beside-matches.ts";
+import { besideMatches, hasUntoldFailure } from "./beside-matches.ts";
 
 export interface Moment {
   session: Session;
@@ -92,7 +92,7 @@ export function readUnread(filter: Filter): Read {
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
-        if (part.kind === "gone" && context.condense && hasFailed(moment))
+        if (part.kind === "gone" && context.condense && hasUntoldFailure(moment))
           return withExcerpts(output.transcript, part, 1);
         // A first full screen comes whole: the caller cannot have known what its last rows would hold.
         if (part.kind === "repaint" && (part.before || !part.screen.alternate)) return { ...part, last: lines };

@@ -207,3 +207,60 @@ test("the one message that differs is shown, among many of one kind that quote t
   assert.match(bodyFor(report("warning")), /uninitialized.*\[120 warnings: /s);
   assert.match(bodyFor(report("error"), { exitCode: 1 }), /uninitialized/);
 });
+
+test("one line of 60 that differs in a way that its words do not show is odd", () => {
+  const statuses = [200, 200, 304, 201, 302, 204];
+  for (const lineOf of [
+    (n, odd) => `10:00:${10 + (n % 50)} GET /api/item/${n} ${odd ? 500 : statuses[n % 6]} 5ms`,
+    (n, odd) => `[${n}/60] sent to shard ${odd ? 9 : n % 3}`,
+    (n, odd) => `[${n}/60] 文件data_${n}.csv处理${odd ? "失败" : "成功"}`,
+    (n, odd) => `[${n}/60] data_${n}.csv...${odd ? "missing" : "done"}`,
+    (n, odd) => `[${n}/60] web-${n}:${odd ? "timeout" : "done"}`,
+    (n, odd) => `✓ deployed svc-${n} to ${odd ? "production" : "staging"}`,
+    (n, odd) => `✓ table_${n}: ${odd ? 0 : 900 + value(n)} rows exported`,
+    (n, odd) => `[${n}/60] svc-${n}: ${10 + value(n) - Number(odd)}/${10 + value(n)} checks passed`,
+    (n, odd) => `[${n}/60] copied ${100 + value(n) - Number(odd)} of ${100 + value(n)} rows`,
+  ]) {
+    const body = bodyFor(
+      times(60, (n) => lineOf(n, n === 30)),
+      { ms: 9000 },
+    );
+    assert.ok(body.includes(`\n[lines 2-29 alike]\n${lineOf(30, true)}\n[lines 31-`), body);
+  }
+});
+
+test("a long stretch of another outcome is counted, also where it is most of the log", () => {
+  const lines = times(200, (n) => `epoch ${n}/200 loss=${n > 60 && n < 190 ? "nan" : `0.${999 - n * 3}`}`);
+  assert.match(bodyFor(lines, { ms: 9000 }), /loss=nan\n\[128 more like it\]/);
+});
+
+test("rows with a column of verdicts come whole, and a check of files does not", () => {
+  assertWhole(times(40, (n) => `web${n}.example.com 10.0.${value(n)}.7 OK`));
+  assertWhole(times(40, (n) => `host-${value(n)}      OK`));
+  assertWhole(["id  event", "--  -------------", ...times(60, (n) => `${String(n).padEnd(4)}order shipped`)]);
+  assert.match(bodyFor(times(40, (n) => `${word(n)}.tar: OK`)), /alike\]/);
+});
+
+test("a duration far down a failure's explanation is no mere time", () => {
+  const run = (ms) => [
+    "FAIL schedule test",
+    "  Error: wrong plan",
+    "  The plan was:",
+    ...times(10, (n) => `    retry ${word(n)}_x request in ${n === 7 ? ms : 100}ms with backoff`),
+    "Tests: 1 failed, 30 passed",
+  ];
+  assert.match(rerun(run(100), run(900)), /in 900ms/);
+});
+
+test("a running JSON log and a debugger's recursion are routine, and JSON rows and a deep stack are not", () => {
+  const ticks = times(60, (n) => `{"level":30,"time":${1772359200000 + n * 1000},"msg":"heartbeat"}`);
+  assert.match(bodyFor(ticks, { ms: 9000 }), /^.*\n\[lines 2-59 alike\]\n.*$/);
+  assertWhole(ticks);
+  assertWhole(
+    times(60, (n) => `{"id":${n},"time":${1772359200000 + n * 1000}}`),
+    { ms: 9000 },
+  );
+  const frames = (nameOf) => times(60, (n) => `#${n} 0x0000555555555153 in ${nameOf(n)} (n=${value(n)}) at a.c:1`);
+  assert.match(bodyFor(frames(() => "walk")), /alike\]/);
+  assertWhole(frames(word));
+});

@@ -3,7 +3,6 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { Excerpt } from "./excerpt.ts";
-import { secondReports } from "./filler.ts";
 import { runtimeFrames } from "./frames.ts";
 import { examplesOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
@@ -18,7 +17,7 @@ export function allButRoutine(
   reading: Reading,
   { room, failed }: { room: number; failed: boolean },
 ): Excerpt | undefined {
-  const { index, routine, odd, errors, warnings, document } = reading;
+  const { index, routine, odd, errors, warnings, document, copies } = reading;
   const { entries } = index;
   const counted = odd.filter((group) => isCounted(group) && !group[0]?.form?.results);
   const forms = new Set<Form | undefined>([...routine.keys(), ...counted.flatMap(([first]) => first?.form ?? [])]);
@@ -27,7 +26,6 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
-  const copies = secondReports(reading);
   const examples = new Set<Entry | undefined>([...routine.values()].flatMap(examplesOf));
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // A blank line goes the way of the lines around it.

@@ -4,7 +4,6 @@ import type { LogFacts, Run } from "../../protocol/results.ts";
 import { type Shown, withShortRules } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { allButRoutine } from "./all-but-routine.ts";
-import { secondReports } from "./filler.ts";
 import { withMarks } from "./marks.ts";
 import { closingNotes } from "./notes.ts";
 import { countOtherOutcomes } from "./odd.ts";
@@ -45,7 +44,7 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const { lines, ranges } = withMarks(index, excerpt, {
     alike,
     told: repeated ?? new Set(),
-    copies: secondReports(reading),
+    copies: reading.copies,
     condense,
     uncounted: reading.skipped !== undefined,
   });

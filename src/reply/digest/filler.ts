@@ -54,7 +54,11 @@ export function* copiedLines({ index, errors }: Pick<Reading, "index" | "errors"
 }
 
 /** Of those, the ones that are sure to tell of the same run. */
-export function secondReports({ index, errors, document }: Reading): Set<number> {
+export function secondReports({
+  index,
+  errors,
+  document,
+}: Pick<Reading, "index" | "errors" | "document">): Set<number> {
   const timed = errors.filter(({ line }) => !document && isFinelyTimed(index.head(line)));
   return new Set(copiedLines({ index, errors: timed }));
 }

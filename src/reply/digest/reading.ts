@@ -5,6 +5,7 @@ import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
+import { secondReports } from "./filler.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { MANY_WARNINGS } from "./notes.ts";
@@ -14,6 +15,8 @@ export interface Reading extends Kinds, Findings {
   index: LineIndex;
   /** It came bit by bit, as work was done. */
   paced: boolean;
+  /** Lines that report a failed test for the second time. */
+  copies: Set<number>;
 }
 
 /** More lines than this under an error are work that went on. */
@@ -34,7 +37,8 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);
-  return { ...kinds, ...findings, index, document, paced: isPaced(index.entries, facts) };
+  const copies = secondReports({ index, errors: findings.errors, document });
+  return { ...kinds, ...findings, index, document, copies, paced: isPaced(index.entries, facts) };
 }
 
 /** The rows of a failed comparison are much alike, and each may be the one that differs. */

@@ -2,10 +2,11 @@
 
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
-import { isVerdict } from "./classify.ts";
+import { isFine, isVerdict } from "./classify.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { namingLine } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
+import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 import { lastLines } from "./select.ts";
 import { compareWithTold, type Told } from "./told.ts";
@@ -25,7 +26,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
   const opening = index.entries.slice(0, BANNER.lines);
   const isBanner = ({ line, text, form, wording }: Entry) =>
     !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;
-  const explaining = new Set(errors.flatMap(({ line, last }) => (excerpt.has(line) ? span(line + 1, last) : [])));
+  const explaining = new Set(errors.flatMap((error) => (excerpt.has(error.line) ? linesUnder(error, index) : [])));
   const compared = compareWithTold(index.entries.filter(isWhole), opening.filter(isBanner), told, explaining);
   // A passing run has room for the banner that a failing one left out, but it is no more wanted.
   const spared = opening.filter(({ line }) => compared.spared.has(line) && line < index.last);
@@ -53,4 +54,13 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
     if (always.has(line) || (source && !quoted)) repeated.delete(line);
   }
   return compared;
+}
+
+/** Its explanation, and whatever else is indented under it, however common such lines are. */
+function linesUnder({ line, last }: Trouble, index: LineIndex): number[] {
+  const depth = index.head(line).search(/\S/);
+  const isUnder = (text: string) => text.search(/\S/) > depth && !isFine(text) && !isVerdict(text);
+  let end = last;
+  while (end < last + QUOTED_LINES && isUnder(index.head(end + 1))) end++;
+  return span(line + 1, end);
 }

@@ -1,6 +1,7 @@
 // What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
 
-import { addTo, isMuchSlower } from "../forms/mine.ts";
+import { addTo } from "../forms/mine.ts";
+import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
 import { durationMsIn, wordsOf } from "../forms/words.ts";
 import { classify } from "./classify.ts";

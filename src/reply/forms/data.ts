@@ -10,6 +10,7 @@ const ROW =
 const RECORD = /^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S+ +)+\w+=\S+$/;
 /** Common in source, but also in reports. */
 const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
+const COLUMN_RULES = /^ *-{2,}(?: +-{2,})+$/;
 const DIFF_HEAD = /^(?:diff -|@@+ -\d|--- \S|\+\+\+ \S|index [\da-f]+\.\.)/;
 const DIFF_FILE = /^diff (?:--git a\/.* b\/|-.* )(.+)$/;
 
@@ -24,6 +25,9 @@ export function continuesDiff(text: string, inDiff: boolean): boolean {
   if (!inDiff) return /^(?:diff -|@@+ -\d)/.test(text);
   return /^(?:[-+ \\]|$|(?:new|deleted|old) |rename |similarity |Binary )/.test(text) || DIFF_HEAD.test(text);
 }
+
+/** Whether a line is a row of a table, given whether the one before it was: a rule for each column begins one. */
+export const continuesTable = (text: string, inTable: boolean) => (inTable ? text !== "" : COLUMN_RULES.test(text));
 
 /** The file whose part of a diff this line begins. */
 export const fileOfDiff = (text: string) => DIFF_FILE.exec(text)?.[1];

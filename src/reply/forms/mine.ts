@@ -2,10 +2,11 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
+import { type Parsed, STEADY, withoutNearMisses, withoutOutliers, withoutShortfalls, withoutSlow } from "./outliers.ts";
 import { passPatterns } from "./passing.ts";
 import {
   ANY_WORD,
-  durationMsIn,
+  canTouch,
   isSeparator,
   isTime,
   literally,
@@ -36,22 +37,9 @@ export const FEWEST_OF_A_FORM = 8;
 const LONGEST = 1000;
 /** Lines of more words than this have names, if anything, in their varying places. */
 const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
-/** A place holds a state, not a measure, if it has few values and one is frequent. */
-const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
-/** A number this far above nine in ten of its kind is news. */
-const OUTLIER = { times: 30, least: 300 };
-/** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
-const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
-/** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
-const SLOW = { times: 20, leastMs: 2000 };
-/** Nearly all. */
-const STEADY = 0.9;
-
-interface Parsed {
-  at: number;
-  words: string[];
-  shapes: string[];
-}
+/** A place holds a state, not a measure, if it has few values and one is frequent, or so many times `rarer` than another. */
+const STATE = { values: 8, linesPerValue: 6, topShare: 0.4, rarer: 8 };
+const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
 
 /** `texts` has undefined for the lines that must stay out of any form. */
 export function mine(texts: (string | undefined)[]): Mined[] {
@@ -69,12 +57,13 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     else addTo(bySkeleton, line.shapes.join("\n"), line);
   });
   return [
-    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutSlow(lines))),
+    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutNearMisses(withoutSlow(lines)))),
     ...withFreeWords([...bySkeleton.values()])
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
       .map(withoutSlow)
       .map(withoutOutliers)
+      .map(withoutShortfalls)
       .filter((lines) => lines.length > 0)
       .map(describe),
   ];
@@ -121,48 +110,31 @@ function withFreeWords(groups: Parsed[][]): Parsed[][] {
 
 function splitByState(lines: Parsed[]): Parsed[][] {
   const { words } = lines[0] as Parsed;
-  const states = words.flatMap((word, n) => (!isTime(word, words[n + 1]) && holdsState(lines, n) ? [n] : []));
+  const states = words.flatMap((word, place) => {
+    const values = isTime(word, words[place + 1]) ? [] : statesAt(lines, place);
+    return values.length > 0 ? [{ place, values }] : [];
+  });
   if (states.length === 0) return [lines];
   const groups = new Map<string, Parsed[]>();
-  for (const line of lines) addTo(groups, states.map((n) => line.words[n]).join(" "), line);
+  for (const line of lines)
+    addTo(groups, states.map(({ place, values }) => values.indexOf(line.words[place] ?? "")).join(), line);
   return [...groups.values()];
 }
 
-function holdsState(lines: Parsed[], place: number): boolean {
-  const counts = new Map<string | undefined, number>();
-  const most = Math.min(STATE.values, Math.max(2, lines.length / STATE.linesPerValue));
+/** The values at `place` that each make a form of their own. Where none prevails, those are the exceptions. */
+function statesAt(lines: Parsed[], place: number): string[] {
+  const counts = new Map<string, number>();
+  const statuses = lines.every(({ words }) => HTTP_STATUS.test(words[place] ?? ""));
+  const most = Math.min(statuses ? lines.length : STATE.values, Math.max(2, lines.length / STATE.linesPerValue));
   for (const { words } of lines) {
-    if (counts.set(words[place], (counts.get(words[place]) ?? 0) + 1).size > most) return false;
+    const value = words[place] ?? "";
+    if (counts.set(value, (counts.get(value) ?? 0) + 1).size > most) return [];
   }
-  return counts.size > 1 && Math.max(...counts.values()) >= lines.length * STATE.topShare;
-}
-
-function withoutOutliers(lines: Parsed[]): Parsed[] {
-  let usual = lines;
-  const { words: first, shapes } = lines[0] as Parsed;
-  shapes.forEach((shape, n) => {
-    // Among hashes, one that happens to be all digits is no number.
-    if (!shape.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return;
-    const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
-    const sorted = Float64Array.from(lines, numberIn).sort();
-    const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
-    const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-    const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
-    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : 0;
-    const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
-    usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
-  });
-  return usual;
-}
-
-function withoutSlow(lines: Parsed[]): Parsed[] {
-  const times = lines.map(({ words }) => durationMsIn(words));
-  const usual = Float64Array.from(times).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-  return lines.filter((_, n) => !isMuchSlower(times[n] ?? 0, usual));
-}
-
-export function isMuchSlower(ms: number, usualMs: number): boolean {
-  return ms > Math.max(SLOW.leastMs, usualMs * SLOW.times);
+  if (counts.size === 1) return [];
+  const top = Math.max(...counts.values());
+  const prevails = top >= lines.length * STATE.topShare;
+  const standsApart = (value: string, count: number) => count * STATE.rarer <= top || (statuses && +value >= 400);
+  return [...counts].flatMap(([value, count]) => (prevails || standsApart(value, count) ? value : []));
 }
 
 function describe(lines: Parsed[]): Mined {
@@ -184,7 +156,7 @@ function describe(lines: Parsed[]): Mined {
     if (!stays && !timed) form.places.push(values);
     form.template.push(stays ? word : "");
     form.open ||= open;
-    form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";
+    form.pattern += n === 0 || canTouch(words[n - 1] ?? "", word) ? "[ \\t]*" : "[ \\t]+";
     form.pattern += stays ? literally(word) : open ? ANY_WORD : withAnyNumbers(word);
   });
   return form;

@@ -2,14 +2,18 @@
 
 import { addTo, type Mined } from "./mine.ts";
 
+/** With more lines than this in a second form, neither outcome is the usual one. */
+const EXCEPTIONS = 20;
+
 /** They differ from that one in a single word. It is not the first, which as a rule names the step. */
 export function otherOutcomes(forms: Mined[]): Set<Mined> {
   const families = new Map<string, Mined[]>();
   for (const form of forms.toSorted((a, b) => b.members.length - a.members.length)) {
     const { template } = form;
-    template.forEach((word, n) => {
-      if (word && n > 0) addTo(families, template.with(n, " ").join("\n"), form);
+    template.forEach((_, n) => {
+      if (n > 0) addTo(families, template.with(n, " ").join("\n"), form);
     });
   }
-  return new Set([...families.values()].flatMap((family) => family.slice(1)));
+  const others = (family: Mined[]) => ((family[1]?.members.length ?? 0) > EXCEPTIONS ? family : family.slice(1));
+  return new Set([...families.values()].flatMap(others));
 }

@@ -24,6 +24,9 @@ const FLOOD_LINES = 1500;
 const SENTENCE_WORDS = { least: 2, most: 7 };
 const COUNTER = { step: 2, exceptions: 0.05 };
 const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d[^|,]* /;
+const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)/;
+/** A debugger's frame, and its function. */
+const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 
@@ -32,7 +35,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (form.passing) return true;
   if (lines.length < FEWEST_OF_A_FORM) return false;
   const paced = isPaced(lines, facts);
-  if (isData(text)) return paced && CLOCK_FIRST.test(text) && lines.length >= FEWEST_MEASURES;
+  const recurses = form.template.includes(FRAME.exec(text)?.[1] ?? " ");
+  if (recurses) return lines.length >= FEWEST_MEASURES;
+  if (isData(text)) return paced && (CLOCK_FIRST.test(text) || JSON_LOG.test(text)) && lines.length >= FEWEST_MEASURES;
 
   const counters = form.places.filter(isCounter);
   const ticks = CLOCK_FIRST.test(text) || counters.some(([first = ""]) => FRACTION.test(first));
@@ -45,7 +50,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const isScore = (value: string) => form.open && !paced && lines.length < MOST_RESULTS && text.endsWith(value);
   if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return /\p{L}/u.test(text);
   if (words === 0) return false;
-  if (form.template.some((word) => VERDICT.test(word))) return true;
+  if (form.template.some((word) => VERDICT.test(word))) return paced || !isColumn(form, lines);
   // A few durations are results, unless a running log counts them off.
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   if (paced) return (counted && !timed) || lines.length >= FEWEST_MEASURES;
@@ -55,6 +60,12 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
   return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
+}
+
+/** The verdict is the only word after several values, or after padding. */
+function isColumn({ template, places }: Mined, lines: Line[]): boolean {
+  const isAlone = template.findIndex(Boolean) === template.length - 1;
+  return isAlone && lines.length < MOST_RESULTS && (places.length > 1 || /[^:] {2,}\S+$/.test(lines[0]?.text ?? ""));
 }
 
 /** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */

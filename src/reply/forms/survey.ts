@@ -6,10 +6,10 @@ import { type Line, lastLineOf } from "../../protocol/runs.ts";
 import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
-import { continuesDiff } from "./data.ts";
+import { continuesDiff, continuesTable } from "./data.ts";
 import { mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
-import { givesResults, hasMeasure, reportsProgress } from "./progress.ts";
+import { givesResults, hasMeasure, isPaced, reportsProgress } from "./progress.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
@@ -122,6 +122,8 @@ class Surveyor implements Survey {
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     const all = mine(window.map((entry) => (plain(entry) ? entry.text : undefined)));
     const others = otherOutcomes(all);
+    const inTable: boolean[] = [];
+    for (const { text } of window) inTable.push(continuesTable(text, inTable.at(-1) ?? false));
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const form = this.#forms.get(mined.pattern) ?? {
@@ -133,7 +135,8 @@ class Surveyor implements Survey {
       };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
-      form.progress ||= reportsProgress(mined, members, this.#facts);
+      const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
+      form.progress ||= !areRows && reportsProgress(mined, members, this.#facts);
       form.otherOutcome ||= others.has(mined);
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);

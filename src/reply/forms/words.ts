@@ -3,7 +3,13 @@
 const SEPARATORS = String.raw`,;|=()[\]"`;
 /** Regex source for any one word. */
 export const ANY_WORD = String.raw`[^\s${SEPARATORS}]+`;
-const WORD = new RegExp(`${ANY_WORD}|[${SEPARATORS}]`, "g");
+/** Chinese and Japanese, with their punctuation. They put no space around a name. */
+const UNSPACED = "\u3001-\u9fff\uff01-\uff60";
+const WORD = new RegExp(`[^\\s${SEPARATORS}${UNSPACED}]+|[${UNSPACED}]+|[${SEPARATORS}]`, "g");
+const GLUES = new RegExp(`[${SEPARATORS}${UNSPACED}]`);
+/** A name and its outcome with no space between them: `web-5:timeout`, `a.csv...done`. */
+const WITH_OUTCOME = /^([^:]*\w(?::|\.{3}))([a-z]+)$/i;
+const HAS_OUTCOME = /\w(?::|\.{3})[a-z]/i;
 const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
 const NUMBER = /\d+(?:\.\d+)*/g;
 /** A path, a file, an identifier or a hash. */
@@ -17,7 +23,14 @@ const DURATION_WORDS = 3;
 /** The shape of every name. No word has a space in it, so this is like none. */
 export const SOME_NAME = " ";
 
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+export function wordsOf(text: string): string[] {
+  const words = text.match(WORD) ?? [];
+  if (!HAS_OUTCOME.test(text)) return words;
+  return words.flatMap((word) => (NAME.test(word) && WITH_OUTCOME.exec(word)?.slice(1)) || word);
+}
+
+/** Whether one word can follow the other with no space. */
+export const canTouch = (before: string, word: string) => GLUES.test(before + word) || /(:|\.{3})$/.test(before);
 export const isSeparator = (word: string) => SEPARATOR.test(word);
 export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
 export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");

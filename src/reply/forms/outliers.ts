@@ -1,0 +1,71 @@
+// Takes out of a form the lines that have its words, and yet are news.
+
+import { durationMsIn, isTime } from "./words.ts";
+
+export interface Parsed {
+  at: number;
+  words: string[];
+  shapes: string[];
+}
+
+/** A number this far above nine in ten of its kind is news. */
+const OUTLIER = { times: 30, least: 300 };
+/** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
+const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
+/** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
+const SLOW = { times: 20, leastMs: 2000 };
+/** Nearly all. */
+export const STEADY = 0.9;
+const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(\d+)\b/gu;
+
+export function withoutOutliers(lines: Parsed[]): Parsed[] {
+  let usual = lines;
+  const { words: first, shapes } = lines[0] as Parsed;
+  shapes.forEach((shape, n) => {
+    // Among hashes, one that happens to be all digits is no number.
+    if (!shape.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return;
+    const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
+    const sorted = Float64Array.from(lines, numberIn).sort();
+    const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
+    const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+    const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
+    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : 0;
+    const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
+    usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
+  });
+  return usual;
+}
+
+export function withoutSlow(lines: Parsed[]): Parsed[] {
+  const times = lines.map(({ words }) => durationMsIn(words));
+  const usual = Float64Array.from(times).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+  return lines.filter((_, n) => !isMuchSlower(times[n] ?? 0, usual));
+}
+
+export function isMuchSlower(ms: number, usualMs: number): boolean {
+  return ms > Math.max(SLOW.leastMs, usualMs * SLOW.times);
+}
+
+/** `7/10` or `7 of 10`, where nearly all lines have the same number twice. */
+export function withoutShortfalls(lines: Parsed[]): Parsed[] {
+  const equalities = ({ words }: Parsed) =>
+    [...words.join(" ").matchAll(PART_OF_WHOLE)].map(([, part, whole]) => part === whole);
+  // Of two lines, one as a rule shows that the numbers differ, and spares the rest.
+  if (!lines.slice(0, 2).some((line) => equalities(line).includes(true))) return lines;
+  const all = lines.map(equalities);
+  const isUsual = (all[0] ?? []).map((_, n) => all.filter((each) => each[n]).length >= lines.length * STEADY);
+  return lines.filter((_, line) => isUsual.every((usual, n) => !usual || all[line]?.[n]));
+}
+
+/** A passing test may have any name. But where nearly all lines are one sentence, they report steps, and a changed word or number counts. */
+export function withoutNearMisses(lines: Parsed[]): Parsed[] {
+  const skeletons = lines.map(({ shapes }) => shapes.join("\n"));
+  const middle = skeletons.toSorted()[lines.length >> 1];
+  const usual = lines.filter((_, n) => skeletons[n] === middle);
+  const { shapes } = usual[0] ?? {};
+  if (!shapes || usual.length < lines.length * STEADY) return lines;
+  const kept = new Set(withoutShortfalls(withoutOutliers(usual)));
+  const isFar = (line: Parsed) =>
+    line.shapes.length !== shapes.length || line.shapes.filter((shape, n) => shape !== shapes[n]).length > 1;
+  return lines.filter((line) => kept.has(line) || isFar(line));
+}
