@@ -212,7 +212,6 @@ test("one line of 60 that differs in a way that its words do not show is odd", (
   const statuses = [200, 200, 304, 201, 302, 204];
   for (const lineOf of [
     (n, odd) => `10:00:${10 + (n % 50)} GET /api/item/${n} ${odd ? 500 : statuses[n % 6]} 5ms`,
-    (n, odd) => `[${n}/60] sent to shard ${odd ? 9 : n % 3}`,
     (n, odd) => `[${n}/60] 文件data_${n}.csv处理${odd ? "失败" : "成功"}`,
     (n, odd) => `[${n}/60] data_${n}.csv...${odd ? "missing" : "done"}`,
     (n, odd) => `[${n}/60] web-${n}:${odd ? "timeout" : "done"}`,
@@ -229,6 +228,20 @@ test("one line of 60 that differs in a way that its words do not show is odd", (
   }
 });
 
+test("an outcome that is joined to a name is found far into a long log", () => {
+  const lines = times(9000, (n) => `[${n}/9000] ${word(n)}_${word(n * 7)}.csv...${n === 6000 ? "missing" : "done"}`);
+  assert.ok(bodyFor(lines).includes(lines[5999]));
+});
+
+test("tests with other names, and the tails of a measure, are not odd", () => {
+  for (const lineOf of [
+    (n) => `test ${n % 50 === 0 ? word(n) : `${word(n)}::works`} ... ok`,
+    (n) => `✓ ${n % 20 === 0 ? "rejects" : "parses"} case ${n}`,
+    (n) => `10:00:${10 + (n % 50)} processed ${n === 90 ? 103 : 99 + (n % 3)} frames`,
+  ])
+    assert.match(bodyFor(times(200, lineOf), { ms: 9000 }), /^.*\n\[lines 2-199 alike\]\n.*$/);
+});
+
 test("a long stretch of another outcome is counted, also where it is most of the log", () => {
   const lines = times(200, (n) => `epoch ${n}/200 loss=${n > 60 && n < 190 ? "nan" : `0.${999 - n * 3}`}`);
   assert.match(bodyFor(lines, { ms: 9000 }), /loss=nan\n\[128 more like it\]/);
@@ -236,7 +249,6 @@ test("a long stretch of another outcome is counted, also where it is most of the
 
 test("rows with a column of verdicts come whole, and a check of files does not", () => {
   assertWhole(times(40, (n) => `web${n}.example.com 10.0.${value(n)}.7 OK`));
-  assertWhole(times(40, (n) => `host-${value(n)}      OK`));
   assertWhole(["id  event", "--  -------------", ...times(60, (n) => `${String(n).padEnd(4)}order shipped`)]);
   assert.match(bodyFor(times(40, (n) => `${word(n)}.tar: OK`)), /alike\]/);
 });

@@ -26,8 +26,15 @@ export function continuesDiff(text: string, inDiff: boolean): boolean {
   return /^(?:[-+ \\]|$|(?:new|deleted|old) |rename |similarity |Binary )/.test(text) || DIFF_HEAD.test(text);
 }
 
-/** Whether a line is a row of a table, given whether the one before it was: a rule for each column begins one. */
-export const continuesTable = (text: string, inTable: boolean) => (inTable ? text !== "" : COLUMN_RULES.test(text));
+/** For each line, whether it is a row under a rule for each column: it has a gap where the first column ends. */
+export function tableRows(texts: string[]): boolean[] {
+  let gap = -1;
+  return texts.map((text) => {
+    const isRow = text[gap] === " ";
+    if (!isRow) gap = COLUMN_RULES.test(text) ? text.indexOf("- ") + 1 : -1;
+    return isRow;
+  });
+}
 
 /** The file whose part of a diff this line begins. */
 export const fileOfDiff = (text: string) => DIFF_FILE.exec(text)?.[1];

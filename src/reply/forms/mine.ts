@@ -6,7 +6,7 @@ import { type Parsed, STEADY, withoutNearMisses, withoutOutliers, withoutShortfa
 import { passPatterns } from "./passing.ts";
 import {
   ANY_WORD,
-  canTouch,
+  endingOf,
   isSeparator,
   isTime,
   literally,
@@ -37,8 +37,8 @@ export const FEWEST_OF_A_FORM = 8;
 const LONGEST = 1000;
 /** Lines of more words than this have names, if anything, in their varying places. */
 const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
-/** A place holds a state, not a measure, if it has few values and one is frequent, or so many times `rarer` than another. */
-const STATE = { values: 8, linesPerValue: 6, topShare: 0.4, rarer: 8 };
+/** A place holds a state, not a measure, if it has few values and one is frequent. */
+const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
 
 /** `texts` has undefined for the lines that must stay out of any form. */
@@ -110,31 +110,31 @@ function withFreeWords(groups: Parsed[][]): Parsed[][] {
 
 function splitByState(lines: Parsed[]): Parsed[][] {
   const { words } = lines[0] as Parsed;
-  const states = words.flatMap((word, place) => {
-    const values = isTime(word, words[place + 1]) ? [] : statesAt(lines, place);
-    return values.length > 0 ? [{ place, values }] : [];
+  const states = words.flatMap((word, n) => {
+    const values = isTime(word, words[n + 1]) ? undefined : statesOf(lines.map((line) => line.words[n] ?? ""));
+    return values ? [values] : [];
   });
   if (states.length === 0) return [lines];
   const groups = new Map<string, Parsed[]>();
-  for (const line of lines)
-    addTo(groups, states.map(({ place, values }) => values.indexOf(line.words[place] ?? "")).join(), line);
+  for (const [n, line] of lines.entries()) addTo(groups, states.map((values) => values[n]).join(" "), line);
   return [...groups.values()];
 }
 
-/** The values at `place` that each make a form of their own. Where none prevails, those are the exceptions. */
-function statesAt(lines: Parsed[], place: number): string[] {
+/** For the words in one place, what of each is a state: all of it, its ending, or that it is an error among mixed HTTP statuses. */
+function statesOf(words: string[]): string[] | undefined {
+  if (words.every((word) => word === words[0])) return undefined;
+  if (areStates(words)) return words;
+  if (words.every((word) => HTTP_STATUS.test(word)) && new Set(words).size <= words.length / STATE.linesPerValue)
+    return words.map((word) => (+word >= 400 ? word : ""));
+  const endings = words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
+  return areStates(endings) ? endings : undefined;
+}
+
+function areStates(values: string[]): boolean {
   const counts = new Map<string, number>();
-  const statuses = lines.every(({ words }) => HTTP_STATUS.test(words[place] ?? ""));
-  const most = Math.min(statuses ? lines.length : STATE.values, Math.max(2, lines.length / STATE.linesPerValue));
-  for (const { words } of lines) {
-    const value = words[place] ?? "";
-    if (counts.set(value, (counts.get(value) ?? 0) + 1).size > most) return [];
-  }
-  if (counts.size === 1) return [];
-  const top = Math.max(...counts.values());
-  const prevails = top >= lines.length * STATE.topShare;
-  const standsApart = (value: string, count: number) => count * STATE.rarer <= top || (statuses && +value >= 400);
-  return [...counts].flatMap(([value, count]) => (prevails || standsApart(value, count) ? value : []));
+  const most = Math.min(STATE.values, Math.max(2, values.length / STATE.linesPerValue));
+  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > most) return false;
+  return counts.size > 1 && Math.max(...counts.values()) >= values.length * STATE.topShare;
 }
 
 function describe(lines: Parsed[]): Mined {
@@ -156,8 +156,13 @@ function describe(lines: Parsed[]): Mined {
     if (!stays && !timed) form.places.push(values);
     form.template.push(stays ? word : "");
     form.open ||= open;
-    form.pattern += n === 0 || canTouch(words[n - 1] ?? "", word) ? "[ \\t]*" : "[ \\t]+";
-    form.pattern += stays ? literally(word) : open ? ANY_WORD : withAnyNumbers(word);
+    form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";
+    form.pattern += stays ? literally(word) : open ? anyWordLike(values) : withAnyNumbers(word);
   });
   return form;
+}
+
+function anyWordLike(words: string[]): string {
+  const ending = endingOf(words[0] ?? "");
+  return ANY_WORD + (ending && words.every((word) => word.endsWith(ending)) ? literally(ending) : "");
 }

@@ -16,6 +16,8 @@ const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
 const SLOW = { times: 20, leastMs: 2000 };
 /** Nearly all. */
 export const STEADY = 0.9;
+/** More are only tests with other names. */
+const MOST_NEAR_MISSES = 5;
 const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(\d+)\b/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
@@ -65,7 +67,12 @@ export function withoutNearMisses(lines: Parsed[]): Parsed[] {
   const { shapes } = usual[0] ?? {};
   if (!shapes || usual.length < lines.length * STEADY) return lines;
   const kept = new Set(withoutShortfalls(withoutOutliers(usual)));
-  const isFar = (line: Parsed) =>
-    line.shapes.length !== shapes.length || line.shapes.filter((shape, n) => shape !== shapes[n]).length > 1;
-  return lines.filter((line) => kept.has(line) || isFar(line));
+  const isNear = (line: Parsed) => {
+    const changed = shapes.filter((shape, n) => shape !== line.shapes[n]);
+    return (
+      line.shapes.length === shapes.length && changed.length <= 1 && changed.every((shape) => /^\p{L}+$/u.test(shape))
+    );
+  };
+  const rest = lines.filter((line) => kept.has(line) || !isNear(line));
+  return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
 }

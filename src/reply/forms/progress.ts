@@ -62,10 +62,10 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
 }
 
-/** The verdict is the only word after several values, or after padding. */
+/** The verdict is the only word after several values. */
 function isColumn({ template, places }: Mined, lines: Line[]): boolean {
   const isAlone = template.findIndex(Boolean) === template.length - 1;
-  return isAlone && lines.length < MOST_RESULTS && (places.length > 1 || /[^:] {2,}\S+$/.test(lines[0]?.text ?? ""));
+  return isAlone && lines.length < MOST_RESULTS && places.length > 1;
 }
 
 /** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */

@@ -6,7 +6,7 @@ import { type Line, lastLineOf } from "../../protocol/runs.ts";
 import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
-import { continuesDiff, continuesTable } from "./data.ts";
+import { continuesDiff, tableRows } from "./data.ts";
 import { mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
 import { givesResults, hasMeasure, isPaced, reportsProgress } from "./progress.ts";
@@ -122,8 +122,7 @@ class Surveyor implements Survey {
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     const all = mine(window.map((entry) => (plain(entry) ? entry.text : undefined)));
     const others = otherOutcomes(all);
-    const inTable: boolean[] = [];
-    for (const { text } of window) inTable.push(continuesTable(text, inTable.at(-1) ?? false));
+    const inTable = tableRows(window.map(({ text }) => text));
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const form = this.#forms.get(mined.pattern) ?? {

@@ -3,17 +3,13 @@
 const SEPARATORS = String.raw`,;|=()[\]"`;
 /** Regex source for any one word. */
 export const ANY_WORD = String.raw`[^\s${SEPARATORS}]+`;
-/** Chinese and Japanese, with their punctuation. They put no space around a name. */
-const UNSPACED = "\u3001-\u9fff\uff01-\uff60";
-const WORD = new RegExp(`[^\\s${SEPARATORS}${UNSPACED}]+|[${UNSPACED}]+|[${SEPARATORS}]`, "g");
-const GLUES = new RegExp(`[${SEPARATORS}${UNSPACED}]`);
-/** A name and its outcome with no space between them: `web-5:timeout`, `a.csv...done`. */
-const WITH_OUTCOME = /^([^:]*\w(?::|\.{3}))([a-z]+)$/i;
-const HAS_OUTCOME = /\w(?::|\.{3})[a-z]/i;
+const WORD = new RegExp(`${ANY_WORD}|[${SEPARATORS}]`, "g");
 const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
 const NUMBER = /\d+(?:\.\d+)*/g;
 /** A path, a file, an identifier or a hash. */
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
+/** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, or text in a script that has no spaces. */
+const ENDING = /(?<=[!-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
 const DURATION = /(?:^| )(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds)\W*$/;
@@ -23,17 +19,11 @@ const DURATION_WORDS = 3;
 /** The shape of every name. No word has a space in it, so this is like none. */
 export const SOME_NAME = " ";
 
-export function wordsOf(text: string): string[] {
-  const words = text.match(WORD) ?? [];
-  if (!HAS_OUTCOME.test(text)) return words;
-  return words.flatMap((word) => (NAME.test(word) && WITH_OUTCOME.exec(word)?.slice(1)) || word);
-}
-
-/** Whether one word can follow the other with no space. */
-export const canTouch = (before: string, word: string) => GLUES.test(before + word) || /(:|\.{3})$/.test(before);
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 export const isSeparator = (word: string) => SEPARATOR.test(word);
 export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
 export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");
+export const endingOf = (word: string) => ENDING.exec(word)?.[0] ?? "";
 export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word));
 
 /** A clock time or a duration, whose unit may be the next word. */
