@@ -36,7 +36,8 @@ export class LatestRun {
 
   /** The end of the log before the latest run. Any log repeats its first words, so it takes a closing line or an edit to set a run apart. */
   async start(): Promise<LogEnd | undefined> {
-    const restart = await this.#lastRestart();
+    const real = await this.#lastRestart();
+    const restart = real?.announced ? real.before : undefined;
     const { before, closed } = this.#session.terminal.state.runs;
     const start = restart && (!closed || lineAfter(restart) > lineAfter(closed)) ? restart : closed;
     // What matched before a new start is void, and so is what it lacked.
@@ -85,9 +86,10 @@ export class LatestRun {
     const { mayWatch, runs } = terminal.state;
     if (verdict === "ready") return false;
     // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
-    const restart = runs.restarts.all.at(-1);
+    const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
-    if (!mayWatch) return false;
+    if (this.#isInLaterRound) return true;
+    if (!mayWatch && !terminal.state.isAtClosingLine) return false;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
     if (lacksEditAt === undefined) return false;
@@ -100,8 +102,16 @@ export class LatestRun {
     return beganAt > (this.#match?.lacksEditAt ?? Number.POSITIVE_INFINITY);
   }
 
-  /** The end of the log before the last restart that followed a change to the files. */
-  async #lastRestart(): Promise<LogEnd | undefined> {
+  /** A job that writes files in rounds looks the same as such a watcher, so the match stands, and only waits for the round's end. */
+  get #isInLaterRound(): boolean {
+    const { state } = this.#session.terminal;
+    const real = this.#restarts?.real;
+    if (!real || real.announced || real !== state.runs.restarts.all.at(-1)) return false;
+    return lineAfter(real.before) > this.#firstLine && !state.isAtClosingLine;
+  }
+
+  /** The last restart that followed a change to the files. */
+  async #lastRestart(): Promise<Restart | undefined> {
     const { cwd, events, terminal } = this.#session;
     const restarts = [...terminal.state.runs.restarts.all];
     const compared = restarts.at(-1);
@@ -111,7 +121,7 @@ export class LatestRun {
       const real = restarts.findLast(({ editFrom, at }) => times.some((time) => time > editFrom && time <= at));
       this.#restarts = { compared, real };
     }
-    return this.#restarts?.real?.before;
+    return this.#restarts?.real;
   }
 
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */

@@ -1,8 +1,8 @@
 // The line with which a watcher closes a run: one that says so, or the one that it has rested on before.
 
-import { saysWatching, soundsUnfinished, withoutTimes } from "./wording.ts";
+import { firstWords, saysWatching, soundsUnfinished, withoutTimes } from "./wording.ts";
 
-/** A watcher may put a few lines of key hints under its closing line. */
+/** A watcher may put a few lines of key hints, or a rule, under its closing line. */
 const HINT_LINES = 1;
 
 /** `said`: in so many words. `rested`: a watcher has stopped at this line before. */
@@ -27,10 +27,12 @@ export class ClosingLine {
   /**
    * `rows` were on the screen, above `blanks` empty lines, through a silence of `ms`, which output has now ended that no input asked for.
    * `replied`: a wait ended in that silence. An edit follows a reply, while a pause within a run is waited through.
+   * `next`: the first line of that output.
    */
-  rested(rows: string[], blanks: number, ms: number, replied: boolean): void {
+  rested(rows: string[], blanks: number, ms: number, replied: boolean, next: string): void {
     this.paused(rows);
-    if (replied && ms > this.#rest.ms && closes(rows)) this.#rest = { form: formOf(rows.at(-1)), ms };
+    const isEnd = closes(rows) || (this.#rest.form === "" && startsOver(rows, next));
+    if (replied && ms > this.#rest.ms && isEnd) this.#rest = { form: formOf(rows.at(-1)), ms };
     if (this.of(rows, blanks)) this.#closed = { form: formOf(rows.at(-1)), blanks };
   }
 
@@ -40,14 +42,26 @@ export class ClosingLine {
     const last = rows.slice(-1 - HINT_LINES);
     if (last.some((row, n) => saysWatching(row) && last.slice(n + 1).every(isHint))) return "said";
     // A first run may add a clause, as in `build finished, watching for changes`.
-    return (form === this.#rest.form || this.#rest.form.startsWith(`${form}, `)) && closes(rows) ? "rested" : undefined;
+    const isKnown = form === this.#rest.form || (this.#rest.form.startsWith(`${form}, `) && closes(rows));
+    return isKnown && standsAlone(rows) ? "rested" : undefined;
   }
 }
 
 /** The last line neither announces work nor is one more tick of a log. */
 export function closes(rows: string[]): boolean {
+  return standsAlone(rows) && !soundsUnfinished(formOf(rows.at(-1)));
+}
+
+function standsAlone(rows: string[]): boolean {
   const form = formOf(rows.at(-1));
-  return form !== "" && rows.length > 1 && form !== formOf(rows.at(-2)) && !soundsUnfinished(form);
+  return form !== "" && rows.length > 1 && form !== formOf(rows.at(-2));
+}
+
+/** `Warte auf Änderungen...` sounds like work. But after work comes something new, and after it the run begins again. */
+function startsOver(rows: string[], next: string): boolean {
+  const [opening, ...earlier] = [next, ...rows.slice(0, -1)].map(firstWords);
+  const last = firstWords(rows.at(-1) ?? "");
+  return standsAlone(rows) && Boolean(opening) && earlier.includes(opening ?? "") && !earlier.includes(last);
 }
 
 function formOf(row = ""): string {
@@ -55,5 +69,5 @@ function formOf(row = ""): string {
 }
 
 function isHint(row: string): boolean {
-  return /\bpress\b|\bctrl\W/i.test(row);
+  return /\bpress\b|\bctrl\W|\bto (quit|exit)\b|^[-=─*_ ]+$/i.test(row);
 }

@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
+import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, soundsUnfinished, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -143,10 +143,16 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     splash: alternate && !state.report && rows.some(isSplash),
     frameOpen,
     report: reportOf(state, sample, known !== undefined && isShellPrompt(cursor.before), at),
-    closing: answered && !alternate ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
+    // A full screen that nobody reads from is no editor's or agent's.
+    closing:
+      answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     knowsClosing: state.closingLine.known,
     isWatcher,
-    mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),
+    mayHaveClosed:
+      isWatcher &&
+      answered &&
+      cursorText === "" &&
+      (closes(rows) || (job !== undefined && !soundsUnfinished(rows.at(-1) ?? ""))),
   };
 }
 

@@ -1,4 +1,4 @@
-// The restarts that a program has announced. A server closes no run, so they are all that divides its log.
+// Where a program may have begun a new run: it announced a restart, or went on after a closing line that was only learned.
 
 import type { LogEnd, Pause } from "./runs.ts";
 import { LATE_RUN_MS, OPENING_MS } from "./timings.ts";
@@ -12,12 +12,14 @@ export interface Restart {
   before: LogEnd;
   editFrom: number;
   at: number;
+  announced: boolean;
 }
 
-/** `beganAt`: when the last run had begun. `rested`: it was known to be over. */
+/** `beganAt`: when the last run had begun. `rested`: it was known to be over. `learned`: it ended on a line that a run has ended on before. */
 export interface Resumed extends Pause {
   beganAt: number;
   rested: boolean;
+  learned: boolean;
 }
 
 export class Restarts {
@@ -30,6 +32,7 @@ export class Restarts {
 
   resume(resumed: Resumed): void {
     this.#resumed = resumed;
+    if (resumed.learned) this.#add(resumed, resumed.to, false);
   }
 
   /** Only the first words after a pause are looked at. */
@@ -40,8 +43,9 @@ export class Restarts {
   /** `follows`: one watcher's run has set off another's, as when a compiler's output restarts a server. To a reader they are one. */
   see(lines: string[], at: number, mayWatch: boolean): "restarts" | "follows" | undefined {
     const [said] = lines.flatMap((line) => (logsRequest(line) ? [] : (announcementOf(line) ?? [])));
-    if (!said || !this.#resumed) return undefined;
-    const { from, end, beganAt, rested } = this.#resumed;
+    const resumed = this.#resumed;
+    if (!said || !resumed) return undefined;
+    const { from, rested } = resumed;
     const isAgain = said.words === this.#words;
     const opens = said.counts !== "opening" || isAgain || rested;
     if (said.counts !== "anywhere" && !(mayWatch && opens)) return undefined;
@@ -50,7 +54,12 @@ export class Restarts {
     this.#mayLead = !follows;
     if (follows) return "follows";
     this.#words = said.words;
-    if (this.all.push({ before: end, editFrom: Math.max(beganAt, at - LATE_RUN_MS), at }) > KEPT) this.all.shift();
+    this.#add(resumed, at, true);
     return "restarts";
+  }
+
+  #add({ end, beganAt }: Resumed, at: number, announced: boolean): void {
+    const editFrom = Math.max(beganAt, at - LATE_RUN_MS);
+    if (this.all.push({ before: end, editFrom, at, announced }) > KEPT) this.all.shift();
   }
 }

@@ -56,8 +56,13 @@ export class Runs {
   }
 
   /** Output is about to end this pause, however short. A first run began with the input. */
-  resumes(pause: Pause, inputAt: number): void {
-    this.restarts.resume({ ...pause, beganAt: this.beganAt ?? inputAt, rested: this.#restsSince !== undefined });
+  resumes(pause: Pause, inputAt: number, learned = false): void {
+    this.restarts.resume({
+      ...pause,
+      learned,
+      beganAt: this.beganAt ?? inputAt,
+      rested: this.#restsSince !== undefined,
+    });
   }
 
   seeRestart(text: string, at: number, mayWatch: boolean): void {
@@ -101,7 +106,7 @@ export class Runs {
   }
 }
 
-function firstLines(text: string): string[] {
+export function firstLines(text: string): string[] {
   return stripVTControlCharacters(text.slice(0, SEARCHED_CHARS))
     .split(/[\r\n]+/)
     .filter(Boolean);

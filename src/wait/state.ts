@@ -7,7 +7,7 @@ import { interrupts, isEditing, isFresh, type LastInput, nextInput, UNTOUCHED } 
 import { afterSample, type PendingInput, withWrite } from "./pending-input.ts";
 import { blanksAboveCursor, isDrawn, rowsOf } from "./picture.ts";
 import { Prompts } from "./prompts.ts";
-import { Runs } from "./runs.ts";
+import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
@@ -79,10 +79,16 @@ export class WaitState {
     return this.isWatcher || (this.#hasWatches && !alternate && !paste);
   }
 
+  /** It is about to count as `watching`, unless it goes on. */
+  get isAtClosingLine(): boolean {
+    const tail = this.output.transcript.tail();
+    return this.closingLine.of(rowsOf(this.output, tail), blanksAboveCursor(tail)) !== undefined;
+  }
+
   /** Returns the shell command that this event completes. */
   apply(event: SessionEvent): ShellCommand | undefined {
     if (event.type === "mark") return this.#marked(event);
-    if (event.type === "output") this.#beforeOutput(event.at);
+    if (event.type === "output") this.#beforeOutput(event);
     else if (event.type === "input") this.#typed(event);
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
@@ -96,7 +102,7 @@ export class WaitState {
   }
 
   /** A pause that output ends by itself tells what the picture before it was. */
-  #beforeOutput(at: number): void {
+  #beforeOutput({ text, at }: EventOf<"output">): void {
     const { output } = this;
     const pausedMs = at - this.outputAt;
     const unasked = this.responded && this.activeAt === this.outputAt;
@@ -114,19 +120,18 @@ export class WaitState {
     if (!unasked || output.emulator.modes.alternate) return;
     const long = pausedMs >= CALM.plainPrompt;
     const pause = { from: at - pausedMs, to: at, end: { line: tail.first, seen: tail.texts } };
-    if (this.mayWatch) {
-      const closed = this.closingLine.of(rowsOf(output, tail), 0) === "said";
-      if (long || replied || closed) this.runs.paused({ ...pause, closed });
-    }
+    const rows = rowsOf(output, tail);
+    const closing = this.closingLine.of(rows, 0);
+    const closed = closing === "said";
+    if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
     if (cursor.before === "" && (long || replied)) {
-      const rows = rowsOf(output, tail);
       const blanks = blanksAboveCursor(tail);
       // A wait can also end within a run, by its `until` or its timeout.
       const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
-      this.closingLine.rested(rows, blanks, pausedMs, replied);
-    } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rowsOf(output, tail));
-    this.runs.resumes(pause, this.input.at);
+      this.closingLine.rested(rows, blanks, pausedMs, replied, firstLines(text)[0] ?? "");
+    } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rows);
+    this.runs.resumes(pause, this.input.at, closing === "rested");
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
 

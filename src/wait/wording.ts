@@ -21,9 +21,12 @@ const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*
 const GAUGE = /^[ │]*│ +\d{1,3}% +│[ │]*$/;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
-/** How watchers close a run. */
-const WATCHING =
-  /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)|(\w+ )?files? to change)|^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bto (trigger a|re-?run)\b|^\W*(completed|failed|finished) running\b|\bre\w+ing on (\w+ )?changes?\W*$/i;
+/** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
+const WATCHING = [
+  /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)(?! to (?!(input|source|files?|re(start|build|run|load))\b|\S*[./]\w))|(\w+ )?files? to change)/i,
+  /^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bre\w+ing on (\w+ )?changes?\W*$/i,
+  /\b(press|type|save)\b.*\bto (trigger|re-?run)\b|^(completed|failed) running ['"]|^\[finished running\b/i,
+];
 /** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
 const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
 const CHANGE = /\b(change[sd]?|modified)\b/i;
@@ -46,7 +49,7 @@ export const isQuestion = testOfEnd(QUESTION);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
-export const namesSecret = testOfEnd(SECRET_NAME);
+export const namesSecret = testOfEnd(new RegExp(`${SECRET_NAME.source}|\\b(token|secret|key)\\b`, "i"));
 export const logsRequest = testOfEnd(SERVED);
 export const isSplash = (row: string) => SPLASH.test(row);
 export const saysBusy = testOfEnd(BUSY);
@@ -54,7 +57,7 @@ export const saysAgentWorks = testOfEnd(AGENT_AT_WORK);
 export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
-export const saysWatching = testOfEnd(WATCHING);
+export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
 
 /** `words` tell one watcher's announcements from another's. */

@@ -39,6 +39,9 @@ describe("several sessions", { concurrency: 4 }, () => {
     write("e", "");
     await eventually("its line", () => existsSync(join(box.dir, "said")));
     assert.match(statusOf(await any({ until: "never", timeout: 0.2 })), /no match, unread: log\]$/);
+    await start(gate("f"), { name: "job", timeout: 0 });
+    write("f", "");
+    assert.equal(await any({ grep: "down" }), "[job exit 0, no match, matches in log]");
   });
 
   test(
@@ -49,7 +52,7 @@ describe("several sessions", { concurrency: 4 }, () => {
       const { start, type, call, write } = box;
       await start(`${gate("a")}; exit 1`, { name: "worker", timeout: 0 });
       await start(`${gate("b")}; python3 -c 'import getpass; getpass.getpass()'`, { name: "db", timeout: 0 });
-      await start(`${gate("d")}; stty -echo; echo Your PIN; read x`, { name: "vault", timeout: 0 });
+      await start(`${gate("d")}; stty -echo; echo Your token; read x`, { name: "vault", timeout: 0 });
       await start("bash --norc", { name: "build", ...patient });
       await type("build", `${gate("c")}; (exit 2)\r`, { timeout: 0 });
       await start("bash --norc", { name: "sh", ...patient });

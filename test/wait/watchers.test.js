@@ -124,6 +124,38 @@ describe("watchers", { concurrency: 4 }, () => {
     );
   });
 
+  test("until gives the second of two edits, before any wait has ended as watching", needs("python3"), async (t) => {
+    const { dir, write, start, call } = await connected(t);
+    write("app/source", "a");
+    const script = write("loop.py", polling("DONE").replace('"ran-"', '"../ran-"'));
+    await start(`python3 ${script}`, { cwd: join(dir, "app"), until: "DONE", ...patient });
+    write("app/source", "b");
+    await eventually("its run", async () => (await call({ action: "stdout", id: "t1" })).includes("b\nDONE"));
+    await sleep(FILE_CLOCK_MS);
+    write("app/source", "c");
+    assert.match(await call({ action: "stream", id: "t1", until: "DONE", ...patient }), /result c\nDONE\n\[matched/);
+  });
+
+  test("a job that writes a file in each round has no runs, so until finds an earlier round", async (t) => {
+    const { dir, write, start, call } = await connected(t);
+    const round = `${gate("../go$n")}; echo batch $n; touch part$n; sleep 0.1; echo saved`;
+    write("app/part0", "");
+    write("go1", "");
+    await start(`for n in 1 2 3 4; do ${round}; done`, { cwd: join(dir, "app"), until: "saved", ...patient });
+    for (const n of [2, 3]) {
+      write(`go${n}`, "");
+      await eventually("the round", async () => (await call({ action: "stdout", id: "t1" })).includes(`${n}\nsaved`));
+    }
+    assert.match(statusOf(await call({ action: "stream", id: "t1", until: "batch 2", timeout: 9 })), /^\[matched/);
+  });
+
+  test("a full screen that reads nothing can close a run", async (t) => {
+    const { start } = await connected(t);
+    const command = "printf '\\033[?1049h'; echo built; echo Waiting for file changes; sleep 99";
+    const reply = await start(command, PROBING ? patient : { until: "changes", ...patient });
+    assert.match(statusOf(reply), PROBING ? /^\[t1 quiet, watching/ : /^\[t1 matched/);
+  });
+
   test("the kernel shows a watcher that says nothing of the kind, and its silent work", async (t) => {
     const { write, call } = await connected(t);
     const script = `

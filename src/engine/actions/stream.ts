@@ -5,6 +5,7 @@ import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import { type Part, type Result, withNotes } from "../../protocol/results.ts";
 import { searchAcross } from "../../read/dropped.ts";
+import { linesAfter } from "../../read/position.ts";
 import { searchFullScreen, searchLog } from "../../read/search.ts";
 import { noMatchText } from "../../reply/status.ts";
 import type { Session } from "../../session/session.ts";
@@ -52,7 +53,12 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   const stopSearches = sessions.map((session) => read.prepare?.(session));
   try {
     const first = await race(sessions.map(waitOn), context.signal);
-    if (first) return { ...(await answer(first.session, first, read, context)), show: "id" };
+    if (first) {
+      const result = await answer(first.session, first, read, context);
+      const others = request.grep === undefined ? [] : await matchingUnread(own, first.session, request.grep, context);
+      const notes = others.length > 0 ? [`matches in ${namesOf(others)}`] : [];
+      return withNotes({ ...result, show: "id" }, notes);
+    }
   } finally {
     for (const stop of stopSearches) stop?.();
   }
@@ -72,6 +78,18 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
+}
+
+/** A reply about one session must not pass for a search of all. */
+async function matchingUnread(sessions: Session[], shown: Session, grep: string, context: Context): Promise<Session[]> {
+  const pattern = new Pattern(grep);
+  const found: Session[] = [];
+  for (const session of sessions.filter((each) => each !== shown)) {
+    const { output } = session.terminal;
+    const { runs } = linesAfter(output, context.client.reader.positionIn(session), output.transcript.tail());
+    if ((await searchLog(runs, { pattern, last: 1 }, context)).matches.length > 0) found.push(session);
+  }
+  return found;
 }
 
 function namesOf(sessions: Session[]): string {

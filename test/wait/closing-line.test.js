@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ClosingLine } from "../../src/wait/closing-line.ts";
+
+const says = (...rows) => new ClosingLine().of(["built", ...rows], 0) === "said";
+
+test("watchers' closing lines say so, also above a hint or a rule", () => {
+  for (const rows of [
+    ["Found 0 errors. Watching for file changes."],
+    ["Waiting for changes to input files..."],
+    ["[nodemon] clean exit - waiting for changes before restart"],
+    ["Failed running 'app.js'"],
+    ["[Finished running. Exit status: 0]"],
+    [" › Press Enter to trigger a test run."],
+    ["Waiting for file changes...", "(q to quit)"],
+    ["Waiting for file changes...", "----------"],
+  ])
+    assert.ok(says(...rows), rows.join("\n"));
+});
+
+test("a script's steps do not", () => {
+  for (const row of [
+    "Finished running migrations",
+    "Failed running query, retrying in 3s",
+    "Pushing tag to trigger a release",
+    "Waiting for changes to propagate...",
+    "error: test failed, to rerun pass `--lib`",
+  ])
+    assert.ok(!says(row), row);
+});
+
+test("a line that sounds like work is learned only if the run starts over after it", () => {
+  const learned = (rows, next) => {
+    const closing = new ClosingLine();
+    closing.rested(rows, 0, 3000, true, next);
+    return closing.of(rows, 0);
+  };
+  assert.equal(learned(["Baue", "Ergebnis gut", "Warte auf Änderungen..."], "Baue"), "rested");
+  assert.equal(learned(["Baue", "Prüfe Typen..."], "Ergebnis gut"), undefined);
+  assert.equal(
+    learned(["Baue", "Prüfe Typen...", "Ergebnis gut", "Baue", "Prüfe Typen..."], "Ergebnis gut"),
+    undefined,
+  );
+});
