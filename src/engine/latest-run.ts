@@ -88,7 +88,7 @@ export class LatestRun {
     // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
     const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
-    if (this.#isInLaterRound) return true;
+    if (this.#isInLaterRound && at - this.#calledAt < LATE_RUN_MS) return true;
     if (!mayWatch && !terminal.state.isAtClosingLine) return false;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
     const { lacksEditAt } = this.#match;
@@ -102,7 +102,7 @@ export class LatestRun {
     return beganAt > (this.#match?.lacksEditAt ?? Number.POSITIVE_INFINITY);
   }
 
-  /** A job that writes files in rounds looks the same as such a watcher, so the match stands, and only waits for the round's end. */
+  /** A job that writes files in rounds looks the same as such a watcher, so the match stands, and only waits a little for the round's end. */
   get #isInLaterRound(): boolean {
     const { state } = this.#session.terminal;
     const real = this.#restarts?.real;

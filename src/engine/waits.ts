@@ -90,7 +90,8 @@ export async function waitAsAsked(
   const stopWatching = until?.watchDrops();
   const outcome = await waitFor(session, anyOf(...goals), limits).finally(stopWatching);
 
-  if (timeoutMs > 0 && session.owner === context.client) session.events.emit({ type: "reply" });
+  if (timeoutMs > 0 && session.owner === context.client)
+    session.events.emit({ type: "reply", matched: outcome.state === "matched" });
   const ended = outcome.state === session.ending?.state;
   const met = !until || (ended ? await until.matches(true) : until.found);
   const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };

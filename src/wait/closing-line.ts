@@ -27,11 +27,11 @@ export class ClosingLine {
   /**
    * `rows` were on the screen, above `blanks` empty lines, through a silence of `ms`, which output has now ended that no input asked for.
    * `replied`: a wait ended in that silence. An edit follows a reply, while a pause within a run is waited through.
-   * `next`: the first line of that output.
+   * `next`: the first line of that output, if there is a sign that the silence was meant. Any job in rounds starts over.
    */
-  rested(rows: string[], blanks: number, ms: number, replied: boolean, next: string): void {
+  rested(rows: string[], blanks: number, ms: number, replied: boolean, next?: string): void {
     this.paused(rows);
-    const isEnd = closes(rows) || (this.#rest.form === "" && startsOver(rows, next));
+    const isEnd = closes(rows) || (this.#rest.form === "" && next !== undefined && startsOver(rows, next));
     if (replied && ms > this.#rest.ms && isEnd) this.#rest = { form: formOf(rows.at(-1)), ms };
     if (this.of(rows, blanks)) this.#closed = { form: formOf(rows.at(-1)), blanks };
   }

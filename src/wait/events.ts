@@ -69,7 +69,7 @@ export type Happening =
   /** Somebody has typed, for those who may not know what. */
   | { type: "typed"; by: "model" | "person" }
   /** A wait by the client that started the session has ended. */
-  | { type: "reply" }
+  | { type: "reply"; matched?: boolean }
   | { type: "signal"; signal: string }
   | ({ type: "resize" } & Size)
   | ({ type: "sample"; sample: Sample } & Ruling)

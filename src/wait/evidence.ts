@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, soundsUnfinished, squeeze } from "./wording.ts";
+import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -148,11 +148,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
       answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     knowsClosing: state.closingLine.known,
     isWatcher,
-    mayHaveClosed:
-      isWatcher &&
-      answered &&
-      cursorText === "" &&
-      (closes(rows) || (job !== undefined && !soundsUnfinished(rows.at(-1) ?? ""))),
+    mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),
   };
 }
 

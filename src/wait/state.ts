@@ -59,6 +59,8 @@ export class WaitState {
   readonly #command: string;
   /** A wait has ended since the last output. */
   #replied = false;
+  /** The last wait ended by its `until`. */
+  #awaited = false;
   /** The verdict was `quiet` at that reply; and when the next wait began, once it has. */
   #guess: { waitedFrom?: number } | undefined;
   #verdict: Verdict = "working";
@@ -93,7 +95,7 @@ export class WaitState {
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
     else if (event.type === "write") this.#written(event);
-    else if (event.type === "reply") this.#onReply();
+    else if (event.type === "reply") this.#onReply(event);
     else if (event.type === "signal") this.signalledAt = event.at;
     if (event.type === "output") this.#seeRuns(event);
     if (event.type === "write") this.wroteAt = event.at;
@@ -129,7 +131,8 @@ export class WaitState {
       // A wait can also end within a run, by its `until` or its timeout.
       const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
-      this.closingLine.rested(rows, blanks, pausedMs, replied, firstLines(text)[0] ?? "");
+      const next = this.#awaited || this.mayWatch ? firstLines(text)[0] : undefined;
+      this.closingLine.rested(rows, blanks, pausedMs, replied, next);
     } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rows);
     this.runs.resumes(pause, this.input.at, closing === "rested");
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
@@ -141,7 +144,8 @@ export class WaitState {
     if (this.runs.beganAt !== undefined && this.mayWatch) this.runs.seeWords(text, at);
   }
 
-  #onReply(): void {
+  #onReply({ matched = false }: EventOf<"reply">): void {
+    this.#awaited = matched;
     this.#replied = true;
     this.#guess = this.#verdict === "quiet" ? {} : undefined;
   }

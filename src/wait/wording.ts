@@ -23,9 +23,10 @@ const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
 const WATCHING = [
-  /\b(waiting|watching( \S+){0,3}) for ((\w+ )?(changes|modifications)(?! to (?!(input|source|files?|re(start|build|run|load))\b|\S*[./]\w))|(\w+ )?files? to change)/i,
+  /\b(waiting|watching( \S+){0,3}) for (\w+ )?files? to change|\bwatching( \S+){0,3} for (\w+ )?(changes|modifications)/i,
+  /\bwaiting for (\w+ )?(changes|modifications)(?! to (?!(input|source|src|files?|re(start|build|run|load))\b|\S*[./]\w))/i,
   /^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bre\w+ing on (\w+ )?changes?\W*$/i,
-  /\b(press|type|save)\b.*\bto (trigger|re-?run)\b|^(completed|failed) running ['"]|^\[finished running\b/i,
+  /\b(press|hit|type|save)\b.*\bto (trigger|re-?run)\b|^(completed|failed) running ['"]|^\[finished running\b/i,
 ];
 /** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
 const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
@@ -69,6 +70,8 @@ export interface Announcement {
 
 /** A line that may announce a watcher's next run. */
 export function announcementOf(line: string): Announcement | undefined {
+  // `Waiting for file changes before restarting` ends a run.
+  if (saysWatching(line)) return undefined;
   const verb = RESTARTS.exec(line)?.[0].toLowerCase();
   if (verb && (CHANGE.test(line) || NODE_RESTARTS.test(line))) return { words: verb, counts: "anywhere" };
   const cause = SEES_CHANGE.exec(line)?.[0].toLowerCase().replace("changes", "change");

@@ -9,6 +9,7 @@ test("watchers' closing lines say so, also above a hint or a rule", () => {
     ["Found 0 errors. Watching for file changes."],
     ["Waiting for changes to input files..."],
     ["[nodemon] clean exit - waiting for changes before restart"],
+    ["Watching for changes to lib"],
     ["Failed running 'app.js'"],
     ["[Finished running. Exit status: 0]"],
     [" › Press Enter to trigger a test run."],

@@ -31,6 +31,14 @@ test("a line that names both a restart and a change opens a run of any program",
     assert.equal(lastRunOf(twice(line), { watcher: false }), 3, line);
 });
 
+test("a closing line that speaks of restarting opens none", () => {
+  for (const line of [
+    "Completed running 'g.mjs'. Waiting for file changes before restarting...",
+    "Watcher Process finished. Restarting on file change...",
+  ])
+    assert.equal(lastRunOf(twice(line)), undefined, line);
+});
+
 test("a line that names only a change opens a run of a watcher alone", () => {
   for (const line of ["File change detected. Starting incremental compilation...", "main.go has changed"]) {
     assert.equal(lastRunOf(twice(line)), 3, line);

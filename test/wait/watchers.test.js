@@ -124,6 +124,14 @@ describe("watchers", { concurrency: 4 }, () => {
     );
   });
 
+  test("so is one that trails off, once until has been given for it", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    write("source", "a");
+    await start(`python3 ${write("loop.py", polling("Warte auf Dateien..."))}`, { until: "Warte", ...patient });
+    write("source", "b");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /result b\n.*\n\[quiet, watching\]$/);
+  });
+
   test("until gives the second of two edits, before any wait has ended as watching", needs("python3"), async (t) => {
     const { dir, write, start, call } = await connected(t);
     write("app/source", "a");
