@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { statusOf } from "../support/sandbox.js";
-import { eventually } from "../support/system.js";
+import { eventually, isAlive } from "../support/system.js";
 import { AGENTS, offline } from "./support/agents.js";
 
 const PLACES = "amber brook cedar delta ember fjord grove heath inlet jetty knoll lagoon marsh".split(" ");
@@ -118,7 +118,12 @@ for (const probe of ["on", "off"]) {
       await open(id);
       assert.match(await type(id, `kindly greet number ${n}\r`), new RegExp(`Hello, number ${n}\\.`));
     }
-    assert.match(statusOf(await call({ action: "stop", id: "a" })), /^\[stopped, spared codex \(pid \d+\)/);
+    const stopped = statusOf(await call({ action: "stop", id: "a" }));
+    assert.match(stopped, /^\[stopped, spared codex \(pid \d+\)/);
     assert.match(await type("b", "kindly greet number 7\r"), /Hello, number 7\./);
+    // Left running, it would write into the home while that is being removed.
+    await call({ action: "stop", id: "b" });
+    await call({ action: "stop", id: "a" });
+    await eventually("the server has ended", () => !isAlive(Number(/pid (\d+)/.exec(stopped)[1])));
   });
 }
