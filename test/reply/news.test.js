@@ -249,6 +249,8 @@ test("a long stretch of another outcome is counted, also where it is most of the
 
 test("rows with a column of verdicts come whole, and a check of files does not", () => {
   assertWhole(times(40, (n) => `web${n}.example.com 10.0.${value(n)}.7 OK`));
+  assertWhole(times(40, (n) => `${word(n)}.lan,ok`));
+  assertWhole(times(40, (n) => `${`${word(n)}.lan`.padEnd(20)}ok`));
   assertWhole(["id  event", "--  -------------", ...times(60, (n) => `${String(n).padEnd(4)}order shipped`)]);
   assert.match(bodyFor(times(40, (n) => `${word(n)}.tar: OK`)), /alike\]/);
 });

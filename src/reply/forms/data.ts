@@ -6,8 +6,8 @@ const STATEMENT =
 const CALL = /^\s*(?:[\w.]+\(["'].*\)$|(?:echo|printf|puts) +["'])/;
 const ROW =
   /\S ?\| ?\S|\S\t+\S|[^\s,],[^\s,]*,\S|│.*│|^[-dlcbps][-rwxsStT]{9}|^[^\s:]+\.\w+[:-]\d+[:-]|\S {2,}\S.* {2,}\S/;
-/** A tuple, fields between semicolons, or nothing but named values. */
-const RECORD = /^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S+ +)+\w+=\S+$/;
+/** A pair, a tuple, fields between semicolons, or nothing but named values. */
+const RECORD = /^[^\s,]+,[^\s,]+$|^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S+ +)+\w+=\S+$/;
 /** Common in source, but also in reports. */
 const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
 const COLUMN_RULES = /^ *-{2,}(?: +-{2,})+$/;

@@ -28,6 +28,7 @@ const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
+const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 
 export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): boolean {
@@ -62,10 +63,10 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
 }
 
-/** The verdict is the only word after several values. */
+/** The verdict is the only word after several values, or after padding. */
 function isColumn({ template, places }: Mined, lines: Line[]): boolean {
   const isAlone = template.findIndex(Boolean) === template.length - 1;
-  return isAlone && lines.length < MOST_RESULTS && places.length > 1;
+  return isAlone && lines.length < MOST_RESULTS && (places.length > 1 || PADDED.test(lines[0]?.text ?? ""));
 }
 
 /** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */
