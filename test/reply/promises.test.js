@@ -130,7 +130,7 @@ test("what a reader was told takes bounded room", () => {
       { told },
     ));
   assert.equal(told.length, 4);
-  assert.ok(told.join("").length <= 4 * 11_000);
+  assert.ok(told.map(({ lines }) => lines).join("").length <= 4 * 11_000);
 });
 
 test("a banner that a failing run left out is left out of the passing one, unless it changed", () => {

@@ -4,6 +4,7 @@ import type { LogFacts, Run } from "../../protocol/results.ts";
 import { type Shown, withShortRules } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { allButRoutine } from "./all-but-routine.ts";
+import { rankErrors } from "./error-ranks.ts";
 import { withMarks } from "./marks.ts";
 import { closingNotes } from "./notes.ts";
 import { countOtherOutcomes } from "./odd.ts";
@@ -33,14 +34,17 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const { condense, failed } = occasion;
   const reading = yield* readLog(runs, facts, failed, occasion.asData);
   const { index, routine, odd } = reading;
-  const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion));
+  const earlier = condense ? occasion.told : undefined;
+  const { rankOf, ranks } = rankErrors(earlier ? reading.errors : [], index, earlier?.map(({ ranks }) => ranks) ?? []);
+  yield;
+  const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion, rankOf));
   yield;
   if (condense) countOtherOutcomes(reading, excerpt);
   const counted = odd.flatMap(([first]) => (first?.form && excerpt.counts.has(first.line) ? [first.form] : []));
   const alike = new Set(
     condense && routine.size > 0 ? [...routine.keys(), ...counted.filter(({ results }) => !results)] : [],
   );
-  const { repeated, told } = condense && occasion.told ? toldBefore(reading, excerpt, occasion.told, failed) : {};
+  const { repeated, told } = earlier ? toldBefore(reading, excerpt, { told: earlier, ranks, failed }) : {};
   const { lines, ranges } = withMarks(index, excerpt, {
     alike,
     told: repeated ?? new Set(),

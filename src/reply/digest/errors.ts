@@ -18,7 +18,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   const missed: Trouble[] = [];
   // Kept back from earlier explanations, so that the own line of each error still to come fits.
   const needs = groups.map(({ shown: [first] }) =>
-    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes / 2) : 0,
+    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes) : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   for (const [n, { shown, repeats }] of groups.entries()) {
@@ -26,7 +26,8 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
     for (const trouble of shown) {
       const naming = namingLine(trouble, index);
       const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
-      const spare = excerpt.left - (n === 0 ? 0 : needed);
+      // An explanation can add two gaps of its own.
+      const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
       const most = Math.min(spare, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
       const fits = (lines: number[]) =>
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;

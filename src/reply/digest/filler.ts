@@ -11,7 +11,7 @@ import type { Trouble } from "./trouble.ts";
 /** What a program says in its first lines, before it sets to work, is its banner. */
 const BANNER_LINES = 16;
 /** The source that a compiler quotes. Beside an error, a warning can do without it. */
-const GUTTER = /^\s*\d* \|/;
+export const GUTTER = /^\s*\d* \|/;
 /** A form with this many lines, and this share of the log, is noise. */
 const FLOOD = { lines: 100, share: 0.1 };
 

@@ -7,9 +7,14 @@ const LIBRARY = /^\s*at .*(node_modules[/\\]|\bnode:)/;
 /** Fewer cost about as much as their mark. Of a library's, the first is shown as well. */
 const FEWEST_FOLDED = { runtime: 2, library: 4 };
 
-/** The numbers of the lines that are frames in Node's own machinery. */
+/** A frame in Node's own machinery. */
+export function isRuntimeFrame({ text }: Line): boolean {
+  return text.includes("node:") && RUNTIME.test(text);
+}
+
+/** The numbers of such lines, if they are worth leaving out. */
 export function runtimeFrames(lines: Line[]): Set<number> {
-  const frames = lines.filter(({ text }) => text.includes("node:") && RUNTIME.test(text));
+  const frames = lines.filter(isRuntimeFrame);
   return new Set(frames.length < FEWEST_FOLDED.runtime ? [] : frames.map(({ line }) => line));
 }
 

@@ -38,7 +38,7 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const causes = span(line + 2, last)
       .map(textOf)
       .filter((text) => CAUSE.test(text));
-    const key = ((placed ? report : heading + report + detail) + causes.join()).replace(NUMBER, "0");
+    const key = withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join());
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
     // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
@@ -61,12 +61,16 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 export function exactRepeats(groups: Alike[], index: LineIndex): Trouble[] {
   const wordingOf = ({ line, last }: Trouble) =>
     span(line, last)
-      .map((n) => index.head(n).slice(0, COMPARED_CHARS).replace(NUMBER, "0"))
+      .map((n) => withoutAnyNumbers(index.head(n).slice(0, COMPARED_CHARS)))
       .join("\n");
   return groups.flatMap(({ shown, repeats }) => {
     const wordings = new Set(shown.map(wordingOf));
     return repeats.filter((repeat) => wordings.has(wordingOf(repeat)));
   });
+}
+
+export function withoutAnyNumbers(text: string): string {
+  return text.replace(NUMBER, "0");
 }
 
 /** What a compiler says, without the place and the names that it quotes. */

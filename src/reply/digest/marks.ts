@@ -3,7 +3,7 @@
 import type { Entry, Form, Passed } from "../forms/survey.ts";
 import { fold, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
 import { type Excerpt, GAP, span } from "./excerpt.ts";
-import { runtimeFrames } from "./frames.ts";
+import { isRuntimeFrame } from "./frames.ts";
 import type { LineIndex } from "./line-index.ts";
 
 export interface Promises {
@@ -33,6 +33,10 @@ interface Stretch {
   routine: boolean;
 }
 
+const GAP_KINDS = ["as before", "as above", "node frames", "alike"] as const;
+type GapKind = (typeof GAP_KINDS)[number] | "blank";
+type KindOf = (piece: Piece) => GapKind | undefined;
+
 export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises): Shown {
   const { alike, told, copies = new Set(), uncounted, condense } = promises;
   const examples = new Set(
@@ -46,7 +50,18 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
 
   const isRoutine = (piece: Piece) =>
     alike.size > 0 && ("line" in piece ? !piece.text || isAlike(piece.form) : [...piece.forms].every(isAlike));
+  const kindOf = (piece: Piece): GapKind | undefined => {
+    if (!("line" in piece)) return isRoutine(piece) ? "alike" : undefined;
+    if (!piece.text) return "blank";
+    if (fateOf(piece) === "told") return "as before";
+    if (copies.has(piece.line)) return "as above";
+    return isRuntimeFrame(piece) ? "node frames" : isRoutine(piece) ? "alike" : undefined;
+  };
+  /** The budget has been charged for told lines, as if they were to be shown. */
+  const toldBytes = (pieces: Piece[]) =>
+    pieces.reduce((sum, piece) => sum + ("line" in piece && fateOf(piece) === "told" ? piece.text.length : 0), 0);
   const all = stretches(index, fateOf, isRoutine);
+  if (condense) joinToldGaps(all, kindOf);
   const lines = all.flatMap(({ fate, pieces, routine }) => {
     const entries = pieces.filter((piece) => "line" in piece);
     if (fate === "shown") return shown(entries, excerpt, uncounted ? "+" : "");
@@ -70,17 +85,32 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
       spare -= sizeOf(next.text);
       return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
     }
-    const kind = condense && promise === "omitted" && entries.length === pieces.length && kindOf(entries, copies);
-    const named = `[lines ${rangeOf(pieces).join("-")} omitted: ${kind}]`;
-    if (kind && sizeOf(named) <= GAP.bytes) return [named];
+    const kinds = condense && promise === "omitted" ? kindsIn(pieces, kindOf) : [];
+    const named = `[lines ${rangeOf(pieces).join("-")} omitted: ${kinds.join(", ")}]`;
+    const over = Math.max(0, sizeOf(named) - GAP.bytes - toldBytes(pieces));
+    if (kinds.length > 0 && over <= Math.max(0, spare)) {
+      spare -= over;
+      return [named];
+    }
     return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
   });
   return { lines, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
 }
 
-function kindOf(entries: Entry[], copies: Set<number>): string | undefined {
-  if (runtimeFrames(entries).size === entries.length) return "node frames";
-  return entries.every(({ line, text }) => !text || copies.has(line)) ? "as above" : undefined;
+/** The kinds of line in a gap, if each is known to hold no news. */
+function kindsIn(pieces: Piece[], kindOf: KindOf): GapKind[] {
+  const kinds = new Set(pieces.map(kindOf));
+  return kinds.has(undefined) ? [] : GAP_KINDS.filter((kind) => kinds.has(kind));
+}
+
+/** Frames in the middle of an unchanged explanation would make two marks of it. */
+function joinToldGaps(all: Stretch[], kindOf: KindOf): void {
+  for (let n = all.length - 1; n > 0; n--) {
+    const [told, gap] = [all[n - 1], all[n]] as [Stretch, Stretch];
+    if (told.fate !== "told" || gap.fate !== "left out" || gap.routine) continue;
+    if (kindsIn(gap.pieces, kindOf).length === 0) continue;
+    all.splice(n - 1, 2, { ...gap, pieces: [...told.pieces, ...gap.pieces] });
+  }
 }
 
 const rangeOf = (pieces: Piece[]): [number, number] => [firstOf(pieces[0] as Piece), lastOf(pieces.at(-1) as Piece)];

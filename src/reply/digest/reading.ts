@@ -5,7 +5,7 @@ import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
-import { secondReports } from "./filler.ts";
+import { GUTTER, secondReports } from "./filler.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { MANY_WARNINGS } from "./notes.ts";
@@ -29,11 +29,13 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   yield;
   const kinds = kindsOf(index, asData);
   yield;
+  const warnings = kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text));
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const reports =
     failed ||
     index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{")) ||
-    kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
+    warnings.length >= MANY_WARNINGS ||
+    warnings.some(({ line }) => GUTTER.test(index.head(line + 2)));
   const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);

@@ -3,8 +3,10 @@
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict } from "./classify.ts";
+import type { Ranks } from "./error-ranks.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { namingLine } from "./group.ts";
+import { headingsOver } from "./headings.ts";
 import { examplesOf } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
@@ -20,14 +22,21 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 
 const BANNER = { lines: 12, chars: 250, least: 3 };
 
-export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, failed: boolean) {
+interface Rerun {
+  told: Told;
+  ranks: Ranks;
+  failed: boolean;
+}
+
+export function toldBefore(reading: Reading, excerpt: Excerpt, { told, ranks, failed }: Rerun) {
   const { index, errors, warnings, totals, routine, document } = reading;
   const isWhole = ({ line, text, length }: Entry) => text.length === length && excerpt.chosen.get(line) === text;
   const opening = index.entries.slice(0, BANNER.lines);
   const isBanner = ({ line, text, form, wording }: Entry) =>
     !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;
   const explaining = new Set(errors.flatMap((error) => (excerpt.has(error.line) ? linesUnder(error, index) : [])));
-  const compared = compareWithTold(index.entries.filter(isWhole), opening.filter(isBanner), told, explaining);
+  const whole = index.entries.filter(isWhole);
+  const compared = compareWithTold({ shown: whole, banner: opening.filter(isBanner), explaining, ranks }, told);
   // A passing run has room for the banner that a failing one left out, but it is no more wanted.
   const spared = opening.filter(({ line }) => compared.spared.has(line) && line < index.last);
   if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);
@@ -38,7 +47,9 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Told, faile
   // Where tests are named as failed, what they asserted only explains that.
   const named = errors.some(({ line }) => isVerdict(index.head(line)));
   const isOwn = ({ line }: Trouble) => !named || !ASSERTION.test(index.head(line));
+  const changed = whole.filter(({ line, text }) => text && !repeated.has(line)).map(({ line }) => line);
   const always = new Set([
+    ...changed.flatMap((line) => headingsOver(line, reading)),
     ...errors.filter(isOwn).flatMap((error) => [error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...excerpt.counts.keys(),

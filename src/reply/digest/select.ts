@@ -8,6 +8,7 @@ import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
+import type { Ranking } from "./error-ranks.ts";
 import { showErrors } from "./errors.ts";
 import { Excerpt, GAP, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
@@ -18,6 +19,7 @@ import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, showOdd, showWarnings } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { Surroundings } from "./surroundings.ts";
+import type { Trouble } from "./trouble.ts";
 
 const FIRST_LINES = 2;
 const LAST_LINES = 3;
@@ -43,7 +45,8 @@ const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
 const WORTH_CUTTING_BYTES = 1000;
 
-export function* select(reading: Reading, { room, failed, condense }: Occasion): Steps<Excerpt> {
+export function* select(reading: Reading, occasion: Occasion, rankOf: Ranking["rankOf"]): Steps<Excerpt> {
+  const { room, failed, condense } = occasion;
   const { index, errors, mentions, routine, warnings, totals, document } = reading;
   const troubled = failed || errors.length > 0;
   const warns = warnings.length >= Math.max(MANY_WARNINGS, index.entries.length * WARNINGS_SHARE);
@@ -59,7 +62,10 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   const surroundings = new Surroundings(reading, excerpt);
   yield;
   if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
-  const groups = varied(groupAlike(errors, index), index);
+  const byRank = (a?: Trouble, b?: Trouble) => (a && b ? rankOf(a) - rankOf(b) : 0);
+  const groups = varied(groupAlike(errors.toSorted(byRank), index), index).sort((a, b) =>
+    byRank(a.shown[0], b.shown[0]),
+  );
   yield;
   // Tests log errors on purpose. Where something is reported to have failed, that comes first.
   const reported = groups.filter(({ shown }) => !shown[0]?.logged);
@@ -79,6 +85,7 @@ export function* select(reading: Reading, { room, failed, condense }: Occasion):
   }
   showOdd(reading.odd, excerpt, { tokens: excerpt.tokens + ODD_TOKENS[mood], placed: condense });
   if (condense) {
+    add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
@@ -109,6 +116,15 @@ function ends(reading: Reading, condense: boolean, paged: boolean): number[] {
   };
   const lines = [...span(index.first, index.first + (condense ? 0 : FIRST_LINES - 1)), ...ending];
   return lines.filter((line) => line === index.first || line === index.last || !isFiller(line));
+}
+
+/** With it shown, the mark below can say that the rest is as above. */
+function headingOfCopies({ index, copies }: Reading): Entry[] {
+  const [first = 0] = copies;
+  const heading = index.entries.findLast(({ line, text }) => line < first && text !== "");
+  if (!heading?.text.endsWith(":")) return [];
+  const above = index.at(heading.line - 1);
+  return above?.text === "" ? [above, heading] : [heading];
 }
 
 /** The last `count` lines that aren't blank, with the blank ones among them. */

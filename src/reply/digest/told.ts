@@ -5,9 +5,10 @@ import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
 import { durationMsIn, wordsOf } from "../forms/words.ts";
 import { classify } from "./classify.ts";
+import type { Ranks } from "./error-ranks.ts";
 
-/** The lines that each of the last few replies showed, without their times; the latest first. */
-export type Told = readonly string[];
+/** Of each of the last few replies, the latest first: the lines that it showed, without their times, and its run's errors. */
+export type Told = readonly { lines: string; ranks: Ranks }[];
 
 /** Enough for a few other commands between two runs. No reply stands for more than 8,000 bytes of shown lines. */
 const REMEMBERED_REPLIES = 4;
@@ -36,12 +37,18 @@ const TOOK = "\x02";
 /** Stands where lines were left out. */
 const GAP = "\0";
 
-/**
- * `banner`: those of its first lines that the reply leaves out. `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
- * in the last run, so that an explanation is never credited to another failure. `explaining`: the lines under an error,
- * where a time may be the value that was wrong.
- */
-export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, explaining: Set<number>): Comparison {
+interface NewRun {
+  /** The lines that the reply would show whole, in order. */
+  shown: Entry[];
+  /** Those of its first lines that the reply leaves out. */
+  banner: Entry[];
+  /** The lines under an error, where a time may be the value that was wrong. */
+  explaining: Set<number>;
+  ranks: Ranks;
+}
+
+/** A line is repeated if it follows the same line as it did in the last run, so that an explanation is never credited to another failure. */
+export function compareWithTold({ shown, banner, explaining, ranks }: NewRun, told: Told): Comparison {
   const keyOf = ({ line, text }: Entry) =>
     (explaining.has(line) || COMPARED.test(text) ? text : text.replace(TIMES, "⏱")).replace(TIME_FIELDS, "⏱");
   const items = shown.flatMap((entry, n) => [
@@ -51,12 +58,12 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, exp
   const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
   const [opening] = worded;
-  const isEarlierRun = (reply: string) => {
-    const lines = toldLines(reply).map(({ key }) => key);
+  const isEarlierRun = (reply: Told[number]) => {
+    const lines = toldLines(reply.lines).map(({ key }) => key);
     return lines[0] === opening || new Set(lines.filter((key) => worded.has(key))).size >= SHARED_LINES;
   };
   const earlier = told.filter(isEarlierRun);
-  const oldItems = earlier[0] === undefined ? [] : toldLines(earlier[0]);
+  const oldItems = earlier[0] === undefined ? [] : toldLines(earlier[0].lines);
   const old = oldItems.map(({ key }) => key);
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
@@ -91,7 +98,7 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Told, exp
   return {
     repeated,
     spared: new Set(spared.map(({ line }) => line)),
-    told: worded.size === 0 ? told : [latest, ...others].slice(0, REMEMBERED_REPLIES),
+    told: worded.size === 0 ? told : [{ lines: latest, ranks }, ...others].slice(0, REMEMBERED_REPLIES),
   };
 }
 

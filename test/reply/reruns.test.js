@@ -1,0 +1,81 @@
+// What a later run's reply shows, given what the reader was told of the earlier ones.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { condensed, times } from "./support.js";
+
+const NAMES = times(26, (n) => `the ${String.fromCharCode(96 + n).repeat(3)} rule`);
+const FRAMES = times(3, (n) => `      at Test.run (node:internal/test_runner/test:${n}:25)`);
+
+/** The body of the reply to each run. */
+function replies(runs, exitCode = 1) {
+  let told = [];
+  return runs.map((lines) => {
+    const reply = condensed(lines, { exitCode, told });
+    told = reply.told;
+    return reply.body;
+  });
+}
+
+function report(name, got, place) {
+  const source = times(8, (n) => `      ${place + n} | expect(apply("${name}", ${n})).toEqual(wanted[${n}]);`);
+  return [`  ● ${name}`, "", "    Expected: 3", `    Received: ${got}`, "", ...source, ""];
+}
+
+/** `got`: the values other than the usual 4, by the test's number; 3 passes. `shift`: lines added to the source. */
+function manyFailures(got, shift = 0) {
+  const reports = NAMES.flatMap((name, n) => (got[n] === 3 ? [] : report(name, got[n] ?? 4, 10 * n + shift)));
+  return [" FAIL  ./rules.test.js", ...reports, "Tests: some failed, 26 total"];
+}
+
+test("among many old failures, a new or changed one is explained, and stays in sight", () => {
+  for (const before of [3, 4]) {
+    for (const shift of [0, 2]) {
+      const later = manyFailures({ 20: 70707 }, shift);
+      const [first, second, third] = replies([manyFailures({ 20: before }), later, later]);
+      assert.doesNotMatch(first, /uuu rule\n\n {4}Expected/);
+      assert.match(second, /uuu rule\n\n {4}Expected: 3\n {4}Received: 70707/);
+      assert.match(third, /uuu rule\n\[lines \d+-\d+ as before\]/);
+    }
+  }
+});
+
+test("every one of many failures is named before the later ones are explained", () => {
+  const [body] = replies([manyFailures({})]);
+  for (const name of NAMES) assert.ok(body.includes(`● ${name}`), name);
+});
+
+test("a change comes under its own heading, though that was shown before", () => {
+  const failure = (n, name, error) => [
+    `  ${n}) shop`,
+    `       ${name}:`,
+    `     ${error}`,
+    ...times(4, (depth) => `      at ${name}Step${depth} (lib/shop/prices.js:${depth}:42)`),
+    "",
+  ];
+  const run = (error) => ["  2 failing", "", ...failure(1, "tax", "RangeError: no rate"), ...failure(2, "fee", error)];
+  const [, second] = replies([run("RangeError: no fee"), run("TypeError: rate is not a function")]);
+  assert.match(second, /as before\]\n {2}2\) shop\n {7}fee:\n {5}TypeError/);
+});
+
+test("an unchanged explanation with Node's frames in it is one mark, which names both", () => {
+  const why = times(4, (n) => `    the column ${"wxyz"[n - 1]} of the cart should hold 7 cents`);
+  const run = ["✖ tax", ...why, ...FRAMES, ...why.map((line) => line.replace("cart", "bill")), "ℹ fail 1"];
+  assert.equal(replies([run, run])[1], "✖ tax\n[lines 2-12 omitted: as before, node frames]\nℹ fail 1");
+});
+
+test("a few warnings that quote their source are as before when the build passes again", () => {
+  const warning = (n) => [
+    `warning: unused variable: \`${"abc"[n - 1]}\``,
+    ` --> src/lib.rs:${n}:9`,
+    "  |",
+    `${n} |     let ${"abc"[n - 1]} = total(&prices);`,
+    "  |         ^ help: prefix it with an underscore",
+    "  |",
+    "",
+  ];
+  const run = [...times(3, warning).flat(), "    Finished the dev profile"];
+  const [first, second] = replies([run, run], 0);
+  assert.equal(first, run.join("\n"));
+  assert.equal(second, "[lines 1-21 as before]\n    Finished the dev profile");
+});
