@@ -3,6 +3,7 @@
 import { changedFiles, touchTimes } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Look } from "../read/edits.ts";
+import type { Until } from "../read/until.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
@@ -13,6 +14,12 @@ import { EDIT_MS, LATE_RUN_MS } from "../wait/timings.ts";
 
 const PATH_CHARS = 80;
 
+/** When `until` matched, and the time of an edit that its run lacked. */
+interface Match {
+  at: number;
+  lacksEditAt: number | undefined;
+}
+
 /** For one wait. `isRead`: it typed nothing, so what it waits for may be the effect of an edit. */
 export class LatestRun {
   readonly #session: Session;
@@ -21,10 +28,9 @@ export class LatestRun {
   /** The first line that `until` looks at. */
   readonly #firstLine: number;
   #start: LogEnd | undefined;
-  /** The last restart that has been compared with the files' times, and the last that they bore out. */
-  #restarts: { compared: Restart; real: Restart | undefined } | undefined;
-  /** When `until` matched, and the time of an edit that its run lacked. */
-  #match: { at: number; lacksEditAt: number | undefined } | undefined;
+  /** The last restart that has been compared with the files' times, the last that they bore out, and the last that sets a run apart. */
+  #restarts: { compared: Restart; real: Restart | undefined; apart: Restart | undefined } | undefined;
+  #match: Match | undefined;
   #last: { look: Look; at: number } | undefined;
 
   constructor(session: Session, isRead: boolean, firstLine: number) {
@@ -34,10 +40,17 @@ export class LatestRun {
     this.#calledAt = session.events.now();
   }
 
+  /** Whether `until` matches in the latest run. What that run lacks is found out at once, as the next may begin at any time. */
+  async matches(until: Until): Promise<boolean> {
+    const found = await until.matchesAfter(await this.#latestStart());
+    if (found && this.#isRead) await this.#noteMatch(this.#session.events.now());
+    return found;
+  }
+
   /** The end of the log before the latest run. Any log repeats its first words, so it takes a closing line or an edit to set a run apart. */
-  async start(): Promise<LogEnd | undefined> {
-    const real = await this.#lastRestart();
-    const restart = real?.announced ? real.before : undefined;
+  async #latestStart(): Promise<LogEnd | undefined> {
+    await this.#compareRestarts();
+    const restart = this.#restarts?.apart?.before;
     const { before, closed } = this.#session.terminal.state.runs;
     const start = restart && (!closed || lineAfter(restart) > lineAfter(closed)) ? restart : closed;
     // What matched before a new start is void, and so is what it lacked.
@@ -82,18 +95,22 @@ export class LatestRun {
 
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
   async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
-    const { edits, terminal } = this.#session;
-    const { mayWatch, runs } = terminal.state;
+    const { runs } = this.#session.terminal.state;
     if (verdict === "ready") return false;
     // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
     const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
     if (this.#isInLaterRound && at - this.#calledAt < LATE_RUN_MS) return true;
-    if (!mayWatch && !terminal.state.isAtClosingLine) return false;
+    const match = await this.#noteMatch(at);
+    if (match?.lacksEditAt === undefined) return false;
+    return this.#followsEdit || at < match.at + LATE_RUN_MS;
+  }
+
+  async #noteMatch(at: number): Promise<Match | undefined> {
+    const { edits, terminal } = this.#session;
+    if (!terminal.state.mayWatch && !terminal.state.isAtClosingLine) return undefined;
     this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
-    const { lacksEditAt } = this.#match;
-    if (lacksEditAt === undefined) return false;
-    return this.#followsEdit || at < this.#match.at + LATE_RUN_MS;
+    return this.#match;
   }
 
   /** A run has begun since an edit that the run which matched lacks. */
@@ -106,22 +123,24 @@ export class LatestRun {
   get #isInLaterRound(): boolean {
     const { state } = this.#session.terminal;
     const real = this.#restarts?.real;
-    if (!real || real.announced || real !== state.runs.restarts.all.at(-1)) return false;
+    if (!real || real === this.#restarts?.apart || real !== state.runs.restarts.all.at(-1)) return false;
     return lineAfter(real.before) > this.#firstLine && !state.isAtClosingLine;
   }
 
-  /** The last restart that followed a change to the files. */
-  async #lastRestart(): Promise<Restart | undefined> {
+  /** A restart is real if it followed a change to the files. One that was not announced takes a change while a watcher rested. */
+  async #compareRestarts(): Promise<void> {
     const { cwd, events, terminal } = this.#session;
     const restarts = [...terminal.state.runs.restarts.all];
     const compared = restarts.at(-1);
-    if (compared && compared !== this.#restarts?.compared) {
-      const epoch = Date.now() - events.now();
-      const times = (await touchTimes(cwd)).map((time) => time - epoch);
-      const real = restarts.findLast(({ editFrom, at }) => times.some((time) => time > editFrom && time <= at));
-      this.#restarts = { compared, real };
-    }
-    return this.#restarts?.real;
+    if (!compared || compared === this.#restarts?.compared) return;
+    const epoch = Date.now() - events.now();
+    const times = (await touchTimes(cwd)).map((time) => time - epoch);
+    const isTouched = (from: number, to: number) => times.some((time) => time > from && time <= to);
+    const real = restarts.filter(({ editFrom, at }) => isTouched(editFrom, at));
+    const apart = real.findLast(
+      ({ announced, pausedAt, at }) => announced || (terminal.state.watchesFiles && isTouched(pausedAt, at)),
+    );
+    this.#restarts = { compared, real: real.at(-1), apart };
   }
 
   /** It may be a watcher between two runs: the verdict says so, or it is idle under a log that has gone on by itself before. */
@@ -133,12 +152,13 @@ export class LatestRun {
     return (mayWatch || hasGoneOn) && output.transcript.tail().cursor.before === "";
   }
 
-  /** The files are looked at once for each silence. */
+  /** The files are looked at once for each silence, and again when an edit made with the call has had its time. */
   async #look(): Promise<Look> {
     const { cwd, edits, events, terminal } = this.#session;
     const { runs, outputAt } = terminal.state;
-    if (this.#last?.look.outputAt === outputAt) return this.#last.look;
     const at = events.now();
+    const isEarly = (time: number) => time - this.#calledAt < EDIT_MS;
+    if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
     const epoch = Date.now() - at;
     const files = await changedFiles(cwd, epoch + edits.since);
     const changes = files.map(({ path, changedAt, madeAt }) => ({

@@ -137,7 +137,7 @@ function goalOf(
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, async () => until.matchesAfter(ofLog ? await latest.start() : undefined));
+    const match = matches(state, () => (ofLog ? latest.matches(until) : until.matches(false)));
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );

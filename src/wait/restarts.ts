@@ -11,6 +11,7 @@ const KEPT = 16;
 export interface Restart {
   before: LogEnd;
   editFrom: number;
+  pausedAt: number;
   at: number;
   announced: boolean;
 }
@@ -58,8 +59,8 @@ export class Restarts {
     return "restarts";
   }
 
-  #add({ end, beganAt }: Resumed, at: number, announced: boolean): void {
+  #add({ end, beganAt, from }: Resumed, at: number, announced: boolean): void {
     const editFrom = Math.max(beganAt, at - LATE_RUN_MS);
-    if (this.all.push({ before: end, editFrom, at, announced }) > KEPT) this.all.shift();
+    if (this.all.push({ before: end, editFrom, pausedAt: from, at, announced }) > KEPT) this.all.shift();
   }
 }

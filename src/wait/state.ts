@@ -72,13 +72,24 @@ export class WaitState {
 
   /** The program has been seen to watch, or its command asks it to. */
   get isWatcher(): boolean {
-    return this.#hasWatched || asksToWatch(this.shell.running?.text ?? this.#command);
+    return this.#hasWatched || asksToWatch(this.#commandLine);
   }
 
-  /** A server that reloads is never idle as a watcher is, but the kernel shows its watches. Editors and agents take pastes. */
   get mayWatch(): boolean {
+    return this.#hasWatched || this.watchesFiles;
+  }
+
+  /**
+   * Its command or the kernel says so, whereas a job that works in rounds only behaves like a watcher. A server that reloads
+   * is never idle as a watcher is, but has watches. So have editors and agents, which take pastes.
+   */
+  get watchesFiles(): boolean {
     const { alternate, paste } = this.output.emulator.modes;
-    return this.isWatcher || (this.#hasWatches && !alternate && !paste);
+    return asksToWatch(this.#commandLine) || (this.#hasWatches && !alternate && !paste);
+  }
+
+  get #commandLine(): string {
+    return this.shell.running?.text ?? this.#command;
   }
 
   /** It is about to count as `watching`, unless it goes on. */

@@ -28,3 +28,46 @@ test("a source's missed edit is told until the next run begins", () => {
   assert.equal(edits.missed(look(10, {}))?.path, "b.ts");
   assert.equal(edits.missed(look(20, {})), undefined);
 });
+
+/** Edits that know `src/a.js` for a source. The first run wrote the given files during a wait. */
+function knowing(...written) {
+  const edits = new Edits();
+  edits.learn({ ...look(5, Object.fromEntries(written.map((path) => [path, 500]))), calledAt: 0 }, 7000);
+  edits.learn(look(10, { "src/a.js": -100 }), 14_000);
+  return edits;
+}
+
+test("a source that was once saved during a wait, or reported, is still a source", () => {
+  const edits = knowing("src/b.js");
+  assert.equal(edits.missed(look(20, { "src/a.js": -100, "src/b.js": 2000 }))?.during, false);
+  for (const n of [30, 40, 50]) {
+    const savedTwice = look(n, { "src/b.js": 500 });
+    assert.equal(edits.missed(savedTwice)?.path, "src/b.js");
+    edits.learn(savedTwice, n * 1000 + 4000);
+  }
+  edits.learn(look(60, { "src/b.js": -100 }), 64_000);
+  assert.equal(edits.missed(look(70, { "src/a.js": -100, "src/b.js": 500 }))?.path, "src/b.js");
+});
+
+test("a file that each run generates among the sources is no edit", () => {
+  const edits = knowing("src/routes.js");
+  assert.equal(edits.missed(look(20, { "src/a.js": -100, "src/routes.js": 500 })), undefined);
+  assert.equal(edits.missed(look(20, { "src/a.js": 300, "src/routes.js": 500 }))?.path, "src/a.js");
+});
+
+test("a test that is edited after its source is an edit, and what is built from the source is not", () => {
+  const edits = knowing("build/index.js");
+  const after = (path) => edits.missed(look(20, { "src/a.js": -100, [path]: 500 }))?.path;
+  assert.equal(after("test/a.test.js"), "test/a.test.js");
+  edits.learn(look(15, { "src/a.js": -100, "test/a.test.js": 500 }), 19_000);
+  assert.equal(after("test/a.test.js"), "test/a.test.js");
+  for (const path of ["build/chunk.js", "lib/a.js", "report.xml"]) assert.equal(after(path), undefined, path);
+});
+
+test("a source that is saved while the call waits is an edit, and a file that the run makes is not", () => {
+  const during = (path, madeAt) => ({ ...look(20, {}), calledAt: 20_200, changes: [{ path, at: 20_500, madeAt }] });
+  const edits = knowing();
+  assert.equal(edits.missed(during("src/a.js", 20_500))?.path, "src/a.js");
+  assert.equal(edits.missed(during("src/b.js", -9000))?.path, "src/b.js");
+  assert.equal(edits.missed(during("src/chunk-7f3a.js", 20_500)), undefined);
+});

@@ -280,6 +280,20 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(later, /result bad\n.*\n\[quiet, watching, no match, only an earlier run matches\]$/);
   });
 
+  test("nor by an unread one of a watcher whose closing line was learned", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    const ended = (text) => call({ action: "stdout", id: "t1", until: `${text}\nfertig`, ...patient });
+    write("source", "a");
+    await start(`python3 ${write("runs.py", polling("fertig"))} --watch`, { until: "fertig", ...patient });
+    for (const text of ["good", "bad"]) {
+      await sleep(FILE_CLOCK_MS);
+      write("source", text);
+      await ended(text);
+    }
+    const reply = await call({ action: "stream", id: "t1", until: "good", ...patient });
+    assert.match(reply, /\[quiet, watching, no match, only an earlier run matches\]$/);
+  });
+
   test("until counts only a server's last restart, though no line closes the one before", async (t) => {
     const { dir, write, call } = await connected(t);
     const script = `
