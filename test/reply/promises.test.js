@@ -65,7 +65,7 @@ function fatesOf(output, body) {
 }
 
 function runTwice({ stretches, ...options }) {
-  let told = [];
+  let told;
   return [1, 2].map((run) => {
     const output = outputOf(stretches, run);
     const reply = condensed(
@@ -123,14 +123,14 @@ test("an explanation is as before only under the same failure, in the last run, 
 });
 
 test("what a reader was told takes bounded room", () => {
-  let told = [];
+  let told;
   for (let run = 0; run < 20; run++)
     ({ told } = condensed(
       times(300, (n) => `${"x".repeat(run)} = ${n};`.repeat(3)),
       { told },
     ));
-  assert.equal(told.length, 4);
-  assert.ok(told.map(({ lines }) => lines).join("").length <= 4 * 11_000);
+  assert.equal(told.replies.length, 4);
+  assert.ok(told.replies.join("").length <= 4 * 11_000);
 });
 
 test("a banner that a failing run left out is left out of the passing one, unless it changed", () => {

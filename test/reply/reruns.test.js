@@ -9,7 +9,7 @@ const FRAMES = times(3, (n) => `      at Test.run (node:internal/test_runner/tes
 
 /** The body of the reply to each run. */
 function replies(runs, exitCode = 1) {
-  let told = [];
+  let told;
   return runs.map((lines) => {
     const reply = condensed(lines, { exitCode, told });
     told = reply.told;
@@ -78,4 +78,72 @@ test("a few warnings that quote their source are as before when the build passes
   const [first, second] = replies([run, run], 0);
   assert.equal(first, run.join("\n"));
   assert.equal(second, "[lines 1-21 as before]\n    Finished the dev profile");
+});
+
+test("data that a program prints after its compiler's warning is not as before", () => {
+  const warning = ["warning: unused variable: `a`", " --> src/main.rs:1:9", "  |", "1 |     let a = 1;", "  |", ""];
+  const rows = times(20, (n) => `${n},item${n},${n * 37}`);
+  assert.ok(
+    replies(
+      [
+        [...warning, ...rows],
+        [...warning, ...rows],
+      ],
+      0,
+    )[1].endsWith(rows.join("\n")),
+  );
+});
+
+test("a new failure comes first also after a run of one test", () => {
+  const one = [" FAIL  ./rules.test.js", ...report(NAMES[0], 4, 0), "Tests: 1 failed, 25 skipped"];
+  assert.match(replies([manyFailures({ 20: 3 }), one, manyFailures({ 20: 70707 })])[2], /70707/);
+});
+
+test("a new failure comes with its name and its values, where its own line has neither", () => {
+  const unnamed = (name, got) => [
+    `${name} => ./rules.ts`,
+    "error: AssertionError: they differ",
+    "",
+    `${got} !== 3`,
+    "",
+  ];
+  const padding = times(5, (n) => `    at step${n} (file:///project/deps/assert/mod.ts:${n}:5)`);
+  const run = (got) =>
+    NAMES.flatMap((name, n) => (got[n] === 3 ? [] : [...unnamed(name, got[n] ?? 4), ...padding, ""]));
+  assert.match(replies([run({ 12: 3 }), run({ 12: 70707 })])[1], /mmm rule => .*\nerror: .*\n(.*\n){1,2}70707 !== 3/);
+});
+
+test("what a test printed before it failed comes under that test's heading", () => {
+  const failure = (name, state) => [
+    `---- ${name} ----`,
+    "opening the db",
+    "reading rows",
+    state,
+    'Error: "bad row"',
+    "",
+  ];
+  const run = (state) => ["failures:", "", ...failure("load", "empty"), ...failure("save", state), "2 failed"];
+  assert.match(replies([run("empty"), run("locked")])[1], /---- save ----\n[^-]*locked/);
+});
+
+test("among many old warnings, a new one is shown", () => {
+  const warning = (name, n) => [
+    `a.c:${n}:7: warning: unused variable '${name}'`,
+    `  ${n} |   int ${name};`,
+    "     |       ^~~",
+  ];
+  const old = times(90, (n) => warning(`${NAMES[n % 26].slice(4, 7)}_${"pqrs"[n % 4]}`, n));
+  const [, second] = replies([old.flat(), old.toSpliced(70, 0, warning("fresh", 70)).flat()], 0);
+  assert.match(second, /'fresh'/);
+});
+
+test("the values under many failures of one form are not alike", () => {
+  const failure = (name, n) => ["", `#   Failed test '${name}'`, `#   at t/a.t line ${n}.`, `#          got: '${n}'`];
+  assert.doesNotMatch(replies([NAMES.flatMap(failure)])[0], /alike/);
+});
+
+test("a second report is known though the first is indented in a suite", () => {
+  const failure = ["✖ tax (4.83905ms)", "  AssertionError: the sums of the cart differ", "  121 !== 120"];
+  const run = [...failure.map((line) => `  ${line}`), "ℹ fail 1", "✖ failing tests:", "", ...failure];
+  assert.match(replies([run])[0], /omitted: as above\]$/);
 });

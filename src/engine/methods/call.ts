@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
+import { NOTHING_TOLD } from "../../reply/digest/told.ts";
 import { type Reply, rendering } from "../../reply/render.ts";
 import { inTurns } from "../../reply/steps.ts";
 import { dispatch } from "../actions/dispatch.ts";
@@ -70,7 +71,7 @@ async function answer(
   const memory = toldTo(client.reader);
   const session = result.kind === "session" ? host.registry.live.find(({ id }) => id === result.session.id) : undefined;
   // A look back is a wish to see it again.
-  const known = session && asked.since_last !== false ? (memory.get(session) ?? []) : undefined;
+  const known = session && asked.since_last !== false ? (memory.get(session) ?? NOTHING_TOLD) : undefined;
   const form = { uncut, notes: [...notes, ...hookNotes], condense, replyBytes, paged, told: known };
   const { body, status, told, shown } = await inTurns(rendering(result, form), signal);
   turn.answered(result, { body, status, shown });

@@ -4,10 +4,10 @@ import type { LogFacts, Run } from "../../protocol/results.ts";
 import { type Shown, withShortRules } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { allButRoutine } from "./all-but-routine.ts";
-import { rankErrors } from "./error-ranks.ts";
 import { withMarks } from "./marks.ts";
 import { closingNotes } from "./notes.ts";
 import { countOtherOutcomes } from "./odd.ts";
+import { rankFindings, UNRANKED } from "./ranks.ts";
 import { readLog } from "./reading.ts";
 import { toldBefore } from "./rerun.ts";
 import { select } from "./select.ts";
@@ -35,19 +35,20 @@ export function* digest(runs: Run[], facts: LogFacts, occasion: Occasion): Steps
   const reading = yield* readLog(runs, facts, failed, occasion.asData);
   const { index, routine, odd } = reading;
   const earlier = condense ? occasion.told : undefined;
-  const { rankOf, ranks } = rankErrors(earlier ? reading.errors : [], index, earlier?.map(({ ranks }) => ranks) ?? []);
+  const ranking = earlier ? rankFindings(reading, earlier.ranks) : UNRANKED;
   yield;
-  const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion, rankOf));
+  const excerpt = (condense && allButRoutine(reading, occasion)) || (yield* select(reading, occasion, ranking));
   yield;
   if (condense) countOtherOutcomes(reading, excerpt);
   const counted = odd.flatMap(([first]) => (first?.form && excerpt.counts.has(first.line) ? [first.form] : []));
   const alike = new Set(
     condense && routine.size > 0 ? [...routine.keys(), ...counted.filter(({ results }) => !results)] : [],
   );
-  const { repeated, told } = earlier ? toldBefore(reading, excerpt, { told: earlier, ranks, failed }) : {};
+  const compared = earlier && toldBefore(reading, excerpt, earlier.replies, failed);
+  const told = compared && { replies: compared.replies, ranks: ranking.ranks };
   const { lines, ranges } = withMarks(index, excerpt, {
     alike,
-    told: repeated ?? new Set(),
+    told: compared?.repeated ?? new Set(),
     copies: reading.copies,
     condense,
     uncounted: reading.skipped !== undefined,

@@ -11,7 +11,7 @@ import type { Trouble } from "./trouble.ts";
 /** What a program says in its first lines, before it sets to work, is its banner. */
 const BANNER_LINES = 16;
 /** The source that a compiler quotes. Beside an error, a warning can do without it. */
-export const GUTTER = /^\s*\d* \|/;
+const GUTTER = /^\s*\d* \|/;
 /** A form with this many lines, and this share of the log, is noise. */
 const FLOOD = { lines: 100, share: 0.1 };
 
@@ -40,13 +40,16 @@ export function* copiedLines({ index, errors }: Pick<Reading, "index" | "errors"
   const originals = new Map<string, Trouble>();
   for (const error of errors) {
     const { line, first } = error;
-    const text = index.head(line);
+    // Within a suite, the first report is indented.
+    const text = index.head(line).trimStart();
     if (!isVerdict(text)) continue;
     const original = originals.get(text) ?? error;
     originals.set(text, original);
     // The last report in a log can seem to go on into what follows it.
     const report = span(line, Math.min(error.last, line + original.last - original.line));
-    const same = report.every((n) => index.at(n)?.text === index.at(original.line + n - line)?.text);
+    const same = report.every(
+      (n) => index.at(n)?.text.trimStart() === index.at(original.line + n - line)?.text.trimStart(),
+    );
     // It may be from a later run, and then its own line is news.
     if (original !== error && same)
       yield* isFinelyTimed(text) ? [...span(first, line - 1), ...report] : report.slice(1);

@@ -32,7 +32,7 @@ const LONGEST_INTERRUPTION = 6;
 /** Its first lines say what it is, or how the work before it ended. */
 const OPENING_LINES = 2;
 const TOTAL =
-  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
+  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^ *\d+ (?:pass|fail)$|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
 const COUNTS_WARNINGS = /\b\d+ warnings?\b/;
 const LONGEST_TOTAL = 160;
 

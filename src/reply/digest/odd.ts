@@ -6,6 +6,7 @@ import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
+import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
@@ -56,10 +57,15 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
     if (excerpt.tokens >= tokens) return;
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
-    const placed = line + Number(PLACE_BELOW.test(index.head(line + 1)));
+    const placed = placeBelow(line, index);
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;
     excerpt.add(span(line, last), LINE_BYTES.explaining);
   }
+}
+
+/** The line that gives a warning's place: the next one, or else its own. */
+export function placeBelow(line: number, index: LineIndex): number {
+  return line + Number(PLACE_BELOW.test(index.head(line + 1)));
 }
 
 /** The first of each group, then the second of each, and so on. */

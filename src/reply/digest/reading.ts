@@ -5,7 +5,7 @@ import { isPaced } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
-import { GUTTER, secondReports } from "./filler.ts";
+import { secondReports } from "./filler.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { MANY_WARNINGS } from "./notes.ts";
@@ -29,13 +29,11 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   yield;
   const kinds = kindsOf(index, asData);
   yield;
-  const warnings = kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text));
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const reports =
     failed ||
     index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{")) ||
-    warnings.length >= MANY_WARNINGS ||
-    warnings.some(({ line }) => GUTTER.test(index.head(line + 2)));
+    kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);
@@ -48,6 +46,8 @@ function explains(lines: Entry[], errors: Trouble[], index: LineIndex): boolean 
   const { line, text, form } = lines[0] as Entry;
   const error = errors.findLast((each) => each.line < line);
   if (!error || isFine(text) || (form?.count ?? 0) > MOST_ROWS) return false;
+  const isExplaining = (entry: Entry) => errors.some(({ line, last }) => line < entry.line && entry.line <= last);
+  if (lines.every(isExplaining)) return true;
   return line <= error.last + 1 && text.search(/\S/) > index.head(error.line).search(/\S/);
 }
 

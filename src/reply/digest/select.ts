@@ -8,16 +8,18 @@ import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
-import type { Ranking } from "./error-ranks.ts";
 import { showErrors } from "./errors.ts";
-import { Excerpt, GAP, span } from "./excerpt.ts";
+import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
+import { runtimeFrames } from "./frames.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike } from "./group.ts";
 import { examplesOf, interruptions } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
-import { inTurn, showOdd, showWarnings } from "./odd.ts";
+import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
+import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
+import { reportOf } from "./reports.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -35,6 +37,7 @@ const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
 const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, tokens: 730 };
+const FRESH = { errors: 6, warnings: 5, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
@@ -45,7 +48,7 @@ const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
 const WORTH_CUTTING_BYTES = 1000;
 
-export function* select(reading: Reading, occasion: Occasion, rankOf: Ranking["rankOf"]): Steps<Excerpt> {
+export function* select(reading: Reading, occasion: Occasion, ranking: Ranking): Steps<Excerpt> {
   const { room, failed, condense } = occasion;
   const { index, errors, mentions, routine, warnings, totals, document } = reading;
   const troubled = failed || errors.length > 0;
@@ -62,10 +65,10 @@ export function* select(reading: Reading, occasion: Occasion, rankOf: Ranking["r
   const surroundings = new Surroundings(reading, excerpt);
   yield;
   if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
-  const byRank = (a?: Trouble, b?: Trouble) => (a && b ? rankOf(a) - rankOf(b) : 0);
-  const groups = varied(groupAlike(errors.toSorted(byRank), index), index).sort((a, b) =>
-    byRank(a.shown[0], b.shown[0]),
-  );
+  excerpt.within(FRESH.bytes, () => showFresh(reading, excerpt, ranking));
+  const once = errors.filter(({ line }) => !(condense && reading.copies.has(line)));
+  const byRank = (a?: Trouble, b?: Trouble) => (a && b ? ranking.rankOf(a.line) - ranking.rankOf(b.line) : 0);
+  const groups = varied(groupAlike(once.toSorted(byRank), index), index).sort((a, b) => byRank(a.shown[0], b.shown[0]));
   yield;
   // Tests log errors on purpose. Where something is reported to have failed, that comes first.
   const reported = groups.filter(({ shown }) => !shown[0]?.logged);
@@ -94,6 +97,23 @@ export function* select(reading: Reading, occasion: Occasion, rankOf: Ranking["r
   else if (isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   return excerpt;
+}
+
+/** A rerun's few new errors come with all of their report, whatever it costs the old ones. */
+function showFresh(reading: Reading, excerpt: Excerpt, ranking: Ranking): void {
+  const { errors, warnings, index } = reading;
+  const reported = errors.filter(({ line, logged }) => !logged && !reading.copies.has(line));
+  for (const error of freshAmong(reported, ranking).slice(0, FRESH.errors)) {
+    const report = reportOf(errors.indexOf(error), reading).flatMap((line) => index.at(line) ?? []);
+    const frames = runtimeFrames(report);
+    const lines = report.filter(({ line, form }) => !frames.has(line) && !(form && reading.routine.has(form)));
+    excerpt.add(
+      lines.map(({ line }) => line),
+      LINE_BYTES.explaining,
+    );
+  }
+  for (const { line } of freshAmong(warnings, ranking).slice(0, FRESH.warnings))
+    excerpt.add(span(line, placeBelow(line, index)), LINE_BYTES.explaining);
 }
 
 function ends(reading: Reading, condense: boolean, paged: boolean): number[] {

@@ -5,10 +5,17 @@ import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
 import { durationMsIn, wordsOf } from "../forms/words.ts";
 import { classify } from "./classify.ts";
-import type { Ranks } from "./error-ranks.ts";
+import type { Ranks } from "./ranks.ts";
 
-/** Of each of the last few replies, the latest first: the lines that it showed, without their times, and its run's errors. */
-export type Told = readonly { lines: string; ranks: Ranks }[];
+/** The lines that each of the last few replies showed, without their times; the latest first. */
+export type Replies = readonly string[];
+
+export interface Told {
+  replies: Replies;
+  ranks: Ranks;
+}
+
+export const NOTHING_TOLD: Told = { replies: [], ranks: new Map() };
 
 /** Enough for a few other commands between two runs. No reply stands for more than 8,000 bytes of shown lines. */
 const REMEMBERED_REPLIES = 4;
@@ -27,7 +34,7 @@ export interface Comparison {
   repeated: Set<number>;
   /** Lines that the last run's reply left out of its banner, and that are the same again. */
   spared: Set<number>;
-  told: Told;
+  replies: Replies;
 }
 
 /** Stands before a line of the banner that was not shown. */
@@ -37,18 +44,12 @@ const TOOK = "\x02";
 /** Stands where lines were left out. */
 const GAP = "\0";
 
-interface NewRun {
-  /** The lines that the reply would show whole, in order. */
-  shown: Entry[];
-  /** Those of its first lines that the reply leaves out. */
-  banner: Entry[];
-  /** The lines under an error, where a time may be the value that was wrong. */
-  explaining: Set<number>;
-  ranks: Ranks;
-}
-
-/** A line is repeated if it follows the same line as it did in the last run, so that an explanation is never credited to another failure. */
-export function compareWithTold({ shown, banner, explaining, ranks }: NewRun, told: Told): Comparison {
+/**
+ * `banner`: those of its first lines that the reply leaves out. `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
+ * in the last run, so that an explanation is never credited to another failure. `explaining`: the lines under an error,
+ * where a time may be the value that was wrong.
+ */
+export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, explaining: Set<number>): Comparison {
   const keyOf = ({ line, text }: Entry) =>
     (explaining.has(line) || COMPARED.test(text) ? text : text.replace(TIMES, "⏱")).replace(TIME_FIELDS, "⏱");
   const items = shown.flatMap((entry, n) => [
@@ -58,12 +59,12 @@ export function compareWithTold({ shown, banner, explaining, ranks }: NewRun, to
   const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
   const [opening] = worded;
-  const isEarlierRun = (reply: Told[number]) => {
-    const lines = toldLines(reply.lines).map(({ key }) => key);
+  const isEarlierRun = (reply: string) => {
+    const lines = toldLines(reply).map(({ key }) => key);
     return lines[0] === opening || new Set(lines.filter((key) => worded.has(key))).size >= SHARED_LINES;
   };
   const earlier = told.filter(isEarlierRun);
-  const oldItems = earlier[0] === undefined ? [] : toldLines(earlier[0].lines);
+  const oldItems = earlier[0] === undefined ? [] : toldLines(earlier[0]);
   const old = oldItems.map(({ key }) => key);
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
@@ -98,7 +99,7 @@ export function compareWithTold({ shown, banner, explaining, ranks }: NewRun, to
   return {
     repeated,
     spared: new Set(spared.map(({ line }) => line)),
-    told: worded.size === 0 ? told : [{ lines: latest, ranks }, ...others].slice(0, REMEMBERED_REPLIES),
+    replies: worded.size === 0 ? told : [latest, ...others].slice(0, REMEMBERED_REPLIES),
   };
 }
 
