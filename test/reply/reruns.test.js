@@ -147,3 +147,15 @@ test("a second report is known though the first is indented in a suite", () => {
   const run = [...failure.map((line) => `  ${line}`), "ℹ fail 1", "✖ failing tests:", "", ...failure];
   assert.match(replies([run])[0], /omitted: as above\]$/);
 });
+
+test("a numbered failure is named by its heading, and its message reaches to its stack", () => {
+  const failure = (name, n) => [
+    ...[`  ${n + 1}) rules`, `       ${name}:`, "", "      AssertionError: Expected values to be strictly equal:", ""],
+    ...[`${500 + n} !== 3`, "", "      + expected - actual", "", `      -${500 + n}`, "      +3", ""],
+    ...[`      at Context.<anonymous> (test/rules.test.js:${3 * n}:10)`, ...FRAMES, ""],
+  ];
+  const run = ["  26 failing", "", ...NAMES.flatMap(failure)];
+  const [first, second] = replies([run, run]);
+  assert.ok(first.includes(failure(NAMES[0], 0).slice(0, 13).join("\n")));
+  for (const name of NAMES) assert.ok(first.includes(name) && second.includes(name), name);
+});

@@ -11,6 +11,12 @@ const LEADS_UP =
   /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
+/** A failed test's name, behind its number in a list or before its place. */
+export const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
+const HEADING_REACH = 6;
+const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
+/** An exception's message can go on over this many lines, in any form, before its stack. */
+const MESSAGE_LINES = 40;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */
 const REACH = 400;
@@ -48,6 +54,8 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   if (above(1) === "" && /^\s/.test(text) && BEGINS_WITH_PLACE.test(above(2))) return 2;
   // eslint: the file's name stands alone above its problems.
   if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
+  const heading = isVerdict(text) || TEST_HEADING.test(text) ? 0 : nearest(TEST_HEADING, HEADING_REACH);
+  if (heading > 0) return heading;
   let n = 0;
   while (n < 20 && LEADS_UP.test(above(n + 1))) n++;
   return n;
@@ -58,7 +66,7 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
   const depth = text.search(/\S/);
   const traceback = /Traceback \(most recent/.test(text);
   // Rust says what went wrong on the line after the place.
-  let last = /panicked at .*:$/.test(text) ? line + 1 : line;
+  let last = /panicked at .*:$/.test(text) ? line + 1 : messageEnd(index, line);
   for (let at = last + 1; at <= Math.min(line + REACH, last + 2, index.last); at++) {
     const next = index.head(at);
     if (next === "") continue;
@@ -75,6 +83,16 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
     last = at;
   }
   return Math.min(last, index.last);
+}
+
+function messageEnd(index: LineIndex, line: number): number {
+  if (!EXCEPTION.test(index.head(line))) return line;
+  for (let at = line + 1; at <= line + MESSAGE_LINES; at++) {
+    const text = index.head(at);
+    if (/^\s+at \S/.test(text)) return at;
+    if (isFine(text) || classify(text) === "sure" || TEST_HEADING.test(text) || index.at(at)?.form?.progress) break;
+  }
+  return line;
 }
 
 /** Where failures are many, the lines that explain them are common too. Routine went on before the error, or goes on. */
@@ -108,7 +126,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
 
 function opensAnother(index: LineIndex, line: number): boolean {
   const text = index.head(line);
-  if (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "") return true;
+  if (TEST_HEADING.test(text) || (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "")) return true;
   return (
     LEADS_UP.test(text) || /^_+ [^_ ].* _+$|^test at \S+:\d+/.test(text) || /^\s+\d+:\d+\s/.test(index.head(line + 1))
   );

@@ -4,7 +4,7 @@ import { sizeOf } from "../lines.ts";
 import { CAUSE } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { type Alike, namingLine } from "./group.ts";
+import { type Alike, namingLine, ownLines, testHeading } from "./group.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -18,7 +18,16 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   const missed: Trouble[] = [];
   // Kept back from earlier explanations, so that the own line of each error still to come fits.
   const needs = groups.map(({ shown: [first] }) =>
-    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes) : 0,
+    first
+      ? Math.min(
+          REPORT_BYTES,
+          sizeOf(
+            ownLines(first, index)
+              .map((line) => index.head(line))
+              .join("\n"),
+          ) + GAP.bytes,
+        )
+      : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   for (const [n, { shown, repeats }] of groups.entries()) {
@@ -32,7 +41,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       const fits = (lines: number[]) =>
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
       const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
-      if (![...choices, [naming]].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
+      if (![...choices, ownLines(trouble, index)].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
     }
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
@@ -43,7 +52,8 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
 }
 
 /** The ways to explain an error, fullest first. */
-function explanations({ line, first, last }: Trouble, naming: number, index: LineIndex): number[][] {
+function explanations(trouble: Trouble, naming: number, index: LineIndex): number[][] {
+  const { line, first, last } = trouble;
   const matching = (lines: number[], pattern: RegExp) => lines.filter((n) => pattern.test(index.head(n)));
   const leadUp = span(first, line - 1);
   // Of a long lead-up: its heading, and the lines that give a place, a failing statement or its arguments.
@@ -60,5 +70,7 @@ function explanations({ line, first, last }: Trouble, naming: number, index: Lin
       causes.some((cause) => n >= cause && n <= cause + EXPLANATION.afterCause),
   );
   const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
-  return [[...above, ...below], [...above, ...ends], [...above.slice(-1), ...core, ...causes.slice(-1)], core];
+  const heading = testHeading(trouble, index);
+  const short = [[...above.slice(-1), ...core, ...causes.slice(-1)], core].map((lines) => [...heading, ...lines]);
+  return [[...above, ...below], [...above, ...ends], ...short];
 }

@@ -2,7 +2,7 @@
 
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
-import { BEGINS_WITH_PLACE, CAUSE } from "./context.ts";
+import { BEGINS_WITH_PLACE, CAUSE, TEST_HEADING } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -34,7 +34,8 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const naming = namingLine(trouble, index);
     const placed = PLACE.test(report);
     // Two tests that fail in the same words are told apart by their headings.
-    const heading = trouble.first < line && !placed ? textOf(trouble.first) : "";
+    const heading =
+      trouble.first < line && !placed ? [trouble.first, ...testHeading(trouble, index)].map(textOf).join() : "";
     const causes = span(line + 2, last)
       .map(textOf)
       .filter((text) => CAUSE.test(text));
@@ -76,6 +77,17 @@ export function withoutAnyNumbers(text: string): string {
 /** What a compiler says, without the place and the names that it quotes. */
 export function bareMessage(line: string): string {
   return withoutQuoted(line.replace(UP_TO_PLACE, ""));
+}
+
+/** The lines above an error that name its test, if they do. */
+export function testHeading({ first, line }: Trouble, index: LineIndex): number[] {
+  return TEST_HEADING.test(index.head(first)) ? span(first, line - 1).filter((n) => index.head(n) !== "") : [];
+}
+
+/** The least that stands for an error. Where many tests fail in the same words, their names say more. */
+export function ownLines(trouble: Trouble, index: LineIndex): number[] {
+  const heading = testHeading(trouble, index);
+  return heading.length > 0 ? heading : [namingLine(trouble, index)];
 }
 
 /** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */

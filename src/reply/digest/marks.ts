@@ -122,6 +122,7 @@ function stretches(index: LineIndex, fateOf: (piece: Piece) => Fate, isRoutine: 
   for (const piece of [...index.entries, ...index.passed].sort((a, b) => firstOf(a) - firstOf(b))) {
     let fate = fateOf(piece);
     const gap = all.at(-1)?.fate === "left out" ? all.at(-1) : undefined;
+    if (fate === "left out" && all.at(-1)?.fate === "told" && "line" in piece && !piece.text) fate = "told";
     // After a gap, the reader could not tell which lines of the last run are meant. Nor are they to spoil an `alike`.
     if (fate === "told" && gap) fate = gap.routine && !isRoutine(piece) ? "shown" : "left out";
     if (all.at(-1)?.fate !== fate) all.push({ fate, pieces: [], routine: true });

@@ -3,6 +3,7 @@
 
 import { isFine, isVerdict } from "./classify.ts";
 import { span } from "./excerpt.ts";
+import { testHeading } from "./group.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 import type { Trouble } from "./trouble.ts";
@@ -29,7 +30,8 @@ export function headingsOver(line: number, log: Log): number[] {
   const [error, next] = [errors[n], errors[n + 1]];
   if (!error || line > error.last + REACH.below) return [];
   const opening = (start: number, below: number) => span(start, Math.min(start + HEADING_LINES, below) - 1);
-  const ofError = error.first < error.line ? [error.first] : opening(startOf(n, log), error.line);
+  const ofError =
+    error.first < error.line ? [error.first, ...testHeading(error, index)] : opening(startOf(n, log), error.line);
   // It may as well be what the next error's test printed.
   const start = next ? paragraphStart(next.line, error, index) : line;
   return [...ofError, ...opening(start, line)];

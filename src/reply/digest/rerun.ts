@@ -4,7 +4,7 @@ import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict } from "./classify.ts";
 import { type Excerpt, span } from "./excerpt.ts";
-import { namingLine } from "./group.ts";
+import { namingLine, ownLines } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
@@ -49,7 +49,8 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   const changed = whole.filter((entry) => entry.text && !repeated.has(entry.line) && !isTotal.has(entry));
   const always = new Set([
     ...changed.flatMap(({ line }) => headingsOver(line, reading)),
-    ...errors.filter(isOwn).flatMap((error) => [error.line, namingLine(error, index)]),
+    ...errors.filter(isOwn).flatMap((error) => ownLines(error, index)),
+    ...errors.flatMap((error) => (namingLine(error, index) > error.line ? error.line : [])),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
