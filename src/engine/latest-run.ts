@@ -138,7 +138,7 @@ export class LatestRun {
     const isTouched = (from: number, to: number) => times.some((time) => time > from && time <= to);
     const real = restarts.filter(({ editFrom, at }) => isTouched(editFrom, at));
     const apart = real.findLast(
-      ({ announced, pausedAt, at }) => announced || (terminal.state.watchesFiles && isTouched(pausedAt, at)),
+      ({ announced, pausedAt, at }) => announced || (terminal.state.reruns && isTouched(pausedAt, at)),
     );
     this.#restarts = { compared, real: real.at(-1), apart };
   }

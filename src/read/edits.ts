@@ -2,7 +2,7 @@
 // change that comes during a run. Times are on the session's clock.
 
 import { basename, extname, sep } from "node:path";
-import type { Runs } from "../wait/runs.ts";
+import type { Rest, Runs } from "../wait/runs.ts";
 import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
 
 export interface Change {
@@ -10,6 +10,8 @@ export interface Change {
   at: number;
   madeAt?: number;
 }
+
+type File = Pick<Change, "path">;
 
 /** What there is to go by when a wait is about to end. */
 export interface Look {
@@ -36,13 +38,18 @@ const CLOSING_MS = 100;
 /** What is written this soon after a run's last words is still that run's. An edit can follow the reply at once, and a file's clock lags. */
 const AFTER_RUN_MS = CALM.watcher - 50;
 
+/**
+ * `source`: it has set a run off. `output`: it was written during a wait. `inert`: so it was, and it changes during rests too.
+ * `reported`: once is enough for a file that is like no source.
+ */
+type Role = "source" | "output" | "inert" | "reported";
+
 /** A watcher writes files too. What is an edit is learned from the changes that have set runs off. */
 export class Edits {
   /** Changes up to here have been accounted for. */
   since = 0;
   readonly #sourceKinds = new Set<string>();
-  /** `output`: it was written during a wait. `reported`: once is enough for a file that is like no source. */
-  readonly #roles = new Map<string, "source" | "output" | "reported">();
+  readonly #roles = new Map<string, Role>();
   /** An edit of a source stays missed until a run begins, for every reader and however often it is told. */
   #stillMissed: Change | undefined;
 
@@ -66,41 +73,47 @@ export class Edits {
   /** The wait has ended on this look, which was taken `at`. */
   learn(look: Look, at: number): void {
     const missed = this.missed(look);
+    const triggers = this.#triggers(look);
+    for (const trigger of triggers) this.#sourceKinds.add(kindOf(trigger));
+    if (missed && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed)) this.#stillMissed = missed;
     if (this.#roles.size > MOST_PATHS) this.#roles.clear();
-    for (const trigger of this.#triggers(look)) {
-      this.#roles.set(trigger.path, "source");
-      this.#sourceKinds.add(kindOf(trigger));
+    for (const change of look.changes) {
+      const role = this.#roleAfter(change, { look, missed, triggers });
+      if (role) this.#roles.set(change.path, role);
     }
-    for (const change of look.changes.filter(({ path }) => this.#roles.get(path) !== "source")) {
-      if (change.at >= look.calledAt) this.#roles.set(change.path, "output");
-      else if (change.path === missed?.path && !this.#roles.has(change.path)) this.#roles.set(change.path, "reported");
-    }
-    if (missed && this.#sourceKinds.has(kindOf(missed))) this.#stillMissed = missed;
     this.since = at;
   }
 
+  /** No role is for good, as each can come by chance. */
+  #roleAfter(change: Change, seen: { look: Look; missed?: MissedEdit; triggers: Change[] }): Role | undefined {
+    const { look, missed, triggers } = seen;
+    const role = this.#roles.get(change.path);
+    const isMissed = change.path === missed?.path;
+    if (triggers.includes(change)) return "source";
+    if (role === "inert" || (role === "output" && isMissed && !missed.during)) return "inert";
+    if (change.at >= look.calledAt && (role !== "source" || triggers.length > 0)) return "output";
+    return role ?? (isMissed ? "reported" : undefined);
+  }
+
   /** Changes to files that nothing has shown to be the watcher's own. */
-  #edits({ changes, runs, outputAt, calledAt }: Look, kinds: Set<string>): Change[] {
-    const isMadeByRun = ({ at, madeAt = 0 }: Change) => at >= calledAt && madeAt >= (runs.beganAt ?? 0);
+  #edits({ changes, outputAt, calledAt }: Look, kinds: Set<string>): Change[] {
     const trusted = changes.filter((change) => {
       const role = this.#roles.get(change.path);
-      return role ? role === "source" : !isMadeByRun(change) && !closesRun(change, outputAt);
+      return role ? role === "source" : change.at < calledAt && !closesRun(change, outputAt);
     });
-    const early = trusted.filter((change) => change.at < calledAt);
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
-    const lone = early.filter((change) => early.length === 1 && (kinds.size === 0 || change.at > outputAt));
-    return [...trusted.filter((change) => kinds.has(kindOf(change))), ...lone];
+    const isLone = ({ at }: Change) => trusted.length === 1 && (kinds.size === 0 || at > outputAt);
+    return trusted.filter((change) => kinds.has(kindOf(change)) || isLone(change));
   }
 
   /** A test is edited after its source, in another folder. What is built from that source has its name, or lies with other output. */
   #relatedEdits({ changes, outputAt, calledAt }: Look, triggers: Change[], kinds: Set<string>): Change[] {
-    const endings = new Set([...kinds].map((kind) => kind.slice(kind.indexOf(sep) + 1)));
-    const outputs = [...this.#roles].filter(([, role]) => role === "output");
-    const taken = new Set([...kinds, ...outputs.map(([path]) => kindOf({ path }))]);
+    const outputs = [...this.#roles.keys()].map((path) => ({ path })).filter((file) => this.#isOwn(file));
+    const taken = new Set([...kinds, ...outputs.map(kindOf)]);
     const names = new Set(triggers.map(({ path }) => basename(path)));
     return changes
-      .filter((change) => change.at < calledAt && !closesRun(change, outputAt))
-      .filter(({ path }) => endings.has(extname(path)) && !taken.has(kindOf({ path })) && !names.has(basename(path)));
+      .filter((change) => change.at < calledAt && !closesRun(change, outputAt) && endsLike(change, kinds))
+      .filter((change) => !taken.has(kindOf(change)) && !names.has(basename(change.path)));
   }
 
   /**
@@ -108,18 +121,29 @@ export class Edits {
    * this one did, and was saved again.
    */
   #editsAfterAll({ changes, runs: { beganAt = 0 }, outputAt, calledAt }: Look, kinds: Set<string>): Change[] {
-    const known = changes.filter((change) => kinds.has(kindOf(change)) && !closesRun(change, outputAt));
-    const isUnexplained = beganAt > this.since && known.every(({ at }) => at > beganAt);
-    return known.filter(({ at }) => at > outputAt + AFTER_RUN_MS || (isUnexplained && at < calledAt));
+    const isUnexplained = beganAt > this.since && changes.every(({ at }) => at > beganAt);
+    const isOnly = (change: Change) =>
+      kinds.size === 0 && isUnexplained && changes.length === 1 && !this.#isOwn(change);
+    return changes
+      .filter((change) => change.at < calledAt && !closesRun(change, outputAt))
+      .filter((change) => endsLike(change, kinds) || isOnly(change))
+      .filter(({ path, at }) => this.#roles.get(path) !== "inert" && (isUnexplained || at > outputAt + AFTER_RUN_MS));
   }
 
+  /** The first change before each run. A watcher may write its output before its first word, but not before the edit. */
   #triggers({ changes, runs }: Look): Change[] {
-    const before = changes.filter((change) => precedesRun(change, runs));
-    const isKnown = (change: Change) => this.#sourceKinds.has(kindOf(change));
-    // A watcher may write its output before its first word.
-    const likely = before.filter((change) => this.#roles.get(change.path) !== "output");
-    // Beside a known source, another file may only have happened to change.
-    return [likely.filter(isKnown), likely, before.filter(isKnown)].find((some) => some.length > 0) ?? [];
+    return runs.rests.flatMap((rest) => {
+      const before = changes.filter((change) => endsRest(change, rest)).sort((a, b) => a.at - b.at);
+      const likely = before.filter((change) => !this.#isOwn(change));
+      // Beside a known source, another file may only have happened to change.
+      const known = likely.find((change) => this.#sourceKinds.has(kindOf(change)));
+      return known ?? likely[0] ?? before.find((change) => endsLike(change, this.#sourceKinds)) ?? [];
+    });
+  }
+
+  #isOwn({ path }: File): boolean {
+    const role = this.#roles.get(path);
+    return role === "output" || role === "inert";
   }
 }
 
@@ -127,11 +151,20 @@ function closesRun({ madeAt = Number.NaN }: Change, outputAt: number): boolean {
   return Math.abs(madeAt - outputAt) < CLOSING_MS;
 }
 
-function precedesRun({ at }: Change, { rests }: Look["runs"]): boolean {
-  return rests.some(({ from, to }) => at >= Math.max(from + AFTER_RUN_MS, to - LATE_RUN_MS) && at <= to);
+function endsRest({ at }: Change, { from, to }: Rest): boolean {
+  return at >= Math.max(from + AFTER_RUN_MS, to - LATE_RUN_MS) && at <= to;
 }
 
 /** Sources and what is made of them differ in their top folder or their ending. */
-function kindOf({ path }: Pick<Change, "path">): string {
-  return path.slice(0, path.indexOf(sep) + 1) + extname(path);
+function kindOf(file: File): string {
+  return file.path.slice(0, file.path.indexOf(sep) + 1) + endingOf(file);
+}
+
+function endsLike(file: File, kinds: Set<string>): boolean {
+  return [...kinds].some((kind) => kind.slice(kind.indexOf(sep) + 1) === endingOf(file));
+}
+
+/** TypeScript's declarations end as its sources do. */
+function endingOf({ path }: File): string {
+  return /\.d\.[cm]?ts$/.exec(path)?.[0] ?? extname(path);
 }

@@ -76,14 +76,19 @@ export class WaitState {
   }
 
   get mayWatch(): boolean {
-    return this.#hasWatched || this.watchesFiles;
+    return this.#hasWatched || this.#watchesFiles;
+  }
+
+  /** Its output comes in runs that edits set off. `tail` watches a file too, but only to follow it. */
+  get reruns(): boolean {
+    return this.#watchesFiles && !/\btail\b/.test(this.#commandLine);
   }
 
   /**
    * Its command or the kernel says so, whereas a job that works in rounds only behaves like a watcher. A server that reloads
    * is never idle as a watcher is, but has watches. So have editors and agents, which take pastes.
    */
-  get watchesFiles(): boolean {
+  get #watchesFiles(): boolean {
     const { alternate, paste } = this.output.emulator.modes;
     return asksToWatch(this.#commandLine) || (this.#hasWatches && !alternate && !paste);
   }
@@ -137,7 +142,8 @@ export class WaitState {
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
-    if (cursor.before === "" && (long || replied)) {
+    // jest leaves the cursor behind its closing line.
+    if ((cursor.before === "" || closed) && (long || replied)) {
       const blanks = blanksAboveCursor(tail);
       // A wait can also end within a run, by its `until` or its timeout.
       const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");

@@ -64,10 +64,37 @@ test("a test that is edited after its source is an edit, and what is built from 
   for (const path of ["build/chunk.js", "lib/a.js", "report.xml"]) assert.equal(after(path), undefined, path);
 });
 
-test("a source that is saved while the call waits is an edit, and a file that the run makes is not", () => {
-  const during = (path, madeAt) => ({ ...look(20, {}), calledAt: 20_200, changes: [{ path, at: 20_500, madeAt }] });
+test("a source that is saved while the call waits is an edit, and any other file is not", () => {
+  const during = (path) => ({ ...look(20, { [path]: 500 }), calledAt: 20_200 });
   const edits = knowing();
-  assert.equal(edits.missed(during("src/a.js", 20_500))?.path, "src/a.js");
-  assert.equal(edits.missed(during("src/b.js", -9000))?.path, "src/b.js");
-  assert.equal(edits.missed(during("src/chunk-7f3a.js", 20_500)), undefined);
+  assert.equal(edits.missed(during("src/a.js"))?.path, "src/a.js");
+  assert.equal(edits.missed(during("src/chunk-7f3a.js")), undefined);
+});
+
+test("a test that was once saved during a wait is known again when it sets a run off", () => {
+  const edits = knowing("test/a.test.js");
+  assert.equal(edits.missed(look(20, { "test/a.test.js": 500 }))?.path, "test/a.test.js");
+  edits.learn(look(20, { "test/a.test.js": -100 }), 24_000);
+  assert.equal(edits.missed(look(30, { "src/a.js": -100, "test/a.test.js": 500 }))?.path, "test/a.test.js");
+});
+
+test("a file that a server keeps saving among the sources is reported once", () => {
+  const edits = knowing("src/state.js");
+  const saved = (n) => look(n, { "src/a.js": -100, "src/state.js": 2000 });
+  edits.learn(saved(20), 24_000);
+  assert.equal(edits.missed(saved(30)), undefined);
+});
+
+test("what a compiler writes before its first word has not set the run off", () => {
+  const edits = new Edits();
+  edits.learn(look(10, { "a.js": -20, "a.ts": -300 }), 14_000);
+  assert.equal(edits.missed(look(20, { "a.ts": -300, "a.js": 500, "lib/a.d.ts": 500 })), undefined);
+});
+
+test("a file that is always saved twice is told of each time, though it is never seen to set a run off", () => {
+  const edits = new Edits();
+  for (const n of [10, 20, 30]) {
+    assert.equal(edits.missed(look(n, { "a.js": 500 }))?.path, "a.js");
+    edits.learn(look(n, { "a.js": 500 }), n * 1000 + 4000);
+  }
 });

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ClosingLine } from "../../src/wait/closing-line.ts";
+import { WaitState } from "../../src/wait/state.ts";
+import { feed, outputOf } from "../support/terminal-text.js";
 
 const says = (...rows) => new ClosingLine().of(["built", ...rows], 0) === "said";
 
@@ -42,4 +44,16 @@ test("a line that sounds like work is learned only if the run starts over after 
     learned(["Baue", "Prüfe Typen...", "Ergebnis gut", "Baue", "Prüfe Typen..."], "Ergebnis gut"),
     undefined,
   );
+});
+
+test("a silence at a closing line is a rest, also with the cursor behind that line", async () => {
+  const output = outputOf({ cols: 80, rows: 24 });
+  const state = new WaitState(output, "jest --watch");
+  for (const at of [1000, 9000]) {
+    const text = "\r\nRan all test suites.\r\n\r\nWatch Usage: Press w to show more.";
+    state.apply({ type: "output", text, at });
+    await feed(output, text);
+  }
+  output.dispose();
+  assert.deepEqual(state.runs.rests, [{ from: 1000, to: 9000 }]);
 });
