@@ -159,3 +159,17 @@ test("a numbered failure is named by its heading, and its message reaches to its
   assert.ok(first.includes(failure(NAMES[0], 0).slice(0, 13).join("\n")));
   for (const name of NAMES) assert.ok(first.includes(name) && second.includes(name), name);
 });
+
+test("among many numbered failures of one cause, another cause is shown", () => {
+  const failure = (n) => [
+    ...[`  ${n}) store`, `       ${NAMES[n % 26]} ${"ab"[n % 2]}:`],
+    n === 41 ? "     SyntaxError: Unexpected end of JSON input" : "     Error: connect ECONNREFUSED 127.0.0.1:5432",
+    ...["      at Context.<anonymous> (test/store.test.js:3:10)", ""],
+  ];
+  assert.match(replies([["  60 failing", "", ...times(60, failure).flat()]])[0], /SyntaxError/);
+});
+
+test("a table after a logged warning is not as before", () => {
+  const run = ["WARNING: the cache is cold", ...times(12, (n) => `| ${NAMES[n]} | ${n % 5} |`)];
+  assert.ok(replies([run, run], 0)[1].endsWith(run.slice(1).join("\n")));
+});

@@ -12,10 +12,10 @@ const LEADS_UP =
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
-export const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
+export const TEST_HEADING = /^\s+\d+\) \S|^\S.* => \S+:\d+:\d+$/;
 const HEADING_REACH = 6;
-const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
-/** An exception's message can go on over this many lines, in any form, before its stack. */
+const ASSERTION = /^\s*(error: )?AssertionError\b.*:/;
+/** An assertion's message can go on over this many lines, in any form, before its stack. */
 const MESSAGE_LINES = 40;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */
@@ -86,7 +86,7 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
 }
 
 function messageEnd(index: LineIndex, line: number): number {
-  if (!EXCEPTION.test(index.head(line))) return line;
+  if (!ASSERTION.test(index.head(line))) return line;
   for (let at = line + 1; at <= line + MESSAGE_LINES; at++) {
     const text = index.head(at);
     if (/^\s+at \S/.test(text)) return at;

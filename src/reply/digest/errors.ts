@@ -1,10 +1,11 @@
 // Puts errors into an excerpt, each with as much of its explanation as there is room for.
 
 import { sizeOf } from "../lines.ts";
+import { isVerdict } from "./classify.ts";
 import { CAUSE } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { type Alike, namingLine, ownLines, testHeading } from "./group.ts";
+import { type Alike, namingLine, testHeading } from "./group.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -18,16 +19,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   const missed: Trouble[] = [];
   // Kept back from earlier explanations, so that the own line of each error still to come fits.
   const needs = groups.map(({ shown: [first] }) =>
-    first
-      ? Math.min(
-          REPORT_BYTES,
-          sizeOf(
-            ownLines(first, index)
-              .map((line) => index.head(line))
-              .join("\n"),
-          ) + GAP.bytes,
-        )
-      : 0,
+    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes) : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   for (const [n, { shown, repeats }] of groups.entries()) {
@@ -41,13 +33,17 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       const fits = (lines: number[]) =>
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
       const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
-      if (![...choices, ownLines(trouble, index)].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
+      if (![...choices, [naming]].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
     }
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
     if (end === undefined || !excerpt.count(end, () => excerpt.without(repeats).length)) missed.push(...repeats);
   }
+  // Tests that fail alike differ in their names, unless a list has given those.
+  const errors = groups.flatMap(({ shown, repeats }) => [...shown, ...repeats]);
+  if (!errors.some(({ line }) => isVerdict(index.head(line))))
+    for (const error of errors) excerpt.add(testHeading(error, index));
   return missed;
 }
 

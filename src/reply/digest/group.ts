@@ -34,8 +34,8 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     const naming = namingLine(trouble, index);
     const placed = PLACE.test(report);
     // Two tests that fail in the same words are told apart by their headings.
-    const heading =
-      trouble.first < line && !placed ? [trouble.first, ...testHeading(trouble, index)].map(textOf).join() : "";
+    const name = testHeading(trouble, index).map(textOf).join();
+    const heading = trouble.first < line && !placed && !name ? textOf(trouble.first) : "";
     const causes = span(line + 2, last)
       .map(textOf)
       .filter((text) => CAUSE.test(text));
@@ -45,10 +45,10 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
     // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
     const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(trouble.first));
     const origin = naming > line ? textOf(naming - 2) : headed ? textOf(trouble.first) : "";
-    const place = report + detail + origin;
+    const place = report + detail + origin + name;
     const isNew =
       group.shown.length === 0 ||
-      ((placed || naming > line) && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+      ((placed || naming > line || name !== "") && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
     // A test that is listed again in a summary has not failed again.
     if (group.places.has(place) && listed.has(index.head(line))) continue;
     if (isFinelyTimed(index.head(line))) listed.add(index.head(line));
@@ -82,12 +82,6 @@ export function bareMessage(line: string): string {
 /** The lines above an error that name its test, if they do. */
 export function testHeading({ first, line }: Trouble, index: LineIndex): number[] {
   return TEST_HEADING.test(index.head(first)) ? span(first, line - 1).filter((n) => index.head(n) !== "") : [];
-}
-
-/** The least that stands for an error. Where many tests fail in the same words, their names say more. */
-export function ownLines(trouble: Trouble, index: LineIndex): number[] {
-  const heading = testHeading(trouble, index);
-  return heading.length > 0 ? heading : [namingLine(trouble, index)];
 }
 
 /** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */

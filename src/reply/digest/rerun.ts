@@ -2,11 +2,12 @@
 
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
-import { isFine, isVerdict } from "./classify.ts";
+import { isFine, isVerdict, SOURCE_PLACE } from "./classify.ts";
 import { type Excerpt, span } from "./excerpt.ts";
-import { namingLine, ownLines } from "./group.ts";
+import { namingLine, testHeading } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
+import { placeBelow } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver } from "./reports.ts";
 import { lastLines } from "./select.ts";
@@ -21,6 +22,7 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 
 /** A program may go on to print data after a warning, so only lines with a compiler's margin or notes belong to it. */
 const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
+const PLACED = new RegExp(SOURCE_PLACE);
 
 const BANNER = { lines: 12, chars: 250, least: 3 };
 
@@ -49,8 +51,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   const changed = whole.filter((entry) => entry.text && !repeated.has(entry.line) && !isTotal.has(entry));
   const always = new Set([
     ...changed.flatMap(({ line }) => headingsOver(line, reading)),
-    ...errors.filter(isOwn).flatMap((error) => ownLines(error, index)),
-    ...errors.flatMap((error) => (namingLine(error, index) > error.line ? error.line : [])),
+    ...errors.filter(isOwn).flatMap((error) => [...testHeading(error, index), error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
@@ -68,6 +69,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
 
 /** A warning, with the source that it quotes and the blank line after it. */
 function quotationOf(line: number, index: LineIndex): number[] {
+  if (placeBelow(line, index) === line && !PLACED.test(index.head(line))) return [];
   let last = line;
   while (OF_A_WARNING.test(index.head(last + 1)) && !index.at(last + 1)?.inDiff) last++;
   return last === line ? [] : span(line, last + Number(index.head(last + 1) === ""));
