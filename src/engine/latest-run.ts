@@ -137,9 +137,9 @@ export class LatestRun {
     const times = (await touchTimes(cwd)).map((time) => time - epoch);
     const isTouched = (from: number, to: number) => times.some((time) => time > from && time <= to);
     const real = restarts.filter(({ editFrom, at }) => isTouched(editFrom, at));
-    const apart = real.findLast(
-      ({ announced, pausedAt, at }) => announced || (terminal.state.reruns && isTouched(pausedAt, at)),
-    );
+    // A server's silences are those between requests.
+    const reruns = terminal.state.reruns && (await this.#session.ports()).length === 0;
+    const apart = real.findLast(({ announced, pausedAt, at }) => announced || (reruns && isTouched(pausedAt, at)));
     this.#restarts = { compared, real: real.at(-1), apart };
   }
 

@@ -35,14 +35,26 @@ const MOST_PATHS = 1000;
 /** A file that is made this close to a run's last words, and is no known source, is that run's result. */
 const CLOSING_MS = 100;
 
-/** What is written this soon after a run's last words is still that run's. An edit can follow the reply at once, and a file's clock lags. */
-const AFTER_RUN_MS = CALM.watcher - 50;
+/** Files that are saved this close together are one edit. */
+const ONE_EDIT_MS = 100;
 
-/**
- * `source`: it has set a run off. `output`: it was written during a wait. `inert`: so it was, and it changes during rests too.
- * `reported`: once is enough for a file that is like no source.
- */
-type Role = "source" | "output" | "inert" | "reported";
+/** A file's time is that of the kernel's last tick, and an edit can follow a reply at once. */
+const FILE_CLOCK_MS = 30;
+
+/** What is written this soon after a run's last words is still that run's. */
+const AFTER_RUN_MS = CALM.watcher - FILE_CLOCK_MS;
+
+type Role =
+  /** It has set a run off. */
+  | "source"
+  /** So it has, but was then written during a wait for a run that another file had set off. */
+  | "suspect"
+  /** It was written during a wait. */
+  | "output"
+  /** It changed during a rest, and no run followed. */
+  | "inert"
+  /** Once is enough for a file that is like no source. */
+  | "reported";
 
 /** A watcher writes files too. What is an edit is learned from the changes that have set runs off. */
 export class Edits {
@@ -81,7 +93,7 @@ export class Edits {
       const role = this.#roleAfter(change, { look, missed, triggers });
       if (role) this.#roles.set(change.path, role);
     }
-    this.since = at;
+    this.since = at - FILE_CLOCK_MS;
   }
 
   /** No role is for good, as each can come by chance. */
@@ -90,16 +102,19 @@ export class Edits {
     const role = this.#roles.get(change.path);
     const isMissed = change.path === missed?.path;
     if (triggers.includes(change)) return "source";
-    if (role === "inert" || (role === "output" && isMissed && !missed.during)) return "inert";
-    if (change.at >= look.calledAt && (role !== "source" || triggers.length > 0)) return "output";
-    return role ?? (isMissed ? "reported" : undefined);
+    const isUnwatched = isMissed && !missed.during && endsLike(change, this.#sourceKinds);
+    if (role === "inert" || (isUnwatched && (role === "output" || !this.#sourceKinds.has(kindOf(change)))))
+      return "inert";
+    if (change.at < look.calledAt) return role ?? (isMissed ? "reported" : undefined);
+    if (role === "source") return triggers.length > 0 ? "suspect" : role;
+    return "output";
   }
 
   /** Changes to files that nothing has shown to be the watcher's own. */
   #edits({ changes, outputAt, calledAt }: Look, kinds: Set<string>): Change[] {
     const trusted = changes.filter((change) => {
       const role = this.#roles.get(change.path);
-      return role ? role === "source" : change.at < calledAt && !closesRun(change, outputAt);
+      return role ? role === "source" || role === "suspect" : change.at < calledAt && !closesRun(change, outputAt);
     });
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isLone = ({ at }: Change) => trusted.length === 1 && (kinds.size === 0 || at > outputAt);
@@ -130,14 +145,19 @@ export class Edits {
       .filter(({ path, at }) => this.#roles.get(path) !== "inert" && (isUnexplained || at > outputAt + AFTER_RUN_MS));
   }
 
-  /** The first change before each run. A watcher may write its output before its first word, but not before the edit. */
-  #triggers({ changes, runs }: Look): Change[] {
-    return runs.rests.flatMap((rest) => {
+  /** The first changes before each run. A watcher may write its output before its first word, but not before the edit. */
+  #triggers({ changes, runs, outputAt }: Look): Change[] {
+    return runs.rests.flatMap((rest, n) => {
       const before = changes.filter((change) => endsRest(change, rest)).sort((a, b) => a.at - b.at);
       const likely = before.filter((change) => !this.#isOwn(change));
       // Beside a known source, another file may only have happened to change.
-      const known = likely.find((change) => this.#sourceKinds.has(kindOf(change)));
-      return known ?? likely[0] ?? before.find((change) => endsLike(change, this.#sourceKinds)) ?? [];
+      const known = likely.filter((change) => this.#sourceKinds.has(kindOf(change)));
+      const alike = before.filter((change) => endsLike(change, this.#sourceKinds));
+      const best = [known, likely, alike].find((some) => some.length > 0) ?? [];
+      // A run can be over within a tick of the files' clock, and then their times tell nothing apart.
+      const isInstant = (runs.rests[n + 1]?.from ?? outputAt) - rest.to < CLOSING_MS;
+      const first = best.filter(({ at }) => at - (best[0] as Change).at < ONE_EDIT_MS);
+      return isInstant && first.length > 1 ? first.filter(({ at }) => at < rest.to - FILE_CLOCK_MS) : first;
     });
   }
 

@@ -209,5 +209,8 @@ function isIdleWatcher(e: Evidence): boolean {
 
 function watcherCalm(e: Evidence): number {
   const timed = (e.job?.longestTimerMs ?? NEVER) < TIMER.housekeeping;
-  return e.input.entered && (timed || e.knowsClosing) ? CALM.doubtfulWatcher : CALM.watcher;
+  // A key may only ask for help, which has no closing line. But it may start a run, and so may a later edit.
+  const answersKey = !e.input.entered && e.sinceInputMs - e.calmMs < CALM.watcher;
+  const isDoubtful = answersKey ? timed && e.knowsClosing : timed || e.knowsClosing;
+  return isDoubtful ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -220,7 +220,9 @@ export class WaitState {
     if (verdict === "working") return;
     this.watches = verdict === "watching";
     this.#hasWatched ||= this.watches;
-    const { cursor } = this.output.transcript.tail();
+    const tail = this.output.transcript.tail();
+    const { cursor } = tail;
+    if (this.watches) this.closingLine.paused(rowsOf(this.output, tail));
     const listener = sample.job?.listener;
     if (verdict !== "watching" && isFresh(this.input, cursor) && !isDrawn(this.output, cursor)) {
       this.prompts.learn(cursor.before, { mode: sample.mode, pid: listener?.pid, proved: verdict === "ready" });

@@ -98,3 +98,33 @@ test("a file that is always saved twice is told of each time, though it is never
     edits.learn(look(n, { "a.js": 500 }), n * 1000 + 4000);
   }
 });
+
+test("a source stays one after a save during a wait, and output that passed for one does not", () => {
+  const edits = knowing();
+  const inWait = (n) => ({ ...look(n, { "src/b.js": -100, "src/a.js": 500 }), calledAt: n * 1000 });
+  const dropped = look(40, { "src/b.js": -100, "src/a.js": 500 });
+  edits.learn(inWait(20), 24_000);
+  assert.equal(edits.missed(dropped)?.path, "src/a.js");
+  edits.learn(inWait(30), 34_000);
+  assert.equal(edits.missed(dropped), undefined);
+});
+
+test("each file of one edit is a source", () => {
+  const edits = new Edits();
+  edits.learn(look(10, { "README.md": -110, "src/a.js": -100 }), 14_000);
+  assert.equal(edits.missed(look(20, { "README.md": -100, "src/a.js": 500 }))?.path, "src/a.js");
+});
+
+test("a folder that the watcher is seen to ignore is reported once", () => {
+  const edits = knowing();
+  const both = (n) => look(n, { "src/a.js": -100, "test/a.test.js": 2000 });
+  assert.equal(edits.missed(both(20))?.path, "test/a.test.js");
+  edits.learn(both(20), 24_000);
+  assert.equal(edits.missed(both(30)), undefined);
+});
+
+test("nothing is learned of a run that is over within a tick of the files' clock", () => {
+  const edits = new Edits();
+  edits.learn({ ...look(10, { "a.js": -2, "a.ts": -2 }), outputAt: 10_004 }, 14_000);
+  assert.equal(edits.missed(look(20, { "a.ts": -100, "a.js": 500 })), undefined);
+});

@@ -380,6 +380,19 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.equal(reply, "DEV v1\n1 passed\nWaiting for changes\n[t1 quiet, watching]");
   });
 
+  test("a silence in a run that a key has started is not its end", async (t) => {
+    const { write, start, call } = await connected(t);
+    const script = String.raw`
+      const end = () => console.log("1 passed\nWaiting for changes");
+      require("fs").watch(".", () => {});
+      process.stdin.setRawMode(true).on("data", () => console.log("running all") || setTimeout(end, 1200));
+      end();`;
+    await start(`node ${write("w.cjs", script)} --watch`, patient);
+    // Without the kernel it looks like the answer to a key that asks for help.
+    const reply = await call({ action: "stdin", id: "t1", data: PROBING ? "a" : "\r", ...patient });
+    assert.equal(reply, "running all\n1 passed\nWaiting for changes\n[quiet, watching]");
+  });
+
   test("tsc --watch", async (t) => {
     const { write, start, call } = await connected(t);
     write("app/tsconfig.json", JSON.stringify({ compilerOptions: { noEmit: true, lib: ["es5"], types: [] } }));
