@@ -45,7 +45,9 @@ const FILE_CLOCK_MS = 30;
 const AFTER_RUN_MS = CALM.watcher - FILE_CLOCK_MS;
 
 type Role =
-  /** It has set a run off. */
+  /** It has set a run off alone. That holds for good, as a needless note does less harm than a missing one. */
+  | "proven"
+  /** It has set a run off, or was written together with the file that did. */
   | "source"
   /** So it has, but was then written during a wait for a run that another file had set off. */
   | "suspect"
@@ -55,6 +57,8 @@ type Role =
   | "inert"
   /** Once is enough for a file that is like no source. */
   | "reported";
+
+const EDITED: ReadonlySet<Role> = new Set(["proven", "source", "suspect"]);
 
 /** A watcher writes files too. What is an edit is learned from the changes that have set runs off. */
 export class Edits {
@@ -96,12 +100,13 @@ export class Edits {
     this.since = at - FILE_CLOCK_MS;
   }
 
-  /** No role is for good, as each can come by chance. */
+  /** The other roles can come by chance, and so can change. */
   #roleAfter(change: Change, seen: { look: Look; missed?: MissedEdit; triggers: Change[] }): Role | undefined {
     const { look, missed, triggers } = seen;
     const role = this.#roles.get(change.path);
     const isMissed = change.path === missed?.path;
-    if (triggers.includes(change)) return "source";
+    if (role === "proven") return role;
+    if (triggers.includes(change)) return triggers.length === 1 ? "proven" : "source";
     const isUnwatched = isMissed && !missed.during && endsLike(change, this.#sourceKinds);
     if (role === "inert" || (isUnwatched && (role === "output" || !this.#sourceKinds.has(kindOf(change)))))
       return "inert";
@@ -114,7 +119,7 @@ export class Edits {
   #edits({ changes, outputAt, calledAt }: Look, kinds: Set<string>): Change[] {
     const trusted = changes.filter((change) => {
       const role = this.#roles.get(change.path);
-      return role ? role === "source" || role === "suspect" : change.at < calledAt && !closesRun(change, outputAt);
+      return role ? EDITED.has(role) : change.at < calledAt && !closesRun(change, outputAt);
     });
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
     const isLone = ({ at }: Change) => trusted.length === 1 && (kinds.size === 0 || at > outputAt);

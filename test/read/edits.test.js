@@ -99,10 +99,18 @@ test("a file that is always saved twice is told of each time, though it is never
   }
 });
 
-test("a source stays one after a save during a wait, and output that passed for one does not", () => {
+const inWait = (n) => ({ ...look(n, { "src/b.js": -100, "src/a.js": 500 }), calledAt: n * 1000 });
+const dropped = look(40, { "src/b.js": -100, "src/a.js": 500 });
+
+test("a file that has set a run off alone stays a source, however often it is saved during a wait", () => {
   const edits = knowing();
-  const inWait = (n) => ({ ...look(n, { "src/b.js": -100, "src/a.js": 500 }), calledAt: n * 1000 });
-  const dropped = look(40, { "src/b.js": -100, "src/a.js": 500 });
+  for (const n of [20, 25, 30]) edits.learn(inWait(n), n * 1000 + 4000);
+  assert.equal(edits.missed(dropped)?.path, "src/a.js");
+});
+
+test("a file that was only saved beside a source is output after it is written during two waits", () => {
+  const edits = new Edits();
+  edits.learn(look(10, { "src/b.js": -110, "src/a.js": -100 }), 14_000);
   edits.learn(inWait(20), 24_000);
   assert.equal(edits.missed(dropped)?.path, "src/a.js");
   edits.learn(inWait(30), 34_000);
