@@ -173,3 +173,48 @@ test("a table after a logged warning is not as before", () => {
   const run = ["WARNING: the cache is cold", ...times(12, (n) => `| ${NAMES[n]} | ${n % 5} |`)];
   assert.ok(replies([run, run], 0)[1].endsWith(run.slice(1).join("\n")));
 });
+
+/** A report of 45 failures as mocha writes it. `messageOf` gives the lines of each one's error. */
+function numberedFailures(messageOf) {
+  const failure = (n) => [
+    ...[`  ${n}) ${NAMES[n % 26]} ${n < 26 ? "reads" : "writes"}:`, ...`     ${messageOf(n)}`.split("\n")],
+    ...[`      at Context.<anonymous> (test/store.test.js:${n}:10)`, ...FRAMES, ""],
+  ];
+  return ["  45 failing", "", ...times(45, failure).flat()];
+}
+
+test("a failure is not like others that differ from it further down in their message", () => {
+  const run = numberedFailures((n) => `TypeError: Invalid config:\n\nfield ${n === 22 ? "host" : "port"} is required`);
+  assert.match(replies([run])[0], /field port is required.*field host is required/s);
+});
+
+test("a failure is not like others that all agree in another number", () => {
+  const [reply] = replies([numberedFailures((n) => `Error: Request failed with status code ${n === 22 ? 503 : 404}`)]);
+  assert.match(reply, /code 404\n.*more like it.*code 503/s);
+  assert.doesNotMatch(reply, /code 503.*more like it/s);
+});
+
+test("an error that a hook logs does not take the indented reports for its explanation", () => {
+  const reports = numberedFailures((n) => (n === 22 ? "TypeError: save is not a function" : "Error: db down"));
+  const run = ["✖ could not seed", "", ...reports];
+  for (const reply of replies([run, run])) {
+    assert.ok(reply.includes(`22) ${NAMES[22]} reads:\n     TypeError: save is not a function`), reply);
+    assert.ok(reply.includes(`12) ${NAMES[12]} reads:`), reply);
+  }
+});
+
+test("a numbered list in an error's message belongs to it", () => {
+  const error = ["Error: the settings are not valid", "  1) port is missing", "  2) host is too long"];
+  const routine = times(400, (n) => `[${n}/400] Compiling src/mod${n}.c`);
+  assert.ok(replies([[...routine.slice(0, 200), ...error, ...routine.slice(200)]])[0].includes(error.join("\n")));
+});
+
+test("a number at the margin heads the report that is indented under it", () => {
+  const failure = (n) => [
+    ...[`${n}) ${NAMES[n % 26]} ${n < 26 ? "reads" : "writes"}`, "  Message:"],
+    ...[`    Error: ${n === 41 ? "bad json" : "db down"}`, "  Stack:"],
+    ...[`        at UserContext.<anonymous> (/srv/app/spec/store.spec.js:${n}:29)`, "        at <Jasmine>", ""],
+  ];
+  const run = ["Failures:", ...times(70, failure).flat(), "70 specs, 70 failures"];
+  for (const reply of replies([run, run])) assert.ok(reply.includes(failure(41).slice(0, 3).join("\n")), reply);
+});

@@ -2,6 +2,7 @@
 // Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
 
 import { classify, isFine, isVerdict } from "./classify.ts";
+import { span } from "./excerpt.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
@@ -12,10 +13,11 @@ const LEADS_UP =
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
-export const TEST_HEADING = /^\s+\d+\) \S|^\S.* => \S+:\d+:\d+$/;
+const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
 const HEADING_REACH = 6;
 const ASSERTION = /^\s*(error: )?AssertionError\b.*:/;
-/** An assertion's message can go on over this many lines, in any form, before its stack. */
+const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
+/** The message of a test's failure can go on over this many lines, in any form, before its stack. */
 const MESSAGE_LINES = 40;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */
@@ -36,6 +38,33 @@ export function explanationEnd(index: LineIndex, line: number, floor: number): n
   return interruption(index, knownEnd(index, line, floor), 1, BELOW);
 }
 
+/** A number at the margin may be a menu's, so its report must be indented under it. */
+export function isTestHeading(index: LineIndex, line: number): boolean {
+  const text = index.head(line);
+  return TEST_HEADING.test(text) && (!/^\d+\) /.test(text) || /^\s+\S/.test(index.head(line + 1)));
+}
+
+/** The further lines of a message that reaches to its stack, without the source that is quoted there. */
+export function restOfMessage(index: LineIndex, line: number, floor: number): number[] {
+  const isQuoted = (at: number) => CARETS.test(index.head(at)) || CARETS.test(index.head(at + 1));
+  return span(line + 1, messageEnd(index, line, floor) - 1).filter((at) => !isQuoted(at));
+}
+
+/** How many lines above an error its test's heading stands, or 0. */
+function headingAbove(index: LineIndex, line: number, floor: number): number {
+  if (isVerdict(index.head(line)) || isTestHeading(index, line)) return 0;
+  return span(1, Math.min(HEADING_REACH, line - floor - 1)).find((n) => isTestHeading(index, line - n)) ?? 0;
+}
+
+/** A list in an error's own message is numbered too, but has no errors under its items. */
+function opensReport(index: LineIndex, line: number): boolean {
+  if (!isTestHeading(index, line)) return false;
+  const next = span(line + 1, line + HEADING_REACH).find(
+    (at) => isTestHeading(index, at) || classify(index.head(at)) === "sure",
+  );
+  return next !== undefined && !isTestHeading(index, next) && /^\s/.test(index.head(next));
+}
+
 function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   const text = index.head(line);
   const above = (n: number) => index.head(line - n);
@@ -54,7 +83,7 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   if (above(1) === "" && /^\s/.test(text) && BEGINS_WITH_PLACE.test(above(2))) return 2;
   // eslint: the file's name stands alone above its problems.
   if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
-  const heading = isVerdict(text) || TEST_HEADING.test(text) ? 0 : nearest(TEST_HEADING, HEADING_REACH);
+  const heading = headingAbove(index, line, floor);
   if (heading > 0) return heading;
   let n = 0;
   while (n < 20 && LEADS_UP.test(above(n + 1))) n++;
@@ -66,12 +95,13 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
   const depth = text.search(/\S/);
   const traceback = /Traceback \(most recent/.test(text);
   // Rust says what went wrong on the line after the place.
-  let last = /panicked at .*:$/.test(text) ? line + 1 : messageEnd(index, line);
+  let last = /panicked at .*:$/.test(text) ? line + 1 : messageEnd(index, line, floor);
   for (let at = last + 1; at <= Math.min(line + REACH, last + 2, index.last); at++) {
     const next = index.head(at);
     if (next === "") continue;
     const indented = next.search(/\S/) > depth;
     if (traceback && !indented) return at;
+    if (opensReport(index, at)) break;
     // An excerpt without a gutter shows itself by the marks under it.
     const underlined = at <= line + 3 && CARETS.test(index.head(at + 1));
     const closes = /^\s*[}\]]$/.test(next) && at === last + 1 && last > line;
@@ -85,12 +115,14 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
   return Math.min(last, index.last);
 }
 
-function messageEnd(index: LineIndex, line: number): number {
-  if (!ASSERTION.test(index.head(line))) return line;
+/** After an exception that was only logged, the lines before the next stack may be anybody's. */
+function messageEnd(index: LineIndex, line: number, floor: number): number {
+  const report = index.head(line);
+  if (!ASSERTION.test(report) && !(EXCEPTION.test(report) && headingAbove(index, line, floor) > 0)) return line;
   for (let at = line + 1; at <= line + MESSAGE_LINES; at++) {
     const text = index.head(at);
     if (/^\s+at \S/.test(text)) return at;
-    if (isFine(text) || classify(text) === "sure" || TEST_HEADING.test(text) || index.at(at)?.form?.progress) break;
+    if (isFine(text) || classify(text) === "sure" || isTestHeading(index, at) || index.at(at)?.form?.progress) break;
   }
   return line;
 }
@@ -126,7 +158,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
 
 function opensAnother(index: LineIndex, line: number): boolean {
   const text = index.head(line);
-  if (TEST_HEADING.test(text) || (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "")) return true;
+  if (isTestHeading(index, line) || (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "")) return true;
   return (
     LEADS_UP.test(text) || /^_+ [^_ ].* _+$|^test at \S+:\d+/.test(text) || /^\s+\d+:\d+\s/.test(index.head(line + 1))
   );

@@ -42,8 +42,9 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   }
   // Tests that fail alike differ in their names, unless a list has given those.
   const errors = groups.flatMap(({ shown, repeats }) => [...shown, ...repeats]);
-  if (!errors.some(({ line }) => isVerdict(index.head(line))))
-    for (const error of errors) excerpt.add(testHeading(error, index));
+  const headings = errors.map((error) => testHeading(error, index)).filter((lines) => lines.length > 0);
+  const listed = errors.filter(({ line }) => isVerdict(index.head(line)));
+  if (listed.length < headings.length) for (const heading of headings) excerpt.add(heading);
   return missed;
 }
 

@@ -1,8 +1,9 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
+import { addTo } from "../forms/mine.ts";
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
-import { BEGINS_WITH_PLACE, CAUSE, TEST_HEADING } from "./context.ts";
+import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, restOfMessage } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -21,41 +22,77 @@ const UP_TO_PLACE = new RegExp(String.raw`^.*?\w${SOURCE_PLACE}\S*`);
 const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
 /** How long a test took, and when a line was logged. */
 const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
+/** Where this share of the errors of one wording agree in their numbers too, the rest are other errors: a 503 among 404s. */
+const AGREEING_SHARE = 0.9;
+
+interface Described {
+  trouble: Trouble;
+  /** What it says, without its numbers and with them. */
+  wording: string;
+  message: string;
+  /** What tells it from others of its wording, and whether that names a place or a test. */
+  place: string;
+  isPlaced: boolean;
+}
 
 export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
+  const errors = found.map((trouble) => describe(trouble, index));
+  const usual = withUsualNumbers(errors);
   const groups = new Map<string, Alike & { places: Set<string> }>();
   const listed = new Set<string>();
-  const textOf = (line: number) => index.head(line).slice(0, COMPARED_CHARS).replace(TIME, "");
-  for (const trouble of found) {
-    const { line, last } = trouble;
-    const report = textOf(line);
-    // A traceback is named by its last line; a heading, by the line under it.
-    const detail = last > line ? [textOf(line + 1), textOf(namingLine(trouble, index))].join("\n") : "";
-    const naming = namingLine(trouble, index);
-    const placed = PLACE.test(report);
-    // Two tests that fail in the same words are told apart by their headings.
-    const name = testHeading(trouble, index).map(textOf).join();
-    const heading = trouble.first < line && !placed && !name ? textOf(trouble.first) : "";
-    const causes = span(line + 2, last)
-      .map(textOf)
-      .filter((text) => CAUSE.test(text));
-    const key = withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join());
+  for (const { trouble, wording, message, place, isPlaced } of errors) {
+    const key = usual.has(wording) ? `${wording}\0${message}` : wording;
     const group = groups.get(key) ?? { shown: [], repeats: [], places: new Set() };
     groups.set(key, group);
-    // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
-    const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(trouble.first));
-    const origin = naming > line ? textOf(naming - 2) : headed ? textOf(trouble.first) : "";
-    const place = report + detail + origin + name;
     const isNew =
-      group.shown.length === 0 ||
-      ((placed || naming > line || name !== "") && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+      group.shown.length === 0 || (isPlaced && !group.places.has(place) && group.shown.length < ALIKE_WITH_PLACE);
+    const report = index.head(trouble.line);
     // A test that is listed again in a summary has not failed again.
-    if (group.places.has(place) && listed.has(index.head(line))) continue;
-    if (isFinelyTimed(index.head(line))) listed.add(index.head(line));
+    if (group.places.has(place) && listed.has(report)) continue;
+    if (isFinelyTimed(report)) listed.add(report);
     (isNew ? group.shown : group.repeats).push(trouble);
     if (isNew) group.places.add(place);
   }
   return [...groups.values()];
+}
+
+function describe(trouble: Trouble, index: LineIndex): Described {
+  const { first, line, last } = trouble;
+  const textOf = (n: number) => index.head(n).slice(0, COMPARED_CHARS).replace(TIME, "");
+  const report = textOf(line);
+  // A traceback is named by its last line; a heading, by the line under it.
+  const naming = namingLine(trouble, index);
+  const message = [...restOfMessage(index, line, first - 1), naming].map(textOf).join("\n");
+  const detail = last > line ? `${textOf(line + 1)}\n${message}` : "";
+  const placed = PLACE.test(report);
+  // Two tests that fail in the same words are told apart by their headings.
+  const name = testHeading(trouble, index).map(textOf).join();
+  const heading = first < line && !placed && !name ? textOf(first) : "";
+  const causes = span(line + 2, last)
+    .map(textOf)
+    .filter((text) => CAUSE.test(text));
+  // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
+  const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(first));
+  const origin = naming > line ? textOf(naming - 2) : headed ? textOf(first) : "";
+  return {
+    trouble,
+    wording: withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()),
+    message,
+    place: report + detail + origin + name,
+    isPlaced: placed || naming > line || name !== "",
+  };
+}
+
+/** The wordings whose errors nearly all have the same numbers. */
+function withUsualNumbers(errors: Described[]): Set<string> {
+  const byWording = new Map<string, Described[]>();
+  for (const error of errors) addTo(byWording, error.wording, error);
+  const agree = (alike: Described[]) => {
+    const byMessage = new Map<string, Described[]>();
+    for (const error of alike) addTo(byMessage, error.message, error);
+    return [...byMessage.values()].some(({ length }) => length >= alike.length * AGREEING_SHARE);
+  };
+  return new Set([...byWording].filter(([, alike]) => agree(alike)).map(([wording]) => wording));
 }
 
 /** The repeats whose whole report is that of a shown error, apart from its numbers. */
@@ -81,7 +118,7 @@ export function bareMessage(line: string): string {
 
 /** The lines above an error that name its test, if they do. */
 export function testHeading({ first, line }: Trouble, index: LineIndex): number[] {
-  return TEST_HEADING.test(index.head(first)) ? span(first, line - 1).filter((n) => index.head(n) !== "") : [];
+  return isTestHeading(index, first) ? span(first, line - 1).filter((n) => index.head(n) !== "") : [];
 }
 
 /** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */
