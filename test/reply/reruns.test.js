@@ -185,7 +185,7 @@ function numberedFailures(messageOf) {
 
 test("a failure is not like others that differ from it further down in their message", () => {
   const run = numberedFailures((n) => `TypeError: Invalid config:\n\nfield ${n === 22 ? "host" : "port"} is required`);
-  assert.match(replies([run])[0], /field port is required.*field host is required/s);
+  assert.match(replies([run])[0], /field port is required.*field host is required\n.*store.test.js:22:/s);
 });
 
 test("a failure is not like others that all agree in another number", () => {
@@ -217,4 +217,23 @@ test("a number at the margin heads the report that is indented under it", () => 
   ];
   const run = ["Failures:", ...times(70, failure).flat(), "70 specs, 70 failures"];
   for (const reply of replies([run, run])) assert.ok(reply.includes(failure(41).slice(0, 3).join("\n")), reply);
+});
+
+test("failures that differ only further down are shown with that part, or counted", () => {
+  const diff = (n) =>
+    `AssertionError: the values differ:\n{\n  name: "${NAMES[n % 26]}${n < 26 ? "" : "s"}",\n+ ok: false\n- ok: true\n}`;
+  const [reply] = replies([numberedFailures(diff)]);
+  assert.ok(reply.match(/name: "/g).length > 10, reply);
+  assert.doesNotMatch(reply, /the values differ:\n\[lines/);
+  assert.match(reply, /\[\d+ more errors from line \d+\]/);
+});
+
+test("a flood of one error is not split by a number that has many values", () => {
+  const run = times(3000, (n) => `ERROR upstream timed out after ${n % 20 === 0 ? 5000 + n : 5000} ms`);
+  assert.doesNotMatch(replies([run])[0], /more errors/);
+});
+
+test("a failed expectation is shown among thrown errors, though it has no word for an error", () => {
+  const run = numberedFailures((n) => (n === 22 ? "Expected 'draft' to be 'sent'." : "Error: db down"));
+  assert.ok(replies([run])[0].includes(`22) ${NAMES[22]} reads:\n     Expected 'draft' to be 'sent'.`));
 });

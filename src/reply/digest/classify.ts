@@ -8,14 +8,14 @@ export const JUDGED_CHARS = 1000;
 
 /** Cheap to look for; every pattern below contains one of these. */
 const CANDIDATE =
-  /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |uninitiali|definitely lost|conflict|severe|warn|^E[ :] ?/i;
+  /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |uninitiali|definitely lost|conflict|severe|warn|^E[ :] ?|^ +expected /i;
 
 const SURE = [
   /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]/i,
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
   /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
-  /^\s*(\d+\) )?(Failure|Failed tests):|\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test /,
+  /^\s*(\d+\) )?(Failure|Failed tests):|\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test |^ +Expected \S.* to (be|equal|have|contain|match|throw)\b/,
   /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== (Invalid |.* uninitialised (value|byte)s?(\(s\)| of)|.* definitely lost in )/,
 ];
 const MENTION =

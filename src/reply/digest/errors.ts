@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../lines.ts";
 import { isVerdict } from "./classify.ts";
-import { CAUSE } from "./context.ts";
+import { CAUSE, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, namingLine, testHeading } from "./group.ts";
@@ -13,13 +13,18 @@ import type { Trouble } from "./trouble.ts";
 const EXPLANATION = { bytes: 3000, again: 600, head: 12, tail: 8, afterCause: 2, leadUp: 10 };
 /** With less room than this, an error gets only its own line. */
 const REPORT_BYTES = 200;
+/** There is room for so many with their stacks, so they are explained as any error is. */
+const FEW_VARIANTS = 5;
 
 /** Returns the errors that there was no room for. */
 export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex): Trouble[] {
   const missed: Trouble[] = [];
+  const variants = variantsAmong(groups, index);
   // Kept back from earlier explanations, so that the own line of each error still to come fits.
   const needs = groups.map(({ shown: [first] }) =>
-    first ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes) : 0,
+    first && !variants.has(first)
+      ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes)
+      : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   for (const [n, { shown, repeats }] of groups.entries()) {
@@ -32,8 +37,10 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       const most = Math.min(spare, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
       const fits = (lines: number[]) =>
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
-      const choices = excerpt.left < REPORT_BYTES ? [] : explanations(trouble, naming, index).filter(fits);
-      if (![...choices, [naming]].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
+      const ways = variants.has(trouble) ? withMessage(trouble, index) : explanations(trouble, naming, index);
+      const choices = excerpt.left < REPORT_BYTES ? [] : ways.filter(fits);
+      const least = variants.has(trouble) ? [] : [[naming]];
+      if (![...choices, ...least].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
     }
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
@@ -46,6 +53,26 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   const listed = errors.filter(({ line }) => isVerdict(index.head(line)));
   if (listed.length < headings.length) for (const heading of headings) excerpt.add(heading);
   return missed;
+}
+
+/** Many errors that open as an earlier one does, and differ further down in their message. Their own line would tell nothing. */
+function variantsAmong(groups: Alike[], index: LineIndex): Set<Trouble> {
+  const firsts = groups.flatMap(({ shown }) => shown.slice(0, 1));
+  const openings = new Set<string>();
+  const variants = new Set<Trouble>();
+  for (const trouble of firsts) {
+    const opening = index.head(trouble.line);
+    if (openings.has(opening) && restOfMessage(index, trouble.line, trouble.first - 1).length > 0)
+      variants.add(trouble);
+    openings.add(opening);
+  }
+  return variants.size > FEW_VARIANTS ? variants : new Set();
+}
+
+/** A variant is shown with all of its message, or not at all. The first of its kind has shown the rest of such a report. */
+function withMessage(trouble: Trouble, index: LineIndex): number[][] {
+  const { line, first } = trouble;
+  return [[...testHeading(trouble, index), line, ...restOfMessage(index, line, first - 1)]];
 }
 
 /** The ways to explain an error, fullest first. */

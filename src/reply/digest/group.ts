@@ -83,14 +83,15 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   };
 }
 
-/** The wordings whose errors nearly all have the same numbers. */
+/** The wordings whose errors nearly all have the same numbers. Where the rest have many values, those are a measure. */
 function withUsualNumbers(errors: Described[]): Set<string> {
   const byWording = new Map<string, Described[]>();
   for (const error of errors) addTo(byWording, error.wording, error);
   const agree = (alike: Described[]) => {
     const byMessage = new Map<string, Described[]>();
     for (const error of alike) addTo(byMessage, error.message, error);
-    return [...byMessage.values()].some(({ length }) => length >= alike.length * AGREEING_SHARE);
+    const isUsual = ({ length }: Described[]) => length >= alike.length * AGREEING_SHARE;
+    return byMessage.size <= 1 + ALIKE_WITH_PLACE && [...byMessage.values()].some(isUsual);
   };
   return new Set([...byWording].filter(([, alike]) => agree(alike)).map(([wording]) => wording));
 }
