@@ -30,6 +30,8 @@ export class LatestRun {
   #start: LogEnd | undefined;
   /** The last restart that has been compared with the files' times, the last that they bore out, and the last that sets a run apart. */
   #restarts: { compared: Restart; real: Restart | undefined; apart: Restart | undefined } | undefined;
+  /** `until` looks at the log's latest run, and not at the screen. */
+  #comparesRuns = false;
   #match: Match | undefined;
   #last: { look: Look; at: number } | undefined;
 
@@ -42,6 +44,7 @@ export class LatestRun {
 
   /** Whether `until` matches in the latest run. What that run lacks is found out at once, as the next may begin at any time. */
   async matches(until: Until): Promise<boolean> {
+    this.#comparesRuns = true;
     const found = await until.matchesAfter(await this.#latestStart());
     if (found && this.#isRead) await this.#noteMatch(this.#session.events.now());
     return found;
@@ -100,7 +103,9 @@ export class LatestRun {
     // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
     const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
-    if (this.#isInLaterRound && at - this.#calledAt < LATE_RUN_MS) return true;
+    // A run can begin while the text is searched or the files are looked at, and then the next look must judge it.
+    const isUncompared = this.#comparesRuns && runs.restarts.all.at(-1) !== this.#restarts?.compared;
+    if ((isUncompared || this.#isInLaterRound) && at - this.#calledAt < LATE_RUN_MS) return true;
     const match = await this.#noteMatch(at);
     if (match?.lacksEditAt === undefined) return false;
     return this.#followsEdit || at < match.at + LATE_RUN_MS;
