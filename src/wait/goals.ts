@@ -119,8 +119,9 @@ export function staysStill({ output }: WaitState, ms: number): Goal {
 
 /** A server has gone idle, on a port that the caller does not know of or after output that it has not had. */
 export function listens(state: WaitState, told: Told, listening: () => Promise<number[]>): Goal {
-  let checkedAt = Number.NEGATIVE_INFINITY;
+  let checkAt = Number.NEGATIVE_INFINITY;
   let busyAt = Number.NEGATIVE_INFINITY;
+  let seen = told.ports;
   return async ({ at, calmMs, offset, verdict, sample }, last) => {
     // A program that says when it is done may well listen on a port meanwhile.
     if (verdict === "ready" || last || state.report) return undefined;
@@ -128,14 +129,21 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
     if (sample.job?.listener && looksLikePrompt(state.output.transcript.tail().cursor.before)) return undefined;
     if (sample.job?.busy) {
       // A server's own timers make it run now and then; only being caught at it twice running is work.
-      if (at - busyAt <= SERVER.twiceMs) checkedAt = Math.max(checkedAt, at - SERVER.checkMs + SERVER.newPortMs);
+      if (at - busyAt <= SERVER.twiceMs) checkAt = Math.max(checkAt, at + SERVER.newPortMs);
       busyAt = at;
       return undefined;
     }
-    if (calmMs < SERVER.newPortMs || at - checkedAt < SERVER.checkMs) return undefined;
-    checkedAt = at;
+    if (calmMs < SERVER.newPortMs || at < checkAt) return undefined;
+    checkAt = at + SERVER.checkMs;
     const { activeAt } = state;
     const ports = await listening();
+    const hasOpened = ports.some((port) => !seen.includes(port));
+    seen = ports;
+    // After a silent start the calm is long already, and the words that follow the port are still to come.
+    if (hasOpened) {
+      checkAt = at + SERVER.newPortMs;
+      return undefined;
+    }
     const isNew = ports.some((port) => !told.ports.includes(port));
     const restarts = (sample.job?.youngestWorkerMs ?? NEVER) < calmMs + SERVER.ageErrorMs;
     const isIdle = calmMs >= (restarts ? SERVER.restartMs : SERVER.knownPortMs);

@@ -1,0 +1,39 @@
+// Goals, on observations that are made up, so that each order of events is tried with no real time.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { listens } from "../../src/wait/goals.ts";
+
+/** When a wait ends on an idle server that opens port 80 at `opensAt`, and prints at each of `printsAt`. */
+async function endOfWait({ opensAt, printsAt, known = [] }) {
+  const state = { activeAt: 0 };
+  let at = 0;
+  const goal = listens(state, { offset: 0, waitedTo: 0, ports: known }, async () => (at >= opensAt ? [80] : []));
+  for (; at < 10_000; at += 10) {
+    const printed = printsAt.filter((time) => time <= at);
+    state.activeAt = printed.at(-1) ?? 0;
+    const now = { at, calmMs: at - state.activeAt, offset: printed.length, verdict: "working", sample: {} };
+    if (await goal(now, false)) break;
+  }
+  return at;
+}
+
+for (const [name, known] of [
+  ["a new port", []],
+  ["a port that it has opened again", [80]],
+]) {
+  test(`a server that starts in silence is waited for until it has spoken of ${name}`, async () => {
+    for (let opensAt = 400; opensAt < 2000; opensAt += 10) {
+      const bannerAt = opensAt + 200;
+      const endedAt = await endOfWait({ opensAt, printsAt: [0, bannerAt], known });
+      assert.ok(endedAt > bannerAt && endedAt <= bannerAt + 1500, `opened at ${opensAt}, ended at ${endedAt}`);
+    }
+  });
+}
+
+test("a server that never prints ends the wait within a second of opening its port", async () => {
+  for (let opensAt = 0; opensAt < 2000; opensAt += 10) {
+    const endedAt = await endOfWait({ opensAt, printsAt: [] });
+    assert.ok(endedAt > opensAt && endedAt <= opensAt + 1000, `opened at ${opensAt}, ended at ${endedAt}`);
+  }
+});
