@@ -121,7 +121,9 @@ export function staysStill({ output }: WaitState, ms: number): Goal {
 export function listens(state: WaitState, told: Told, listening: () => Promise<number[]>): Goal {
   let checkAt = Number.NEGATIVE_INFINITY;
   let busyAt = Number.NEGATIVE_INFINITY;
-  let seen = told.ports;
+  let seen: number[] = [];
+  /** Set while an end is put off for a port that may only just have opened. */
+  let dueAt = NEVER;
   return async ({ at, calmMs, offset, verdict, sample }, last) => {
     // A program that says when it is done may well listen on a port meanwhile.
     if (verdict === "ready" || last || state.report) return undefined;
@@ -133,21 +135,25 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
       busyAt = at;
       return undefined;
     }
-    if (calmMs < SERVER.newPortMs || at < checkAt) return undefined;
+    const isDue = at >= dueAt;
+    if ((calmMs < SERVER.newPortMs && !isDue) || at < checkAt) return undefined;
     checkAt = at + SERVER.checkMs;
     const { activeAt } = state;
     const ports = await listening();
-    const hasOpened = ports.some((port) => !seen.includes(port));
-    seen = ports;
-    // After a silent start the calm is long already, and the words that follow the port are still to come.
-    if (hasOpened) {
-      checkAt = at + SERVER.newPortMs;
-      return undefined;
-    }
     const isNew = ports.some((port) => !told.ports.includes(port));
     const restarts = (sample.job?.youngestWorkerMs ?? NEVER) < calmMs + SERVER.ageErrorMs;
     const isIdle = calmMs >= (restarts ? SERVER.restartMs : SERVER.knownPortMs);
     const hasSpoken = ports.length > 0 && offset > told.offset && isIdle && verdict !== "watching";
-    return (isNew || hasSpoken) && state.activeAt === activeAt ? { state: "running", ports } : undefined;
+    const ends = isDue ? ports.length > 0 : (isNew || hasSpoken) && state.activeAt === activeAt;
+    // After a silent start the calm is long already, and the words that follow the port are still to come.
+    const putsOff = ends && !isDue && ports.some((port) => !seen.includes(port));
+    seen = ports;
+    if (putsOff) {
+      checkAt = at + SERVER.newPortMs;
+      dueAt = Math.min(dueAt, at + SERVER.bannerMs);
+      return undefined;
+    }
+    if (ends || isDue) dueAt = NEVER;
+    return ends ? { state: "running", ports } : undefined;
   };
 }

@@ -131,7 +131,9 @@ export const AFTER_MATCH = { log: { calmMs: 25, mostMs: 150 }, screen: { calmMs:
 export const SERVER = {
   /** How long a server must be idle. */
   newPortMs: 300,
-  /** One that the caller knows of may just be a test suite between tests. */
+  /** The words after a port has opened get this long, as a server that logs steadily is never idle again. */
+  bannerMs: 1000,
+  /** A port that the caller knows of may just be a test suite between tests. */
   knownPortMs: 1000,
   /** A reloader keeps the port while its new server starts. A process that has said nothing for this long is none. */
   restartMs: 5000,
