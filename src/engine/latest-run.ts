@@ -10,7 +10,7 @@ import type { Goal } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
-import { EDIT_MS, LATE_RUN_MS } from "../wait/timings.ts";
+import { EDIT_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
 
 const PATH_CHARS = 80;
 
@@ -81,10 +81,11 @@ export class LatestRun {
   }
 
   /** For the status line, once the wait has ended. */
-  async notes({ now, state, ports }: Outcome): Promise<string[]> {
+  async notes(outcome: Outcome): Promise<string[]> {
+    const { now, state } = outcome;
     const { edits, terminal } = this.#session;
-    const isOver = state === "matched" || this.#rests(now, ports !== undefined);
     const watches = terminal.state.mayWatch;
+    const isOver = state === "matched" || this.#rests(now, await this.#serves(outcome));
     if (isOver && watches && now.verdict !== "ready") await this.#look();
     if (!this.#last) return [];
     const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
@@ -94,6 +95,13 @@ export class LatestRun {
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
     ];
+  }
+
+  /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */
+  async #serves({ now, ports, timedOut }: Outcome): Promise<boolean> {
+    if (ports) return true;
+    const isIdle = timedOut && this.#isRead && now.calmMs >= SERVER.knownPortMs && !now.sample.job?.busy;
+    return Boolean(isIdle) && this.#session.terminal.state.mayWatch && (await this.#session.ports()).length > 0;
   }
 
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
@@ -166,10 +174,11 @@ export class LatestRun {
     if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
     const epoch = Date.now() - at;
     const files = await changedFiles(cwd, epoch + edits.since);
-    const changes = files.map(({ path, changedAt, madeAt }) => ({
+    const changes = files.map(({ path, changedAt, madeAt, readAt }) => ({
       path,
       at: changedAt - epoch,
       madeAt: madeAt - epoch,
+      readAt: readAt - epoch,
     }));
     this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt }, at };
     return this.#last.look;

@@ -12,6 +12,8 @@ export interface ChangedFile {
   changedAt: number;
   /** 0 where the file system does not keep it. */
   madeAt: number;
+  /** As a rule, the first read since the change. Some file systems keep no reads. */
+  readAt: number;
 }
 
 /** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
@@ -23,7 +25,7 @@ const NO_SOURCE =
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
   return (await entriesUnder(folder))
     .filter(({ stats }) => stats.isFile() && stats.mtimeMs > since && stats.mtimeMs <= Date.now() + 1)
-    .map(({ path, stats }) => ({ path, changedAt: stats.mtimeMs, madeAt: stats.birthtimeMs }));
+    .map(({ path, stats }) => ({ path, changedAt: stats.mtimeMs, madeAt: stats.birthtimeMs, readAt: stats.atimeMs }));
 }
 
 /** When anything was last done to each file and folder. That includes a move or a deletion, but also a mere `chmod`. */

@@ -3,12 +3,13 @@
 
 import { basename, extname, sep } from "node:path";
 import type { Rest, Runs } from "../wait/runs.ts";
-import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
+import { CALM, LATE_RUN_MS, NEVER } from "../wait/timings.ts";
 
 export interface Change {
   path: string;
   at: number;
   madeAt?: number;
+  readAt?: number;
 }
 
 type File = Pick<Change, "path">;
@@ -44,6 +45,9 @@ const FILE_CLOCK_MS = 30;
 /** What is written this soon after a run's last words is still that run's. */
 const AFTER_RUN_MS = CALM.watcher - FILE_CLOCK_MS;
 
+/** A save that a run has not read is put this long after the run's start. The run may be one piece of output, and so take no time. */
+const JUST_AFTER_MS = 1;
+
 type Role =
   /** It has set a run off alone. That holds for good, as a needless note does less harm than a missing one. */
   | "proven"
@@ -66,10 +70,12 @@ export class Edits {
   since = 0;
   readonly #sourceKinds = new Set<string>();
   readonly #roles = new Map<string, Role>();
+  /** Sources that were read by the run which they last set off, on a file system that shows it. */
+  readonly #readByRuns = new Set<string>();
   /** An edit of a source stays missed until a run begins, for every reader and however often it is told. */
   #stillMissed: Change | undefined;
 
-  /** The latest edit that came after the last run began. */
+  /** The latest edit that came after the last run began, or that it has not read. */
   missed(look: Look): MissedEdit | undefined {
     const { runs, outputAt } = look;
     const endedAt = runs.endedAt ?? outputAt;
@@ -77,11 +83,11 @@ export class Edits {
     const kinds = new Set([...this.#sourceKinds, ...triggers.map(kindOf)]);
     const latest = (changes: Change[]) =>
       changes.filter((change) => change.at > (runs.beganAt ?? endedAt)).sort((a, b) => b.at - a.at)[0];
-    const edits = [...this.#edits(look, kinds), ...this.#relatedEdits(look, triggers, kinds)];
+    const edits = [...this.#edits(look, kinds), ...this.#relatedEdits(look, triggers, kinds), ...this.#unread(look)];
     const last =
       latest([...edits, ...(this.#stillMissed ? [this.#stillMissed] : [])]) ?? latest(this.#editsAfterAll(look, kinds));
     if (!last) return undefined;
-    const during = last.at <= endedAt;
+    const during = last.at <= endedAt + JUST_AFTER_MS;
     const served = !during && last.at <= outputAt && !kinds.has(kindOf(last));
     return { ...last, during, ...(served && { served }) };
   }
@@ -92,7 +98,11 @@ export class Edits {
     const triggers = this.#triggers(look);
     for (const trigger of triggers) this.#sourceKinds.add(kindOf(trigger));
     if (missed && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed)) this.#stillMissed = missed;
-    if (this.#roles.size > MOST_PATHS) this.#roles.clear();
+    for (const paths of [this.#roles, this.#readByRuns]) if (paths.size > MOST_PATHS) paths.clear();
+    for (const change of triggers) {
+      if (isReadBy(change, look.outputAt)) this.#readByRuns.add(change.path);
+      else this.#readByRuns.delete(change.path);
+    }
     for (const change of look.changes) {
       const role = this.#roleAfter(change, { look, missed, triggers });
       if (role) this.#roles.set(change.path, role);
@@ -150,6 +160,17 @@ export class Edits {
       .filter(({ path, at }) => this.#roles.get(path) !== "inert" && (isUnexplained || at > outputAt + AFTER_RUN_MS));
   }
 
+  /**
+   * A save empties a file and then fills it, and a quick watcher may read in between. Its first words can reach us after
+   * the save, which in truth came within the run.
+   */
+  #unread({ changes, runs: { beganAt } }: Look): Change[] {
+    if (beganAt === undefined) return [];
+    return changes
+      .filter((change) => change.at <= beganAt && this.#readByRuns.has(change.path) && !isReadBy(change, NEVER))
+      .map((change) => ({ ...change, at: beganAt + JUST_AFTER_MS }));
+  }
+
   /** The first changes before each run. A watcher may write its output before its first word, but not before the edit. */
   #triggers({ changes, runs, outputAt }: Look): Change[] {
     return runs.rests.flatMap((rest, n) => {
@@ -174,6 +195,10 @@ export class Edits {
 
 function closesRun({ madeAt = Number.NaN }: Change, outputAt: number): boolean {
   return Math.abs(madeAt - outputAt) < CLOSING_MS;
+}
+
+function isReadBy({ at, readAt = Number.NaN }: Change, time: number): boolean {
+  return readAt > at && readAt <= time;
 }
 
 function endsRest({ at }: Change, { from, to }: Rest): boolean {

@@ -136,3 +136,27 @@ test("nothing is learned of a run that is over within a tick of the files' clock
   edits.learn({ ...look(10, { "a.js": -2, "a.ts": -2 }), outputAt: 10_004 }, 14_000);
   assert.equal(edits.missed(look(20, { "a.ts": -100, "a.js": 500 })), undefined);
 });
+
+/** A look at a run that a save of `a.js` has set off. The file was last read so many milliseconds after that save. */
+function savedAndRead(n, afterMs) {
+  const seen = look(n, { "a.js": -5 });
+  return { ...seen, changes: seen.changes.map((change) => ({ ...change, readAt: change.at + afterMs })) };
+}
+
+test("a save that the run has not read is missed, though it came before the run's first words", () => {
+  const edits = new Edits();
+  edits.learn(savedAndRead(10, 3), 14_000);
+  assert.equal(edits.missed(savedAndRead(20, 3)), undefined);
+  assert.equal(edits.missed(savedAndRead(20, -4))?.during, true);
+  edits.learn(savedAndRead(20, 0), 24_000);
+  assert.equal(edits.missed(look(20, {}))?.path, "a.js");
+  assert.equal(edits.missed(savedAndRead(30, 3)), undefined);
+});
+
+test("reads count only while the runs are seen to read the file", () => {
+  for (const earlier of [[-60_000], [2000], [3, -4]]) {
+    const edits = new Edits();
+    for (const [n, afterMs] of earlier.entries()) edits.learn(savedAndRead(10 * n + 10, afterMs), 10_000 * n + 14_000);
+    assert.equal(edits.missed(savedAndRead(30, -4)), undefined, `${earlier}`);
+  }
+});

@@ -1,7 +1,7 @@
 // A watcher between two runs. The real ones, and many more edits, are in bench/watchers.
 
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -234,6 +234,42 @@ describe("watchers", { concurrency: 4 }, () => {
     await sleep(FILE_CLOCK_MS);
     write("app/a.src", "c");
     assert.match(await call({ action: "stream", id: "t1", ...patient }), /result c\n.*\n\[quiet, watching\]$/);
+  });
+
+  test("a run that has not read the save which set it off says so", async (t) => {
+    const { dir, write, call } = await connected(t);
+    const look = () => call({ action: "stream", id: "t1", ...patient });
+    const source = write("app/a.src", "a");
+    // A file of three bytes stands for one that was read while it was still empty.
+    const script = `
+      const read = () => (fs.statSync("a.src").size === 3 ? "" : fs.readFileSync("a.src", "utf8"));
+      const run = () => console.log("checking\\nresult " + read() + "\\nWaiting for changes");
+      let timer;
+      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(run, 100)));
+      run();`;
+    await call({ action: "start", args: [process.execPath, "-e", script], cwd: join(dir, "app"), ...patient });
+    write("app/a.src", "b");
+    assert.match(await look(), /result b\n.*\n\[quiet, watching\]$/);
+    const { atimeMs, mtimeMs } = statSync(source);
+    write("app/a.src", "ccc");
+    const keepsReads = atimeMs > mtimeMs;
+    assert.equal(
+      statusOf(await look()),
+      keepsReads ? '[quiet, watching, "a.src" changed during this run: save it again to be sure]' : "[quiet, watching]",
+    );
+  });
+
+  test("a server that overlooks an edit says so at the timeout", async (t) => {
+    const { dir, write, call } = await connected(t);
+    const script = `
+      child_process.spawn("sleep", ["600"], { stdio: "inherit" });
+      http.createServer().listen(0, "127.0.0.1", () => console.log("up"));`;
+    write("app/a.src", "a");
+    const args = [process.execPath, "-e", script, "--", "--watch"];
+    await call({ action: "start", args, cwd: join(dir, "app"), ...patient });
+    write("app/a.src", "b");
+    const reply = await call({ action: "stream", id: "t1", timeout: 1.5 });
+    assert.match(reply, /^\[running, no run since "a.src" changed\]$/);
   });
 
   test("a server's requests are no runs, and its restart is awaited", async (t) => {
