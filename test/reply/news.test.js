@@ -77,7 +77,7 @@ test("a rerun shows where a line has gone, and a step that has become much slowe
     `[lines 1-9 as before]\n${kept}\nfinished`,
   );
   assert.match(rerun([...steps(0.01), kept], [...steps(3), kept]), /^\[lines 1-4 as before\]\n.* took 3s\n/);
-  assert.doesNotMatch(rerun([...steps(2), kept], [...steps(3), kept]), /took 3s/);
+  assert.doesNotMatch(rerun([...steps(2.1), kept], [...steps(3.2), kept]), /took 3/);
 });
 
 test("an odd line is shown again in a rerun, and the gaps around it stay alike", () => {
@@ -216,7 +216,7 @@ test("one line of 60 that differs in a way that its words do not show is odd", (
     (n, odd) => `[${n}/60] data_${n}.csv...${odd ? "missing" : "done"}`,
     (n, odd) => `[${n}/60] web-${n}:${odd ? "timeout" : "done"}`,
     (n, odd) => `✓ deployed svc-${n} to ${odd ? "production" : "staging"}`,
-    (n, odd) => `✓ table_${n}: ${odd ? 0 : 900 + value(n)} rows exported`,
+    (n, odd) => `✓ ${n}/60 table_${n}: ${odd ? 0 : 900 + value(n)} rows exported`,
     (n, odd) => `[${n}/60] svc-${n}: ${10 + value(n) - Number(odd)}/${10 + value(n)} checks passed`,
     (n, odd) => `[${n}/60] copied ${100 + value(n) - Number(odd)} of ${100 + value(n)} rows`,
   ]) {
@@ -277,4 +277,36 @@ test("a running JSON log and a debugger's recursion are routine, and JSON rows a
   const frames = (nameOf) => times(60, (n) => `#${n} 0x0000555555555153 in ${nameOf(n)} (n=${value(n)}) at a.c:1`);
   assert.match(bodyFor(frames(() => "walk")), /alike\]/);
   assertWhole(frames(word));
+});
+
+test("ticks are passing tests only in a test run, and not where each gives an amount", () => {
+  const ticked = times(12, (n) => `✓ ${times(1 + (n % 4), (k) => word(n * k)).join(" ")}`);
+  const rows = times(12, (n) => `${word(n)}  PASSED`);
+  for (const lines of [ticked, rows]) {
+    assertWhole(["Release", ...lines, "☐ Close the milestone"]);
+    assert.match(bodyFor([...lines, "12 passed"]), /\[lines 2-12 alike\]/);
+    assert.match(bodyFor([...lines, "done"], { ms: 9000 }), /\[lines 2-12 alike\]/);
+  }
+  for (const ms of [0, 9000])
+    assertWhole([...times(12, (n) => `✓ ${word(n)}: ${400 + value(n)} rows copied`), "0 errors"], { ms });
+  assert.match(bodyFor([...times(12, (n) => `✓ case ${n} works`), "12 passed"]), /\[lines 2-12 alike\]/);
+});
+
+test("a few numbered steps with a name each are a plan, unless they took time", () => {
+  const steps = times(10, (n) => `Step ${n}/10: restart ${word(n)}`);
+  assertWhole(steps);
+  assert.match(bodyFor(steps, { ms: 9000 }), /alike/);
+});
+
+test("a schedule's time and a setting in seconds are no times of the run", () => {
+  const run = (clockOf, seconds) => [
+    ...times(9, (n) => `${clockOf(n)} ${times(2 + (n % 4), (k) => word(n * k)).join(" ")}`),
+    `the token expires in ${seconds}s`,
+    "WARNING: no calendar",
+  ];
+  const first = run((n) => `0${n}:00:00`, 60);
+  const moved = (n) => `${n === 5 ? 1 : 0}${n}:00:00`;
+  assert.match(rerun(first, run(moved, 60)), /as before\]\n15:00:00 /);
+  const later = (n) => `1${n}:00:00`;
+  assert.match(rerun(first, run(later, 900)), /^\[lines 1-9 as before\]\nthe token expires in 900s\n/);
 });

@@ -237,3 +237,35 @@ test("a failed expectation is shown among thrown errors, though it has no word f
   const run = numberedFailures((n) => (n === 22 ? "Expected 'draft' to be 'sent'." : "Error: db down"));
   assert.ok(replies([run])[0].includes(`22) ${NAMES[22]} reads:\n     Expected 'draft' to be 'sent'.`));
 });
+
+test("a test that comes to fail as another did is not told that its own report is as before", () => {
+  const failure = (heading, status, net) => [
+    ...heading,
+    `AssertionError: expected { status: ${status} } to deeply equal { status: 200 }`,
+    ...["", "- Expected", "+ Received", "", '      "currency": "EUR",', '      "customer": "acme-industries",'],
+    ...(net === 100 ? ['      "net": 100,'] : ['-     "net": 100,', `+     "net": ${net},`]),
+    ...['      "country": "the same for all of them",', '      "carrier": "the same for all of them",', ""],
+  ];
+  for (const headingOf of [
+    (name) => [` FAIL  a.test.js > ${name}`],
+    (name) => [`______ test_${name} ______`],
+    (name, n) => [`  ${n}) shop`, `       ${name}:`],
+  ]) {
+    const [us, de] = [headingOf("us", 1), headingOf("de", 2)];
+    const first = [...failure(us, 500, 100), ...failure(de, 404, 90), "2 failed"];
+    for (const rest of [failure(de, 404, 90), []]) {
+      const [, second] = replies([first, [...failure(us, 404, 90), ...rest, "some failed"]]);
+      assert.match(second.split(de[0])[0], /\+ {5}"net": 90/, second);
+    }
+  }
+});
+
+test("a test that is only named at first keeps its name over its report", () => {
+  const names = ["✖ tax (4.83905ms)", "✖ fee (0.46930ms)"];
+  const reports = names.flatMap((name, n) => [
+    ...["", `test at a.test.js:${n + 3}:1`, name],
+    ...["  AssertionError: the sums of the cart differ", `  ${121 + n} !== 120`],
+  ]);
+  const run = [...names, "ℹ fail 2", "✖ failing tests:", ...reports];
+  assert.deepEqual(replies([run]), [run.join("\n")]);
+});

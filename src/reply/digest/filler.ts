@@ -50,10 +50,16 @@ export function* copiedLines({ index, errors }: Pick<Reading, "index" | "errors"
     const same = report.every(
       (n) => index.at(n)?.text.trimStart() === index.at(original.line + n - line)?.text.trimStart(),
     );
+    // Node 24 only names a test at first, and explains it here.
+    const addsExplanation = hasIndentedLine(line, index) && !hasIndentedLine(original.line, index);
     // It may be from a later run, and then its own line is news.
-    if (original !== error && same)
+    if (original !== error && same && !addsExplanation)
       yield* isFinelyTimed(text) ? [...span(first, line - 1), ...report] : report.slice(1);
   }
+}
+
+function hasIndentedLine(under: number, index: Reading["index"]): boolean {
+  return index.head(under + 1).search(/\S/) > index.head(under).search(/\S/);
 }
 
 /** Of those, the ones that are sure to tell of the same run. */

@@ -45,6 +45,8 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
   const countOf = (forms: Iterable<Form>) => [...forms].reduce((sum, { count }) => sum + count, 0);
 
   const routine = routineForms(entries);
+  const checklists = [...routine.keys()].filter((form) => form.mayBeChecklist);
+  if (checklists.length > 0 && !entries.some(showsTestRun)) for (const form of checklists) routine.delete(form);
   if (asData || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
   const routineShare = countOf(routine.keys()) / lines;
   const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
@@ -57,8 +59,16 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
     warnings: rest.filter(
       ({ wording, text }) => wording === "warning" && !COUNTS_WARNINGS.test(text) && !(document && /^\s/.test(text)),
     ),
-    totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
+    totals: rest.filter(isTotal),
   };
+}
+
+function isTotal({ text }: Entry): boolean {
+  return text.length <= LONGEST_TOTAL && TOTAL.test(text);
+}
+
+function showsTestRun(entry: Entry): boolean {
+  return !entry.form?.mayBeChecklist && (entry.wording === "sure" || isTotal(entry));
 }
 
 /** The lines that stand for a routine form: the first, and of a series of measures also the last. */

@@ -4,7 +4,7 @@ import { addTo } from "../forms/mine.ts";
 import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
 import { durationMsIn, wordsOf } from "../forms/words.ts";
-import { classify } from "./classify.ts";
+import { classify, isVerdict } from "./classify.ts";
 import type { Ranks } from "./ranks.ts";
 
 /** The lines that each of the last few replies showed, without their times; the latest first. */
@@ -21,14 +21,19 @@ export const NOTHING_TOLD: Told = { replies: [], ranks: new Map() };
 const REMEMBERED_REPLIES = 4;
 /** A reply that has this many lines of an earlier one, or its first, is a later run of the same thing. */
 const SHARED_LINES = 2;
-/** When a line was logged and how long something took. A time elsewhere may be the very value that changed. */
-const TIMES =
-  /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*|(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})\d[\d.]* ?(?:[mµ]?s|secs?|seconds)\b/g;
+/** When a line was logged. A time elsewhere may be the very value that changed. */
+const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*/;
+/** How long something took. Whole seconds are as often a setting, as in `expires in 60s`. */
+const DURATIONS =
+  /(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})(?:\d[\d.]* ?[mµ]s|\d+\.\d+ ?(?:s|secs?|seconds))\b/g;
 /** Fields that hold nothing but the time of a run, wherever they stand. */
 const TIME_FIELDS = /(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 const DURATION_CHARS = 40;
 /** One side of a comparison. */
 const COMPARED = /^\s*[-+<>] |^E /;
+/** A test's name between two rules, and a name in a numbered list, which goes on in the next line. */
+const RULED_HEADING = /^([-_])\1{2,} .+ \1{3,}$/;
+const LIST_NUMBER = /^\s*\d+\) /;
 
 export interface Comparison {
   repeated: Set<number>;
@@ -39,7 +44,7 @@ export interface Comparison {
 
 /** Stands before a line of the banner that was not shown. */
 const SPARED = "\x01";
-/** Stands between a line and the milliseconds that it says something took. */
+/** Stands between a line, the milliseconds that it says something took, and its clock time. */
 const TOOK = "\x02";
 /** Stands where lines were left out. */
 const GAP = "\0";
@@ -51,10 +56,13 @@ const GAP = "\0";
  */
 export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, explaining: Set<number>): Comparison {
   const keyOf = ({ line, text }: Entry) =>
-    (explaining.has(line) || COMPARED.test(text) ? text : text.replace(TIMES, "⏱")).replace(TIME_FIELDS, "⏱");
+    (explaining.has(line) || COMPARED.test(text) ? text : text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱")).replace(
+      TIME_FIELDS,
+      "⏱",
+    );
   const items = shown.flatMap((entry, n) => [
-    ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0 }] : []),
-    { key: keyOf(entry), line: entry.line, ms: durationMsIn(wordsOf(entry.text.slice(-DURATION_CHARS))) },
+    ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0, clock: "" }] : []),
+    { key: keyOf(entry), line: entry.line, ...timesIn(entry.text) },
   ]);
   const keys = items.map(({ key }) => key);
   const worded = new Set(keys.filter((key) => /\p{L}/u.test(key)));
@@ -69,12 +77,20 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
 
+  // The clock of a log has moved on for every line. Where it has not, the times are a schedule's.
+  const oldClocks = new Set(oldItems.map(({ clock }) => clock));
+  const isSchedule = items.some(({ clock }) => clock && oldClocks.has(clock));
+  const [tests, oldTests] = [testsOf(keys), testsOf(old)];
+  const failedBefore = new Set(oldTests.filter(Boolean));
+
   const repeated = new Set<number>();
   for (let n = 0; n < keys.length; ) {
-    const starts = places.get(keys[n] ?? "") ?? [];
+    // Under a test that had failed before, `as before` speaks of that test's own report.
+    const isOwn = (start: number) => !failedBefore.has(tests[n]) || oldTests[start] === tests[n];
+    const starts = (places.get(keys[n] ?? "") ?? []).filter(isOwn);
     const matches = starts.map((start) => {
       let length = 0;
-      while (isSame(items[n + length], oldItems[start + length])) length++;
+      while (isSame(items[n + length], oldItems[start + length], isSchedule)) length++;
       return { start, length, differs: (old[start + length] ?? GAP) !== GAP };
     });
     // A line that stood in several places vouches only for what followed it in all of them.
@@ -94,7 +110,7 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
   const others = told.filter((reply) => !earlier.includes(reply));
   const known = items
     .filter(({ line }) => !spared.some((entry) => entry.line === line))
-    .map(({ key, ms }) => (ms ? key + TOOK + ms : key));
+    .map(({ key, ms, clock }) => (ms || clock ? [key, ms, clock].join(TOOK) : key));
   const latest = [...known, GAP, ...[...banner, ...spared].map(sparedKey)].join("\n");
   return {
     repeated,
@@ -106,17 +122,32 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
 interface ToldLine {
   key: string;
   ms: number;
+  clock: string;
+}
+
+function timesIn(text: string): Omit<ToldLine, "key"> {
+  return { ms: durationMsIn(wordsOf(text.slice(-DURATION_CHARS))), clock: CLOCK.exec(text)?.[0] ?? "" };
+}
+
+/** For each line, the failed test that was last named at or above it. */
+function testsOf(keys: string[]): (string | undefined)[] {
+  let test: string | undefined;
+  return keys.map((key, n) => {
+    if (LIST_NUMBER.test(key)) test = key.replace(LIST_NUMBER, "") + (keys[n + 1]?.endsWith(":") ? keys[n + 1] : "");
+    else if (isVerdict(key) || RULED_HEADING.test(key)) test = key;
+    return test;
+  });
 }
 
 function toldLines(reply: string): ToldLine[] {
   return reply.split("\n").map((line) => {
-    const [key = "", ms = 0] = line.split(TOOK);
-    return { key, ms: Number(ms) };
+    const [key = "", ms = 0, clock = ""] = line.split(TOOK);
+    return { key, ms: Number(ms), clock };
   });
 }
 
-function isSame(now: ToldLine | undefined, then: ToldLine | undefined): boolean {
-  if (!now || !then || now.key !== then.key) return false;
+function isSame(now: ToldLine | undefined, then: ToldLine | undefined, byClock: boolean): boolean {
+  if (!now || !then || now.key !== then.key || (byClock && now.clock !== then.clock)) return false;
   return !isMuchSlower(now.ms, then.ms) && !isMuchSlower(then.ms, now.ms);
 }
 

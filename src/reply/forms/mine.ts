@@ -56,6 +56,11 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     if (mark) addTo(passing, mark, line);
     else addTo(bySkeleton, line.shapes.join("\n"), line);
   });
+  for (const [mark, lines] of passing) {
+    if (!countsThings(lines)) continue;
+    passing.delete(mark);
+    for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
+  }
   return [
     ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutNearMisses(withoutSlow(lines)))),
     ...withFreeWords([...bySkeleton.values()])
@@ -73,6 +78,20 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);
   else groups.set(key, [value]);
+}
+
+/** Nearly all are one sentence with an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
+function countsThings(lines: Parsed[]): boolean {
+  const bySkeleton = new Map<string, Parsed[]>();
+  for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
+  const usual = withFreeWords([...bySkeleton.values()]).find(({ length }) => length >= lines.length * STEADY) ?? [];
+  return (usual[0]?.words ?? []).some((word, n, words) => {
+    const unit = words[n + 1] ?? "";
+    if (!/^\p{L}+$/u.test(unit) || isTime(word, unit)) return false;
+    const amounts = usual.map((line) => (line.words[n + 1] === unit ? Number(line.words[n]) : Number.NaN));
+    const jumps = amounts.filter((amount, at) => Math.abs(amount - (amounts[at - 1] ?? amount)) > 1);
+    return !amounts.some(Number.isNaN) && jumps.length > usual.length / 2;
+  });
 }
 
 /** Where the names are all of one length, a line that has more to say is left out. */

@@ -28,6 +28,7 @@ const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
+const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 
@@ -49,7 +50,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
     [...form.template, ...counters.map(([first]) => first)].join(" ").match(/\p{Lo}{1,2}|\p{L}{2,}/gu)?.length ?? 0;
   // Names that each end in a share are a sorted table.
   const isScore = (value: string) => form.open && !paced && lines.length < MOST_RESULTS && text.endsWith(value);
-  if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return /\p{L}/u.test(text);
+  // A few numbered steps with a name each, all at once, are a plan.
+  const isPlan = form.open && !paced && lines.length < FEWEST_MEASURES;
+  if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return !isPlan && /\p{L}/u.test(text);
   if (words === 0) return false;
   if (form.template.some((word) => VERDICT.test(word))) return paced || !isColumn(form, lines);
   // A few durations are results, unless a running log counts them off.
@@ -61,6 +64,12 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
   return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
+}
+
+/** Nothing but their mark says that these are tests. A checklist has the same, and so have rows of verdicts. */
+export function mayBeChecklist(form: Mined, lines: Line[], facts: LogFacts): boolean {
+  const isBare = ({ text }: Line) => BARE_MARK.test(text) && !DURATION.test(text);
+  return form.passing && lines.length < MOST_RESULTS && lines.every(isBare) && !isPaced(lines, facts);
 }
 
 /** The verdict is the only word after several values, or after padding. */

@@ -9,7 +9,7 @@ import type { Steps } from "../steps.ts";
 import { continuesDiff, tableRows } from "./data.ts";
 import { mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
-import { givesResults, hasMeasure, isPaced, reportsProgress } from "./progress.ts";
+import { givesResults, hasMeasure, isPaced, mayBeChecklist, reportsProgress } from "./progress.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
@@ -21,6 +21,8 @@ export interface Form {
   measures: boolean;
   /** A commoner form differs from it in one word, so it matters how often it came. */
   otherOutcome: boolean;
+  /** Its lines are passing tests only if the log is a test run's. */
+  mayBeChecklist: boolean;
 }
 
 export interface Entry extends Line {
@@ -131,12 +133,14 @@ class Surveyor implements Survey {
         results: false,
         measures: false,
         otherOutcome: false,
+        mayBeChecklist: true,
       };
       this.#forms.set(mined.pattern, form);
       form.count += members.length;
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
       form.progress ||= !areRows && reportsProgress(mined, members, this.#facts);
       form.otherOutcome ||= others.has(mined);
+      form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);
       // In a free place, a word for trouble is no name.
