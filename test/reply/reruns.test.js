@@ -269,3 +269,25 @@ test("a test that is only named at first keeps its name over its report", () => 
   const run = [...names, "ℹ fail 2", "✖ failing tests:", ...reports];
   assert.deepEqual(replies([run]), [run.join("\n")]);
 });
+
+test("up to 20 failed tests whose names differ in a number are each named, once", () => {
+  const run = (count) => [
+    ...times(400, (n) => `test_a.py::test_fee[${n}] ${n % 7 === 0 && n <= 7 * count ? "FAILED" : "PASSED"} [ 50%]`),
+    ...times(count, (n) => `FAILED test_a.py::test_fee[${7 * n}] - assert 11 == 10`),
+    `${count} failed`,
+  ];
+  const [few] = replies([run(20)]);
+  assert.ok(few.endsWith(run(20).slice(400).join("\n")), few);
+  assert.ok(few.match(/\] FAILED/g).length < 20, few);
+  assert.match(replies([run(50)])[0], /assert 11 == 10\n\[\d+ more like it\]/);
+});
+
+test("a traceback that differs from the rest comes under its test's name", () => {
+  const failure = (n) => [
+    ...["=".repeat(70), `FAIL: test_fee (test_u.T.test_fee) (i=${n})`, "-".repeat(70)],
+    ...["Traceback (most recent call last):", '  File "test_u.py", line 7, in test_fee', "    self.check(fee(i))"],
+    ...[n === 33 ? "KeyError: 'rate'" : "AssertionError: 11 != 10", ""],
+  ];
+  const [body] = replies([[...times(60, failure).flat(), "FAILED (failures=60)"]]);
+  assert.ok(body.includes(failure(33).slice(1, -1).join("\n")), body);
+});

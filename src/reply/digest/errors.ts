@@ -6,6 +6,7 @@ import { CAUSE, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, namingLine, testHeading } from "./group.ts";
+import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -55,6 +56,21 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   return missed;
 }
 
+/** Tests whose names differ only in a number are counted, but which of a few have failed is the first question. */
+export function nameCountedTests(groups: Alike[], excerpt: Excerpt, index: LineIndex): void {
+  const lists = groups
+    .filter(({ repeats }) => repeats.length > 0)
+    .map(({ shown, repeats }) => [...shown, ...repeats].map(({ line }) => line))
+    .filter((lines) => lines.length <= MOST_SPELT_OUT && lines.every((line) => isVerdict(index.head(line))))
+    .filter((lines) => new Set(lines.map((line) => index.head(line))).size === lines.length);
+  // A runner names the same tests up to three times. A list of them costs no gaps.
+  const unbroken = lists.filter((lines) => Math.max(...lines) - Math.min(...lines) < lines.length);
+  const named = new Set<number>();
+  for (const lines of (unbroken.length > 0 ? unbroken : lists).toReversed()) {
+    if (!named.has(lines.length) && excerpt.add(lines.sort((a, b) => a - b))) named.add(lines.length);
+  }
+}
+
 /** Many errors that open as an earlier one does, and differ further down in their message. Their own line would tell nothing. */
 function variantsAmong(groups: Alike[], index: LineIndex): Set<Trouble> {
   const firsts = groups.flatMap(({ shown }) => shown.slice(0, 1));
@@ -96,5 +112,8 @@ function explanations(trouble: Trouble, naming: number, index: LineIndex): numbe
   const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
   const heading = testHeading(trouble, index);
   const short = [[...above.slice(-1), ...core, ...causes.slice(-1)], core].map((lines) => [...heading, ...lines]);
-  return [[...above, ...below], [...above, ...ends], ...short];
+  // unittest's heading is an error of its own, and may only be counted.
+  const ruled = /^-+$/.test(index.head(line - 1)) && /^(FAIL|ERROR): /.test(index.head(line - 2));
+  const name = ruled ? [line - 2, line - 1] : [];
+  return [[...above, ...below], [...above, ...ends], ...short].map((lines) => [...name, ...lines]);
 }

@@ -8,7 +8,7 @@ import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
-import { showErrors } from "./errors.ts";
+import { nameCountedTests, showErrors } from "./errors.ts";
 import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
 import { runtimeFrames } from "./frames.ts";
@@ -36,7 +36,7 @@ const EXAMPLES = { calm: 8, troubled: 2 };
 const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
-const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, tokens: 730 };
+const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, nameBytes: 1200, tokens: 730 };
 const FRESH = { errors: 6, warnings: 5, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
@@ -79,6 +79,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking):
     ...show(reported, most),
     ...show(logged, failed && reported.length > 0 ? FAILURE.loggedBytes : most),
   ];
+  excerpt.within(FAILURE.nameBytes, () => nameCountedTests(reported, excerpt, index));
   yield;
   if (excerpt.missed.length === 0 && !paged && !(failed && reported.length > 0)) {
     const addsSomething = (text: string) => errors.length === 0 || (/\S +\S/.test(text) && !index.isCommon(text));
