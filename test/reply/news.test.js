@@ -285,11 +285,16 @@ test("ticks are passing tests only in a test run, and not where each gives an am
   for (const lines of [ticked, rows]) {
     assertWhole(["Release", ...lines, "☐ Close the milestone"]);
     assert.match(bodyFor([...lines, "12 passed"]), /\[lines 2-12 alike\]/);
-    assert.match(bodyFor([...lines, "done"], { ms: 9000 }), /\[lines 2-12 alike\]/);
+    assertWhole([...lines, "✗ Docker is not running"], { exitCode: 1, ms: 9000 });
+    assert.match(bodyFor([...lines, ...lines, ...lines, "done"], { ms: 9000 }), /\[lines 2-36 alike\]/);
   }
   for (const ms of [0, 9000])
     assertWhole([...times(12, (n) => `✓ ${word(n)}: ${400 + value(n)} rows copied`), "0 errors"], { ms });
-  assert.match(bodyFor([...times(12, (n) => `✓ case ${n} works`), "12 passed"]), /\[lines 2-12 alike\]/);
+  for (const lineOf of [
+    (n) => `✓ round-trips ${value(n)} bytes`,
+    (n) => `✓ ${word(n)}.test.js (${value(n)} tests) 5ms`,
+  ])
+    assert.match(bodyFor([...times(12, lineOf), "12 passed"]), /\[lines 2-12 alike\]/);
 });
 
 test("a few numbered steps with a name each are a plan, unless they took time", () => {
@@ -298,15 +303,25 @@ test("a few numbered steps with a name each are a plan, unless they took time", 
   assert.match(bodyFor(steps, { ms: 9000 }), /alike/);
 });
 
-test("a schedule's time and a setting in seconds are no times of the run", () => {
-  const run = (clockOf, seconds) => [
+test("a schedule's times and a round duration are no times of the run", () => {
+  const run = (clockOf, duration = "60s") => [
     ...times(9, (n) => `${clockOf(n)} ${times(2 + (n % 4), (k) => word(n * k)).join(" ")}`),
-    `the token expires in ${seconds}s`,
+    `the token expires in ${duration}`,
     "WARNING: no calendar",
   ];
-  const first = run((n) => `0${n}:00:00`, 60);
-  const moved = (n) => `${n === 5 ? 1 : 0}${n}:00:00`;
-  assert.match(rerun(first, run(moved, 60)), /as before\]\n15:00:00 /);
-  const later = (n) => `1${n}:00:00`;
-  assert.match(rerun(first, run(later, 900)), /^\[lines 1-9 as before\]\nthe token expires in 900s\n/);
+  const minutes = (n) => `03:0${n}:00`;
+  const oneMoved = (n) => (n === 5 ? "03:45:00" : minutes(n));
+  assert.match(rerun(run(minutes), run(oneMoved)), /as before\]\n03:45:00 /);
+  const [hours, allMoved] = [0, 1].map((tens) => run((n) => `${tens}${n}:00:00`));
+  assert.ok(rerun(hours, allMoved).startsWith(allMoved.slice(0, 9).join("\n")));
+  const [elapsed, slower] = [1, 2].map((pace) => run((n) => `[00:00:${10 + pace * (n - 1)}]`));
+  assert.match(rerun(elapsed, slower), /^\[lines 1-10 as before\]/);
+  for (const [old, now] of [
+    ["60s", "900s"],
+    ["250ms", "1500ms"],
+    ["2.5s", "30.0s"],
+  ]) {
+    const later = run((n) => `04:0${n}:00`, now);
+    assert.equal(rerun(run(minutes, old), later), `[lines 1-9 as before]\n${later.slice(9).join("\n")}`);
+  }
 });

@@ -249,6 +249,7 @@ test("a test that comes to fail as another did is not told that its own report i
   for (const headingOf of [
     (name) => [` FAIL  a.test.js > ${name}`],
     (name) => [`______ test_${name} ______`],
+    (name) => [`_ test_${name}_with_a_name_that_fills_the_line _`],
     (name, n) => [`  ${n}) shop`, `       ${name}:`],
   ]) {
     const [us, de] = [headingOf("us", 1), headingOf("de", 2)];
@@ -279,6 +280,13 @@ test("up to 20 failed tests whose names differ in a number are each named, once"
   const [few] = replies([run(20)]);
   assert.ok(few.endsWith(run(20).slice(400).join("\n")), few);
   assert.ok(few.match(/\] FAILED/g).length < 20, few);
+  const both = [
+    ...run(9).slice(400, -1),
+    ...run(9)
+      .slice(400)
+      .map((line) => line.replace("fee", "tax")),
+  ];
+  assert.ok(replies([[...run(9).slice(0, 400), ...both]])[0].endsWith(both.join("\n")));
   assert.match(replies([run(50)])[0], /assert 11 == 10\n\[\d+ more like it\]/);
 });
 

@@ -1,5 +1,6 @@
 // Puts errors into an excerpt, each with as much of its explanation as there is room for.
 
+import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
 import { isVerdict } from "./classify.ts";
 import { CAUSE, restOfMessage } from "./context.ts";
@@ -65,9 +66,12 @@ export function nameCountedTests(groups: Alike[], excerpt: Excerpt, index: LineI
     .filter((lines) => new Set(lines.map((line) => index.head(line))).size === lines.length);
   // A runner names the same tests up to three times. A list of them costs no gaps.
   const unbroken = lists.filter((lines) => Math.max(...lines) - Math.min(...lines) < lines.length);
-  const named = new Set<number>();
+  const named = new Set<string>();
   for (const lines of (unbroken.length > 0 ? unbroken : lists).toReversed()) {
-    if (!named.has(lines.length) && excerpt.add(lines.sort((a, b) => a - b))) named.add(lines.length);
+    lines.sort((a, b) => a - b);
+    const [longestWord] = wordsOf(index.head(lines[0] ?? 0)).sort((a, b) => b.length - a.length);
+    const tests = `${lines.length} ${longestWord}`;
+    if (!named.has(tests) && excerpt.add(lines)) named.add(tests);
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { suggestsData } from "../forms/data.ts";
 import { addTo, FEWEST_OF_A_FORM } from "../forms/mine.ts";
+import { countsTests } from "../forms/passing.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -46,7 +47,8 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
 
   const routine = routineForms(entries);
   const checklists = [...routine.keys()].filter((form) => form.mayBeChecklist);
-  if (checklists.length > 0 && !entries.some(showsTestRun)) for (const form of checklists) routine.delete(form);
+  const showsTests = ({ form, text }: Entry) => !form?.mayBeChecklist && countsTests(text);
+  if (checklists.length > 0 && !entries.some(showsTests)) for (const form of checklists) routine.delete(form);
   if (asData || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
   const routineShare = countOf(routine.keys()) / lines;
   const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
@@ -59,16 +61,8 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
     warnings: rest.filter(
       ({ wording, text }) => wording === "warning" && !COUNTS_WARNINGS.test(text) && !(document && /^\s/.test(text)),
     ),
-    totals: rest.filter(isTotal),
+    totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
   };
-}
-
-function isTotal({ text }: Entry): boolean {
-  return text.length <= LONGEST_TOTAL && TOTAL.test(text);
-}
-
-function showsTestRun(entry: Entry): boolean {
-  return !entry.form?.mayBeChecklist && (entry.wording === "sure" || isTotal(entry));
 }
 
 /** The lines that stand for a routine form: the first, and of a series of measures also the last. */

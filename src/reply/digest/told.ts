@@ -23,16 +23,20 @@ const REMEMBERED_REPLIES = 4;
 const SHARED_LINES = 2;
 /** When a line was logged. A time elsewhere may be the very value that changed. */
 const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*/;
-/** How long something took. Whole seconds are as often a setting, as in `expires in 60s`. */
+/** A clock that counts from the start of the run. */
+const ELAPSED = /^\W*0?0:0/;
+/** A run may go on into the next hour. */
+const MOST_HOURS = 2;
+/** How long something took. A round number is as often a setting, as in `expires in 60s` or `retry in 200ms`. */
 const DURATIONS =
-  /(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})(?:\d[\d.]* ?[mµ]s|\d+\.\d+ ?(?:s|secs?|seconds))\b/g;
+  /(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})(?!\d+00 ?ms|\d+\.0 ?s)(?:\d[\d.]* ?[mµ]s|\d+\.\d+ ?(?:s|secs?|seconds))\b/g;
 /** Fields that hold nothing but the time of a run, wherever they stand. */
 const TIME_FIELDS = /(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 const DURATION_CHARS = 40;
 /** One side of a comparison. */
 const COMPARED = /^\s*[-+<>] |^E /;
 /** A test's name between two rules, and a name in a numbered list, which goes on in the next line. */
-const RULED_HEADING = /^([-_])\1{2,} .+ \1{3,}$/;
+const RULED_HEADING = /^_+ [^_ ].* _+$|^-{3,} .+ -{3,}$/;
 const LIST_NUMBER = /^\s*\d+\) /;
 
 export interface Comparison {
@@ -77,9 +81,7 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
 
-  // The clock of a log has moved on for every line. Where it has not, the times are a schedule's.
-  const oldClocks = new Set(oldItems.map(({ clock }) => clock));
-  const isSchedule = items.some(({ clock }) => clock && oldClocks.has(clock));
+  const byClock = isSchedule(items, oldItems);
   const [tests, oldTests] = [testsOf(keys), testsOf(old)];
   const failedBefore = new Set(oldTests.filter(Boolean));
 
@@ -90,7 +92,7 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
     const starts = (places.get(keys[n] ?? "") ?? []).filter(isOwn);
     const matches = starts.map((start) => {
       let length = 0;
-      while (isSame(items[n + length], oldItems[start + length], isSchedule)) length++;
+      while (isSame(items[n + length], oldItems[start + length], byClock)) length++;
       return { start, length, differs: (old[start + length] ?? GAP) !== GAP };
     });
     // A line that stood in several places vouches only for what followed it in all of them.
@@ -127,6 +129,14 @@ interface ToldLine {
 
 function timesIn(text: string): Omit<ToldLine, "key"> {
   return { ms: durationMsIn(wordsOf(text.slice(-DURATION_CHARS))), clock: CLOCK.exec(text)?.[0] ?? "" };
+}
+
+/** A log's clock has moved on for every line since the last run, and a run seldom takes hours. */
+function isSchedule(now: ToldLine[], then: ToldLine[]): boolean {
+  const clocks = now.map(({ clock }) => clock).filter(Boolean);
+  const hours = new Set(clocks.map((clock) => clock.split(":")[0]));
+  const old = new Set(then.map(({ clock }) => clock));
+  return hours.size > MOST_HOURS || clocks.some((clock) => old.has(clock) && !ELAPSED.test(clock));
 }
 
 /** For each line, the failed test that was last named at or above it. */

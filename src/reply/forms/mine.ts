@@ -3,7 +3,7 @@
 // or `skipped` among `ok`s, is a line of another form.
 
 import { type Parsed, STEADY, withoutNearMisses, withoutOutliers, withoutShortfalls, withoutSlow } from "./outliers.ts";
-import { passPatterns } from "./passing.ts";
+import { countsTests, passPatterns } from "./passing.ts";
 import {
   ANY_WORD,
   endingOf,
@@ -57,7 +57,7 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     else addTo(bySkeleton, line.shapes.join("\n"), line);
   });
   for (const [mark, lines] of passing) {
-    if (!countsThings(lines)) continue;
+    if (!countsThings(lines) || texts.some(countsTests)) continue;
     passing.delete(mark);
     for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
   }

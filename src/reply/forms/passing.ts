@@ -9,11 +9,16 @@ const AFTER_LEADER = String.raw`\.{2,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(
 const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
 /** The line has more to say than that it passed: it was not run, it took several tries, or it gives a size or a share. */
 const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
+const COUNT_OF_TESTS =
+  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)?|fail(?:ed|ing))\b|^\W*(?:tests?|pass(?:ed)?):? +\d/i;
 /** A test's own output starts at the margin, and a suite's heading does not. */
 const HEADING_INDENT = 2;
 
 /** A heading is known by what follows it, so its pattern matches no line alone. */
 const HEADING = "(?!)";
+
+/** Other programs tick their steps off too, but they count no tests. */
+export const countsTests = (text = "") => COUNT_OF_TESTS.test(text);
 
 /** For each line that tells of a passing test, or is the heading above one, regex source for its form. */
 export function passPatterns(texts: (string | undefined)[]): (string | undefined)[] {

@@ -4,6 +4,7 @@ import type { LogFacts } from "../../protocol/results.ts";
 import type { Line } from "../../protocol/runs.ts";
 import { isData } from "./data.ts";
 import { FEWEST_OF_A_FORM, type Mined } from "./mine.ts";
+import { withoutNumbers } from "./words.ts";
 
 /** Lines that were printed as work was done came in several pieces, and slower than any file is read. */
 const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
@@ -69,7 +70,8 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
 /** Nothing but their mark says that these are tests. A checklist has the same, and so have rows of verdicts. */
 export function mayBeChecklist(form: Mined, lines: Line[], facts: LogFacts): boolean {
   const isBare = ({ text }: Line) => BARE_MARK.test(text) && !DURATION.test(text);
-  return form.passing && lines.length < MOST_RESULTS && lines.every(isBare) && !isPaced(lines, facts);
+  if (!form.passing || lines.length >= (isPaced(lines, facts) ? FEWEST_MEASURES : MOST_RESULTS)) return false;
+  return lines.every(isBare) && new Set(lines.map(({ text }) => withoutNumbers(text))).size > 1;
 }
 
 /** The verdict is the only word after several values, or after padding. */
