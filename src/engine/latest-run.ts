@@ -82,15 +82,17 @@ export class LatestRun {
 
   /** For the status line, once the wait has ended. */
   async notes(outcome: Outcome): Promise<string[]> {
-    const { now, state } = outcome;
+    const { now, state, ports } = outcome;
     const { edits, terminal } = this.#session;
     const watches = terminal.state.mayWatch;
-    const isOver = state === "matched" || this.#rests(now, await this.#serves(outcome));
+    const hasRested = state === "matched" || this.#rests(now, ports !== undefined);
+    const isOver = hasRested || ((await this.#servesSilently(outcome)) && this.#rests(now, true));
     if (isOver && watches && now.verdict !== "ready") await this.#look();
     if (!this.#last) return [];
     const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
     edits.learn(this.#last.look, this.#last.at);
-    if (!missed || missed.served) return [];
+    // A server that logs no requests may have served a changed page, which needs no run.
+    if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed))) return [];
     const path = quote(missed.path, PATH_CHARS);
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
@@ -98,8 +100,7 @@ export class LatestRun {
   }
 
   /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */
-  async #serves({ now, ports, timedOut }: Outcome): Promise<boolean> {
-    if (ports) return true;
+  async #servesSilently({ now, timedOut }: Outcome): Promise<boolean> {
     const isIdle = timedOut && this.#isRead && now.calmMs >= SERVER.knownPortMs && !now.sample.job?.busy;
     return Boolean(isIdle) && this.#session.terminal.state.mayWatch && (await this.#session.ports()).length > 0;
   }

@@ -18,14 +18,27 @@ export interface ChangedFile {
 
 /** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
 const MOST = { entries: 3000, ms: 1000 };
+/** An editor may set a file's mode this long after it has written it. */
+const SAVE_MS = 1000;
 /** Hidden names, editors' backups, logs and databases, and the usual folders of dependencies and of what is built. */
 const NO_SOURCE =
   /^\.|~$|\.(log|pid|db|sqlite3?)(-\w+)?$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
 
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
   return (await entriesUnder(folder))
-    .filter(({ stats }) => stats.isFile() && stats.mtimeMs > since && stats.mtimeMs <= Date.now() + 1)
-    .map(({ path, stats }) => ({ path, changedAt: stats.mtimeMs, madeAt: stats.birthtimeMs, readAt: stats.atimeMs }));
+    .filter(({ stats }) => stats.isFile())
+    .map(({ path, stats }) => ({
+      path,
+      changedAt: changeTime(stats),
+      madeAt: stats.birthtimeMs,
+      readAt: stats.atimeMs,
+    }))
+    .filter(({ changedAt }) => changedAt > since && changedAt <= Date.now() + 1);
+}
+
+/** A backup that `mv` or `cp -p` has put back keeps the time of its last write. */
+function changeTime({ mtimeMs, ctimeMs }: Stats): number {
+  return ctimeMs - mtimeMs > SAVE_MS ? ctimeMs : mtimeMs;
 }
 
 /** When anything was last done to each file and folder. That includes a move or a deletion, but also a mere `chmod`. */

@@ -3,7 +3,7 @@
 
 import { basename, extname, sep } from "node:path";
 import type { Rest, Runs } from "../wait/runs.ts";
-import { CALM, LATE_RUN_MS, NEVER } from "../wait/timings.ts";
+import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
 
 export interface Change {
   path: string;
@@ -92,6 +92,11 @@ export class Edits {
     return { ...last, during, ...(served && { served }) };
   }
 
+  /** It ends as a file that has set a run off does, or none has yet. */
+  mayBeSource(file: File): boolean {
+    return this.#sourceKinds.size === 0 || endsLike(file, this.#sourceKinds);
+  }
+
   /** The wait has ended on this look, which was taken `at`. */
   learn(look: Look, at: number): void {
     const missed = this.missed(look);
@@ -167,7 +172,7 @@ export class Edits {
   #unread({ changes, runs: { beganAt } }: Look): Change[] {
     if (beganAt === undefined) return [];
     return changes
-      .filter((change) => change.at <= beganAt && this.#readByRuns.has(change.path) && !isReadBy(change, NEVER))
+      .filter((change) => change.at <= beganAt && this.#readByRuns.has(change.path) && isReadWithinSave(change))
       .map((change) => ({ ...change, at: beganAt + JUST_AFTER_MS }));
   }
 
@@ -195,6 +200,11 @@ export class Edits {
 
 function closesRun({ madeAt = Number.NaN }: Change, outputAt: number): boolean {
   return Math.abs(madeAt - outputAt) < CLOSING_MS;
+}
+
+/** It was last read just before its last write. A file that is new has the time at which it was made for that. */
+function isReadWithinSave({ at, readAt = Number.NaN, madeAt }: Change): boolean {
+  return readAt <= at && at - readAt < ONE_EDIT_MS && readAt !== madeAt;
 }
 
 function isReadBy({ at, readAt = Number.NaN }: Change, time: number): boolean {

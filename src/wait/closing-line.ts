@@ -10,18 +10,19 @@ export type Closing = "said" | "rested" | undefined;
 
 export class ClosingLine {
   #rest = { form: "", ms: 0 };
-  #hasSaid = false;
+  /** The first line that said that a run was over. */
+  #said: string | undefined;
   /** The last line that closed a run, and how many blank lines it left. More are the start of the next run. */
   #closed = { form: "", blanks: 0 };
 
   /** This program says when a run is over, so a pause at any other line is within one. */
   get known(): boolean {
-    return this.#hasSaid;
+    return this.#said !== undefined;
   }
 
   /** `rows` were on the screen for a moment. One run may follow another at once. */
   paused(rows: string[]): void {
-    this.#hasSaid ||= this.of(rows, 0) === "said";
+    if (!this.known && this.of(rows, 0) === "said") this.#said = formOf(rows.at(-1));
   }
 
   /**
@@ -42,7 +43,8 @@ export class ClosingLine {
     const last = rows.slice(-1 - HINT_LINES);
     if (last.some((row, n) => saysWatching(row) && last.slice(n + 1).every(isHint))) return "said";
     // A first run may add a clause, as in `build finished, watching for changes`.
-    const isKnown = form === this.#rest.form || (this.#rest.form.startsWith(`${form}, `) && closes(rows));
+    const isShortened = [this.#rest.form, this.#said].some((longer) => longer?.startsWith(`${form}, `));
+    const isKnown = form === this.#rest.form || (isShortened && closes(rows));
     return isKnown && standsAlone(rows) ? "rested" : undefined;
   }
 }

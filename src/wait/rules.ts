@@ -182,9 +182,9 @@ function hasClosed(e: Evidence): boolean {
   return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls(e));
 }
 
-/** It only takes short naps. Go sleeps on whichever thread is free, so a look may find the main one without a timer. */
-function polls({ job, longestTimerMs }: Evidence): boolean {
-  const naps = job?.longestTimerMs !== undefined || (longestTimerMs > 0 && job?.working.length === 0);
+/** It only takes short naps. Go sleeps on whichever thread is free, so the main one may seldom or never have a timer. */
+function polls({ job, longestTimerMs, isWatcher }: Evidence): boolean {
+  const naps = job?.longestTimerMs !== undefined || ((longestTimerMs > 0 || isWatcher) && job?.working.length === 0);
   return naps && longestTimerMs <= TIMER.filePoll;
 }
 

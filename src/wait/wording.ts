@@ -12,8 +12,8 @@ const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
-/** A line of a web server's log: a method, a path and a status. */
-const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+\//;
+/** A line of a web server's log: a method, a path and a status, which may be named fields. */
+const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
 const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;

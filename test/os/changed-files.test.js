@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { changedFiles, touchTimes } from "../../src/os/changed-files.ts";
@@ -9,17 +9,30 @@ import { eventually } from "../support/system.js";
 test("changed files are the recent ones that may be sources, and no link is followed", async (t) => {
   const { dir, write } = sandbox(t);
   const app = join(dir, "app");
-  for (const name of ["src/a.js", "old.js", "future.js", ".git/index", "node_modules/x/a.js", "a.js~"])
-    write(`app/${name}`, "");
+  for (const name of ["src/a.js", "future.js", ".git/index", "node_modules/x/a.js", "a.js~"]) write(`app/${name}`, "");
   symlinkSync(app, join(app, "loop"), "junction");
   const hourAgo = Date.now() - 3_600_000;
-  utimesSync(join(app, "old.js"), 0, 0);
   utimesSync(join(app, "future.js"), 0, Date.now() / 1000 + 3600);
   assert.deepEqual(
     (await changedFiles(app, hourAgo)).map(({ path }) => path),
     [join("src", "a.js")],
   );
+  assert.deepEqual(await changedFiles(app, Date.now() + 1), []);
   assert.deepEqual(await changedFiles(join(dir, "missing"), hourAgo), []);
+});
+
+test("a backup that is put back has changed, though it keeps its old time", async (t) => {
+  const { dir, write } = sandbox(t);
+  utimesSync(write("backup.js", ""), 0, 0);
+  const edited = write("app/a.js", "edited");
+  const since = statSync(edited).mtimeMs;
+  await eventually("the files' clock has ticked", () => statSync(write("tick", "x")).mtimeMs > since);
+  assert.deepEqual(await changedFiles(join(dir, "app"), since), []);
+  renameSync(join(dir, "backup.js"), edited);
+  assert.deepEqual(
+    (await changedFiles(join(dir, "app"), since)).map(({ path }) => path),
+    ["a.js"],
+  );
 });
 
 test("the times of touches show a deletion, but no growing log", async (t) => {

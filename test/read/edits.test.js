@@ -160,3 +160,12 @@ test("reads count only while the runs are seen to read the file", () => {
     assert.equal(edits.missed(savedAndRead(30, -4)), undefined, `${earlier}`);
   }
 });
+
+test("a file that is only read on request is not missed for being unread", () => {
+  const edits = new Edits();
+  edits.learn(savedAndRead(10, 500), 14_000);
+  assert.equal(edits.missed(savedAndRead(20, -9500)), undefined);
+  const replaced = savedAndRead(20, 0);
+  replaced.changes[0].madeAt = replaced.changes[0].readAt;
+  assert.equal(edits.missed(replaced), undefined);
+});

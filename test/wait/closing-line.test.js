@@ -57,3 +57,12 @@ test("a silence at a closing line is a rest, also with the cursor behind that li
   output.dispose();
   assert.deepEqual(state.runs.rests, [{ from: 1000, to: 9000 }]);
 });
+
+test("a later run may close with only the first clause of the line that said so", () => {
+  const line = new ClosingLine();
+  const run = ["[watch] build started", "[watch] build finished"];
+  assert.equal(line.of(run, 0), undefined);
+  line.paused(["[watch] build finished, watching for changes..."]);
+  assert.equal(line.of(run, 0), "rested");
+  assert.equal(line.of(run.toReversed(), 0), undefined);
+});

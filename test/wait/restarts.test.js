@@ -50,7 +50,8 @@ test("a line that names only a restart must be how the watcher began after a res
   assert.equal(lastRunOf(twice("Reloading local server"), { rested: true }), 3);
   assert.equal(lastRunOf(twice("Reloading local server"), { rested: true, watcher: false }), undefined);
   assert.equal(lastRunOf([[100, "RERUN a.test.js"], ...twice("Reloading config")], { rested: true }), undefined);
-  assert.equal(lastRunOf(twice("GET /changes/reloading 200"), { rested: true }), undefined);
+  for (const request of ["GET /changes/reloading 200", '{"method":"GET","url":"/changes/reloading","status":200}'])
+    assert.equal(lastRunOf(twice(request), { rested: true }), undefined);
 });
 
 test("a server's restart straight after its compiler's run is part of that run, once", () => {

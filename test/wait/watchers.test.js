@@ -1,7 +1,7 @@
 // A watcher between two runs. The real ones, and many more edits, are in bench/watchers.
 
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -236,11 +236,11 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await call({ action: "stream", id: "t1", ...patient }), /result c\n.*\n\[quiet, watching\]$/);
   });
 
-  test("a run that has not read the save which set it off says so", async (t) => {
+  test("a run that has read its file within the save says so", async (t) => {
     const { dir, write, call } = await connected(t);
     const look = () => call({ action: "stream", id: "t1", ...patient });
     const source = write("app/a.src", "a");
-    // A file of three bytes stands for one that was read while it was still empty.
+    // It leaves a file of three bytes alone, and the test sets the time of a read that came just too early.
     const script = `
       const read = () => (fs.statSync("a.src").size === 3 ? "" : fs.readFileSync("a.src", "utf8"));
       const run = () => console.log("checking\\nresult " + read() + "\\nWaiting for changes");
@@ -251,12 +251,11 @@ describe("watchers", { concurrency: 4 }, () => {
     write("app/a.src", "b");
     assert.match(await look(), /result b\n.*\n\[quiet, watching\]$/);
     const { atimeMs, mtimeMs } = statSync(source);
-    write("app/a.src", "ccc");
     const keepsReads = atimeMs > mtimeMs;
-    assert.equal(
-      statusOf(await look()),
-      keepsReads ? '[quiet, watching, "a.src" changed during this run: save it again to be sure]' : "[quiet, watching]",
-    );
+    const savedAt = statSync(write("app/a.src", "ccc")).mtimeMs / 1000;
+    utimesSync(source, savedAt - 0.004, savedAt);
+    const note = keepsReads ? ', "a.src" changed during this run: save it again to be sure' : "";
+    assert.equal(statusOf(await look()), `[quiet, watching${note}]`);
   });
 
   test("a server that overlooks an edit says so at the timeout", async (t) => {
@@ -391,6 +390,26 @@ describe("watchers", { concurrency: 4 }, () => {
       start(`${command} --watch=false`, { name: "b", timeout: 8 }),
     ]);
     assert.deepEqual([asked, unasked].map(statusOf), ["[a quiet]", "[b running]"]);
+  });
+
+  test("a poller that sleeps on another thread than its main one rests too", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t);
+    const script = `
+import threading, time
+def poll(last = "a"):
+    print("built, watching for changes", flush=True)
+    while True:
+        text = open("source").read()
+        if text and text != last: print("building", text, "\\nbuilt", flush=True)
+        last = text or last
+        time.sleep(0.1)
+thread = threading.Thread(target=poll)
+thread.start()
+thread.join()`;
+    write("source", "a");
+    await start(`python3 ${write("poll.py", script)}`, patient);
+    write("source", "b");
+    assert.equal(await call({ action: "stream", id: "t1", ...patient }), "building b\nbuilt\n[quiet, watching]");
   });
 
   test("a long pause within a run, though taken for its end, is no closing line", needs("python3"), async (t) => {
