@@ -20,7 +20,7 @@ const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*
 /** A percentage alone in a box, as dialog and whiptail show work. */
 const GAUGE = /^[ │]*│ +\d{1,3}% +│[ │]*$/;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
-const UNFINISHED = /(\.\.\.|…|:) *$|^\W*\p{L}+ing\b/u;
+const UNFINISHED = /(\.\.\.|…|:) *$|^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
 const WATCHING = [
   /\b(waiting|watching( \S+){0,3}) for (\w+ )?files? to change|\bwatching( \S+){0,3} for (\w+ )?(changes|modifications)/i,

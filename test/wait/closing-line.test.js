@@ -66,3 +66,13 @@ test("a later run may close with only the first clause of the line that said so"
   assert.equal(line.of(run, 0), "rested");
   assert.equal(line.of(run.toReversed(), 0), undefined);
 });
+
+test("a line that names what is watched is learned, and one that names other work is not", () => {
+  const learned = (last) => {
+    const line = new ClosingLine();
+    line.rested(["Build failed", last], 0, 9000, true);
+    return line.of(["Built", last], 0);
+  };
+  assert.equal(learned("Watching redirects.txt"), "rested");
+  assert.equal(learned("Reading redirects.txt"), undefined);
+});
