@@ -105,7 +105,7 @@ export class Edits {
     if (missed && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed)) this.#stillMissed = missed;
     for (const paths of [this.#roles, this.#readByRuns]) if (paths.size > MOST_PATHS) paths.clear();
     for (const change of triggers) {
-      if (isReadBy(change, look.outputAt)) this.#readByRuns.add(change.path);
+      if (isReadBy(change, look.outputAt + FILE_CLOCK_MS)) this.#readByRuns.add(change.path);
       else this.#readByRuns.delete(change.path);
     }
     for (const change of look.changes) {

@@ -266,9 +266,10 @@ describe("watchers", { concurrency: 4 }, () => {
     write("app/a.src", "a");
     const args = [process.execPath, "-e", script, "--", "--watch"];
     await call({ action: "start", args, cwd: join(dir, "app"), ...patient });
-    write("app/a.src", "b");
-    const reply = await call({ action: "stream", id: "t1", timeout: 1.5 });
-    assert.match(reply, /^\[running, no run since "a.src" changed\]$/);
+    write("app/b.src", "b");
+    // The timeout may find it awake for its runtime's housekeeping.
+    const look = async () => (await call({ action: "stream", id: "t1", timeout: 1.5 })).replace("[running]", "");
+    assert.equal(await eventually("it is idle", look), '[running, no run since "b.src" changed]');
   });
 
   test("a server's requests are no runs, and its restart is awaited", async (t) => {

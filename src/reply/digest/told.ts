@@ -59,11 +59,9 @@ const GAP = "\0";
  * where a time may be the value that was wrong.
  */
 export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, explaining: Set<number>): Comparison {
+  const untimed = (text: string) => text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱");
   const keyOf = ({ line, text }: Entry) =>
-    (explaining.has(line) || COMPARED.test(text) ? text : text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱")).replace(
-      TIME_FIELDS,
-      "⏱",
-    );
+    (explaining.has(line) || COMPARED.test(text) ? text : untimed(text)).replace(TIME_FIELDS, "⏱");
   const items = shown.flatMap((entry, n) => [
     ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0, clock: "" }] : []),
     { key: keyOf(entry), line: entry.line, ...timesIn(entry.text) },
