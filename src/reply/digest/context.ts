@@ -14,6 +14,7 @@ export const CAUSE = /^\s*(Caused by|\[cause\])/;
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
 const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
+export const PYTEST_HEADING = /^_+ [^_ ].* _+$/;
 const HEADING_REACH = 6;
 const ASSERTION = /^\s*(error: )?AssertionError\b.*:/;
 const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
@@ -73,7 +74,7 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
     return 0;
   };
   // pytest: the test's heading, or else the failing statement.
-  if (/^E {2,}/.test(text)) return nearest(/^_+ [^_ ].* _+$/, PYTEST_REACH) || nearest(/^> /, 12);
+  if (/^E {2,}/.test(text)) return nearest(PYTEST_HEADING, PYTEST_REACH) || nearest(/^> /, 12);
   // Node: the place, the source line, a caret and a blank line.
   if (above(1) === "" && CARETS.test(above(2))) return 4;
   // Python prints a syntax error's place with no `Traceback` above it.
@@ -160,6 +161,9 @@ function opensAnother(index: LineIndex, line: number): boolean {
   const text = index.head(line);
   if (isTestHeading(index, line) || (BEGINS_WITH_PLACE.test(text) && index.head(line + 1) === "")) return true;
   return (
-    LEADS_UP.test(text) || /^_+ [^_ ].* _+$|^test at \S+:\d+/.test(text) || /^\s+\d+:\d+\s/.test(index.head(line + 1))
+    LEADS_UP.test(text) ||
+    PYTEST_HEADING.test(text) ||
+    /^test at \S+:\d+/.test(text) ||
+    /^\s+\d+:\d+\s/.test(index.head(line + 1))
   );
 }

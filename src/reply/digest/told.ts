@@ -5,6 +5,7 @@ import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
 import { durationMsIn, wordsOf } from "../forms/words.ts";
 import { classify, isVerdict } from "./classify.ts";
+import { PYTEST_HEADING } from "./context.ts";
 import type { Ranks } from "./ranks.ts";
 
 /** The lines that each of the last few replies showed, without their times; the latest first. */
@@ -36,7 +37,7 @@ const DURATION_CHARS = 40;
 /** One side of a comparison. */
 const COMPARED = /^\s*[-+<>] |^E /;
 /** A test's name between two rules, and a name in a numbered list, which goes on in the next line. */
-const RULED_HEADING = /^_+ [^_ ].* _+$|^-{3,} .+ -{3,}$/;
+const RULED_HEADING = /^-{3,} .+ -{3,}$/;
 const LIST_NUMBER = /^\s*\d+\) /;
 
 export interface Comparison {
@@ -142,7 +143,7 @@ function testsOf(keys: string[]): (string | undefined)[] {
   let test: string | undefined;
   return keys.map((key, n) => {
     if (LIST_NUMBER.test(key)) test = key.replace(LIST_NUMBER, "") + (keys[n + 1]?.endsWith(":") ? keys[n + 1] : "");
-    else if (isVerdict(key) || RULED_HEADING.test(key)) test = key;
+    else if (isVerdict(key) || PYTEST_HEADING.test(key) || RULED_HEADING.test(key)) test = key;
     return test;
   });
 }

@@ -44,7 +44,7 @@ const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
 /** `texts` has undefined for the lines that must stay out of any form. */
 export function mine(texts: (string | undefined)[]): Mined[] {
   const passing = new Map<string, Parsed[]>();
-  const bySkeleton = new Map<string, Parsed[]>();
+  const others: Parsed[] = [];
   const shapes = new Map<string, string>();
   const cachedShape = (word: string) => shapes.get(word) ?? (shapes.set(word, shapeOf(word)).get(word) as string);
   const marks = passPatterns(texts);
@@ -54,16 +54,17 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     const line = { at, words, shapes: words.map(cachedShape) };
     const mark = marks[at];
     if (mark) addTo(passing, mark, line);
-    else addTo(bySkeleton, line.shapes.join("\n"), line);
+    else others.push(line);
   });
+  const isTestRun = passing.size > 0 && texts.some(countsTests);
   for (const [mark, lines] of passing) {
-    if (!countsThings(lines) || texts.some(countsTests)) continue;
+    if (isTestRun || !countsThings(lines)) continue;
     passing.delete(mark);
-    for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
+    others.push(...lines);
   }
   return [
     ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutNearMisses(withoutSlow(lines)))),
-    ...withFreeWords([...bySkeleton.values()])
+    ...sentences(others)
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
       .map(withoutSlow)
@@ -80,11 +81,16 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   else groups.set(key, [value]);
 }
 
-/** Nearly all are one sentence with an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
-function countsThings(lines: Parsed[]): boolean {
+/** Groups the lines that differ only in numbers, names and one free word. */
+function sentences(lines: Parsed[]): Parsed[][] {
   const bySkeleton = new Map<string, Parsed[]>();
   for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
-  const usual = withFreeWords([...bySkeleton.values()]).find(({ length }) => length >= lines.length * STEADY) ?? [];
+  return withFreeWords([...bySkeleton.values()]);
+}
+
+/** Nearly all are one sentence with an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
+function countsThings(lines: Parsed[]): boolean {
+  const usual = sentences(lines).find(({ length }) => length >= lines.length * STEADY) ?? [];
   return (usual[0]?.words ?? []).some((word, n, words) => {
     const unit = words[n + 1] ?? "";
     if (!/^\p{L}+$/u.test(unit) || isTime(word, unit)) return false;
