@@ -7,7 +7,8 @@ import { bodyFor, condensed, times } from "./support.js";
 const word = (n) => `${"bcdfghklmnprstvwxzjq"[n % 20]}o${"bcdfghklmnprstvwxzjq"[Math.floor(n / 20) % 20]}`;
 const value = (n) => (n * 7919) % 97;
 const assertWhole = (lines, options) => assert.equal(bodyFor(lines, options), lines.join("\n"));
-const rerun = (first, second) => bodyFor(second, { exitCode: 1, told: condensed(first, { exitCode: 1 }).told });
+const rerun = (first, second, ms) =>
+  bodyFor(second, { exitCode: 1, ms, told: condensed(first, { exitCode: 1, ms }).told });
 
 test("results come whole, though they are slow, counted or say OK", () => {
   for (const lines of [
@@ -320,8 +321,51 @@ test("a schedule's times and a round duration are no times of the run", () => {
     ["60s", "900s"],
     ["250ms", "1500ms"],
     ["2.5s", "30.0s"],
+    ["11.85s", "1.32s"],
+    ["250ms", "750ms"],
   ]) {
     const later = run((n) => `04:0${n}:00`, now);
-    assert.equal(rerun(run(minutes, old), later), `[lines 1-9 as before]\n${later.slice(9).join("\n")}`);
+    assert.equal(rerun(run(minutes, old), later, 480_000), `[lines 1-9 as before]\n${later.slice(9).join("\n")}`);
+    // Times that span minutes, in lines that came at once, are places in a recording or the like.
+    assert.equal(rerun(run(minutes, old), later), later.join("\n"));
   }
+});
+
+test("steps that end in ok are a checklist where nothing counts tests, and one that does something else is odd", () => {
+  const steps = times(12, (n) => `${times(2 + (n % 3), (k) => word(n * k)).join(" ")} ... ok`);
+  for (const ms of [0, 3000]) assertWhole(steps, { ms });
+  assert.match(bodyFor([...steps, "12 passed"]), /alike/);
+  const tables = times(30, (n) => `${n === 14 ? "DROP" : "CREATE"} TABLE ${word(n)} ... ok`);
+  assert.match(bodyFor(tables, { ms: 3000 }), /^CREATE.*\n\[lines 2-13 alike\]\nDROP.*\n\[lines 15-29 alike\]/);
+});
+
+test("a lone zero among amounts is odd, but not one among small numbers or at the start", () => {
+  const rows = (amountOf) => times(30, (n) => `[${n}/30] ${word(n)}: ${amountOf(n)} rows migrated`);
+  const bodyWith = (amountOf) => bodyFor(rows(amountOf), { ms: 9000 });
+  assert.match(
+    bodyWith((n) => (n === 13 ? 0 : 40 + 9 * value(n))),
+    /alike\]\n.* 0 rows migrated\n\[lines 14-29 alike/,
+  );
+  assert.match(
+    bodyWith((n) => (n === 13 ? 0 : 1 + value(n))),
+    /\[lines 2-29 alike/,
+  );
+  assert.match(
+    bodyWith((n) => (n === 1 ? 0 : 40 + 9 * value(n))),
+    /\[lines 2-29 alike/,
+  );
+});
+
+test("where a smooth series turns round, its peak is shown; noise has none", () => {
+  const bodyWith = (scoreOf) =>
+    bodyFor(
+      times(40, (n) => `epoch ${n}/40 accuracy ${scoreOf(n).toFixed(3)}`),
+      { ms: 9000 },
+    );
+  assert.match(
+    bodyWith((n) => 0.9 - Math.abs(n - 15) / 100),
+    /alike\]\nepoch 15\/40 accuracy 0.900\n\[lines 16-39 alike/,
+  );
+  for (const scoreOf of [(n) => 0.5 + n / 100, (n) => 0.5 + value(n) / 300, (n) => 0.5 + (n % 15) / 100])
+    assert.match(bodyWith(scoreOf), /\[lines 2-39 alike/);
 });

@@ -299,3 +299,73 @@ test("a traceback that differs from the rest comes under its test's name", () =>
   const [body] = replies([[...times(60, failure).flat(), "FAILED (failures=60)"]]);
   assert.ok(body.includes(failure(33).slice(1, -1).join("\n")), body);
 });
+
+/** `printed`: what the test wrote to its stdout. */
+function pytestReport({ name, file = "test_a.py", got, depth = 0, printed }) {
+  const frames = times(depth, (n) => [
+    `lib/${NAMES[n].slice(4, 7)}.py:${n}: in step`,
+    `    return follow("${NAMES[n]}", record)`,
+  ]);
+  return [
+    `${"_".repeat(30)} ${name} ${"_".repeat(30)}`,
+    "",
+    `    def ${name}():`,
+    ">       assert post(record) == wanted",
+    ...(depth > 0 ? ["", `${file}:4:`, ...frames.flat()] : []),
+    "E       AssertionError: the records differ",
+    "E         Omitting 5 identical items, use -vv to show",
+    `E         {'status': ${got}} != {'status': 201}`,
+    "E         Use -v to get more diff",
+    "",
+    `${file}:4: AssertionError`,
+    ...(printed ? [`${"-".repeat(20)} Captured stdout call ${"-".repeat(20)}`, printed] : []),
+  ];
+}
+
+const pytestRun = (tests) => [
+  `${"=".repeat(30)} FAILURES ${"=".repeat(30)}`,
+  ...tests.flatMap(pytestReport),
+  `${"=".repeat(20)} short test summary info ${"=".repeat(20)}`,
+  ...tests.map(({ name, file = "test_a.py" }) => `FAILED ${file}::${name} - AssertionError: the rec...`),
+  `${tests.length} failed in 0.22s`,
+];
+
+test("tests of one name in two files are each compared with their own report", () => {
+  const create = (file, got) => ({ name: "test_create", file, got });
+  const first = pytestRun([create("test_orders.py", 400), create("test_users.py", 500)]);
+  assert.match(replies([first, pytestRun([create("test_users.py", 400)])])[1], /'status': 400/);
+  assert.doesNotMatch(replies([first, pytestRun([create("test_users.py", 500)])])[1], /Omitting/);
+});
+
+test("what was printed to find a fault is shown under its test, and stays in sight", () => {
+  const names = times(5, (n) => `test_${NAMES[n].slice(4, 7)}`);
+  // With the first depth, the first run comes whole.
+  for (const depth of [9, 25]) {
+    const run = (prints) =>
+      pytestRun(
+        names.map((name, n) => ({ name, got: 400 + n, depth, printed: prints && `DEBUG ${NAMES[n].repeat(9)}` })),
+      );
+    const [, second, third] = replies([run(false), run(true), run(true)]);
+    for (const [n, name] of names.entries())
+      assert.match(second, new RegExp(`_ ${name} _((?!_ test_)[^])*DEBUG ${NAMES[n]}`), `${name} at depth ${depth}`);
+    assert.doesNotMatch(third, /omitted\]\n_+ test_/);
+  }
+});
+
+test("a rerun that is too long to come whole still lacks nothing, where that costs little more", () => {
+  const run = (printed) => pytestRun(times(5, (n) => ({ name: `test_${n}`, got: 400, depth: 10, printed })));
+  const [first, second] = replies([run(), run(`DEBUG ${"a record ".repeat(14)}`)]);
+  assert.equal(first, run().join("\n"));
+  assert.doesNotMatch(second, /omitted|like it/);
+});
+
+test("a duration in an assertion is its value", () => {
+  const run = (ms) => [
+    " FAIL  a.test.js > fast",
+    `AssertionError: query took ${ms}ms: expected false to be true`,
+    ...times(8, (n) => `      ${n} | expect(apply("${NAMES[n]}")).toBe(true);`),
+    "Tests  1 failed (1)",
+  ];
+  assert.match(replies([run(317), run(412)])[1], /took 412ms/);
+  assert.match(replies([run(317), run(317)])[1], /fast\n\[lines 2-10 as before\]/);
+});

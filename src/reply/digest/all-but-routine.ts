@@ -12,17 +12,18 @@ import type { Reading } from "./reading.ts";
 /** Beyond this, a build's warnings are better counted than all read. */
 const WARNINGS_BYTES = 2500;
 
-/** Undefined if that is too much. */
+/** Undefined if that is too much. A failure is if it has more than `wholeBytes`. */
 export function allButRoutine(
   reading: Reading,
   { room, failed }: { room: number; failed: boolean },
+  wholeBytes: number = LIMITS.wholeBytes,
 ): Excerpt | undefined {
   const { index, routine, odd, errors, warnings, document, copies } = reading;
   const { entries } = index;
   const counted = odd.filter((group) => isCounted(group) && !group[0]?.form?.results);
   const forms = new Set<Form | undefined>([...routine.keys(), ...counted.flatMap(([first]) => first?.form ?? [])]);
   if (index.passed.some((passed) => [...passed.forms].some((form) => !forms.has(form)))) return undefined;
-  const long = entries.reduce((sum, { length }) => sum + length + 1, 0) > LIMITS.wholeBytes;
+  const long = entries.reduce((sum, { length }) => sum + length + 1, 0) > wholeBytes;
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);

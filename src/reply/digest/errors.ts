@@ -3,7 +3,7 @@
 import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
 import { isVerdict } from "./classify.ts";
-import { CAUSE, restOfMessage } from "./context.ts";
+import { CAUSE, PYTEST_HEADING, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, namingLine, testHeading } from "./group.ts";
@@ -41,7 +41,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
         lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
       const ways = variants.has(trouble) ? withMessage(trouble, index) : explanations(trouble, naming, index);
       const choices = excerpt.left < REPORT_BYTES ? [] : ways.filter(fits);
-      const least = variants.has(trouble) ? [] : [[naming]];
+      const least = variants.has(trouble) ? [] : [[...pytestHeading(trouble, index), naming], [naming]];
       if (![...choices, ...least].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
     }
     if (repeats.length === 0) continue;
@@ -95,6 +95,11 @@ function withMessage(trouble: Trouble, index: LineIndex): number[][] {
   return [[...testHeading(trouble, index), line, ...restOfMessage(index, line, first - 1)]];
 }
 
+/** It stands far above the error, which without it would seem to be the last test's. */
+function pytestHeading({ first }: Trouble, index: LineIndex): number[] {
+  return PYTEST_HEADING.test(index.head(first)) ? [first] : [];
+}
+
 /** The ways to explain an error, fullest first. */
 function explanations(trouble: Trouble, naming: number, index: LineIndex): number[][] {
   const { line, first, last } = trouble;
@@ -114,7 +119,7 @@ function explanations(trouble: Trouble, naming: number, index: LineIndex): numbe
       causes.some((cause) => n >= cause && n <= cause + EXPLANATION.afterCause),
   );
   const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
-  const heading = testHeading(trouble, index);
+  const heading = [...testHeading(trouble, index), ...pytestHeading(trouble, index)];
   const short = [[...above.slice(-1), ...core, ...causes.slice(-1)], core].map((lines) => [...heading, ...lines]);
   // unittest's heading is an error of its own, and may only be counted.
   const ruled = /^-+$/.test(index.head(line - 1)) && /^(FAIL|ERROR): /.test(index.head(line - 2));

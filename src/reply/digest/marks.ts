@@ -37,7 +37,8 @@ const GAP_KINDS = ["as before", "as above", "node frames", "alike"] as const;
 type GapKind = (typeof GAP_KINDS)[number] | "blank";
 type KindOf = (piece: Piece) => GapKind | undefined;
 
-export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises): Shown {
+/** `lacks`: there is a gap about which nothing is promised. */
+export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises): Shown & { lacks: boolean } {
   const { alike, told, copies = new Set(), uncounted, condense } = promises;
   const examples = new Set(
     [...excerpt.chosen.keys()].map((line) => (told.has(line) ? undefined : index.at(line)?.form)),
@@ -46,6 +47,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
   const fateOf = (piece: Piece): Fate =>
     !("line" in piece && excerpt.has(piece.line)) ? "left out" : told.has(piece.line) ? "told" : "shown";
   let spare = excerpt.left;
+  let lacks = false;
   const gaps = new Set<Piece[]>();
 
   const isRoutine = (piece: Piece) =>
@@ -92,9 +94,10 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
       spare -= over;
       return [named];
     }
+    lacks ||= promise === "omitted";
     return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
   });
-  return { lines, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
+  return { lines, lacks, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
 }
 
 /** The kinds of line in a gap, if each is known to hold no news. */

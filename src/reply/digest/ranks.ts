@@ -29,7 +29,7 @@ export const UNRANKED: Ranking = { rankOf: () => 0, ranks: new Map() };
 export function rankFindings(reading: Reading, earlier: Ranks): Ranking {
   const findings = findingsOf(reading).map(({ line, lines }) => {
     const texts = lines.slice(0, MOST.lines).map((n) => reading.index.at(n)?.text.slice(0, MOST.chars));
-    const text = texts.join("\n").replace(INCIDENTAL, "").trim();
+    const text = withoutIncidentals(texts.join("\n"));
     const hashes = [hashOf(text), hashOf(`\n${withoutAnyNumbers(text)}`)];
     const [same, like] = hashes.map((hash) => earlier.get(hash));
     const tier = same ? (same.inLastRun ? TIERS.same : TIERS.back) : like ? TIERS.changed : TIERS.new;
@@ -74,6 +74,10 @@ function findingsOf(reading: Reading): { line: number; lines: number[] }[] {
   ];
 }
 
-function hashOf(text: string): number {
+export function withoutIncidentals(text: string): string {
+  return text.replace(INCIDENTAL, "").trim();
+}
+
+export function hashOf(text: string): number {
   return createHash("sha256").update(text).digest().readInt32BE();
 }

@@ -27,14 +27,16 @@ const PLACED = new RegExp(SOURCE_PLACE);
 const BANNER = { lines: 12, chars: 250, least: 3 };
 
 export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, failed: boolean) {
-  const { index, errors, warnings, totals, routine, document } = reading;
+  const { index, errors, warnings, totals, routine, document, paced } = reading;
   const isWhole = ({ line, text, length }: Entry) => text.length === length && excerpt.chosen.get(line) === text;
   const opening = index.entries.slice(0, BANNER.lines);
   const isBanner = ({ line, text, form, wording }: Entry) =>
     !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;
-  const explaining = new Set(errors.flatMap((error) => (excerpt.has(error.line) ? linesUnder(error, index) : [])));
+  const shown = errors.filter(({ line }) => excerpt.has(line));
+  const assertions = shown.filter(({ line }) => ASSERTION.test(index.head(line))).map(({ line }) => line);
+  const exact = new Set([...assertions, ...shown.flatMap((error) => linesUnder(error, index))]);
   const whole = index.entries.filter(isWhole);
-  const compared = compareWithTold(whole, opening.filter(isBanner), told, explaining);
+  const compared = compareWithTold(whole, opening.filter(isBanner), told, { exact, paced });
   // A passing run has room for the banner that a failing one left out, but it is no more wanted.
   const spared = opening.filter(({ line }) => compared.spared.has(line) && line < index.last);
   if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);
@@ -56,7 +58,6 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);
-  const shown = errors.filter(({ line }) => excerpt.has(line));
   const near = new Set(shown.flatMap(({ first, last }) => span(first, last + QUOTED_LINES)));
   for (const line of repeated) {
     const { text, inDiff } = index.at(line) as Entry;

@@ -19,7 +19,7 @@ import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
 import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
-import { reportOf } from "./reports.ts";
+import { headingsOver, reportOf } from "./reports.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -37,7 +37,8 @@ const ODD_TOKENS = { calm: 900, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
 const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, nameBytes: 1200, tokens: 730 };
-const FRESH = { errors: 6, warnings: 5, bytes: 2400 };
+/** What is new in a rerun. More new `lines` than this differ in every run, or are a text of their own. */
+const FRESH = { errors: 6, warnings: 5, lines: 40, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
@@ -48,7 +49,7 @@ const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
 const WORTH_CUTTING_BYTES = 1000;
 
-export function* select(reading: Reading, occasion: Occasion, ranking: Ranking): Steps<Excerpt> {
+export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, added: Entry[]): Steps<Excerpt> {
   const { room, failed, condense } = occasion;
   const { index, errors, mentions, routine, warnings, totals, document } = reading;
   const troubled = failed || errors.length > 0;
@@ -65,7 +66,12 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking):
   const surroundings = new Surroundings(reading, excerpt);
   yield;
   if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
-  excerpt.within(FRESH.bytes, () => showFresh(reading, excerpt, ranking));
+  excerpt.within(FRESH.bytes, () => {
+    showFresh(reading, excerpt, ranking);
+    const unshown = excerpt.without(added);
+    if (unshown.length <= FRESH.lines)
+      for (const { line } of unshown) excerpt.add([...headingsOver(line, reading), line]);
+  });
   const once = errors.filter(({ line }) => !(condense && reading.copies.has(line)));
   const byRank = (a?: Trouble, b?: Trouble) => (a && b ? ranking.rankOf(a.line) - ranking.rankOf(b.line) : 0);
   const groups = varied(groupAlike(once.toSorted(byRank), index), index).sort((a, b) => byRank(a.shown[0], b.shown[0]));

@@ -1,12 +1,13 @@
 // What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
 
 import { addTo } from "../forms/mine.ts";
-import { isMuchSlower } from "../forms/outliers.ts";
 import type { Entry } from "../forms/survey.ts";
-import { durationMsIn, wordsOf } from "../forms/words.ts";
+import { wordsOf } from "../forms/words.ts";
+import type { RunLines } from "./added.ts";
 import { classify, isVerdict } from "./classify.ts";
 import { PYTEST_HEADING } from "./context.ts";
 import type { Ranks } from "./ranks.ts";
+import { hasChanged, isSchedule, type Times, timesIn, withoutTimes } from "./times.ts";
 
 /** The lines that each of the last few replies showed, without their times; the latest first. */
 export type Replies = readonly string[];
@@ -14,31 +15,21 @@ export type Replies = readonly string[];
 export interface Told {
   replies: Replies;
   ranks: Ranks;
+  lines: RunLines;
 }
 
-export const NOTHING_TOLD: Told = { replies: [], ranks: new Map() };
+export const NOTHING_TOLD: Told = { replies: [], ranks: new Map(), lines: new Map() };
 
-/** Enough for a few other commands between two runs. No reply stands for more than 8,000 bytes of shown lines. */
+/** Enough for a few other commands between two runs. No reply stands for more than 16,000 bytes of shown lines. */
 const REMEMBERED_REPLIES = 4;
 /** A reply that has this many lines of an earlier one, or its first, is a later run of the same thing. */
 const SHARED_LINES = 2;
-/** When a line was logged. A time elsewhere may be the very value that changed. */
-const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d[.,\d]*/;
-/** A clock that counts from the start of the run. */
-const ELAPSED = /^\W*0?0:0/;
-/** A run may go on into the next hour. */
-const MOST_HOURS = 2;
-/** How long something took. A round number is as often a setting, as in `expires in 60s` or `retry in 200ms`. */
-const DURATIONS =
-  /(?<=\(|\[|\b(?:in|took|[Tt]ime|elapsed|[Dd]uration):? {1,9})(?!\d+00 ?ms|\d+\.0 ?s)(?:\d[\d.]* ?[mµ]s|\d+\.\d+ ?(?:s|secs?|seconds))\b/g;
-/** Fields that hold nothing but the time of a run, wherever they stand. */
-const TIME_FIELDS = /(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
-const DURATION_CHARS = 40;
 /** One side of a comparison. */
 const COMPARED = /^\s*[-+<>] |^E /;
 /** A test's name between two rules, and a name in a numbered list, which goes on in the next line. */
 const RULED_HEADING = /^-{3,} .+ -{3,}$/;
 const LIST_NUMBER = /^\s*\d+\) /;
+const PYTEST_FILE = /^\S+\.py(?=:\d+:)/;
 
 export interface Comparison {
   repeated: Set<number>;
@@ -56,13 +47,16 @@ const GAP = "\0";
 
 /**
  * `banner`: those of its first lines that the reply leaves out. `shown`: the lines that the reply would show whole, in order. A line is repeated if it follows the same line as it did
- * in the last run, so that an explanation is never credited to another failure. `explaining`: the lines under an error,
- * where a time may be the value that was wrong.
+ * in the last run, so that an explanation is never credited to another failure. `exact`: the lines that explain an error,
+ * where a time may be the value that was wrong. `paced`: the lines came bit by bit.
  */
-export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, explaining: Set<number>): Comparison {
-  const untimed = (text: string) => text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱");
-  const keyOf = ({ line, text }: Entry) =>
-    (explaining.has(line) || COMPARED.test(text) ? text : untimed(text)).replace(TIME_FIELDS, "⏱");
+export function compareWithTold(
+  shown: Entry[],
+  banner: Entry[],
+  told: Replies,
+  { exact, paced }: { exact: Set<number>; paced: boolean },
+): Comparison {
+  const keyOf = ({ line, text }: Entry) => withoutTimes(text, exact.has(line) || COMPARED.test(text));
   const items = shown.flatMap((entry, n) => [
     ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0, clock: "" }] : []),
     { key: keyOf(entry), line: entry.line, ...timesIn(entry.text) },
@@ -80,18 +74,19 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
   const places = new Map<string, number[]>();
   for (const [n, key] of old.entries()) if (worded.has(key)) addTo(places, key, n);
 
-  const byClock = isSchedule(items, oldItems);
+  const byClock = isSchedule(items, oldItems, paced);
   const [tests, oldTests] = [testsOf(keys), testsOf(old)];
   const failedBefore = new Set(oldTests.filter(Boolean));
+  // Under a test that had failed before, `as before` speaks of that test's own report.
+  const repeats = (n: number, oldAt: number) =>
+    isSame(items[n], oldItems[oldAt], byClock) && (!failedBefore.has(tests[n]) || oldTests[oldAt] === tests[n]);
 
   const repeated = new Set<number>();
   for (let n = 0; n < keys.length; ) {
-    // Under a test that had failed before, `as before` speaks of that test's own report.
-    const isOwn = (start: number) => !failedBefore.has(tests[n]) || oldTests[start] === tests[n];
-    const starts = (places.get(keys[n] ?? "") ?? []).filter(isOwn);
+    const starts = (places.get(keys[n] ?? "") ?? []).filter((start) => repeats(n, start));
     const matches = starts.map((start) => {
       let length = 0;
-      while (isSame(items[n + length], oldItems[start + length], byClock)) length++;
+      while (repeats(n + length, start + length)) length++;
       return { start, length, differs: (old[start + length] ?? GAP) !== GAP };
     });
     // A line that stood in several places vouches only for what followed it in all of them.
@@ -120,22 +115,8 @@ export function compareWithTold(shown: Entry[], banner: Entry[], told: Replies, 
   };
 }
 
-interface ToldLine {
+interface ToldLine extends Times {
   key: string;
-  ms: number;
-  clock: string;
-}
-
-function timesIn(text: string): Omit<ToldLine, "key"> {
-  return { ms: durationMsIn(wordsOf(text.slice(-DURATION_CHARS))), clock: CLOCK.exec(text)?.[0] ?? "" };
-}
-
-/** A log's clock has moved on for every line since the last run, and a run seldom takes hours. */
-function isSchedule(now: ToldLine[], then: ToldLine[]): boolean {
-  const clocks = now.map(({ clock }) => clock).filter(Boolean);
-  const hours = new Set(clocks.map((clock) => clock.split(":")[0]));
-  const old = new Set(then.map(({ clock }) => clock));
-  return hours.size > MOST_HOURS || clocks.some((clock) => old.has(clock) && !ELAPSED.test(clock));
 }
 
 /** For each line, the failed test that was last named at or above it. */
@@ -143,9 +124,16 @@ function testsOf(keys: string[]): (string | undefined)[] {
   let test: string | undefined;
   return keys.map((key, n) => {
     if (LIST_NUMBER.test(key)) test = key.replace(LIST_NUMBER, "") + (keys[n + 1]?.endsWith(":") ? keys[n + 1] : "");
-    else if (isVerdict(key) || PYTEST_HEADING.test(key) || RULED_HEADING.test(key)) test = key;
+    else if (PYTEST_HEADING.test(key)) test = key + fileUnder(n, keys);
+    else if (isVerdict(key) || RULED_HEADING.test(key)) test = key;
     return test;
   });
+}
+
+/** pytest's heading lacks the file, which the first place in its report gives. */
+function fileUnder(heading: number, keys: string[]): string {
+  const next = keys.slice(heading + 1).find((key) => PYTEST_FILE.test(key) || PYTEST_HEADING.test(key));
+  return PYTEST_FILE.exec(next ?? "")?.[0] ?? "";
 }
 
 function toldLines(reply: string): ToldLine[] {
@@ -157,7 +145,7 @@ function toldLines(reply: string): ToldLine[] {
 
 function isSame(now: ToldLine | undefined, then: ToldLine | undefined, byClock: boolean): boolean {
   if (!now || !then || now.key !== then.key || (byClock && now.clock !== then.clock)) return false;
-  return !isMuchSlower(now.ms, then.ms) && !isMuchSlower(then.ms, now.ms);
+  return !hasChanged(now.key, now.ms, then.ms);
 }
 
 /** The last run went on with a line that this one neither has nor has in a changed form. A failure's absence shows anyway. */

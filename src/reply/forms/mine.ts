@@ -2,7 +2,16 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
-import { type Parsed, STEADY, withoutNearMisses, withoutOutliers, withoutShortfalls, withoutSlow } from "./outliers.ts";
+import {
+  type Parsed,
+  STEADY,
+  withoutNearMisses,
+  withoutOtherSteps,
+  withoutOutliers,
+  withoutShortfalls,
+  withoutSlow,
+  withoutTurningPoints,
+} from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
 import {
   ANY_WORD,
@@ -58,9 +67,12 @@ export function mine(texts: (string | undefined)[]): Mined[] {
   });
   const isTestRun = passing.size > 0 && texts.some(countsTests);
   for (const [mark, lines] of passing) {
-    if (isTestRun || !countsThings(lines)) continue;
-    passing.delete(mark);
-    others.push(...lines);
+    // Where nothing counts tests, and nearly all of these are one sentence, they report steps.
+    const usual = isTestRun ? undefined : sentences(lines).find(({ length }) => length >= lines.length * STEADY);
+    if (usual && countsThings(usual)) {
+      passing.delete(mark);
+      others.push(...lines);
+    } else if (usual) passing.set(mark, withoutOtherSteps(lines, usual));
   }
   return [
     ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutNearMisses(withoutSlow(lines)))),
@@ -69,6 +81,7 @@ export function mine(texts: (string | undefined)[]): Mined[] {
       .flatMap(splitByState)
       .map(withoutSlow)
       .map(withoutOutliers)
+      .map(withoutTurningPoints)
       .map(withoutShortfalls)
       .filter((lines) => lines.length > 0)
       .map(describe),
@@ -88,9 +101,8 @@ function sentences(lines: Parsed[]): Parsed[][] {
   return withFreeWords([...bySkeleton.values()]);
 }
 
-/** Nearly all are one sentence with an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
-function countsThings(lines: Parsed[]): boolean {
-  const usual = sentences(lines).find(({ length }) => length >= lines.length * STEADY) ?? [];
+/** The sentence has an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
+function countsThings(usual: Parsed[]): boolean {
   return (usual[0]?.words ?? []).some((word, n, words) => {
     const unit = words[n + 1] ?? "";
     if (!/^\p{L}+$/u.test(unit) || isTime(word, unit)) return false;

@@ -14,6 +14,9 @@ const OUTLIER = { times: 30, least: 300 };
 const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
 /** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
 const SLOW = { times: 20, leastMs: 2000 };
+/** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. */
+const TURN = { steps: 5, share: 0.1, jump: 0.5 };
+const DECIMAL = /^-?\d+\.\d+%?$/;
 /** Nearly all. */
 export const STEADY = 0.9;
 /** More are only tests with other names. */
@@ -31,11 +34,29 @@ export function withoutOutliers(lines: Parsed[]): Parsed[] {
     const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
     const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
     const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
-    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : 0;
+    // However they spread, a zero stands out where no other number is near it, unless they start from it.
+    const lowest = sorted.find((number) => number > 0) ?? 0;
+    const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberIn(lines[0] as Parsed) > 0;
+    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest : 0;
     const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
     usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
   });
   return usual;
+}
+
+/** A smooth series of fractions that turns round, as a score in training does, would be misjudged by its two ends. */
+export function withoutTurningPoints(lines: Parsed[]): Parsed[] {
+  const turns = (lines[0]?.words ?? []).flatMap((word, n, words) => {
+    if (!DECIMAL.test(word) || isTime(word, words[n + 1])) return [];
+    const values = lines.map((line) => Number.parseFloat(line.words[n] ?? ""));
+    const steps = Float64Array.from(values.slice(1), (value, at) => Math.abs(value - (values[at] ?? 0))).sort();
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    if ((steps.at(-1) ?? 0) >= (most - least) * TURN.jump) return [];
+    const far = Math.max((steps[steps.length >> 1] ?? 0) * TURN.steps, (most - least) * TURN.share);
+    const isFar = (extreme: number) => [values[0], values.at(-1)].every((end = 0) => Math.abs(extreme - end) > far);
+    return [least, most].filter(isFar).map((extreme) => values.indexOf(extreme));
+  });
+  return lines.filter((_, at) => !turns.includes(at));
 }
 
 export function withoutSlow(lines: Parsed[]): Parsed[] {
@@ -74,5 +95,12 @@ export function withoutNearMisses(lines: Parsed[]): Parsed[] {
     );
   };
   const rest = lines.filter((line) => kept.has(line) || !isNear(line));
+  return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
+}
+
+/** A few that lack one of the `usual` sentence's own words do something else: `DROP TABLE a` among `CREATE TABLE b`. */
+export function withoutOtherSteps(lines: Parsed[], usual: Parsed[]): Parsed[] {
+  const own = (usual[0]?.words ?? []).filter((word, n) => usual.every(({ words }) => words[n] === word));
+  const rest = lines.filter(({ words }) => own.every((word) => words.includes(word)));
   return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
 }

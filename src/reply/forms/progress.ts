@@ -29,7 +29,7 @@ const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
-const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
+const BARE_MARK = /^\s*[✔✓√] | PASSED$|\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 
