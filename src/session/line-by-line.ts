@@ -7,7 +7,17 @@ import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
+import {
+  isSameReader,
+  isTooEarly,
+  isWholeLine,
+  misdirected,
+  mustAwaitTurn,
+  type Sent,
+  stillWatching,
+  type Turn,
+  turnOf,
+} from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -25,6 +35,8 @@ export class LineByLine {
   readonly #command: string;
   #last: Sent | undefined;
   #inHeredoc = false;
+  /** The line that waits for its turn is the shell's next command. */
+  awaitsShell = false;
 
   constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
     this.keyboard = new Keyboard(terminal, events, monitor);
@@ -99,11 +111,16 @@ export class LineByLine {
       const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, this.keyboard.past, last, strokes, at);
       return turn && { turn, now };
     };
-    const found =
+    const wait = async () =>
       (await this.#monitor.until(goal, { timeoutMs: LONG_WAIT.afterMs, signal })) ??
       (await this.#monitor.until(goal, { timeoutMs: Number.POSITIVE_INFINITY, everyMs: LONG_WAIT.everyMs, signal }));
+    this.awaitsShell = this.keyboard.past.atShell && isWholeLine(strokes[at]);
+    const found = await wait().finally(() => {
+      this.awaitsShell = false;
+    });
     if (!found || terminal.exited) return undefined;
     if (found.turn === "unseen") throw new CallError("nothing is seen to read it; send it again once something does");
+    if (found.turn === "watched") throw new CallError(stillWatching(this.keyboard.past));
     return { turn: found.turn, target: await this.#look(found.now, call) };
   }
 

@@ -6,6 +6,7 @@ import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
+import type { Sample } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
@@ -20,8 +21,11 @@ export interface Sent {
   serial: number;
 }
 
-/** `now`: somebody reads. `ahead`: nobody is seen to, but the rest can wait in the terminal. `unseen`: it cannot. */
-export type Turn = "now" | "ahead" | "unseen";
+/**
+ * `now`: somebody reads. `ahead`: nobody is seen to, but the rest can wait in the terminal. `unseen`: it cannot.
+ * `watched`: it is the shell's, but a watcher would take it as keys, and only a key will end that.
+ */
+export type Turn = "now" | "ahead" | "unseen" | "watched";
 
 /** In milliseconds of calm, where it cannot be seen whether anybody reads. */
 const CALM = {
@@ -61,10 +65,10 @@ export function turnOf(
   const { verdict, sample, calmMs } = now;
   const { job, foreground } = sample;
   const next = strokes[from];
-  const isLine = isPlainLine(next) && next.endsWith("\r");
+  const isLine = isWholeLine(next);
   const sinceMs = now.at - state.input.at;
-  // A watcher takes keys, but the shell's next command is not for it.
-  if (verdict === "watching" && isLine && past.atShell) return undefined;
+  if (verdict === "watching" && isLine && past.atShell) return takesKeys(sample) ? "watched" : undefined;
+  if (verdict !== "ready" && isLine && past.atShell && mayBeWatcher(state, past)) return undefined;
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
   if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";
@@ -100,6 +104,21 @@ export function turnOf(
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
 }
 
+export const isWholeLine = (stroke: Stroke | undefined): stroke is string =>
+  isPlainLine(stroke) && stroke.endsWith("\r");
+
+/** The shell's command watches files, and is in a run or has only stirred. One that asks something may be answered. */
+function mayBeWatcher(state: WaitState, { command = "" }: Past): boolean {
+  if (!state.mayWatch) return false;
+  const { emulator, transcript } = state.output;
+  const asks = emulator.modes.alternate || transcript.tail().cursor.before !== "" || whatOpens(command);
+  return !asks || state.isAtClosingLine;
+}
+
+const takesKeys = ({ job, mode }: Pick<Sample, "job" | "mode">) => (job ? job.listener : mode?.canonical === false);
+
+export const stillWatching = ({ command = "" }: Past) => `${quote(command, 30)} is still watching`;
+
 /** It means the same to any reader, and the lines after it do not depend on its success. */
 function canWait(stroke: Stroke): boolean {
   const text = plainly(stroke);
@@ -108,7 +127,10 @@ function canWait(stroke: Stroke): boolean {
 }
 
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
-export function misdirected({ shell }: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
+export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
+  const { shell } = state;
+  if (state.watches && takesKeys(target) && target.past.atShell && isWholeLine(strokes[from]))
+    return stillWatching(target.past);
   if (isNoAnswer(strokes[from], target)) return "it asks for yes or no";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
@@ -146,19 +168,13 @@ export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {
 
 /** The last line went to a program that a shell runs. Were this one typed ahead, the shell would get it if that fails. */
 export function mustAwaitTurn([first]: Stroke[], { target }: Sent): boolean {
-  return (
-    isPlainLine(first) &&
-    first.endsWith("\r") &&
-    target.past.command !== undefined &&
-    (!isShell(target) || target.relayed)
-  );
+  return isWholeLine(first) && target.past.command !== undefined && (!isShell(target) || target.relayed);
 }
 
 /** A call's first line goes to whoever is there. But a shell's command is at work, and this text is for the shell. */
 export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boolean {
   const { job, past } = target;
-  if (!isPlainLine(first) || !first.endsWith("\r") || (!first.includes("\t") && typeof second !== "string"))
-    return false;
+  if (!isWholeLine(first) || (!first.includes("\t") && typeof second !== "string")) return false;
   if (job && !job.listener && !job.indirect) return past.prompted && !target.marked;
   const unseen = !target.reading && past.atShell && isPromptless(target) && !takesAllText(target);
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));

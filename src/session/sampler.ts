@@ -10,13 +10,15 @@ import { circumstancesOf, guessNeedsMode, isProof, verdictOf } from "../wait/ver
 import type { EventStream } from "./event-stream.ts";
 import { CATCH_UP_MS, type Terminal } from "./terminal.ts";
 
+/** `line`: a command is half sent. `call`: more is to follow. `shell`: so it is, once the shell is back. */
+export type Typing = "line" | "call" | "shell" | undefined;
+
 export interface Subject {
   terminal: Terminal;
   events: EventStream;
   /** Set once the program has ended and all its output is in the log. */
   readonly ending: unknown;
-  /** `line`: a command is half sent. `call`: more commands are to follow. */
-  readonly typing: "line" | "call" | undefined;
+  readonly typing: Typing;
 }
 
 export class Sampler {
@@ -89,7 +91,8 @@ async function observeAfresh(subject: Subject, record: boolean): Promise<Observa
   }
   const { at, verdict, rule } = ruling;
   const circumstances = verdict === "working" ? {} : circumstancesOf(state, sample);
-  const facts = { sample, calmMs: terminal.calmMs, offset: output.fed, moreToType: subject.typing !== undefined };
+  const moreToType = subject.typing === "shell" ? verdict !== "watching" : subject.typing !== undefined;
+  const facts = { sample, calmMs: terminal.calmMs, offset: output.fed, moreToType };
   if (record && !terminal.exited) events.emit({ type: "sample", sample, verdict, rule }, at);
 
   // The news of an exit comes from another thread, and a caller who knows of it already must not be told "running".

@@ -7,6 +7,7 @@ import type { EventStream } from "./event-stream.ts";
 import { HeldError } from "./hold.ts";
 import { LineByLine } from "./line-by-line.ts";
 import type { Monitor } from "./monitor.ts";
+import type { Typing } from "./sampler.ts";
 import type { Terminal } from "./terminal.ts";
 import { type Typed, TypingCall } from "./typing-call.ts";
 
@@ -29,9 +30,9 @@ export class Typist {
     this.#lines = new LineByLine(terminal, events, monitor, command);
   }
 
-  /** `line`: a command is half sent. `call`: more commands are to follow. */
-  get typing(): "line" | "call" | undefined {
+  get typing(): Typing {
     if (this.#lines.midLine) return "line";
+    if (this.#lines.awaitsShell) return "shell";
     return [...this.#calls].some(({ begun, done }) => begun && !done) ? "call" : undefined;
   }
 

@@ -2,6 +2,7 @@
 
 import { type Goal, type Reached, stateOf } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
+import { CALM } from "../wait/timings.ts";
 import type { Session } from "./session.ts";
 
 export interface Outcome extends Reached {
@@ -18,10 +19,16 @@ export interface Limits {
 
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
 export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
+  let rested: Observation | undefined;
   const conclude = async (now: Observation, last: boolean): Promise<Outcome | undefined> => {
     if (session.ending) return { now, state: session.ending.state };
     const reached = await goal(now, last);
-    return reached ? { now, ...reached } : last ? { now, state: stateOf(now), timedOut: true } : undefined;
+    if (reached) return { now, ...reached };
+    if (now.verdict === "watching") rested = now;
+    if (!last) return undefined;
+    // An idle watcher's own timers make it run now and then, and the last look may have caught it at that.
+    const final = rested?.offset === now.offset && now.at - rested.at < CALM.watcher ? rested : now;
+    return { now: final, state: stateOf(final), timedOut: true };
   };
   const release = session.use();
   try {

@@ -1,0 +1,69 @@
+// A shell's next command, where the one before it turns out to be a watcher.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected, statusOf } from "../support/sandbox.js";
+
+const patient = { timeout: 50 };
+
+/** Runs when `source` changes, and ends when it says so. `keys`: it takes keys as vitest does, and ends at `q`. */
+const watcher = ({ keys, firstRunSeconds = 0 }) => `
+const fs = require("fs");
+const run = () => {
+  const text = fs.readFileSync("source", "utf8");
+  if (text === "end") process.exit();
+  if (text) console.log("result " + text + "\\nWaiting for file changes...");
+};
+fs.watch("source", run);
+if (${keys}) process.stdin.setRawMode(true).on("data", (key) => (String(key) === "q" ? process.exit() : console.log("key", key)));
+console.log("checking");
+require("child_process").spawn("sleep", ["${firstRunSeconds}"]).on("exit", run);`;
+
+async function inBash(t, kind) {
+  const box = await connected(t);
+  box.write("source", "a");
+  box.write("check.cjs", watcher(kind));
+  await box.start("bash --norc", patient);
+  return { ...box, hasRun: () => existsSync(join(box.dir, "RAN")) };
+}
+
+describe("a line behind a watcher", { concurrency: 4 }, () => {
+  test("is not typed into one that takes keys, not even in a long silence of its first run", async (t) => {
+    const { type } = await inBash(t, { keys: true, firstRunSeconds: 5.5 });
+    const reply = await type("t1", "node check.cjs --watch\rtouch RAN\r", patient);
+    assert.match(reply, /^checking\nresult a\nWaiting for file changes...\n\[.*the rest was not typed/);
+  });
+
+  test("is said not to have been typed, and keys go through", async (t) => {
+    const { type, press, hasRun } = await inBash(t, { keys: true });
+    assert.equal(
+      await type("t1", "node check.cjs\rtouch RAN\r", patient),
+      'checking\nresult a\nWaiting for file changes...\n[quiet, watching, the rest was not typed: "node check.cjs" is still watching (1 line)]',
+    );
+    assert.equal(statusOf(await press("t1", "q", patient)), "[ready]");
+    assert.equal(hasRun(), false);
+  });
+
+  test("is refused as a later step too", async (t) => {
+    const { client } = await inBash(t, { keys: true });
+    // biome-ignore lint/suspicious/noThenProperty: it is the tool's argument, and no function
+    const steps = { action: "stdin", id: "t1", data: "node check.cjs\r", then: [{ data: "touch RAN\r" }], ...patient };
+    const { content } = await client.callTool({ name: "terminal", arguments: steps });
+    assert.match(content[0].text, /not typed: "node check.cjs" is still watching/);
+    assert.doesNotMatch(content[0].text, /key/);
+  });
+
+  test("waits for the end of one that takes no keys, and keeps no wait from ending meanwhile", async (t) => {
+    const { type, call, write, hasRun } = await inBash(t, { keys: false });
+    const look = () => call({ action: "stream", id: "t1", ...patient });
+    const resting = "[quiet, watching, 1 line still to type]";
+    assert.equal(statusOf(await type("t1", "node check.cjs\rtouch RAN\r", patient)), resting);
+    write("source", "b");
+    assert.ok((await look()).endsWith(`result b\nWaiting for file changes...\n${resting}`));
+    write("source", "end");
+    assert.equal(statusOf(await look()), "[ready]");
+    assert.ok(hasRun());
+  });
+});
