@@ -10,7 +10,7 @@ import type { Goal } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
-import { EDIT_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
+import { CALM, EDIT_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
 
 const PATH_CHARS = 80;
 
@@ -92,11 +92,20 @@ export class LatestRun {
     const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
     edits.learn(this.#last.look, this.#last.at);
     // A server that logs no requests may have served a changed page, which needs no run.
-    if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed))) return [];
+    if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed)))
+      return this.#mayBeInRun(outcome) ? ["run may not be over"] : [];
     const path = quote(missed.path, PATH_CHARS);
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
     ];
+  }
+
+  /** A watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
+  #mayBeInRun({ now: { verdict, rule, sample }, ports }: Outcome): boolean {
+    const { closingLine, input, outputAt } = this.#session.terminal.state;
+    const answersKey = !input.entered && outputAt - input.at < CALM.watcher;
+    const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
+    return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersKey;
   }
 
   /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */

@@ -145,7 +145,8 @@ function goalOf(
   if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
   const hasRerun = () => state.mayWatch && state.runs.beganAt !== undefined && state.runs.endedAt === undefined;
   const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
-  return anyOf(failure, prompt, finishesRun(told), restarted);
+  // A server that has come to rest since it was last read, without a word, has finished nothing.
+  return anyOf(failure, prompt, finishesRun(told && { ...told, state: "quiet" }), restarted);
 }
 
 /** A prompt that a match or a look back has already shown is no new one. */

@@ -1,6 +1,7 @@
 // Is the program waiting for input, does it only look so, or is it at work? The first rule with an answer decides.
 // Only marks, the kernel and a program's own word give `ready`. What rests on the picture alone is `quiet`.
 
+import type { JobSample } from "../os/probe/probe.ts";
 import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
@@ -202,9 +203,15 @@ function watchesFiles(e: Evidence): boolean {
 
 function isIdleWatcher(e: Evidence): boolean {
   const { job } = e;
-  return (
-    job !== undefined && !reportsWork(e) && !job.busy && job.working.every((pid) => job.fileWatchers.includes(pid))
-  );
+  if (!job || reportsWork(e) || job.busy) return false;
+  // A script that has started a dev server, and has a timer of its own, is at work.
+  const passesOn = (pid: number) =>
+    job.supervisors?.some((each) => each.pid === pid && (each.timeoutMs ?? NEVER) >= TIMER.housekeeping);
+  return workersOf(job).every(passesOn);
+}
+
+function workersOf({ working, fileWatchers }: JobSample): number[] {
+  return working.filter((pid) => !fileWatchers.includes(pid));
 }
 
 function watcherCalm(e: Evidence): number {
@@ -212,5 +219,6 @@ function watcherCalm(e: Evidence): number {
   // A key may only ask for help, which has no closing line. But it may start a run, and so may a later edit.
   const answersKey = !e.input.entered && e.sinceInputMs - e.calmMs < CALM.watcher;
   const isDoubtful = answersKey ? timed && e.knowsClosing : timed || e.knowsClosing;
-  return isDoubtful ? CALM.doubtfulWatcher : CALM.watcher;
+  const isSupervised = e.job !== undefined && workersOf(e.job).length > 0;
+  return isDoubtful || isSupervised ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -89,12 +89,24 @@ export class LinuxProbe implements Probe {
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
     if (workers.length > 0)
       job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
+    if (job.fileWatchers.length > 0) {
+      const parents = ancestorsOf(job.fileWatchers, alive);
+      job.supervisors = seen.flatMap(({ polls }) => (polls && parents.has(polls.pid) ? [polls] : []));
+    }
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
     this.#threads = text;
     job.activity = this.#activity;
     return seen.some(({ closed }) => closed) && !job.listener && !job.busy ? undefined : { job, threads };
   }
+}
+
+/** `members` have parents first. */
+function ancestorsOf(pids: number[], members: Member[]): Set<number> {
+  const ancestors = new Set<number>();
+  for (const { pid, parent } of members.toReversed())
+    if (pids.includes(pid) || ancestors.has(pid)) ancestors.add(parent);
+  return ancestors;
 }
 
 /** fish, for one, listens on such a pipe beside the terminal. */
@@ -124,8 +136,8 @@ function threadOf(pid: number, tid: number): { line: string | undefined; text: s
   return { line, text: `${tid} ${runs} ${line}` };
 }
 
-/** Adds one process to `job`. `closed`: it cannot be looked into. */
-function examine({ pid, tids, state }: Member, device: string, job: JobSample): { states: string; closed: boolean } {
+/** Adds one process to `job`. `closed`: it cannot be looked into. `polls`: its main thread waits for descriptors. */
+function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
   const inspector = {
     memory: (address: bigint, length: number) => readMemory(pid, address, length),
     fdinfo: (fd: number) => readProc(`${pid}/fdinfo/${fd}`),
@@ -137,6 +149,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
   let closed = false;
   let working = false;
   let mainWorks = false;
+  let polls: { pid: number; timeoutMs?: number } | undefined;
   let listener: Omit<Listener, "mainWorks"> | undefined;
   for (const tid of tids) {
     const main = tid === pid;
@@ -161,6 +174,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
     const { on, timeoutMs } = blocked;
     if (targets.includes(FILE_WATCH)) job.fileWatchers.push(pid);
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
+    if (main && (on === "epoll" || on === "poll")) polls = { pid, timeoutMs };
     if (targets.some(isTerminal)) {
       if (on === "write") job.busy = working = true;
       else if (main || !listener?.main)
@@ -180,5 +194,5 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample): 
   }
   if (listener) job.listener = extended(listener, { mainWorks });
   if (working) job.working.push(pid);
-  return { states, closed };
+  return { states, closed, polls };
 }
