@@ -69,3 +69,7 @@ export function linesIn(strokes: Stroke[]): number {
 export function countLines(count: number): string {
   return count === 1 ? "1 line" : `${count} lines`;
 }
+
+export function isWholeLine(stroke: Stroke | undefined): stroke is string {
+  return isPlainLine(stroke) && stroke.endsWith("\r");
+}

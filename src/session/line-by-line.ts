@@ -7,17 +7,8 @@ import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import {
-  isSameReader,
-  isTooEarly,
-  isWholeLine,
-  misdirected,
-  mustAwaitTurn,
-  type Sent,
-  stillWatching,
-  type Turn,
-  turnOf,
-} from "./next-line.ts";
+import { endsByItself, isNextCommand, stillWatching } from "./next-command.ts";
+import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -35,7 +26,7 @@ export class LineByLine {
   readonly #command: string;
   #last: Sent | undefined;
   #inHeredoc = false;
-  /** The line that waits for its turn is the shell's next command. */
+  /** The line that waits for its turn is the shell's next command, and the shell may never be back. */
   awaitsShell = false;
 
   constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
@@ -114,7 +105,7 @@ export class LineByLine {
     const wait = async () =>
       (await this.#monitor.until(goal, { timeoutMs: LONG_WAIT.afterMs, signal })) ??
       (await this.#monitor.until(goal, { timeoutMs: Number.POSITIVE_INFINITY, everyMs: LONG_WAIT.everyMs, signal }));
-    this.awaitsShell = this.keyboard.past.atShell && isWholeLine(strokes[at]);
+    this.awaitsShell = isNextCommand(this.keyboard.past, strokes[at]) && !endsByItself(this.keyboard.past);
     const found = await wait().finally(() => {
       this.awaitsShell = false;
     });

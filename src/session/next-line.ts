@@ -2,15 +2,15 @@
 
 import { handsOver, heredocEndOf, kindOfProgram, leaves, readsALine, whatOpens } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
-import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
+import { isPlainLine, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
-import type { Sample } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
+import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
 
 /** What was typed last. */
@@ -67,8 +67,8 @@ export function turnOf(
   const next = strokes[from];
   const isLine = isWholeLine(next);
   const sinceMs = now.at - state.input.at;
-  if (verdict === "watching" && isLine && past.atShell) return takesKeys(sample) ? "watched" : undefined;
-  if (verdict !== "ready" && isLine && past.atShell && mayBeWatcher(state, past)) return undefined;
+  const behind = isNextCommand(past, next) && behindWatcher(state, now, past);
+  if (behind) return behind === "stop" ? "watched" : undefined;
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
   if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";
@@ -104,21 +104,6 @@ export function turnOf(
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
 }
 
-export const isWholeLine = (stroke: Stroke | undefined): stroke is string =>
-  isPlainLine(stroke) && stroke.endsWith("\r");
-
-/** The shell's command watches files, and is in a run or has only stirred. One that asks something may be answered. */
-function mayBeWatcher(state: WaitState, { command = "" }: Past): boolean {
-  if (!state.mayWatch) return false;
-  const { emulator, transcript } = state.output;
-  const asks = emulator.modes.alternate || transcript.tail().cursor.before !== "" || whatOpens(command);
-  return !asks || state.isAtClosingLine;
-}
-
-const takesKeys = ({ job, mode }: Pick<Sample, "job" | "mode">) => (job ? job.listener : mode?.canonical === false);
-
-export const stillWatching = ({ command = "" }: Past) => `${quote(command, 30)} is still watching`;
-
 /** It means the same to any reader, and the lines after it do not depend on its success. */
 function canWait(stroke: Stroke): boolean {
   const text = plainly(stroke);
@@ -129,8 +114,8 @@ function canWait(stroke: Stroke): boolean {
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
 export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
   const { shell } = state;
-  if (state.watches && takesKeys(target) && target.past.atShell && isWholeLine(strokes[from]))
-    return stillWatching(target.past);
+  const keys = wouldBeKeys(state, target, strokes[from]);
+  if (keys) return keys;
   if (isNoAnswer(strokes[from], target)) return "it asks for yes or no";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;

@@ -91,7 +91,9 @@ async function observeAfresh(subject: Subject, record: boolean): Promise<Observa
   }
   const { at, verdict, rule } = ruling;
   const circumstances = verdict === "working" ? {} : circumstancesOf(state, sample);
-  const moreToType = subject.typing === "shell" ? verdict !== "watching" : subject.typing !== undefined;
+  // File watches alone may be those of `tail -f log | grep -m1 up`, which is there to be waited for.
+  const hasClosedRun = verdict === "watching" && rule === "closing line";
+  const moreToType = subject.typing === "shell" ? !hasClosedRun : subject.typing !== undefined;
   const facts = { sample, calmMs: terminal.calmMs, offset: output.fed, moreToType };
   if (record && !terminal.exited) events.emit({ type: "sample", sample, verdict, rule }, at);
 

@@ -79,6 +79,11 @@ export class WaitState {
     return this.#hasWatched || this.#watchesFiles;
   }
 
+  /** The same, whatever its command says. */
+  get isSeenToWatch(): boolean {
+    return this.#hasWatched || this.#showsWatches;
+  }
+
   /** Its output comes in runs that edits set off. `tail` watches a file too, but only to follow it. */
   get reruns(): boolean {
     return this.#watchesFiles && !/\btail\b/.test(this.#commandLine);
@@ -89,8 +94,12 @@ export class WaitState {
    * is never idle as a watcher is, but has watches. So have editors and agents, which take pastes.
    */
   get #watchesFiles(): boolean {
+    return asksToWatch(this.#commandLine) || this.#showsWatches;
+  }
+
+  get #showsWatches(): boolean {
     const { alternate, paste } = this.output.emulator.modes;
-    return asksToWatch(this.#commandLine) || (this.#hasWatches && !alternate && !paste);
+    return this.#hasWatches && !alternate && !paste;
   }
 
   get #commandLine(): string {

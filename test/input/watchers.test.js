@@ -1,10 +1,11 @@
-// A shell's next command, where the one before it turns out to be a watcher.
+// A shell's next command, where the one before it turns out to be a watcher or a pager.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, statusOf } from "../support/sandbox.js";
+import { needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
@@ -29,8 +30,8 @@ async function inBash(t, kind) {
   return { ...box, hasRun: () => existsSync(join(box.dir, "RAN")) };
 }
 
-describe("a line behind a watcher", { concurrency: 4 }, () => {
-  test("is not typed into one that takes keys, not even in a long silence of its first run", async (t) => {
+describe("the next command", { concurrency: 4 }, () => {
+  test("is not typed into a watcher that takes keys, not even in a long silence of its first run", async (t) => {
     const { type } = await inBash(t, { keys: true, firstRunSeconds: 5.5 });
     const reply = await type("t1", "node check.cjs --watch\rtouch RAN\r", patient);
     assert.match(reply, /^checking\nresult a\nWaiting for file changes...\n\[.*the rest was not typed/);
@@ -55,7 +56,29 @@ describe("a line behind a watcher", { concurrency: 4 }, () => {
     assert.doesNotMatch(content[0].text, /key/);
   });
 
-  test("waits for the end of one that takes no keys, and keeps no wait from ending meanwhile", async (t) => {
+  test("is no single key, which the watcher gets", async (t) => {
+    const { type } = await inBash(t, { keys: true });
+    assert.match(await type("t1", "node check.cjs\ra\r", { until: "key", ...patient }), /key <Buffer 61/);
+  });
+
+  test("is typed after a command that has a time limit, or only a name like a watcher's", async (t) => {
+    const { type, write, hasRun } = await inBash(t, { keys: true });
+    await type("t1", "timeout --foreground 2 node check.cjs\rtouch RAN\r", patient);
+    assert.ok(hasRun());
+    write("watchlist.sh", 'echo "Enter a name"; read name; echo "added $name"');
+    assert.match(await type("t1", "sh watchlist.sh\rapple\r", patient), /added apple/);
+  });
+
+  test("is not typed into a pager, which gets its own commands", needs("less"), async (t) => {
+    const { type, press, dir } = await inBash(t, { keys: false });
+    const reply = await type("t1", "seq 500 | less\rls -la\r", patient);
+    assert.match(statusOf(reply), /the rest was not typed: less would take it as keys \(1 line\)/);
+    await press("t1", "q", patient);
+    assert.equal(existsSync(join(dir, "-la")), false);
+    assert.match(await type("t1", "seq 500 | less\r/^377\r", patient), /378/);
+  });
+
+  test("waits for the end of a watcher that takes no keys, and keeps no wait from ending meanwhile", async (t) => {
     const { type, call, write, hasRun } = await inBash(t, { keys: false });
     const look = () => call({ action: "stream", id: "t1", ...patient });
     const resting = "[quiet, watching, 1 line still to type]";
