@@ -103,9 +103,9 @@ export class LatestRun {
   /** A watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
   #mayBeInRun({ now: { verdict, rule, sample }, ports }: Outcome): boolean {
     const { closingLine, input, outputAt } = this.#session.terminal.state;
-    const answersKey = !input.entered && outputAt - input.at < CALM.watcher;
+    const answersInput = outputAt - input.at < CALM.watcher;
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
-    return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersKey;
+    return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;
   }
 
   /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */

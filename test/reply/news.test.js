@@ -335,17 +335,20 @@ test("steps that end in ok are a checklist where nothing counts tests, and one t
   const steps = times(12, (n) => `${times(2 + (n % 3), (k) => word(n * k)).join(" ")} ... ok`);
   for (const ms of [0, 3000]) assertWhole(steps, { ms });
   assert.match(bodyFor([...steps, "12 passed"]), /alike/);
+  assert.match(bodyFor(times(40, (n) => `Applying shop.${word(n)}... OK`)), /alike/);
   const tables = times(30, (n) => `${n === 14 ? "DROP" : "CREATE"} TABLE ${word(n)} ... ok`);
   assert.match(bodyFor(tables, { ms: 3000 }), /^CREATE.*\n\[lines 2-13 alike\]\nDROP.*\n\[lines 15-29 alike\]/);
 });
 
-test("a lone zero among amounts is odd, but not one among small numbers or at the start", () => {
+test("a lone zero among amounts is odd, but not many, nor one among small numbers or at the start", () => {
   const rows = (amountOf) => times(30, (n) => `[${n}/30] ${word(n)}: ${amountOf(n)} rows migrated`);
   const bodyWith = (amountOf) => bodyFor(rows(amountOf), { ms: 9000 });
   assert.match(
     bodyWith((n) => (n === 13 ? 0 : 40 + 9 * value(n))),
     /alike\]\n.* 0 rows migrated\n\[lines 14-29 alike/,
   );
+  const many = times(400, (n) => `[${n}/400] synced ${n % 13 ? 40 + 9 * value(n) : 0} rows`);
+  assert.match(bodyFor(many, { ms: 9000 }), /\[lines 2-399 alike/);
   assert.match(
     bodyWith((n) => (n === 13 ? 0 : 1 + value(n))),
     /\[lines 2-29 alike/,

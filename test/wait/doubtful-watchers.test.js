@@ -11,16 +11,16 @@ const PROBED = { TERSETERM_PROBE: undefined };
 const WATCHES = 'require("fs").watch(".", () => {}); console.log("built")';
 
 describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
-  test("a program that passes on a watcher's output rests with it, unless it has work of its own", async (t) => {
+  test("a program that passes on several watchers' output rests with them; a test that has started one does not", async (t) => {
     const { start, write } = await connected(t, PROBED);
-    const parent = `require("child_process").spawn("node", ["${write("child.cjs", WATCHES)}"]).stdout.pipe(process.stdout);`;
-    const [passes, works] = [write("passes.cjs", parent), write("works.cjs", `${parent} setInterval(() => {}, 1000)`)];
-    const replies = await Promise.all([
-      start(`node ${passes}`, { name: "a", ...patient }),
-      start(`node ${works}`, { name: "b", timeout: 6.5 }),
+    const spawn = `require("child_process").spawn("node", ["${write("child.cjs", WATCHES)}"]).stdout.pipe(process.stdout);`;
+    const [passes, ...others] = await Promise.all([
+      start(`node ${write("a.cjs", spawn + spawn)}`, { name: "a", ...patient }),
+      start(`node ${write("b.cjs", `${spawn + spawn} setInterval(() => {}, 1000)`)}`, { name: "b", timeout: 7 }),
+      start(`node ${write("c.cjs", spawn)}`, { name: "c", timeout: 7 }),
     ]);
-    assert.equal(replies[0], "built\n[a quiet, watching]");
-    assert.match(statusOf(replies[1]), /^\[b running/);
+    assert.equal(statusOf(passes), "[a quiet, watching]");
+    for (const reply of others) assert.match(statusOf(reply), /^\[[bc] running/);
   });
 
   test("a long silence without the usual closing line is not passed off as a run's end", async (t) => {

@@ -89,10 +89,10 @@ export class LinuxProbe implements Probe {
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
     if (workers.length > 0)
       job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
-    if (job.fileWatchers.length > 0) {
-      const parents = ancestorsOf(job.fileWatchers, alive);
+    const parents = ancestorsOf(job.fileWatchers, alive);
+    // The parent of a single watcher is as often a test that has started one.
+    if (job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1)
       job.supervisors = seen.flatMap(({ polls }) => (polls && parents.has(polls.pid) ? [polls] : []));
-    }
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
     this.#threads = text;

@@ -30,7 +30,7 @@ export interface JobSample {
   innerListener: boolean;
   /** Processes that wait for files to change. */
   fileWatchers: number[];
-  /** Processes that have started one of those and wait for output, as `concurrently` does, each with its timer. */
+  /** Processes that have started several of those and wait for output, as `concurrently` does, each with its timer. */
   supervisors?: { pid: number; timeoutMs?: number }[];
   /** The age of the youngest process that has work in hand, and watches no files. */
   youngestWorkerMs?: number;

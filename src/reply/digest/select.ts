@@ -67,10 +67,10 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   yield;
   if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
   excerpt.within(FRESH.bytes, () => {
+    showAdded(reading, excerpt, added);
     showFresh(reading, excerpt, ranking);
-    const unshown = excerpt.without(added);
-    if (unshown.length <= FRESH.lines)
-      for (const { line } of unshown) excerpt.add([...headingsOver(line, reading), line]);
+    // Most of them may have been in the reports of new errors.
+    if (added.length > FRESH.lines) showAdded(reading, excerpt, excerpt.without(added));
   });
   const once = errors.filter(({ line }) => !(condense && reading.copies.has(line)));
   const byRank = (a?: Trouble, b?: Trouble) => (a && b ? ranking.rankOf(a.line) - ranking.rankOf(b.line) : 0);
@@ -104,6 +104,10 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   else if (isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   return excerpt;
+}
+
+function showAdded(reading: Reading, excerpt: Excerpt, added: Entry[]): void {
+  if (added.length <= FRESH.lines) for (const { line } of added) excerpt.add([...headingsOver(line, reading), line]);
 }
 
 /** A rerun's few new errors come with all of their report, whatever it costs the old ones. */

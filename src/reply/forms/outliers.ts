@@ -17,6 +17,8 @@ const SLOW = { times: 20, leastMs: 2000 };
 /** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. */
 const TURN = { steps: 5, share: 0.1, jump: 0.5 };
 const DECIMAL = /^-?\d+\.\d+%?$/;
+/** More zeros than this are a usual value. */
+const MOST_ZEROS = 3;
 /** Nearly all. */
 export const STEADY = 0.9;
 /** More are only tests with other names. */
@@ -35,7 +37,7 @@ export function withoutOutliers(lines: Parsed[]): Parsed[] {
     const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
     const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
     // However they spread, a zero stands out where no other number is near it, unless they start from it.
-    const lowest = sorted.find((number) => number > 0) ?? 0;
+    const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
     const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberIn(lines[0] as Parsed) > 0;
     const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest : 0;
     const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);

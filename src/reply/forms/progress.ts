@@ -29,7 +29,9 @@ const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
-const BARE_MARK = /^\s*[✔✓√] | PASSED$|\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
+const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
+/** The dots were printed before the work, so such lines report steps however fast they came. */
+const AFTER_DOTS = /\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 
@@ -69,8 +71,10 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
 
 /** Nothing but their mark says that these are tests. A checklist has the same, and so have rows of verdicts. */
 export function mayBeChecklist(form: Mined, lines: Line[], facts: LogFacts): boolean {
-  const isBare = ({ text }: Line) => BARE_MARK.test(text) && !DURATION.test(text);
-  if (!form.passing || lines.length >= (isPaced(lines, facts) ? FEWEST_MEASURES : MOST_RESULTS)) return false;
+  const isBare = ({ text }: Line) => (BARE_MARK.test(text) || AFTER_DOTS.test(text)) && !DURATION.test(text);
+  if (!form.passing) return false;
+  const areSteps = isPaced(lines, facts) || AFTER_DOTS.test(lines[0]?.text ?? "");
+  if (lines.length >= (areSteps ? FEWEST_MEASURES : MOST_RESULTS)) return false;
   return lines.every(isBare) && new Set(lines.map(({ text }) => withoutNumbers(text))).size > 1;
 }
 
