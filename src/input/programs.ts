@@ -70,10 +70,11 @@ export const QUEUES_LINES = /^> $/;
 /** A line that is for a watcher: Enter, one key, or nodemon's restart. */
 export const WATCHER_KEY = /^(.|rs)?\r$/;
 
-export const ENDS_BY_ITSELF = /(^|[\s;&|(])g?timeout\s/;
+/** A command with a time limit. */
+export const ENDS_BY_ITSELF = /(^|[\s;&|(])g?timeout\s|^\s*sleep \S+\s*$/;
 
-/** These take single keys, and text only after a sign such as `/`. A `foreign` line begins as a word or a path, and does more than move about. */
-export const PAGER = { name: /^(less|more|man|[hb]?top)$/, foreign: /^(?![jkfbdugGnNq ]*\r$)[a-z.][\w./]/ };
+/** These take single keys, and text only after a sign such as `/`. A `foreign` line begins as a word or a path, and does more than move about or quit. */
+export const PAGER = { name: /^(less|more|man|[hb]?top)$/, foreign: /^(?!q|[jkfbdugGnNq ]*\r$)([a-z.][\w./]|\w+=)/ };
 
 /** Shells that have no way to be given a tab as text. fish has one once our start-up script has bound it. */
 export const NO_LITERAL_TAB = {

@@ -13,6 +13,7 @@ import {
   PLAIN_SHELL,
   QUESTION,
   QUEUES_LINES,
+  WATCHER_KEY,
   whatOpens,
 } from "./programs.ts";
 
@@ -48,6 +49,8 @@ export interface Past {
   prompted: boolean;
   /** The last line was entered in a shell. */
   atShell: boolean;
+  /** An earlier one was, and those since have each been a watcher's key. */
+  keysOnly?: boolean;
   /** That shell marks its prompts, the second one too. */
   marked?: boolean;
   /** Python's prompt has been typed at since, so any other prompt is that of a statement which asks for a line. */
@@ -72,10 +75,11 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   const line = ((end < 0 ? past.line : "") + tail).slice(0, LONGEST_COMMAND + 1);
   const next = extended(past, { line, lineBytes: Buffer.byteLength(tail) + (end < 0 ? past.lineBytes : 0) });
   if (end < 0 || text[end] === "\x15") return next;
-  const ended = { atShell: false, command: past.command && "", heredoc: undefined };
+  const ended = { atShell: false, keysOnly: false, command: past.command && "", heredoc: undefined };
   if (!target || text[end] !== "\r") return { ...next, ...ended };
   next.prompted ||= target.prompt !== "";
   next.inPython = !isShell(target) && (past.inPython || kindOfPrompt(target.prompt) === "python");
+  next.keysOnly = !isShell(target) && (past.atShell || past.keysOnly) && WATCHER_KEY.test(past.line + text);
   if (!isShell(target)) return extended(next, { atShell: false, heredoc: undefined });
   const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
   const inHeredoc = target.continues && past.heredoc !== undefined;

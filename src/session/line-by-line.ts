@@ -7,7 +7,7 @@ import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import { endsByItself, isNextCommand, stillWatching } from "./next-command.ts";
+import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
@@ -26,7 +26,7 @@ export class LineByLine {
   readonly #command: string;
   #last: Sent | undefined;
   #inHeredoc = false;
-  /** The line that waits for its turn is the shell's next command, and the shell may never be back. */
+  /** The line that waits for its turn is the shell's next command, behind a watcher that stays. */
   awaitsShell = false;
 
   constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
@@ -99,13 +99,14 @@ export class LineByLine {
     if (again)
       return { turn: "now", target: targetOf(terminal.state, last.target, terminal.sampleJob(), this.keyboard.past) };
     const goal = (now: Observation) => {
-      const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, this.keyboard.past, last, strokes, at);
+      const { past } = this.keyboard;
+      this.awaitsShell = isNextCommand(past, strokes[at]) && staysWatching(terminal.state, now.sample, past);
+      const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, past, last, strokes, at);
       return turn && { turn, now };
     };
     const wait = async () =>
       (await this.#monitor.until(goal, { timeoutMs: LONG_WAIT.afterMs, signal })) ??
       (await this.#monitor.until(goal, { timeoutMs: Number.POSITIVE_INFINITY, everyMs: LONG_WAIT.everyMs, signal }));
-    this.awaitsShell = isNextCommand(this.keyboard.past, strokes[at]) && !endsByItself(this.keyboard.past);
     const found = await wait().finally(() => {
       this.awaitsShell = false;
     });

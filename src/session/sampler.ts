@@ -10,7 +10,7 @@ import { circumstancesOf, guessNeedsMode, isProof, verdictOf } from "../wait/ver
 import type { EventStream } from "./event-stream.ts";
 import { CATCH_UP_MS, type Terminal } from "./terminal.ts";
 
-/** `line`: a command is half sent. `call`: more is to follow. `shell`: so it is, once the shell is back. */
+/** `line`: a command is half sent. `call`: more is to follow. `shell`: so it is, once a watcher has ended. */
 export type Typing = "line" | "call" | "shell" | undefined;
 
 export interface Subject {
@@ -91,9 +91,7 @@ async function observeAfresh(subject: Subject, record: boolean): Promise<Observa
   }
   const { at, verdict, rule } = ruling;
   const circumstances = verdict === "working" ? {} : circumstancesOf(state, sample);
-  // File watches alone may be those of `tail -f log | grep -m1 up`, which is there to be waited for.
-  const hasClosedRun = verdict === "watching" && rule === "closing line";
-  const moreToType = subject.typing === "shell" ? !hasClosedRun : subject.typing !== undefined;
+  const moreToType = subject.typing === "shell" ? verdict !== "watching" : subject.typing !== undefined;
   const facts = { sample, calmMs: terminal.calmMs, offset: output.fed, moreToType };
   if (record && !terminal.exited) events.emit({ type: "sample", sample, verdict, rule }, at);
 

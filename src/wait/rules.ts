@@ -204,10 +204,7 @@ function watchesFiles(e: Evidence): boolean {
 function isIdleWatcher(e: Evidence): boolean {
   const { job } = e;
   if (!job || reportsWork(e) || job.busy) return false;
-  // A script that has started a dev server, and has a timer of its own, is at work.
-  const passesOn = (pid: number) =>
-    job.supervisors?.some((each) => each.pid === pid && (each.timeoutMs ?? NEVER) >= TIMER.housekeeping);
-  return workersOf(job).every(passesOn);
+  return workersOf(job).every((pid) => job.supervisors?.includes(pid));
 }
 
 function workersOf({ working, fileWatchers }: JobSample): number[] {

@@ -18,7 +18,11 @@ const run = () => {
   if (text) console.log("result " + text + "\\nWaiting for file changes...");
 };
 fs.watch("source", run);
-if (${keys}) process.stdin.setRawMode(true).on("data", (key) => (String(key) === "q" ? process.exit() : console.log("key", key)));
+if (${keys}) process.stdin.setRawMode(true).on("data", (key) => {
+  if (String(key) === "q") process.exit();
+  console.log("key", key);
+  run();
+});
 console.log("checking");
 require("child_process").spawn("sleep", ["${firstRunSeconds}"]).on("exit", run);`;
 
@@ -61,6 +65,18 @@ describe("the next command", { concurrency: 4 }, () => {
     assert.match(await type("t1", "node check.cjs\ra\r", { until: "key", ...patient }), /key <Buffer 61/);
   });
 
+  test("is still kept from the watcher after a blank line", async (t) => {
+    const { type } = await inBash(t, { keys: true });
+    const reply = await type("t1", "node check.cjs\r\rdu -sh\r", patient);
+    assert.match(statusOf(reply), /the rest was not typed: "node check.cjs" is still watching \(1 line\)/);
+  });
+
+  test("is awaited where the closing line is a background job's", async (t) => {
+    const { type } = await inBash(t, { keys: false });
+    const reply = await type("t1", "node check.cjs &\rsleep 2\recho $((6*7))\r", patient);
+    assert.match(reply, /42\n(.*\n)?\[ready\]$/);
+  });
+
   test("is typed after a command that has a time limit, or only a name like a watcher's", async (t) => {
     const { type, write, hasRun } = await inBash(t, { keys: true });
     await type("t1", "timeout --foreground 2 node check.cjs\rtouch RAN\r", patient);
@@ -71,7 +87,7 @@ describe("the next command", { concurrency: 4 }, () => {
 
   test("is not typed into a pager, which gets its own commands", needs("less"), async (t) => {
     const { type, press, dir } = await inBash(t, { keys: false });
-    const reply = await type("t1", "seq 500 | less\rls -la\r", patient);
+    const reply = await type("t1", "seq 500 | less\r/25\rls -la\r", patient);
     assert.match(statusOf(reply), /the rest was not typed: less would take it as keys \(1 line\)/);
     await press("t1", "q", patient);
     assert.equal(existsSync(join(dir, "-la")), false);
@@ -82,7 +98,7 @@ describe("the next command", { concurrency: 4 }, () => {
     const { type, call, write, hasRun } = await inBash(t, { keys: false });
     const look = () => call({ action: "stream", id: "t1", ...patient });
     const resting = "[quiet, watching, 1 line still to type]";
-    assert.equal(statusOf(await type("t1", "node check.cjs\rtouch RAN\r", patient)), resting);
+    assert.equal(statusOf(await type("t1", "node check.cjs --watch\rtouch RAN\r", patient)), resting);
     write("source", "b");
     assert.ok((await look()).endsWith(`result b\nWaiting for file changes...\n${resting}`));
     write("source", "end");

@@ -16,7 +16,7 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     const spawn = `require("child_process").spawn("node", ["${write("child.cjs", WATCHES)}"]).stdout.pipe(process.stdout);`;
     const [passes, ...others] = await Promise.all([
       start(`node ${write("a.cjs", spawn + spawn)}`, { name: "a", ...patient }),
-      start(`node ${write("b.cjs", `${spawn + spawn} setInterval(() => {}, 1000)`)}`, { name: "b", timeout: 7 }),
+      start(`node ${write("b.cjs", `${spawn + spawn} setTimeout(() => {}, 60_000)`)}`, { name: "b", timeout: 7 }),
       start(`node ${write("c.cjs", spawn)}`, { name: "c", timeout: 7 }),
     ]);
     assert.equal(statusOf(passes), "[a quiet, watching]");

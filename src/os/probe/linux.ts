@@ -92,7 +92,7 @@ export class LinuxProbe implements Probe {
     const parents = ancestorsOf(job.fileWatchers, alive);
     // The parent of a single watcher is as often a test that has started one.
     if (job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1)
-      job.supervisors = seen.flatMap(({ polls }) => (polls && parents.has(polls.pid) ? [polls] : []));
+      job.supervisors = alive.flatMap(({ pid }, n) => (seen[n]?.waitsForOutput && parents.has(pid) ? pid : []));
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
     this.#threads = text;
@@ -136,7 +136,7 @@ function threadOf(pid: number, tid: number): { line: string | undefined; text: s
   return { line, text: `${tid} ${runs} ${line}` };
 }
 
-/** Adds one process to `job`. `closed`: it cannot be looked into. `polls`: its main thread waits for descriptors. */
+/** Adds one process to `job`. `closed`: it cannot be looked into. `waitsForOutput`: its main thread waits for descriptors alone. */
 function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
   const inspector = {
     memory: (address: bigint, length: number) => readMemory(pid, address, length),
@@ -149,7 +149,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
   let closed = false;
   let working = false;
   let mainWorks = false;
-  let polls: { pid: number; timeoutMs?: number } | undefined;
+  let waitsForOutput = false;
   let listener: Omit<Listener, "mainWorks"> | undefined;
   for (const tid of tids) {
     const main = tid === pid;
@@ -174,7 +174,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
     const { on, timeoutMs } = blocked;
     if (targets.includes(FILE_WATCH)) job.fileWatchers.push(pid);
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
-    if (main && (on === "epoll" || on === "poll")) polls = { pid, timeoutMs };
+    if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
     if (targets.some(isTerminal)) {
       if (on === "write") job.busy = working = true;
       else if (main || !listener?.main)
@@ -194,5 +194,5 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
   }
   if (listener) job.listener = extended(listener, { mainWorks });
   if (working) job.working.push(pid);
-  return { states, closed, polls };
+  return { states, closed, waitsForOutput };
 }

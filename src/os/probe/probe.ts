@@ -30,8 +30,8 @@ export interface JobSample {
   innerListener: boolean;
   /** Processes that wait for files to change. */
   fileWatchers: number[];
-  /** Processes that have started several of those and wait for output, as `concurrently` does, each with its timer. */
-  supervisors?: { pid: number; timeoutMs?: number }[];
+  /** Processes that have started several of those and wait for output, with no timer, as `concurrently` does. */
+  supervisors?: number[];
   /** The age of the youngest process that has work in hand, and watches no files. */
   youngestWorkerMs?: number;
   /** The longest that any process's main thread has set itself to sleep. */
