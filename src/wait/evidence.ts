@@ -40,6 +40,8 @@ export interface Evidence {
   answered: boolean;
   /** The cursor is at a prompt that is marked, with no entered line left to run; `ours` if we set the marks up. */
   marked: "ours" | "theirs" | undefined;
+  /** A line was entered at a marked prompt, and neither a mark nor a new line has followed. */
+  enterPending: boolean;
   /** A shell that we set up is back at its prompt, though the cursor may have left it. */
   shellIsBack: boolean;
   /** The cursor is at a new prompt that has been seen before: with proof that this program waited there, or without. */
@@ -121,6 +123,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     responded: state.responded,
     answered,
     marked: atMarked ? (shell.prompt?.ours ? "ours" : "theirs") : undefined,
+    enterPending: input.entered && !shell.done && shell.prompt?.line === input.line && cursor.line === input.line,
     prompt: known && (known.proved && known.pid === listener?.pid ? "proved" : "guessed"),
     shellIsBack: shell.done && shell.prompt?.ours === true && shell.isBackAfter(input.line),
     falsePrompt: prompts.wasFalse(cursor.before),

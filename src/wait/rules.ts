@@ -14,7 +14,8 @@ type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
 const RULES: Record<string, Rule> = {
   "signal under way": (e) => e.sinceSignalMs < SINCE_INPUT.signal && "working",
 
-  // What a shell says.
+  // What a shell says. The kernel can show it on the terminal before it has acted on a line, as in a pause within a key sequence.
+  "enter pending": (e) => e.enterPending && e.listener && e.sinceInputMs < SINCE_INPUT.enter && "working",
   "marked prompt": (e) => e.marked && e.input.entered && (e.listener ? "ready" : !e.job && after(e, CALM.markedPrompt)),
 
   // A watcher between two runs. It may take keys too, but what it waits for is a file.

@@ -71,6 +71,8 @@ export const SINCE_INPUT = {
   declaredWork: 10_000,
   /** A program that reports its state says `working` within this, if the input gave it any. */
   report: 1500,
+  /** A shell has acted on an Enter within this, even on a loaded machine. One that only picks a completion begins no new line. */
+  enter: 2500,
   /** A splash screen is given up on. A first start may install things behind it. */
   splash: 30_000,
   /** A program gets this long to show what a signal did to it. */

@@ -39,6 +39,15 @@ async function inBash(t) {
 }
 
 describe("turns", { concurrency: 3 }, () => {
+  test("a shell that is seen to listen before it has acted on the Enter is not back", async (t) => {
+    const { type, ...box } = await inBash(t);
+    // Enter now begins a key sequence, for whose rest readline waits.
+    await type(`bind 'set keyseq-timeout 1100'; bind '"\\C-mx": "y"'\n`);
+    assert.equal(await type("echo $((6*7))\n"), "42\n[ready]");
+    assert.doesNotMatch(await type("cat >out\nhello\n\x04"), /not typed/);
+    assert.equal(takeFile(box, "out"), "hello\n");
+  });
+
   test("lines wait for a command at work, in order; the reply counts them, and C-c drops them", async (t) => {
     const { type, press, call, letGo, ...box } = await inBash(t);
     assert.equal(await type(`${HELD}\necho a\necho b\n`, { until: "up" }), "up\n[matched, 2 lines still to type]");

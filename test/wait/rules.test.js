@@ -39,7 +39,7 @@ const evidence = fc
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
     ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "isWatcher", "mayHaveClosed"),
-    ...flags("inputBox", "lineNotTaken"),
+    ...flags("inputBox", "lineNotTaken", "enterPending"),
   })
   .map((e) => ({
     ...e,
