@@ -89,10 +89,12 @@ export class LinuxProbe implements Probe {
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
     if (workers.length > 0)
       job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
-    const parents = ancestorsOf(job.fileWatchers, alive);
     // The parent of a single watcher is as often a test that has started one.
-    if (job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1)
-      job.supervisors = alive.flatMap(({ pid }, n) => (seen[n]?.waitsForOutput && parents.has(pid) ? pid : []));
+    if (job.fileWatchers.length > 1) {
+      const parents = ancestorsOf(job.fileWatchers, alive);
+      if (job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1)
+        job.supervisors = alive.flatMap(({ pid }, n) => (seen[n]?.waitsForOutput && parents.has(pid) ? pid : []));
+    }
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
     this.#threads = text;

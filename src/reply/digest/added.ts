@@ -16,9 +16,9 @@ const ADDED_SHARE = 0.5;
 /** `added` has the new lines, and then those that were new before, so that they stay in sight. An error and its lead-up have a rank instead. */
 export function addedLines(reading: Reading, earlier: RunLines): { added: Entry[]; lines: RunLines } {
   const { index, errors, routine } = reading;
-  const entries = index.entries.filter(({ text, form }) => text && !(form && routine.has(form)));
   // The edit between two runs is a command too.
   if (errors.length === 0) return { added: [], lines: earlier };
+  const entries = index.entries.filter(({ text, form }) => text && !(form && routine.has(form)));
   if (entries.length > MOST.lines) return { added: [], lines: new Map() };
 
   const hashed = entries.map((entry) => ({ entry, hash: hashOf(withoutIncidentals(entry.text.slice(0, MOST.chars))) }));
