@@ -114,10 +114,13 @@ test(`soak: ${STEPS} steps`, ON_LINUX, async (t) => {
       const reader = pick(readers);
       // Once it has read a session that is still running, it has one to wait on.
       if (!/^\[running/.test(statusOf(await read(reader, program)))) return;
-      const reply = await reader.call({ action: "stream", until: pick(["000\\.", undefined]), timeout: 0.05 });
+      const until = pick(["000\\.", undefined]);
+      const reply = await reader.call({ action: "stream", until, timeout: 0.05 });
       const id = /^\[(t\d+) /.exec(statusOf(reply))?.[1];
+      // A session whose end was only mentioned still has its last lines unread.
+      const nothing = until ? /^\[\d+ running, (no match|a match only in ended t)/ : /^\[\d+ running, none finished/;
       if (id && programs.some((each) => each.id === id)) take(reader, id, reply);
-      else if (!id) assert.match(statusOf(reply), /^\[\d+ running, (no match|none finished)/);
+      else if (!id) assert.match(statusOf(reply), nothing);
       done.races++;
     },
     (program) => finish(program, true),
