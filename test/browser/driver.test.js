@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
-import { refOf, sharedBrowser, skip, UNPROBED } from "./support/browser.js";
+import { LIGHT, refOf, sharedBrowser, skip } from "./support/browser.js";
 
 describe("what happens beside the page", { skip }, () => {
-  const browser = sharedBrowser(UNPROBED);
+  const browser = sharedBrowser(LIGHT);
 
   test("a click that opens a tab follows it, and closing it returns", async () => {
     browser.site.routes["/popup"] =

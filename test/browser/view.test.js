@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { anonymous, body, PATIENT, refOf, sharedBrowser, skip, UNPROBED } from "./support/browser.js";
+import { anonymous, body, LIGHT, PATIENT, refOf, sharedBrowser, skip } from "./support/browser.js";
 
 const rows = (amount) =>
   Array.from(
@@ -9,7 +9,7 @@ const rows = (amount) =>
   ).join("");
 
 describe("the page as text", { skip }, () => {
-  const browser = sharedBrowser(UNPROBED);
+  const browser = sharedBrowser(LIGHT);
 
   test("is a compact tree with refs on what can be used", async () => {
     const page = await browser.visit(`<title>Shop</title>

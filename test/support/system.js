@@ -20,6 +20,13 @@ function isInstalled(name) {
   return installed.get(name);
 }
 
+/**
+ * For tests of what a page does, not of the browser's life. Chromium's headless shell is the same engine without the
+ * windows, for half the CPU time. TEST_BROWSER names another.
+ */
+export const lightBrowser = () =>
+  which(process.env.TEST_BROWSER ?? "chromium-headless-shell", process.env) ?? which("chromium", process.env);
+
 /** A zombie is not alive: where nothing reaps orphans, the dead stay listed. */
 export function isAlive(pid) {
   try {

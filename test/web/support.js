@@ -6,9 +6,8 @@ import { connect, createServer } from "node:net";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { which } from "../../src/os/shell/which.ts";
 import { connected } from "../support/sandbox.js";
-import { eventually } from "../support/system.js";
+import { eventually, lightBrowser } from "../support/system.js";
 
 /** Each look at the page costs both processes some milliseconds. */
 const POLL_MS = 40;
@@ -30,7 +29,7 @@ const CHEAPER = [
 ];
 
 export function launch(...args) {
-  return chromium.launch({ executablePath: which("chromium", process.env), args: [...CHEAPER, ...args] });
+  return chromium.launch({ executablePath: lightBrowser(), args: [...CHEAPER, ...args] });
 }
 
 /** A sandbox, an MCP client, and the address of their web view. */

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { anonymous, body, refOf, sharedBrowser, skip, UNPROBED } from "../support/browser.js";
+import { anonymous, body, LIGHT, refOf, sharedBrowser, skip } from "../support/browser.js";
 import { serveSite } from "../support/site.js";
 
 describe("commands", { skip }, () => {
-  const browser = sharedBrowser(UNPROBED);
+  const browser = sharedBrowser(LIGHT);
 
   test("goto, back, forward and reload", async () => {
     let loads = 0;

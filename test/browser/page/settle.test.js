@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { WebSocketServer } from "ws";
-import { sharedBrowser, skip, UNPROBED } from "../support/browser.js";
+import { LIGHT, sharedBrowser, skip } from "../support/browser.js";
 import { heldRoute } from "../support/site.js";
 
 const withButton = (script, rest = "") =>
@@ -9,7 +9,7 @@ const withButton = (script, rest = "") =>
    document.querySelector("button").onclick = async () => { ${script} }; ${rest}</script>`;
 
 describe("a reply waits for the page", { skip }, () => {
-  const browser = sharedBrowser(UNPROBED);
+  const browser = sharedBrowser(LIGHT);
 
   const reactions = {
     "a fetch": `await fetch("/data?delay=700")`,
