@@ -15,7 +15,7 @@ import { isWaiting, type Observation } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import type { SessionResult } from "./answer.ts";
 import { typeWhenFree } from "./typing.ts";
-import { secondsOf, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
+import { timeLeft, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
 
 export interface Dialogue {
   waited: Waited;
@@ -56,7 +56,7 @@ export function withDialogue(result: SessionResult, { answered, open, why }: Dia
 }
 
 async function converse(session: Session, first: Waiting, answers: Answers, context: Context): Promise<Dialogue> {
-  const deadline = session.events.now() + secondsOf(first) * 1000;
+  const secondsLeft = timeLeft(session, first, context);
   let last: Place | undefined;
   const asks: Goal = async (now) => {
     const question = await openQuestion(session, now, last);
@@ -68,7 +68,7 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
   const type = async (text: string, orElse: Goal) => {
     // A person who has taken over answers for themselves, so there is no waiting for them.
     if (session.hold.held) throw new HeldError();
-    const left = { until: first.until, timeout: Math.max(0, deadline - session.events.now()) / 1000 };
+    const left = { until: first.until, timeout: secondsLeft() };
     const input = await typeWhenFree(session, strokesOf([{ text }]), left, context, { showsEcho: true });
     if (input instanceof HeldError) throw input;
     const { typed, wait } = input;
@@ -81,7 +81,7 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     const answered = answers.count;
     const { now } = waited.outcome;
     const question = goesOn() ? await openQuestion(session, now, last) : undefined;
-    const choice = question && now.at < deadline ? answers.take(question) : undefined;
+    const choice = question && secondsLeft() > 0 ? answers.take(question) : undefined;
     if (!question || (!choice && !question.worded)) return { waited, answered };
     if (!choice) return { waited, answered, open: true, why: answers.onlyAbove(question.lead) };
     if ("doubt" in choice) return { waited, answered, open: true, why: choice.doubt };

@@ -65,10 +65,17 @@ export function secondsOf({ timeout, until, isRead }: Waiting): number {
   return timeout ?? (isRead && until === undefined ? 0 : LIMITS.defaultWaitSeconds);
 }
 
+/** For a call that waits several times: gives the timeout of the next. In overtime each has its own, as each step is headway. */
+export function timeLeft({ events }: Session, asked: Waiting, { overtimeMs }: Context): () => number {
+  const seconds = secondsOf(asked);
+  const deadline = events.now() + seconds * 1000;
+  return () => Math.min(seconds, Math.max(0, deadline - events.now(), overtimeMs?.() ?? 0) / 1000);
+}
+
 export async function waitAsAsked(
   session: Session,
   asked: Waiting,
-  context: Pick<Context, "client" | "signal">,
+  context: Pick<Context, "client" | "signal" | "overtimeMs">,
 ): Promise<Waited> {
   const position = context.client.reader.positionIn(session);
   const given = session.owner === context.client ? NOTHING : session.given.progress;
@@ -86,7 +93,8 @@ export async function waitAsAsked(
     stopsShort(asked),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
-  const limits = { timeoutMs, signal: context.signal, afterInput: asked.typed !== undefined };
+  const longestMs = context.overtimeMs?.();
+  const limits = { timeoutMs, longestMs, signal: context.signal, afterInput: asked.typed !== undefined };
   const stopWatching = until?.watchDrops();
   const outcome = await waitFor(session, anyOf(...goals), limits).finally(stopWatching);
 

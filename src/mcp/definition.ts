@@ -5,7 +5,7 @@ import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts
 const DESCRIPTION = [
   "Persistent terminals. start runs command (default shell; name=id; no pager).",
   "start/stdin type data (\\r=Enter; each line awaits its prompt), then keys (Down*2 C-c),",
-  "return what's new at a prompt, open port, exit, regex until or timeout (10s).",
+  "return what's new at a prompt, open port, exit, regex until or timeout (10s+).",
   "Trim: lines (last N), grep. start with id also awaits that session (edit, see rerun).",
   "Batch with extra args answers:{promptRegex:data} and then:[more calls, same id].",
   "stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).",

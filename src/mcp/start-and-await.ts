@@ -23,11 +23,15 @@ export async function isLive(call: Call, id: string): Promise<boolean> {
   return answer?.result.kind === "session" && !hasEnded(answer.result.session);
 }
 
-/** The two replies, one after the other. `until`, `grep` and `lines` are for the second, and the timeout is for both. */
+/**
+ * The two replies, one after the other. `until`, `grep` and `lines` are for the second, and the timeout is for both,
+ * but where each may go into overtime.
+ */
 export async function startAndAwait(
   call: Call,
   { until, grep, context, lines, ...start }: RequestOf<"start">,
   id: string,
+  overtimeSeconds: number | undefined,
   replyBytes: number = LIMITS.replyBytes,
 ): Promise<Awaiting> {
   const began = performance.now();
@@ -39,7 +43,8 @@ export async function startAndAwait(
 
   // A command that failed has set nothing off, and one that goes on has not done so yet.
   const succeeded = first.result.kind === "session" && first.result.session.exitCode === 0;
-  const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - (performance.now() - began) / 1000;
+  const spent = succeeded && overtimeSeconds ? 0 : (performance.now() - began) / 1000;
+  const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - spent;
   const timeout = succeeded ? Math.max(0, seconds) : 0;
   const second = await call(
     { action: "stream", id, timeout, until, grep, context, lines, since_last: true },

@@ -70,13 +70,19 @@ export class Tool {
     try {
       const startedAt = performance.now();
       const said = [...notes, ...news];
+      const overtime = options.condense ? limit.overtimeSeconds : undefined;
       const call: Call = (each, form) =>
-        callAction(engine, each, { notes: form.uncut ? [] : said.splice(0), ...options, ...form });
+        callAction(engine, each, {
+          notes: form.uncut ? [] : said.splice(0),
+          longestSeconds: overtime,
+          ...options,
+          ...form,
+        });
       const asked = limit.request;
       const awaited = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
       if (asked.action === "start" && awaits && !awaited && !asked.name) said.unshift("ignored id: use name");
       const { body, status, result, ofCommand }: Awaiting = await (awaited
-        ? startAndAwait(call, asked, awaits, options.replyBytes)
+        ? startAndAwait(call, asked, awaits, overtime, options.replyBytes)
         : call(asked, {}));
       if (news.length > 0) options.signal?.addEventListener("abort", () => this.#news.push(...news));
       if (request.action === "kill-server") await this.close();

@@ -10,6 +10,8 @@ const TIMER_SLACK_MS = 20;
 export class WaitLimit {
   /** The request to send. */
   readonly request: Request;
+  /** With no timeout given, how long it may go on while the program makes headway. Half is kept for the calls of `then`. */
+  readonly overtimeSeconds: number | undefined;
   readonly #seconds: number;
   readonly #note: string | undefined;
 
@@ -19,6 +21,8 @@ export class WaitLimit {
     const asked = timeout ?? (waits ? LIMITS.defaultWaitSeconds : 0);
     const cut = asked > longestSeconds;
     this.#seconds = Math.min(asked, longestSeconds);
+    const overtime = Math.min(LIMITS.overtimeSeconds, longestSeconds / 2);
+    this.overtimeSeconds = timeout === undefined && waits && overtime > asked ? overtime : undefined;
     this.request = cut ? Object.assign({}, request, { timeout: longestSeconds }) : request;
     if (cut && timeout !== undefined) this.#note = `timeout cut to ${longestSeconds}s`;
     else if (timeoutInMs) this.#note = `timeout read as ${asked}s`;

@@ -6,6 +6,8 @@ const MiB = 1024 * KiB;
 export const LIMITS = {
   /** Long enough for most commands, short enough that a wrong guess about a prompt costs little. */
   defaultWaitSeconds: 10,
+  /** For a model, that wait goes on up to this long while the program gets on. A job that spins for ever costs as much. */
+  overtimeSeconds: 55,
   /** MCP clients give up on a call at 60 s. `TERSETERM_MAX_WAIT` raises it. */
   mcpWaitSeconds: 55,
   /** A day: far below the 24.8 days at which Node's timers overflow and fire at once. */

@@ -1,7 +1,10 @@
 // Waits on one session for a goal, or on several for the first to reach its own.
 
+import { extended } from "../protocol/objects.ts";
 import { type Goal, type Reached, stateOf } from "../wait/goals.ts";
+import { Headway } from "../wait/headway.ts";
 import type { Observation } from "../wait/observation.ts";
+import { rowsOf } from "../wait/picture.ts";
 import { CALM } from "../wait/timings.ts";
 import type { Session } from "./session.ts";
 
@@ -13,6 +16,8 @@ export interface Outcome extends Reached {
 
 export interface Limits {
   timeoutMs: number;
+  /** Up to this time, `timeoutMs` counts from the last input, and ends no wait on a program that makes headway. */
+  longestMs?: number;
   signal: AbortSignal;
   afterInput?: boolean;
 }
@@ -20,8 +25,11 @@ export interface Limits {
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
 export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
   let rested: Observation | undefined;
-  const conclude = async (now: Observation, last: boolean): Promise<Outcome | undefined> => {
+  const timeoutMs = Math.max(limits.timeoutMs, limits.longestMs ?? 0);
+  const givesUp = timeoutMs > limits.timeoutMs ? whenStalled(session, limits.timeoutMs, timeoutMs) : undefined;
+  const conclude = async (now: Observation, timeIsUp: boolean): Promise<Outcome | undefined> => {
     if (session.ending) return { now, state: session.ending.state };
+    const last = timeIsUp || givesUp?.(now) === true;
     const reached = await goal(now, last);
     if (reached) return { now, ...reached };
     if (now.verdict === "watching") rested = now;
@@ -33,11 +41,21 @@ export async function waitFor(session: Session, goal: Goal, limits: Limits): Pro
   const release = session.use();
   try {
     const { monitor } = session;
-    const outcome = limits.timeoutMs > 0 ? monitor.until(conclude, limits) : conclude(await monitor.peek(), true);
+    const outcome =
+      limits.timeoutMs > 0
+        ? monitor.until(conclude, extended(limits, { timeoutMs }))
+        : conclude(await monitor.peek(), true);
     return (await outcome) as Outcome;
   } finally {
     release();
   }
+}
+
+function whenStalled({ terminal, events }: Session, usualMs: number, longestMs: number): (now: Observation) => boolean {
+  const { state, output } = terminal;
+  const began = events.now();
+  const headway = new Headway(() => rowsOf(output, output.transcript.tail()), began + longestMs);
+  return (now) => !headway.see(now) && now.at - Math.max(began, state.typedAt) >= usualMs;
 }
 
 /** The first to end otherwise than by its timeout, or undefined if none does. The others are called off. */

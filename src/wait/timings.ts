@@ -115,6 +115,16 @@ export const TICKS = {
   betweenPictures: 10,
 } as const;
 
+/** What keeps a wait going past its default time. */
+export const HEADWAY = {
+  /** A compiler beside other work runs at least this share of the time, and a server or a log's ticker far less. */
+  load: 0.5,
+  /** The load is that of about this long, so that a pause between two steps of a build ends nothing. */
+  memoryMs: 2000,
+  /** A counter may be this much behind its pace, and a summary follows its end. */
+  lateMs: 2500,
+} as const;
+
 /** An idle program that goes on drawing, as a blinking cursor does, is believed this long after its report. */
 export const AFTER_REPORT_MS = 1500;
 

@@ -11,7 +11,7 @@ import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
 import type { SessionResult } from "../answer.ts";
 import { afterEffect, answerUntyped, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
-import { heldUpBy, secondsOf } from "../waits.ts";
+import { heldUpBy, timeLeft } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { partsOf } from "./stdin.ts";
 
@@ -45,10 +45,11 @@ function isWorthKeeping(session: Session, { client }: Context): boolean {
 }
 
 async function typeWhenWanted(session: Session, strokes: Stroke[], request: RequestOf<"start">, context: Context) {
-  const began = session.events.now();
-  const limits = { timeoutMs: (request.timeout || LIMITS.defaultWaitSeconds) * 1000, signal: context.signal };
+  const secondsLeft = timeLeft(session, request, context);
+  const timeoutMs = (request.timeout || LIMITS.defaultWaitSeconds) * 1000;
+  const limits = { timeoutMs, longestMs: context.overtimeMs?.(), signal: context.signal };
   const { timedOut } = await waitFor(session, anyOf(wantsInput(), finishesRun()), limits);
-  const timeout = Math.max(0, secondsOf(request) - (session.events.now() - began) / 1000);
+  const timeout = secondsLeft();
   const read = readUnread(request);
   let why = session.terminal.exited ? "it ended first" : timedOut ? "it has not asked for input yet" : undefined;
   try {
