@@ -14,7 +14,7 @@ import {
 import { firstStatement, type Statement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
-import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
+import { endsInSignal, isPlainLine, isSignal, plainly, type Stroke } from "./strokes.ts";
 import {
   asksQuestion,
   isLineEditor,
@@ -65,7 +65,7 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     const lines = take(isPlainLine, never);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   } else if (target.modes.paste && asksQuestion(target)) {
-    return asKeys(strokes, from, endOfCommand(strokes, from), target);
+    return asKeys(strokes, from, endOfCommand(strokes, from, target), target);
   } else if (takesPaste(target)) {
     const all = take(isPlainLine, kindOfPrompt(target.prompt) === "chat" || modes.alternate ? never : handsOver);
     const { count, unclosed } = firstPiece(all, target);
@@ -81,15 +81,16 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     const lines = take((line) => typeof line === "string", ends);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }
-  return asKeys(strokes, from, endOfCommand(strokes, from), target);
+  return asKeys(strokes, from, endOfCommand(strokes, from, target), target);
 }
 
-function endOfCommand(strokes: Stroke[], from: number): number {
+function endOfCommand(strokes: Stroke[], from: number, { modes }: Target): number {
   let to = from + 1;
-  // Enters that are pressed in a row are not meant for different programs.
+  // Enters or signals that are pressed in a row are not meant for different programs. On a full screen, C-c is just a key.
   const endsCommand = (n: number) =>
     (typeof strokes[n] === "string" && typeof strokes[n - 1] === "string") ||
-    (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(strokes[n] ?? "") !== "\r");
+    (plainly(strokes[n - 1] ?? "").endsWith("\r") && plainly(strokes[n] ?? "") !== "\r") ||
+    (!modes.alternate && endsInSignal(plainly(strokes[n - 1] ?? "")) && !isSignal(strokes[n]));
   while (to < strokes.length && !endsCommand(to)) to++;
   return to;
 }

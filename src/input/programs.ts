@@ -73,6 +73,12 @@ export const WATCHER_KEY = /^(.|rs)?\r$/;
 /** A command with a time limit. */
 export const ENDS_BY_ITSELF = /(^|[\s;&|(])g?timeout\s|^\s*sleep \S+\s*$/;
 
+/** These leave the choice of an editor to the user's settings. */
+export const OPENS_EDITOR = /\bgit .*\b(commit|rebase|merge|revert|tag)\b/;
+
+/** These listen on a port in order to pass the terminal's lines on. */
+export const SERVES_THE_TERMINAL = /\b(nc|ncat|netcat|socat)\b/;
+
 /** These take single keys, and text only after a sign such as `/`. A `foreign` line begins as a word or a path, and does more than move about or quit. */
 export const PAGER = { name: /^(less|more|man|[hb]?top)$/, foreign: /^(?!q|[jkfbdugGnNq ]*\r$)([a-z.][\w./]|\w+=)/ };
 
@@ -110,6 +116,9 @@ const COMMANDS: [Opens, RegExp][] = [
 
 /** A command that reads its first line at once, and then may end. */
 const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
+/** A developer's everyday tool with its arguments, or any word with an option. `make it so` and `echo` may as well be text. */
+const COMMAND_LINE =
+  /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd)\s*$|[a-z][\w.-]+ ([a-z]+ )?--?[a-z])/;
 /** A line that asks the program that reads it to end. */
 const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:([cw]?qa?|xa?|stop)!?|Z[ZQ]))\s*$|\w\._?exit\(\d*\);?$|[\x03\x04\x18\x1a-\x1c]$/;
@@ -156,6 +165,10 @@ export function heredocEndOf(line: string): string | undefined {
 
 export function readsALine(line: string): boolean {
   return line.length <= LONGEST_COMMAND && READS_A_LINE.test(line);
+}
+
+export function looksLikeCommand(line: string): boolean {
+  return COMMAND_LINE.test(line.slice(0, LONGEST_PROMPT));
 }
 
 export function leaves(line: string): boolean {

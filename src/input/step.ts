@@ -2,6 +2,7 @@
 
 import { CallError } from "../protocol/errors.ts";
 import { isExtended } from "./keys.ts";
+import { WATCHER_KEY } from "./programs.ts";
 import { literal, pasted, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
 import { enterOf, isLineEditor, isPromptless, type Target, takesAllText } from "./target.ts";
@@ -57,7 +58,8 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
     text += withinLineLimit(spelt, n === 0 ? target.past.lineBytes : 0, target) + stroke.slice(body.length);
     if (typeof mine[n + 1] === "string") continue;
     // Only the last line of a text is what a chat-style program is to submit.
-    const holds = holdsEnter(target) && !(isPromptless(target) && typeof strokes[next] === "string");
+    const goesOn = isPromptless(target) && typeof strokes[next] === "string" && !isWatchersKey(text, target);
+    const holds = holdsEnter(target) && !goesOn;
     const enter = text.endsWith("\r") && (holds || text.endsWith("\x1b\r")) && !target.mode?.canonical ? "\r" : "";
     const keys = text.slice(0, text.length - enter.length);
     for (const chunk of [...(target.modes.alternate ? keys.split(AFTER_LONE_ESCAPE) : [keys]), enter])
@@ -75,6 +77,11 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
     submits: submits.length,
     pasted: false,
   };
+}
+
+/** jest takes a key that comes in one piece with its Enter for none that it knows. */
+function isWatchersKey(text: string, { past }: Target): boolean {
+  return Boolean(past.atShell || past.keysOnly) && WATCHER_KEY.test(text);
 }
 
 /** Every character of it is text. A tab that ends what is typed asks for completion, and a lone `~.` is meant for ssh. */

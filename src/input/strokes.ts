@@ -24,8 +24,8 @@ export function strokesOf(parts: InputPart[]): Stroke[] {
   return strokes;
 }
 
-/** After Enter, after a C-c, C-d or C-z that begins a line, and before text that follows the keys which close nano or vim. */
-const LINE_END = /(?<=\r|\r[\x03\x04\x1a])|(?<=\x18|\x1bZ[ZQ])(?=[^\x00-\x1f])/;
+/** After Enter, after a C-c, C-d or C-z that begins a line, and before text that follows a signal or the keys which close nano or vim. */
+const LINE_END = /(?<=\r|\r[\x03\x04\x1a])|(?<=[\x03\x18\x1a\x1c]|\x1bZ[ZQ])(?=[^\x00-\x1f])/;
 
 /** Splits texts where another program may take over. A paste that the caller has bracketed stays whole. */
 export function byLine(strokes: Stroke[]): Stroke[] {
@@ -50,6 +50,10 @@ export function isPlainLine(stroke: Stroke | undefined): stroke is string {
 /** C-c, C-z or C-\, which act at once, whether or not anybody reads. */
 export function isSignal(stroke: Stroke | undefined): boolean {
   return /^[\x03\x1a\x1c]/.test(plainly(stroke ?? ""));
+}
+
+export function endsInSignal(text = ""): boolean {
+  return isSignal(text.slice(-1));
 }
 
 export function plainly(stroke: Stroke): string {

@@ -7,7 +7,7 @@ import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
+import { isNextCommand, mayBeServer, staysWatching, stillWatching } from "./next-command.ts";
 import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
@@ -24,17 +24,25 @@ export class LineByLine {
   readonly #events: EventStream;
   readonly #monitor: Monitor;
   readonly #command: string;
+  readonly #ports: () => Promise<number[]>;
   #last: Sent | undefined;
   #inHeredoc = false;
   /** The line that waits for its turn is the shell's next command, behind a watcher that stays. */
   awaitsShell = false;
 
-  constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
+  constructor(
+    terminal: Terminal,
+    events: EventStream,
+    monitor: Monitor,
+    command: string,
+    ports: () => Promise<number[]>,
+  ) {
     this.keyboard = new Keyboard(terminal, events, monitor);
     this.#terminal = terminal;
     this.#events = events;
     this.#monitor = monitor;
     this.#command = command;
+    this.#ports = ports;
   }
 
   /** A command is half sent, so nobody need look for a verdict. */
@@ -112,7 +120,10 @@ export class LineByLine {
     });
     if (!found || terminal.exited) return undefined;
     if (found.turn === "unseen") throw new CallError("nothing is seen to read it; send it again once something does");
-    if (found.turn === "watched") throw new CallError(stillWatching(this.keyboard.past));
+    const { past } = this.keyboard;
+    if (found.turn === "watched") throw new CallError(stillWatching(past));
+    const [port] = mayBeServer(terminal.state, found.now, past, strokes[at]) ? await this.#ports() : [];
+    if (port) throw new CallError(`the server on :${port} might take it`);
     return { turn: found.turn, target: await this.#look(found.now, call) };
   }
 

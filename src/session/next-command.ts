@@ -1,6 +1,6 @@
 // Keeps a shell's next command from the program before it, where that stays and would take the command as keys.
 
-import { ENDS_BY_ITSELF, PAGER, readsALine, WATCHER_KEY, whatOpens } from "../input/programs.ts";
+import { ENDS_BY_ITSELF, PAGER, readsALine, SERVES_THE_TERMINAL, WATCHER_KEY, whatOpens } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
 import { nameOf } from "../os/shell/shell.ts";
@@ -61,7 +61,21 @@ export function wouldBeKeys(state: WaitState, target: SeenTarget, next: Stroke |
   return pager && `${pager} would take it as keys`;
 }
 
-export const stillWatching = ({ command = "" }: Past) => `${quote(command, 30)} is still watching`;
+export const stillWatching = ({ command }: Past) => `${command ? quote(command, 30) : "it"} is still watching`;
+
+/** Nothing shows that the command wants `next`, so if it has a port it is a server, which would swallow that. */
+export function mayBeServer(
+  { output }: WaitState,
+  { verdict }: Observation,
+  past: Past,
+  next: Stroke | undefined,
+): boolean {
+  if (verdict === "ready" || !isNextCommand(past, next)) return false;
+  const { command = "" } = past;
+  const takesLines = whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command);
+  const { alternate, paste } = output.emulator.modes;
+  return !takesLines && !alternate && !paste && output.transcript.tail().cursor.before === "";
+}
 
 function staysForKeys({ job, mode }: Pick<Sample, "job" | "mode">, { command = "" }: Past): boolean {
   return (job ? job.listener !== undefined : mode?.canonical === false) && !ENDS_BY_ITSELF.test(command);

@@ -2,8 +2,9 @@
 
 import { handsOver, heredocEndOf, kindOfProgram, leaves, readsALine, whatOpens } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
-import { isPlainLine, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
+import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
+import { unforeseen } from "../input/unforeseen.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -42,14 +43,16 @@ const CALM = {
   /** Below the usual timeout, so that the same reply can say so. */
   giveUp: 8000,
 };
-/** In milliseconds since the Enter: a signal is for a program at work, and other keys wait for its start-up only. */
-const SINCE = { signal: 500, keys: 5000 };
-
-/** `[y/N]`, `(yes/no)`, `(y or [n])`. Keys with no Enter may be for a question that takes one, and what comes after it. */
-const YES_OR_NO = {
-  question: /[[(]\[?y(es)?\]?( ?\/ ?| or )\[?no?\]?[\])][?:> ]*$/i,
-  answer: /^\s*(y|n|yes|no)?\s*$|^[yn][^\r]*$/i,
+/** In milliseconds since the last input. */
+const SINCE = {
+  /** A signal is for a program at work. */
+  signal: 500,
+  /** Other keys wait for its start-up only. */
+  keys: 5000,
+  /** A program that has outlived a signal by this long has dealt with it. */
+  shutdown: 5000,
 };
+
 /** A shell's status for a word that is no command. */
 const NOT_FOUND = 127;
 
@@ -69,6 +72,11 @@ export function turnOf(
   const sinceMs = now.at - state.input.at;
   const behind = isNextCommand(past, next) && behindWatcher(state, now, past);
   if (behind) return behind === "stop" ? "watched" : undefined;
+  // A program that is shutting down may still read, and takes what it has read with it.
+  if (endsInSignal(last?.step.text) && !isSignal(next) && (verdict === "working" || verdict === "watching")) {
+    if (sinceMs < SINCE.shutdown) return undefined;
+    if (verdict === "watching" && isLine) return "watched";
+  }
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
   if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";
@@ -114,9 +122,8 @@ function canWait(stroke: Stroke): boolean {
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
 export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
   const { shell } = state;
-  const keys = wouldBeKeys(state, target, strokes[from]);
-  if (keys) return keys;
-  if (isNoAnswer(strokes[from], target)) return "it asks for yes or no";
+  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target);
+  if (taken) return taken;
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
   const { command = "", heredoc } = target.past;
@@ -139,11 +146,6 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     return undefined;
   const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
   return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
-}
-
-/** Its writer did not foresee the question, and many programs would take `yarn build` for a yes. */
-function isNoAnswer(next: Stroke | undefined, { prompt, drawn }: SeenTarget): boolean {
-  return !drawn && YES_OR_NO.question.test(prompt) && isPlainLine(next) && !YES_OR_NO.answer.test(next);
 }
 
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {

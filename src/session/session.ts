@@ -106,7 +106,7 @@ export class Session {
     this.#processes = new ProcessTree(marker, pty);
     const sampler = new Sampler(this);
     this.monitor = new Monitor(events, (record) => sampler.observe(record), ringBytes / 4);
-    this.typist = new Typist(this.terminal, events, this.monitor, command);
+    this.typist = new Typist(this.terminal, events, this.monitor, command, () => this.ports());
     this.hold = new Hold(this.terminal, events);
     this.hold.on("change", () => this.hold.held && this.typist.abortCalls(new HeldError()));
     this.hold.on("left", () => this.timeline.add({ by: "person", action: "left, which ended their hold", text: "" }));

@@ -24,10 +24,16 @@ export class Typist {
   /** A line has waited so long for its turn that the callers behind it should not be kept from their answers. */
   #stalled = false;
 
-  constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string) {
+  constructor(
+    terminal: Terminal,
+    events: EventStream,
+    monitor: Monitor,
+    command: string,
+    ports: () => Promise<number[]>,
+  ) {
     this.#terminal = terminal;
     this.#events = events;
-    this.#lines = new LineByLine(terminal, events, monitor, command);
+    this.#lines = new LineByLine(terminal, events, monitor, command, ports);
   }
 
   get typing(): Typing {

@@ -88,6 +88,29 @@ describe("turns", { concurrency: 3 }, () => {
     }
   });
 
+  test("nor to any other question, or to git's editor", needs("git", "vim"), async (t) => {
+    const { type, press, write } = await inBash(t);
+    write("ask", 'read -p "Project name: " a; echo "got $a"');
+    write("kept", "");
+    for (const line of ["rm -i kept", "bash ask"]) {
+      assert.match(await type(`${line}\ryarn build\r`), /the rest was not typed: .* \(1 line\)\]$/);
+      await press("C-c");
+    }
+    assert.match(await type("ls kept; bash ask\rmy app\r"), /^kept\n.*^got my app$/ms);
+    const commit = "git init -q; EDITOR=vim git -c user.name=a -c user.email=a@b.test commit --allow-empty";
+    assert.match(statusOf(await type(`${commit}\rgit status\r`)), /not typed: an editor would take it as text/);
+  });
+
+  test("what follows a signal waits for the program's end", async (t) => {
+    const { type, press, write } = await inBash(t);
+    assert.match(await type("half a line\x03echo $((6*7))\r"), /^42$/m);
+    write("slow", "trap 'read -t 0.5 swallowed; exit' INT; echo up; cat gate");
+    await type("bash slow\r", { until: "up" });
+    assert.match(await type("\x03echo $((6*8))\r"), /^48$/m);
+    await type("bash slow\r", { until: "up" });
+    assert.match(await press("C-c Up Up Enter"), /^48$/m);
+  });
+
   test("text goes to the program that its first line starts, or nowhere", needs("python3"), async (t) => {
     const { type, ...box } = await inBash(t);
     assert.equal(await type(`cat > Makefile\n${RECIPE}`, { keys: "C-d" }), "[ready]");

@@ -26,8 +26,8 @@ if (${keys}) process.stdin.setRawMode(true).on("data", (key) => {
 console.log("checking");
 require("child_process").spawn("sleep", ["${firstRunSeconds}"]).on("exit", run);`;
 
-async function inBash(t, kind) {
-  const box = await connected(t);
+async function inBash(t, kind, env) {
+  const box = await connected(t, env);
   box.write("source", "a");
   box.write("check.cjs", watcher(kind));
   await box.start("bash --norc", patient);
@@ -58,6 +58,30 @@ describe("the next command", { concurrency: 4 }, () => {
     const { content } = await client.callTool({ name: "terminal", arguments: steps });
     assert.match(content[0].text, /not typed: "node check.cjs" is still watching/);
     assert.doesNotMatch(content[0].text, /key/);
+  });
+
+  test("is refused once in a later call of a model's", async (t) => {
+    const { type } = await inBash(t, { keys: true }, { TERSETERM_CONDENSE: "on" });
+    await type("t1", "node check.cjs\r", patient);
+    assert.match(
+      await type("t1", "uname\r", patient),
+      /^\[quiet, watching, not typed: a watcher would take it as keys/,
+    );
+    assert.match(await type("t1", "uname\r", { until: "key", ...patient }), /key <Buffer 75/);
+  });
+
+  test("runs once the watcher has had its q", async (t) => {
+    const { type, hasRun } = await inBash(t, { keys: true });
+    await type("t1", "node check.cjs\rq\rtouch RAN\r", patient);
+    assert.ok(hasRun());
+  });
+
+  test("is not swallowed by a server that reads the terminal", async (t) => {
+    const { type, call, write } = await inBash(t, { keys: false });
+    write("serve.cjs", `process.stdin.resume(); require("net").createServer().listen(0, "127.0.0.1");`);
+    let reply = await type("t1", "node serve.cjs\rtouch RAN\r", patient);
+    if (reply.includes("still to type")) reply = await call({ action: "stream", id: "t1", ...patient });
+    assert.match(reply, /the rest was not typed: the server on :\d+ might take it \(1 line\)/);
   });
 
   test("is no single key, which the watcher gets", async (t) => {

@@ -1,0 +1,69 @@
+// Tells a line that was written for the shell from the answer to a question, a menu or an editor that has come up instead.
+
+import {
+  kindOfProgram,
+  kindOfPrompt,
+  leaves,
+  looksLikeCommand,
+  OPENS_EDITOR,
+  readsALine,
+  whatOpens,
+} from "./programs.ts";
+import { isPlainLine, isWholeLine, type Stroke } from "./strokes.ts";
+import { isShell, programOf, type Target } from "./target.ts";
+
+/** `[y/N]`, `(yes/no)`, `(y or [n])`. Keys with no Enter may be for a question that takes one, and what comes after it. */
+const YES_OR_NO = {
+  question: /[[(]\[?y(es)?\]?( ?\/ ?| or )\[?no?\]?[\])][?:> ]*$/i,
+  answer: /^\s*(y|n|yes|no)?\s*$|^[yn][^\r]*$/i,
+};
+/** `[y,n,q,a,?]?`, `(Y/I/N/O) [default=N] ?`, `[y]es, [n]o, [r]ename:`. */
+const LETTERS = /[[(]\p{L}([,/|] ?[\p{L}?/])+[\])]( \[[^\]]*\])?[?:> ]*$|([[(]\p{L}[\])]\p{L}+,? .*){2}/u;
+/** `Name: `, `Port: (80) `, `Erase? `, `? Folder › src`; but not a debugger's `(dlv) `. */
+const ASKS = /^\s*\? |[:?] ?([[(].*[\])] ?)?$|\w [[(].*[\])] ?$/;
+const ASKS_FOR_COMMAND = /command|cmd|script|\brun\b|exec|shell|\barg/i;
+const REPL_SIGN = /[>$#%@❯»] $/;
+
+/** Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. */
+export function unforeseen(strokes: Stroke[], from: number, target: Target): string | undefined {
+  const line = strokes[from];
+  const { prompt, drawn, past } = target;
+  if (!isPlainLine(line)) return undefined;
+  if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return "it asks for yes or no";
+  // Without the kernel, a script goes by its shell's name. But that shell would have marked its own prompt.
+  if (!isWholeLine(line) || isShell(past.marked ? { ...target, argv: [] } : target)) return undefined;
+  if (!drawn && !isChoice(line, prompt)) {
+    if (LETTERS.test(prompt)) return "it asks for one letter";
+    if (prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ")) return "it asks for yes or no";
+  }
+  if (!past.command || readsALine(past.command) || !looksLikeCommand(line)) return undefined;
+  if (isUnnamedEditor(target))
+    return strokes.slice(from).every(staysInEditor) ? "an editor would take it as text" : undefined;
+  return asks(target) ? "a question would take it as its answer" : undefined;
+}
+
+/** A letter with what may follow it (`g 2`, `/regex`), or a word that the question offers. */
+function isChoice(line: string, prompt: string): boolean {
+  const answer = line.trim().toLowerCase();
+  const offered = prompt.toLowerCase().replace(/[[\]()]/g, "");
+  return !/^\p{L}{2}/u.test(answer) || ["yes", "no", ...offered.split(/[\s,/:?]+/)].includes(answer);
+}
+
+/** Without the kernel, git's editor goes by git's name. */
+function isUnnamedEditor({ argv, modes, past, relayed }: Target): boolean {
+  const { command = "" } = past;
+  const edits = kindOfProgram(argv[0])?.endsWith("editor") || OPENS_EDITOR.test(command);
+  return edits && modes.alternate && !relayed && whatOpens(command) !== "session";
+}
+
+/** One who has foreseen the editor also closes it. */
+function staysInEditor(stroke: Stroke): boolean {
+  return isPlainLine(stroke) && !stroke.startsWith(":") && !leaves(stroke);
+}
+
+/** A drawn wizard has its question above the cursor. An agent's box takes pastes, and any text. */
+function asks({ prompt, drawn, modes, argv, relayed }: Target): boolean {
+  if (kindOfProgram(argv[0]) === "finder") return true;
+  if (kindOfPrompt(prompt) || ASKS_FOR_COMMAND.test(prompt) || REPL_SIGN.test(prompt) || modes.alternate) return false;
+  return ASKS.test(prompt) || (drawn && !modes.paste && !relayed);
+}
