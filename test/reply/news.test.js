@@ -372,3 +372,49 @@ test("where a smooth series turns round, its peak is shown; noise has none", () 
   for (const scoreOf of [(n) => 0.5 + n / 100, (n) => 0.5 + value(n) / 300, (n) => 0.5 + (n % 15) / 100])
     assert.match(bodyWith(scoreOf), /\[lines 2-39 alike/);
 });
+
+test("a second level of numbers is news, however many lines have it", () => {
+  for (const [usual, other] of [
+    [
+      (n) => `[${n}/400] imported ${400 + (n % 97)} rows, 0 rejected`,
+      (n) => `[${n}/400] imported 420 rows, ${20 + n} rejected`,
+    ],
+    [
+      (n) => `12:00:00 GET /items/${n} 200 in ${10 + (n % 31)}ms`,
+      (n) => `12:00:00 GET /items/${n} 200 in ${8000 + n}ms`,
+    ],
+    [(n) => `12:00:00 heap used ${100 + (n % 41)} MB`, (n) => `12:00:00 heap used ${3000 + ((n * 37) % 900)} MB`],
+  ]) {
+    for (const every of [31, 7, 3]) {
+      const lines = times(400, (n) => (n % every ? usual(n) : other(n)));
+      const body = bodyFor(lines, { ms: 9000 });
+      const shown = body.split("\n").filter((line) => lines.indexOf(line) % every === every - 1).length;
+      const counted = Number(/\[(\d+) more like it/.exec(body.slice(body.indexOf(other(every))))?.[1] ?? 0);
+      assert.equal(shown + counted, Math.floor(400 / every), body);
+      assert.match(body, /alike/);
+    }
+  }
+});
+
+test("a stray path and a jump in a count are shown", () => {
+  const removed = times(60, (n) => (n === 32 ? "Removing src/secrets.env" : `Removing build/m${n * 37}.o`));
+  assert.match(bodyFor(removed, { ms: 3000 }), /alike\]\nRemoving src\/secrets.env\n\[lines 33-59 alike/);
+  const pings = times(60, (n) => `64 bytes from 10.0.0.1: icmp_seq=${n > 30 ? n + 10 : n} ttl=64 time=1.${n} ms`);
+  assert.match(bodyFor(pings, { ms: 60_000 }), /alike\]\n.*seq=30 .*\n.*seq=41 .*\n\[lines 32-59 alike/);
+});
+
+test("what a checker lists before it fails comes whole, and a build's steps before an error do not", () => {
+  const names = (verb) => times(40, (n) => `${verb} src/${"abcdefg"[n % 7]}_${"hijklm"[n % 6]}.py`);
+  for (const end of ["40 files would be reformatted", "make: *** [Makefile:2: lint] Error 1"]) {
+    const lines = [...names("would reformat"), end];
+    assert.equal(bodyFor(lines, { ms: 3000, exitCode: 1 }), lines.join("\n"));
+  }
+  assert.match(bodyFor([...names("Now compiling"), "error: no a_h"], { ms: 3000, exitCode: 1 }), /alike/);
+});
+
+test("an outcome that names nothing comes under its heading", () => {
+  const tasks = times(40, (n) => [`TASK [step_${n * 7}] ****`, `${n % 4 ? "ok" : "changed"}: [web1]`, ""]).flat();
+  const body = bodyFor(tasks, { ms: 9000 });
+  for (let n = 4; n <= 40; n += 4) assert.ok(body.includes(`TASK [step_${n * 7}] ****\nchanged: [web1]`), body);
+  assert.match(body, /alike/);
+});

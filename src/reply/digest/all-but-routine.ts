@@ -29,10 +29,12 @@ export function allButRoutine(
   const frames = runtimeFrames(document ? [] : entries);
   const examples = new Set<Entry | undefined>([...routine.values()].flatMap(examplesOf));
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
+  // Only the line above says what such an outcome is of.
+  const needsHeading = ({ form }: Partial<Entry> = {}) => form?.otherOutcome && form.fixed && !forms.has(form);
   // A blank line goes the way of the lines around it.
   const isShown = (entry: Entry, n: number) =>
     entry.text
-      ? !isLeftOut(entry) && !frames.has(entry.line)
+      ? (!isLeftOut(entry) || needsHeading(entries[n + 1])) && !frames.has(entry.line)
       : !(forms.has(entries[n - 1]?.form) && isLeftOut(entries[n + 1])) && !copies.has(entry.line + 1);
   const lines = entries.filter(
     (entry, n) => !copies.has(entry.line) && (n === entries.length - 1 || isShown(entry, n)),

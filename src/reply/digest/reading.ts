@@ -1,7 +1,7 @@
 // Everything that is found out about a log before any of it is chosen.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
-import { isPaced } from "../forms/progress.ts";
+import { isPaced, MOST_RESULTS } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
@@ -21,6 +21,7 @@ export interface Reading extends Kinds, Findings {
 
 /** More lines than this under an error are work that went on. */
 const MOST_ROWS = 100;
+const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
 const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 
 /** `failed`: the program or the shell's command ended badly, so something went wrong whatever the words say. */
@@ -36,7 +37,12 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
-  for (const [form, lines] of kinds.routine) if (explains(lines, findings.errors, index)) kinds.routine.delete(form);
+  // What a command has listed before it failed without a word of why is what it has found.
+  const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
+  for (const [form, lines] of kinds.routine) {
+    const areFindings = isUnexplained && form.onlyNames && form.count < MOST_RESULTS;
+    if (areFindings || explains(lines, findings.errors, index)) kinds.routine.delete(form);
+  }
   const copies = secondReports({ index, errors: findings.errors, document });
   return { ...kinds, ...findings, index, document, copies, paced: isPaced(index.entries, facts) };
 }

@@ -2,14 +2,17 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
+import { splitByLevel } from "./levels.ts";
 import {
   type Parsed,
   STEADY,
+  withoutJumps,
   withoutNearMisses,
   withoutOtherSteps,
   withoutOutliers,
   withoutShortfalls,
   withoutSlow,
+  withoutStrayPaths,
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
@@ -28,6 +31,8 @@ import {
 export interface Mined {
   /** Regex source for a whole line of this form. */
   pattern: string;
+  /** 1 where a commoner form has the same words, but a number of another size. Their patterns may be the same. */
+  level: number;
   /** It has a place for any word, so a line that matches may yet report an error. */
   open: boolean;
   /** Indexes of its lines, in order. */
@@ -49,6 +54,14 @@ const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
 /** A place holds a state, not a measure, if it has few values and one is frequent. */
 const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
 const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
+const FILTERS = [
+  withoutSlow,
+  withoutOutliers,
+  withoutTurningPoints,
+  withoutShortfalls,
+  withoutJumps,
+  withoutStrayPaths,
+];
 
 /** `texts` has undefined for the lines that must stay out of any form. */
 export function mine(texts: (string | undefined)[]): Mined[] {
@@ -79,13 +92,13 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     ...sentences(others)
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
-      .map(withoutSlow)
-      .map(withoutOutliers)
-      .map(withoutTurningPoints)
-      .map(withoutShortfalls)
-      .filter((lines) => lines.length > 0)
-      .map(describe),
+      .flatMap((lines) => splitByLevel(lines).flatMap(formOfUsual)),
   ];
+}
+
+function formOfUsual(lines: Parsed[], level: number): Mined[] {
+  const usual = FILTERS.reduce((left, filter) => (left.length > 0 ? filter(left) : left), lines);
+  return usual.length > 0 ? [describe(usual, level)] : [];
 }
 
 export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
@@ -120,7 +133,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, open: true, members, places: [], passing: true, template: [] }];
+    : [{ pattern, level: 0, open: true, members, places: [], passing: true, template: [] }];
 }
 
 /** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
@@ -174,10 +187,11 @@ function areStates(values: string[]): boolean {
   return counts.size > 1 && Math.max(...counts.values()) >= values.length * STATE.topShare;
 }
 
-function describe(lines: Parsed[]): Mined {
+function describe(lines: Parsed[], level: number): Mined {
   const { words } = lines[0] as Parsed;
   const form: Mined = {
     pattern: "",
+    level,
     open: false,
     members: lines.map(({ at }) => at),
     places: [],

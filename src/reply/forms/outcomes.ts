@@ -5,13 +5,13 @@ import { addTo, type Mined } from "./mine.ts";
 /** With more lines than this in a second form, neither outcome is the usual one. */
 const EXCEPTIONS = 20;
 
-/** They differ from that one in a single word. It is not the first, which as a rule names the step. */
+/** They differ from that one in a single word. The first as a rule names the step, unless it is a label: `changed: [web1]`. */
 export function otherOutcomes(forms: Mined[]): Set<Mined> {
   const families = new Map<string, Mined[]>();
   for (const form of forms.toSorted((a, b) => b.members.length - a.members.length)) {
-    const { template } = form;
-    template.forEach((_, n) => {
-      if (n > 0) addTo(families, template.with(n, " ").join("\n"), form);
+    const { template, places } = form;
+    template.forEach((word, n) => {
+      if (n > 0 || (word.endsWith(":") && places.length === 0)) addTo(families, template.with(n, " ").join("\n"), form);
     });
   }
   const others = (family: Mined[]) => ((family[1]?.members.length ?? 0) > EXCEPTIONS ? family : family.slice(1));

@@ -23,6 +23,7 @@ const MOST_ZEROS = 3;
 export const STEADY = 0.9;
 /** More are only tests with other names. */
 const MOST_NEAR_MISSES = 5;
+const PATH = /^(.*\/)[^/]+(\.\w+)$/;
 const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(\d+)\b/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
@@ -59,6 +60,33 @@ export function withoutTurningPoints(lines: Parsed[]): Parsed[] {
     return [least, most].filter(isFar).map((extreme) => values.indexOf(extreme));
   });
   return lines.filter((_, at) => !turns.includes(at));
+}
+
+/** Both sides of a jump in a number that otherwise goes up by one, as where pings were lost. */
+export function withoutJumps(lines: Parsed[]): Parsed[] {
+  const jumps = (lines[0]?.words ?? []).flatMap((word, n) => {
+    if (!/^\d+$/.test(word)) return [];
+    const steps = lines.slice(1).map((line, at) => Number(line.words[n]) - Number(lines[at]?.words[n]));
+    if (steps.filter((step) => step === 1).length < steps.length * STEADY) return [];
+    // Another line in between may have had the missing number.
+    return steps.flatMap((step, at) => (step > 1 && lines[at + 1]?.at === (lines[at]?.at ?? 0) + 1 ? at : []));
+  });
+  if (jumps.length > MOST_NEAR_MISSES) return lines;
+  return lines.filter((_, at) => !jumps.includes(at) && !jumps.includes(at - 1));
+}
+
+/** A few paths that have neither the folder nor the ending of all the others: `src/secrets.env` among `build/*.o`. */
+export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
+  const strays = (lines[0]?.words ?? []).flatMap((word, n) => {
+    const [, folder, ending] = PATH.exec(word) ?? [];
+    if (!folder || !ending) return [];
+    const sharing = ({ words }: Parsed) => Number(words[n]?.startsWith(folder)) + Number(words[n]?.endsWith(ending));
+    const others = lines.filter((line) => sharing(line) < 2);
+    return others.length > Math.min(MOST_NEAR_MISSES, lines.length * (1 - STEADY))
+      ? []
+      : others.filter((line) => sharing(line) === 0);
+  });
+  return lines.filter((line) => !strays.includes(line));
 }
 
 export function withoutSlow(lines: Parsed[]): Parsed[] {

@@ -11,7 +11,7 @@ const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
 /** A few lines with a measure in each are results, also if they took time. */
 const FEWEST_MEASURES = 25;
 /** So are many more, unless they are counted off or stamped as work goes on. */
-const MOST_RESULTS = 150;
+export const MOST_RESULTS = 150;
 /** A bare counter may only number the things that were asked about, as in `bucket-7: 79 objects`. */
 const FEWEST_NUMBERED = 60;
 const MEASURE = /^[-+$€£]?\d+(?:\.\d+)?(?:%|[kKMGT]?i?B?)[.:]?$/;
@@ -60,13 +60,19 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (form.template.some((word) => VERDICT.test(word))) return paced || !isColumn(form, lines);
   // A few durations are results, unless a running log counts them off.
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
-  if (paced) return (counted && !timed) || lines.length >= FEWEST_MEASURES;
+  const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
+  if (paced) return (counted && !timed) || lines.length >= fewestPaced;
   // Names with a measure each, all at once, are a table of any length.
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
   return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
+}
+
+export function onlyNames({ open, passing, places, template }: Mined, lines: Line[]): boolean {
+  const stamped = CLOCK_FIRST.test(lines[0]?.text ?? "");
+  return open && !passing && !stamped && !places.some(isCounter) && !template.some((word) => VERDICT.test(word));
 }
 
 /** Nothing but their mark says that these are tests. A checklist has the same, and so have rows of verdicts. */
@@ -86,8 +92,10 @@ function isColumn({ template, places }: Mined, lines: Line[]): boolean {
 
 /** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */
 function skipsNumbers(values: string[], lines: Line[]): boolean {
-  const steps = stepsOf(values).filter((step, n) => step > 0 && lines[n + 1]?.line === (lines[n]?.line ?? 0) + 1);
-  return new Set(steps).size > 1;
+  const steps = stepsOf(values);
+  const apart = (n: number) => (lines[n + 1]?.line ?? 0) - (lines[n]?.line ?? 0);
+  const [usual, ...others] = new Set(steps.filter((step, n) => step > 0 && apart(n) === 1));
+  return others.length > 0 || steps.some((step, n) => step > apart(n) * (usual ?? step));
 }
 
 /** Whether each line has values of its own, so that it is no mere sequel to a line of progress above it. */

@@ -9,7 +9,7 @@ import type { Steps } from "../steps.ts";
 import { continuesDiff, tableRows } from "./data.ts";
 import { mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
-import { givesResults, hasMeasure, isPaced, mayBeChecklist, reportsProgress } from "./progress.ts";
+import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
@@ -23,6 +23,10 @@ export interface Form {
   otherOutcome: boolean;
   /** Its lines are passing tests only if the log is a test run's. */
   mayBeChecklist: boolean;
+  /** Its lines name things, with no counter, clock or verdict: steps that were done, or a checker's findings. */
+  onlyNames: boolean;
+  /** Its lines say nothing of what they are about. */
+  fixed: boolean;
 }
 
 export interface Entry extends Line {
@@ -127,26 +131,29 @@ class Surveyor implements Survey {
     const inTable = tableRows(window.map(({ text }) => text));
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const form = this.#forms.get(mined.pattern) ?? {
+      const key = `${mined.level} ${mined.pattern}`;
+      const form = this.#forms.get(key) ?? {
         count: 0,
         progress: false,
         results: false,
         measures: false,
         otherOutcome: false,
         mayBeChecklist: true,
+        onlyNames: onlyNames(mined, members),
+        fixed: !mined.passing && mined.places.length === 0,
       };
-      this.#forms.set(mined.pattern, form);
+      this.#forms.set(key, form);
       form.count += members.length;
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
       form.progress ||= !areRows && reportsProgress(mined, members, this.#facts);
-      form.otherOutcome ||= others.has(mined);
+      form.otherOutcome ||= others.has(mined) || mined.level > 0;
       form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
       for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;
-      if (members.length < window.length * KNOWN.share) continue;
+      if (members.length < window.length * KNOWN.share || mined.level > 0) continue;
       const known = { regex: new RegExp(`${mined.pattern}\\n`, "y"), open: mined.open, form };
       this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, KNOWN.most);
     }
