@@ -8,7 +8,7 @@ import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { answer, type SessionResult } from "./answer.ts";
 import { waitAndAnswer, withDialogue } from "./dialogue.ts";
-import { forgottenWatcher, noteObstacle } from "./obstacle.ts";
+import { noteObstacle } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
 import { typeWhenFree } from "./typing.ts";
 import { type Waiting, waitAsAsked } from "./waits.ts";
@@ -29,10 +29,8 @@ export function exchange(
   const { reader } = context.client;
   return reader.whileReading(session, async () => {
     const obstacle = noteObstacle(session, context);
-    const lines = byLine(strokes ?? []);
-    const refusal =
-      !lines.every(isSignal) && !session.hold.held && (obstacle ?? forgottenWatcher(session, lines, context));
-    if (refusal) return answerUntyped(session, `not typed: ${refusal}`, read, context);
+    if (obstacle && strokes && !byLine(strokes).every(isSignal) && !session.hold.held)
+      return answerUntyped(session, `not typed: ${obstacle}`, read, context);
     // Type. The first piece has been written when this returns, and the rest follows during the wait.
     const input = strokes && (await typeWhenFree(session, strokes, wait, context));
     if (input instanceof HeldError) return answerHeld(session, input, read, context);

@@ -1,7 +1,5 @@
 // Keeps a model's text from a program that it was not meant for: things have changed since the last reply that it saw.
 
-import { WATCHER_KEY } from "../input/programs.ts";
-import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { quote } from "../protocol/errors.ts";
 import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
@@ -30,17 +28,6 @@ export function noteObstacle(session: Session, { client: { reader }, forModel, f
   const obstacle = (follows && position.obstacle) || findObstacle(session, position, session.typedBy === reader);
   if (obstacle !== position.obstacle) reader.amend(session, { obstacle });
   return obstacle;
-}
-
-/** The line that each session's watcher was last kept from. */
-const keptBack = new WeakMap<Session, Stroke | undefined>();
-
-/** A model that takes the session for a shell would press a watcher's keys: the `u` of `uname` rewrites snapshots. */
-export function forgottenWatcher(session: Session, [line]: Stroke[], { condense }: Context): string | undefined {
-  const insists = keptBack.get(session) === line;
-  const astray = condense && session.terminal.state.restsOnKeys && isWholeLine(line) && !WATCHER_KEY.test(line);
-  keptBack.set(session, astray && !insists ? line : undefined);
-  return astray && !insists ? "a watcher would take it as keys; send it again if that is meant" : undefined;
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

@@ -53,7 +53,8 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;
   };
-  const typed = await session.typist.type(strokes, context.signal, before, context.follows === "input");
+  const manner = { follows: context.follows === "input", guarded: context.condense };
+  const typed = await session.typist.type(strokes, context.signal, before, manner);
   if (strokes.length > 0) session.noteTyping(reader);
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);

@@ -116,9 +116,12 @@ const COMMANDS: [Opens, RegExp][] = [
 
 /** A command that reads its first line at once, and then may end. */
 const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
-/** A developer's everyday tool with its arguments, or any word with an option. `make it so` and `echo` may as well be text. */
-const COMMAND_LINE =
-  /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd)\s*$|[a-z][\w.-]+ ([a-z]+ )?--?[a-z])/;
+/** Everyday tools with an argument. For those whose names are words too, it is an option, a path or a usual target: `make it so` is text. */
+const COMMAND_LINES = [
+  /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd)\s*$)/,
+  /^(sudo )?(cat|cp|mv|grep|tar|sed|head|tail|mkdir|chmod|find|make|node|go) (-\w|\S*[./]\w)/,
+  /^(sudo )?(make|go) (test|build|install|clean|check|all)\s*$/,
+];
 /** A line that asks the program that reads it to end. */
 const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:([cw]?qa?|xa?|stop)!?|Z[ZQ]))\s*$|\w\._?exit\(\d*\);?$|[\x03\x04\x18\x1a-\x1c]$/;
@@ -168,7 +171,7 @@ export function readsALine(line: string): boolean {
 }
 
 export function looksLikeCommand(line: string): boolean {
-  return COMMAND_LINE.test(line.slice(0, LONGEST_PROMPT));
+  return COMMAND_LINES.some((pattern) => pattern.test(line.slice(0, LONGEST_PROMPT)));
 }
 
 export function leaves(line: string): boolean {

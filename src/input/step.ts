@@ -23,6 +23,8 @@ export interface Step {
 
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
 const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
+/** A signal throws away the text before it that has not been read. */
+const BEFORE_SIGNAL = /(?<=[^\x00-\x1f])(?=[\x03\x1a\x1c])/;
 
 /** Chat-style programs take an Enter that comes hard on the heels of text for part of a paste. */
 export function holdsEnter(target: Target): boolean {
@@ -62,7 +64,8 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
     const holds = holdsEnter(target) && !goesOn;
     const enter = text.endsWith("\r") && (holds || text.endsWith("\x1b\r")) && !target.mode?.canonical ? "\r" : "";
     const keys = text.slice(0, text.length - enter.length);
-    for (const chunk of [...(target.modes.alternate ? keys.split(AFTER_LONE_ESCAPE) : [keys]), enter])
+    const pieces = target.modes.alternate ? keys.split(AFTER_LONE_ESCAPE) : [keys];
+    for (const chunk of [...pieces.flatMap((piece) => piece.split(BEFORE_SIGNAL)), enter])
       if (chunk) chunks.push(chunk);
     text = "";
   }

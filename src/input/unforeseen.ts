@@ -1,14 +1,6 @@
 // Tells a line that was written for the shell from the answer to a question, a menu or an editor that has come up instead.
 
-import {
-  kindOfProgram,
-  kindOfPrompt,
-  leaves,
-  looksLikeCommand,
-  OPENS_EDITOR,
-  readsALine,
-  whatOpens,
-} from "./programs.ts";
+import { kindOfProgram, kindOfPrompt, looksLikeCommand, OPENS_EDITOR, readsALine, whatOpens } from "./programs.ts";
 import { isPlainLine, isWholeLine, type Stroke } from "./strokes.ts";
 import { isShell, programOf, type Target } from "./target.ts";
 
@@ -19,13 +11,18 @@ const YES_OR_NO = {
 };
 /** `[y,n,q,a,?]?`, `(Y/I/N/O) [default=N] ?`, `[y]es, [n]o, [r]ename:`. */
 const LETTERS = /[[(]\p{L}([,/|] ?[\p{L}?/])+[\])]( \[[^\]]*\])?[?:> ]*$|([[(]\p{L}[\])]\p{L}+,? .*){2}/u;
-/** `Name: `, `Port: (80) `, `Erase? `, `? Folder › src`; but not a debugger's `(dlv) `. */
-const ASKS = /^\s*\? |[:?] ?([[(].*[\])] ?)?$|\w [[(].*[\])] ?$/;
-const ASKS_FOR_COMMAND = /command|cmd|script|\brun\b|exec|shell|\barg/i;
+/** `Name: `, `Port [80] `, `Erase? `, `? Folder › src`; but neither a debugger's `(dlv) ` nor a progress bar's `0/6 [00:00<?]`. */
+const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
+const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;
 const REPL_SIGN = /[>$#%@❯»] $/;
 
-/** Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. */
-export function unforeseen(strokes: Stroke[], from: number, target: Target): string | undefined {
+/** Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. `last` had the line before. */
+export function unforeseen(
+  strokes: Stroke[],
+  from: number,
+  target: Target,
+  last: Pick<Target, "prompt">,
+): string | undefined {
   const line = strokes[from];
   const { prompt, drawn, past } = target;
   if (!isPlainLine(line)) return undefined;
@@ -36,10 +33,14 @@ export function unforeseen(strokes: Stroke[], from: number, target: Target): str
     if (LETTERS.test(prompt)) return "it asks for one letter";
     if (prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ")) return "it asks for yes or no";
   }
-  if (!past.command || readsALine(past.command) || !looksLikeCommand(line)) return undefined;
-  if (isUnnamedEditor(target))
-    return strokes.slice(from).every(staysInEditor) ? "an editor would take it as text" : undefined;
-  return asks(target) ? "a question would take it as its answer" : undefined;
+  if (!past.command || readsALine(past.command)) return undefined;
+  if (isUnnamedEditor(target)) {
+    const rest = strokes.slice(from);
+    return rest.every(staysInEditor) && rest.some(looksLikeCommand) ? "an editor would take it as text" : undefined;
+  }
+  // The same prompt again is a console's.
+  const isNew = prompt !== last.prompt || prompt === "";
+  return isNew && looksLikeCommand(line) && asks(target) ? "a question would take it as its answer" : undefined;
 }
 
 /** A letter with what may follow it (`g 2`, `/regex`), or a word that the question offers. */
@@ -57,8 +58,8 @@ function isUnnamedEditor({ argv, modes, past, relayed }: Target): boolean {
 }
 
 /** One who has foreseen the editor also closes it. */
-function staysInEditor(stroke: Stroke): boolean {
-  return isPlainLine(stroke) && !stroke.startsWith(":") && !leaves(stroke);
+function staysInEditor(stroke: Stroke): stroke is string {
+  return isPlainLine(stroke) && !/^(:|Z[ZQ])/.test(stroke);
 }
 
 /** A drawn wizard has its question above the cursor. An agent's box takes pastes, and any text. */

@@ -63,18 +63,22 @@ export function wouldBeKeys(state: WaitState, target: SeenTarget, next: Stroke |
 
 export const stillWatching = ({ command }: Past) => `${command ? quote(command, 30) : "it"} is still watching`;
 
-/** Nothing shows that the command wants `next`, so if it has a port it is a server, which would swallow that. */
-export function mayBeServer(
-  { output }: WaitState,
-  { verdict }: Observation,
-  past: Past,
-  next: Stroke | undefined,
-): boolean {
-  if (verdict === "ready" || !isNextCommand(past, next)) return false;
-  const { command = "" } = past;
-  const takesLines = whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command);
+export const serverTakesIt = (port: number) => `the server on :${port} might take it`;
+
+/** Nothing shows that the command wants a line, so if it has a port it is a server, which would swallow one. */
+export function mayBeServer({ output }: WaitState, { verdict }: Observation, { command = "" }: Past): boolean {
+  if (verdict === "ready" || whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command))
+    return false;
   const { alternate, paste } = output.emulator.modes;
-  return !takesLines && !alternate && !paste && output.transcript.tail().cursor.before === "";
+  return !alternate && !paste && output.transcript.tail().cursor.before === "";
+}
+
+/** In a run or between two, and not at a question of its own. */
+export function watcherTakesKeys(state: WaitState, target: SeenTarget, line: string): boolean {
+  const { mode, modes, prompt } = target;
+  if (mode?.canonical !== false || modes.paste || modes.alternate || WATCHER_KEY.test(line) || isShell(target))
+    return false;
+  return (state.isSeenToWatch && prompt === "") || state.isAtClosingLine;
 }
 
 function staysForKeys({ job, mode }: Pick<Sample, "job" | "mode">, { command = "" }: Past): boolean {

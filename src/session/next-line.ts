@@ -122,7 +122,7 @@ function canWait(stroke: Stroke): boolean {
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
 export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
   const { shell } = state;
-  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target);
+  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target);
   if (taken) return taken;
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;

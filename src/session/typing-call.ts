@@ -25,6 +25,13 @@ export interface Typed {
   cancel(): void;
 }
 
+export interface Manner {
+  /** Its first line is as much the next line of the input before it as if they had come in one call. */
+  follows?: boolean;
+  /** It is a model's, so a line that seems to be meant for a shell is refused once where none is. */
+  guarded?: boolean;
+}
+
 export class TypingCall implements Typed {
   readonly strokes: Stroke[];
   /** The index of the first stroke that has not been typed. */
@@ -36,8 +43,7 @@ export class TypingCall implements Typed {
   done = false;
   stopped: string | undefined;
   cutOff = false;
-  /** Its first line is as much the next line of the input before it as if they had come in one call. */
-  readonly follows: boolean;
+  readonly manner: Manner;
   /** Its caller has had the answer, or will get none. */
   released = false;
   onRelease: (() => void) | undefined;
@@ -52,8 +58,8 @@ export class TypingCall implements Typed {
     this.#settle = { resolve, reject };
   });
 
-  constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void, follows: boolean) {
-    this.follows = follows;
+  constructor(strokes: Stroke[], cancel: AbortSignal, before: () => void, manner: Manner) {
+    this.manner = manner;
     this.strokes = byLine(strokes);
     this.#cancellation = cancel;
     this.#before = before;

@@ -9,7 +9,7 @@ import { LineByLine } from "./line-by-line.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Typing } from "./sampler.ts";
 import type { Terminal } from "./terminal.ts";
-import { type Typed, TypingCall } from "./typing-call.ts";
+import { type Manner, type Typed, TypingCall } from "./typing-call.ts";
 
 /** Of calls sent together, each gets this long to have its own answer before the next one types, or begins to wait. */
 const HEAD_START_MS = 500;
@@ -51,9 +51,9 @@ export class Typist {
    * Resolves once the first piece is written, or has to wait; the rest follows, unless `cancel` aborts before the call is
    * released, or an interrupt comes. `before` runs just ahead of that, and may throw to refuse the call.
    */
-  type(strokes: Stroke[], cancel: AbortSignal, before: () => void, follows = false): Promise<Typed> {
+  type(strokes: Stroke[], cancel: AbortSignal, before: () => void, manner: Manner): Promise<Typed> {
     cancel.throwIfAborted();
-    const call = new TypingCall(strokes, cancel, before, follows);
+    const call = new TypingCall(strokes, cancel, before, manner);
     const queued = [...this.#calls, call].flatMap((each) => (each.done ? [] : each.strokes.slice(each.at)));
     const size = queued.reduce((sum, stroke) => sum + plainly(stroke).length, this.#terminal.pty.unsentBytes);
     const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released && !done);

@@ -45,8 +45,6 @@ export class WaitState {
   closingLine = new ClosingLine();
   /** The program has been seen to rest between two runs. */
   watches = false;
-  /** It takes single keys there, and has had none since. */
-  restsOnKeys = false;
   runs = new Runs();
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
@@ -196,7 +194,7 @@ export class WaitState {
     this.input = nextInput(this.input, this.#answered, event, this, cursor);
     const prompt = prompts.find(cursor.before);
     if (prompt && submits > 0) prompts.learn(cursor.before, { entries: (prompt.entries ?? 0) + 1 });
-    this.responded = this.#answered = this.reportedWork = this.restsOnKeys = false;
+    this.responded = this.#answered = this.reportedWork = false;
     this.ticking = new TickingScreen();
     this.runs.typed(at);
   }
@@ -230,7 +228,6 @@ export class WaitState {
     if (verdict === "working" && sample.job?.busy && at - this.activeAt >= CALM.afterWork) this.workedAt = at;
     if (verdict === "working") return;
     this.watches = verdict === "watching";
-    this.restsOnKeys = this.watches && sample.mode?.canonical === false;
     this.#hasWatched ||= this.watches;
     const tail = this.output.transcript.tail();
     const { cursor } = tail;
@@ -248,7 +245,7 @@ export class WaitState {
 
   #forgetProgram(): void {
     this.report = undefined;
-    this.watches = this.restsOnKeys = this.#hasWatched = false;
+    this.watches = this.#hasWatched = false;
     this.runs = new Runs();
     this.hasInputBox = false;
     this.closingLine = new ClosingLine();

@@ -111,6 +111,13 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(await press("C-c Up Up Enter"), /^48$/m);
   });
 
+  test("the text before a C-c is read first, as vim needs", needs("vim"), async (t) => {
+    const { type, ...box } = await inBash(t);
+    await type("vim -u NONE note\r");
+    await type("inew\x03:wq\r");
+    assert.equal(takeFile(box, "note"), "new\n");
+  });
+
   test("text goes to the program that its first line starts, or nowhere", needs("python3"), async (t) => {
     const { type, ...box } = await inBash(t);
     assert.equal(await type(`cat > Makefile\n${RECIPE}`, { keys: "C-d" }), "[ready]");

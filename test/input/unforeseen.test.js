@@ -7,12 +7,12 @@ import { NO_PAST } from "../../src/input/target.ts";
 import { unforeseen } from "../../src/input/unforeseen.ts";
 
 /** Those of `lines` that a program would get, which a shell has run as `command`. */
-function typed(lines, command, prompt, { modes = {}, argv = command.split(" "), drawn = false } = {}) {
+function typed(lines, command, prompt, { modes = {}, argv = command.split(" "), drawn = false, last = "$ " } = {}) {
   const target = { prompt, argv, drawn, modes, past: { ...NO_PAST, command } };
-  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target));
+  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }));
 }
 
-const COMMANDS = ["git status", "cd app", "npm run dev", "tar -xf a.tar", "ls"];
+const COMMANDS = ["git status", "cd app", "npm run dev", "tar -xf a.tar", "cat id.pub", "make test", "ls"];
 
 test("a choice of letters takes a letter, or a word that it offers", () => {
   const answers = ["", "y", "yes", "g 2", "/needle"];
@@ -27,8 +27,14 @@ test("a choice of letters takes a letter, or a word that it offers", () => {
 });
 
 test("another question takes all but what is plainly a command", () => {
-  const answers = ["my app", "make it so", "./key", "jest", "git"];
-  for (const prompt of ["Name: ", "package name: (pkg) ", "Port [80] ", "? Folder › ", "[sudo] password for a: "])
+  const answers = ["my app", "make it so", "add --verbose flag", "./key", "jest", "git"];
+  for (const prompt of [
+    "Description: ",
+    "package name: (pkg) ",
+    "Port [80] ",
+    "? Folder › ",
+    "[sudo] password for a: ",
+  ])
     assert.deepEqual(typed([...answers, ...COMMANDS], "./setup", prompt), answers, prompt);
   assert.deepEqual(typed([...answers, ...COMMANDS], "npm create vite", "│  ", { drawn: true }), answers);
 });
@@ -38,6 +44,8 @@ test("a reader of commands gets them", () => {
     ["npm init", "test command: "],
     ["sftp host", "sftp> "],
     ["dlv debug", "(dlv) "],
+    ["./console", "app (dev) ", { last: "app (dev) " }],
+    ["python train.py", "  0%|    | 0/6 [00:00<?, ?it/s]"],
     ["ipython", "In [1]: "],
     ["read -p 'Next: ' a", "Next: "],
     ["./agent", "", { drawn: true, modes: { paste: true } }],
@@ -47,7 +55,7 @@ test("a reader of commands gets them", () => {
 });
 
 test("git's editor gets a message, and a command only from one who also closes it", () => {
-  const lines = ["Add a", "git hooks: lint\r\x18y", "git status"];
+  const lines = ["Add a", "git hooks: lint\r\x18y", "git status", "echo done\rgit log\rexit"];
   const editor = { drawn: true, modes: { alternate: true } };
   for (const argv of [["nano"], ["git", "?"]])
     assert.deepEqual(typed(lines, "git commit", "", { ...editor, argv }), lines.slice(0, 2));

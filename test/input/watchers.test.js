@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { connected, statusOf } from "../support/sandbox.js";
+import { connected, PROBING, statusOf } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -61,12 +61,9 @@ describe("the next command", { concurrency: 4 }, () => {
   });
 
   test("is refused once in a later call of a model's", async (t) => {
-    const { type } = await inBash(t, { keys: true }, { TERSETERM_CONDENSE: "on" });
-    await type("t1", "node check.cjs\r", patient);
-    assert.match(
-      await type("t1", "uname\r", patient),
-      /^\[quiet, watching, not typed: a watcher would take it as keys/,
-    );
+    const { type, refused } = await inBash(t, { keys: true }, { TERSETERM_CONDENSE: "on" });
+    await type("t1", "node check.cjs\r", { until: "Waiting", ...patient });
+    assert.match(await refused({ action: "stdin", id: "t1", data: "uname\r" }), /^not typed: a watcher would take it/);
     assert.match(await type("t1", "uname\r", { until: "key", ...patient }), /key <Buffer 75/);
   });
 
@@ -77,11 +74,19 @@ describe("the next command", { concurrency: 4 }, () => {
   });
 
   test("is not swallowed by a server that reads the terminal", async (t) => {
-    const { type, call, write } = await inBash(t, { keys: false });
-    write("serve.cjs", `process.stdin.resume(); require("net").createServer().listen(0, "127.0.0.1");`);
-    let reply = await type("t1", "node serve.cjs\rtouch RAN\r", patient);
+    const { type, call, refused, write, hasRun } = await inBash(t, { keys: false }, { TERSETERM_CONDENSE: "on" });
+    const serves = `process.stdin.on("data", () => process.exit(3)); require("net").createServer().listen(0, "127.0.0.1");`;
+    write("serve.cjs", `${serves} if (process.argv[2]) setTimeout(process.exit, process.argv[2]);`);
+    let reply = await type("t1", "node serve.cjs 6500\rtouch RAN\r", patient);
     if (reply.includes("still to type")) reply = await call({ action: "stream", id: "t1", ...patient });
-    assert.match(reply, /the rest was not typed: the server on :\d+ might take it \(1 line\)/);
+    assert.equal(statusOf(reply), "[ready]");
+    assert.ok(hasRun());
+    if (!PROBING) return;
+    await type("t1", "node serve.cjs\r", patient);
+    assert.match(
+      await refused({ action: "stdin", id: "t1", data: "git status\r" }),
+      /the server on :\d+ might take it/,
+    );
   });
 
   test("is no single key, which the watcher gets", async (t) => {
