@@ -81,7 +81,7 @@ async function listen(config, attempt = 1) {
   return { port, stop };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { freePort } from "../../bench/support/sshd.js";
 import { bodyOf, connected, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 import { NEEDS_SSH, sshCommand, takeFile } from "./support.js";
@@ -143,6 +144,13 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(await box.refused(shiftEnter), /has not asked for Shift\+Enter/);
     assert.match(await type("exit\ntouch RAN\n"), /the program has ended \(1 line\)\]$/);
     assert.equal(takeFile(box, "RAN"), undefined);
+  });
+
+  test("a tunnel's port is no server's, and ends no wait on a far command", NEEDS_SSH, async (t) => {
+    const box = await connected(t, { TERSETERM_PROBE: undefined });
+    const tunnel = `ssh -L 127.0.0.1:${await freePort()}:127.0.0.1:9 `;
+    await box.start((await sshCommand(box)).replace("ssh ", tunnel), patient);
+    assert.match(await box.type("t1", "sleep 1.5\recho $((6*7))\r", patient), /^42$/m);
   });
 
   test("through ssh", NEEDS_SSH, async (t) => {
