@@ -1,22 +1,14 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
 import { planStep, refuseEarly } from "../input/input-plan.ts";
-import { kindOfProgram, looksLikeCommand } from "../input/programs.ts";
-import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
+import type { ForgottenProgram } from "./forgotten-program.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
-import {
-  isNextCommand,
-  mayBeServer,
-  serverTakesIt,
-  staysWatching,
-  stillWatching,
-  watcherTakesKeys,
-} from "./next-command.ts";
+import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
@@ -24,8 +16,6 @@ import type { TypingCall } from "./typing-call.ts";
 
 /** A shell that takes longer than this over one line of a here-document gets a proper look. */
 const PROMPT_AGAIN_MS = 500;
-/** A test that has a port is over by then, as a rule. Behind a server the line is given up, or no later one could be typed. */
-const SERVER_MS = 30_000;
 /** A line may wait for hours, behind a server, and should cost next to nothing meanwhile. */
 const LONG_WAIT = { afterMs: 10_000, everyMs: 250 };
 
@@ -35,26 +25,19 @@ export class LineByLine {
   readonly #events: EventStream;
   readonly #monitor: Monitor;
   readonly #command: string;
-  readonly #ports: () => Promise<number[]>;
+  readonly #forgotten: ForgottenProgram;
   #last: Sent | undefined;
   #inHeredoc = false;
-  #refused: string | undefined;
   /** The line that waits for its turn is the shell's next command, behind a watcher that stays. */
   awaitsShell = false;
 
-  constructor(
-    terminal: Terminal,
-    events: EventStream,
-    monitor: Monitor,
-    command: string,
-    ports: () => Promise<number[]>,
-  ) {
+  constructor(terminal: Terminal, events: EventStream, monitor: Monitor, command: string, forgotten: ForgottenProgram) {
     this.keyboard = new Keyboard(terminal, events, monitor);
     this.#terminal = terminal;
     this.#events = events;
     this.#monitor = monitor;
     this.#command = command;
-    this.#ports = ports;
+    this.#forgotten = forgotten;
   }
 
   /** A command is half sent, so nobody need look for a verdict. */
@@ -80,7 +63,7 @@ export class LineByLine {
       const before = call.manner.follows ? this.#last : undefined;
       const astray = before && misdirected(state, before, target, strokes, 0);
       if (astray) throw new CallError(`not typed: ${astray}`);
-      if (call.manner.guarded) await this.#refuseOnce(strokes[0], now, target);
+      if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
       const waits = before && now.verdict === "working" && mustAwaitTurn(strokes, before);
       if (waits || isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
@@ -119,18 +102,14 @@ export class LineByLine {
     this.#inHeredoc = false;
     if (again)
       return { turn: "now", target: targetOf(terminal.state, last.target, terminal.sampleJob(), this.keyboard.past) };
-    let port: number | undefined;
+    const serverHolds = this.#forgotten.serverHold();
     const goal = async (now: Observation) => {
       const { past } = this.keyboard;
       this.awaitsShell = isNextCommand(past, strokes[at]) && staysWatching(terminal.state, now.sample, past);
       const turn = terminal.exited ? "unseen" : turnOf(terminal.state, now, past, last, strokes, at);
-      const mayServe =
-        (turn === "now" || turn === "ahead") &&
-        isNextCommand(past, strokes[at]) &&
-        mayBeServer(terminal.state, now, past);
-      port = mayServe ? (port ?? (await this.#serverPort())) : undefined;
-      if (port && now.at - terminal.state.input.at >= SERVER_MS) throw new CallError(serverTakesIt(port));
-      return turn && !port ? { turn, now } : undefined;
+      const isDue = turn === "now" || turn === "ahead";
+      if (isDue && isNextCommand(past, strokes[at]) && (await serverHolds(now, past))) return undefined;
+      return turn && { turn, now };
     };
     const wait = async () =>
       (await this.#monitor.until(goal, { timeoutMs: LONG_WAIT.afterMs, signal })) ??
@@ -142,25 +121,6 @@ export class LineByLine {
     if (found.turn === "unseen") throw new CallError("nothing is seen to read it; send it again once something does");
     if (found.turn === "watched") throw new CallError(stillWatching(this.keyboard.past));
     return { turn: found.turn, target: await this.#look(found.now, call) };
-  }
-
-  /** A model may forget that the session is no shell any more. The `u` of `uname` has vitest rewrite its snapshots. */
-  async #refuseOnce(line: Stroke | undefined, now: Observation, target: SeenTarget): Promise<void> {
-    const { state } = this.#terminal;
-    const insists = line === this.#refused;
-    this.#refused = undefined;
-    if (insists || !isWholeLine(line)) return;
-    const mayServe = target.job?.listener && looksLikeCommand(line) && mayBeServer(state, now, target.past);
-    const port = mayServe ? await this.#serverPort() : undefined;
-    const why = watcherTakesKeys(state, target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
-    if (!why) return;
-    this.#refused = line;
-    throw new CallError(`not typed: ${why}; send it again if that is meant`);
-  }
-
-  /** A relay's port is a tunnel's. */
-  async #serverPort(): Promise<number | undefined> {
-    return kindOfProgram(this.#terminal.pty.foregroundName()) === "relay" ? undefined : (await this.#ports())[0];
   }
 
   /** Inside a here-document the same prompt on a new line is all the evidence needed, and far cheaper than a verdict. */

@@ -1,6 +1,6 @@
 // Keeps a shell's next command from the program before it, where that stays and would take the command as keys.
 
-import { ENDS_BY_ITSELF, PAGER, readsALine, SERVES_THE_TERMINAL, WATCHER_KEY, whatOpens } from "../input/programs.ts";
+import { ENDS_BY_ITSELF, PAGER, readsALine, WATCHER_KEY, whatOpens } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
 import { nameOf } from "../os/shell/shell.ts";
@@ -62,24 +62,6 @@ export function wouldBeKeys(state: WaitState, target: SeenTarget, next: Stroke |
 }
 
 export const stillWatching = ({ command }: Past) => `${command ? quote(command, 30) : "it"} is still watching`;
-
-export const serverTakesIt = (port: number) => `the server on :${port} might take it`;
-
-/** Nothing shows that the command wants a line, so if it has a port it is a server, which would swallow one. */
-export function mayBeServer({ output }: WaitState, { verdict }: Observation, { command = "" }: Past): boolean {
-  if (verdict === "ready" || whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command))
-    return false;
-  const { alternate, paste } = output.emulator.modes;
-  return !alternate && !paste && output.transcript.tail().cursor.before === "";
-}
-
-/** In a run or between two, and not at a question of its own. */
-export function watcherTakesKeys(state: WaitState, target: SeenTarget, line: string): boolean {
-  const { mode, modes, prompt } = target;
-  if (mode?.canonical !== false || modes.paste || modes.alternate || WATCHER_KEY.test(line) || isShell(target))
-    return false;
-  return (state.isSeenToWatch && prompt === "") || state.isAtClosingLine;
-}
 
 function staysForKeys({ job, mode }: Pick<Sample, "job" | "mode">, { command = "" }: Past): boolean {
   return (job ? job.listener !== undefined : mode?.canonical === false) && !ENDS_BY_ITSELF.test(command);

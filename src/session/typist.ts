@@ -5,8 +5,7 @@ import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { EventStream } from "./event-stream.ts";
 import { HeldError } from "./hold.ts";
-import { LineByLine } from "./line-by-line.ts";
-import type { Monitor } from "./monitor.ts";
+import type { LineByLine } from "./line-by-line.ts";
 import type { Typing } from "./sampler.ts";
 import type { Terminal } from "./terminal.ts";
 import { type Manner, type Typed, TypingCall } from "./typing-call.ts";
@@ -24,16 +23,10 @@ export class Typist {
   /** A line has waited so long for its turn that the callers behind it should not be kept from their answers. */
   #stalled = false;
 
-  constructor(
-    terminal: Terminal,
-    events: EventStream,
-    monitor: Monitor,
-    command: string,
-    ports: () => Promise<number[]>,
-  ) {
+  constructor(terminal: Terminal, events: EventStream, lines: LineByLine) {
     this.#terminal = terminal;
     this.#events = events;
-    this.#lines = new LineByLine(terminal, events, monitor, command, ports);
+    this.#lines = lines;
   }
 
   get typing(): Typing {

@@ -1,0 +1,72 @@
+// Keeps a shell's command from a server or a watcher that has the terminal, and that its writer seems to have forgotten.
+
+import {
+  kindOfProgram,
+  looksLikeCommand,
+  readsALine,
+  SERVES_THE_TERMINAL,
+  WATCHER_KEY,
+  whatOpens,
+} from "../input/programs.ts";
+import { isWholeLine, type Stroke } from "../input/strokes.ts";
+import { isShell, type Past } from "../input/target.ts";
+import { CallError } from "../protocol/errors.ts";
+import type { Observation } from "../wait/observation.ts";
+import type { SeenTarget } from "./target.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** A test that has a port is over by then, as a rule. Behind a server the line is given up, or no later one could be typed. */
+const SERVER_MS = 30_000;
+
+const serverTakesIt = (port: number) => `the server on :${port} might take it`;
+
+export class ForgottenProgram {
+  readonly #terminal: Terminal;
+  readonly #ports: () => Promise<number[]>;
+  #refused: string | undefined;
+
+  constructor(terminal: Terminal, ports: () => Promise<number[]>) {
+    this.#terminal = terminal;
+    this.#ports = ports;
+  }
+
+  /** For a call's first line. The `u` of `uname` has vitest rewrite its snapshots. */
+  async refuseOnce(line: Stroke | undefined, now: Observation, target: SeenTarget): Promise<void> {
+    const insists = line === this.#refused;
+    this.#refused = undefined;
+    if (insists || !isWholeLine(line)) return;
+    const mayServe = target.job?.listener && looksLikeCommand(line) && this.#mayServe(now, target.past);
+    const [port] = mayServe ? await this.#ports() : [];
+    const why = this.#takesKeys(target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
+    if (!why) return;
+    this.#refused = line;
+    throw new CallError(`not typed: ${why}; send it again if that is meant`);
+  }
+
+  /** For the wait of one later line: tells whether it must wait on for a server's end, and throws once that is too long. */
+  serverHold(): (now: Observation, past: Past) => Promise<boolean> {
+    let port: number | undefined;
+    return async (now, past) => {
+      port = this.#mayServe(now, past) ? (port ?? (await this.#ports())[0]) : undefined;
+      if (port && now.at - this.#terminal.state.input.at >= SERVER_MS) throw new CallError(serverTakesIt(port));
+      return port !== undefined;
+    };
+  }
+
+  /** Nothing shows that the command wants a line, so if it has a port it is a server. A relay's is a tunnel's. */
+  #mayServe({ verdict }: Observation, { command = "" }: Past): boolean {
+    const { output, pty } = this.#terminal;
+    const { alternate, paste } = output.emulator.modes;
+    if (verdict === "ready" || alternate || paste || output.transcript.tail().cursor.before !== "") return false;
+    const takesLines = whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command);
+    return !takesLines && kindOfProgram(pty.foregroundName()) !== "relay";
+  }
+
+  /** A watcher is in a run or between two, and not at a question of its own. */
+  #takesKeys(target: SeenTarget, line: string): boolean {
+    const { state } = this.#terminal;
+    const { mode, modes, prompt } = target;
+    const takesText = mode?.canonical !== false || modes.paste || modes.alternate || isShell(target);
+    return !takesText && !WATCHER_KEY.test(line) && ((state.isSeenToWatch && prompt === "") || state.isAtClosingLine);
+  }
+}
