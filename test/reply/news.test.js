@@ -385,15 +385,28 @@ test("a second level of numbers is news, however many lines have it", () => {
     ],
     [(n) => `12:00:00 heap used ${100 + (n % 41)} MB`, (n) => `12:00:00 heap used ${3000 + ((n * 37) % 900)} MB`],
   ]) {
-    for (const every of [31, 7, 3]) {
-      const lines = times(400, (n) => (n % every ? usual(n) : other(n)));
+    for (const [count, every] of [
+      [400, 31],
+      [400, 7],
+      [400, 3],
+      [7000, 3],
+    ]) {
+      const lines = times(count, (n) => (n % every ? usual(n) : other(n)));
       const body = bodyFor(lines, { ms: 9000 });
       const shown = body.split("\n").filter((line) => lines.indexOf(line) % every === every - 1).length;
       const counted = Number(/\[(\d+) more like it/.exec(body.slice(body.indexOf(other(every))))?.[1] ?? 0);
-      assert.equal(shown + counted, Math.floor(400 / every), body);
+      assert.equal(shown + counted, Math.floor(count / every), body);
       assert.match(body, /alike/);
     }
   }
+});
+
+test("neither a running total that starts from zero nor two usual sizes undo a short log's folding", () => {
+  for (const lineOf of [
+    (n) => `[${n}/40] processed, ${Math.max(0, n - 22)} skipped`,
+    (n) => `12:00:${10 + n} GET /items 200 ${n % 3 ? 100 + n : 50_000 + n * 37} in 3ms`,
+  ])
+    assert.ok(bodyFor(times(40, lineOf), { ms: 3000 }).split("\n").length <= 8);
 });
 
 test("a stray path and a jump in a count are shown", () => {

@@ -42,7 +42,8 @@ export function showOdd(
 /** One example of a step that went otherwise would pass for the only one. */
 export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void {
   for (const [form, lines] of routine) {
-    const example = form.otherOutcome ? lines.find(({ line }) => excerpt.has(line)) : undefined;
+    const hasRival = form.otherOutcome || (form.otherLevel && routine.has(form.otherLevel));
+    const example = hasRival ? lines.find(({ line }) => excerpt.has(line)) : undefined;
     if (example) excerpt.count(example.line, () => form.count - excerpt.shownOf(form));
   }
 }

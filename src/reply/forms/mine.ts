@@ -2,7 +2,7 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
-import { splitByLevel } from "./levels.ts";
+import { type IsHigh, levelsOf } from "./levels.ts";
 import {
   type Parsed,
   STEADY,
@@ -31,8 +31,8 @@ import {
 export interface Mined {
   /** Regex source for a whole line of this form. */
   pattern: string;
-  /** 1 where a commoner form has the same words, but a number of another size. Their patterns may be the same. */
-  level: number;
+  /** Where a number in it has two levels, each counts as a form. */
+  isHigh?: IsHigh;
   /** It has a place for any word, so a line that matches may yet report an error. */
   open: boolean;
   /** Indexes of its lines, in order. */
@@ -92,13 +92,18 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     ...sentences(others)
       .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
       .flatMap(splitByState)
-      .flatMap((lines) => splitByLevel(lines).flatMap(formOfUsual)),
+      .flatMap(formOfUsual),
   ];
 }
 
-function formOfUsual(lines: Parsed[], level: number): Mined[] {
-  const usual = FILTERS.reduce((left, filter) => (left.length > 0 ? filter(left) : left), lines);
-  return usual.length > 0 ? [describe(usual, level)] : [];
+/** What stands out is judged within each level. */
+function formOfUsual(lines: Parsed[]): Mined[] {
+  const isHigh = levelsOf(lines);
+  const levels = isHigh ? [false, true].map((high) => lines.filter(({ words }) => isHigh(words) === high)) : [lines];
+  const usual = levels.flatMap((level) =>
+    FILTERS.reduce((left, filter) => (left.length > 0 ? filter(left) : left), level),
+  );
+  return usual.length > 0 ? [{ ...describe(usual.sort((a, b) => a.at - b.at)), isHigh }] : [];
 }
 
 export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
@@ -133,7 +138,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, level: 0, open: true, members, places: [], passing: true, template: [] }];
+    : [{ pattern, open: true, members, places: [], passing: true, template: [] }];
 }
 
 /** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
@@ -187,11 +192,10 @@ function areStates(values: string[]): boolean {
   return counts.size > 1 && Math.max(...counts.values()) >= values.length * STATE.topShare;
 }
 
-function describe(lines: Parsed[], level: number): Mined {
+function describe(lines: Parsed[]): Mined {
   const { words } = lines[0] as Parsed;
   const form: Mined = {
     pattern: "",
-    level,
     open: false,
     members: lines.map(({ at }) => at),
     places: [],

@@ -7,9 +7,10 @@ import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { continuesDiff, tableRows } from "./data.ts";
-import { mine } from "./mine.ts";
+import { type Mined, mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
 import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
+import { wordsOf } from "./words.ts";
 
 export interface Form {
   /** How many lines have it, kept or not. */
@@ -21,6 +22,8 @@ export interface Form {
   measures: boolean;
   /** A commoner form differs from it in one word, so it matters how often it came. */
   otherOutcome: boolean;
+  /** The form with the same words, in which a number is far higher or lower. */
+  otherLevel?: Form;
   /** Its lines are passing tests only if the log is a test run's. */
   mayBeChecklist: boolean;
   /** Its lines name things, with no counter, clock or verdict: steps that were done, or a checker's findings. */
@@ -49,6 +52,14 @@ export interface Survey {
   passed: Passed[];
   /** There were too many errors to keep any from these lines. */
   unsearched?: { first: number; last: number };
+}
+
+/** A form that later lines are tried against. `formOf` tells its two levels apart. */
+interface Known {
+  regex: RegExp;
+  open: boolean;
+  form: Form;
+  formOf?: (text: string) => Form;
 }
 
 /** Forms are mined from this much at a time, which takes some tens of milliseconds. */
@@ -82,7 +93,7 @@ class Surveyor implements Survey {
   readonly #facts: LogFacts;
   readonly #forms = new Map<string, Form>();
   /** The most recently matched first. */
-  #known: { regex: RegExp; open: boolean; form: Form }[] = [];
+  #known: Known[] = [];
   #window: Entry[] = [];
   #windowChars = 0;
   #chars = 0;
@@ -131,41 +142,56 @@ class Surveyor implements Survey {
     const inTable = tableRows(window.map(({ text }) => text));
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const key = `${mined.level} ${mined.pattern}`;
-      const form = this.#forms.get(key) ?? {
-        count: 0,
-        progress: false,
-        results: false,
-        measures: false,
-        otherOutcome: false,
-        mayBeChecklist: true,
-        onlyNames: onlyNames(mined, members),
-        fixed: !mined.passing && mined.places.length === 0,
-      };
-      this.#forms.set(key, form);
-      form.count += members.length;
+      const { pattern, open, isHigh } = mined;
+      const form = this.#formFor(pattern, mined, members);
+      const high = isHigh && this.#formFor(`high ${pattern}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
       form.progress ||= !areRows && reportsProgress(mined, members, this.#facts);
-      form.otherOutcome ||= others.has(mined) || mined.level > 0;
+      form.otherOutcome ||= others.has(mined);
       form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);
+      if (high) {
+        Object.assign(high, form, { count: high.count, otherLevel: form });
+        form.otherLevel = high;
+      }
+      const formOf = (text: string) => (high && isHigh(wordsOf(text)) ? high : form);
       // In a free place, a word for trouble is no name.
       const mentions = members.filter(({ wording }) => wording === "mention").length;
-      for (const entry of members) if (!entry.wording || mentions === members.length) entry.form = form;
-      if (members.length < window.length * KNOWN.share || mined.level > 0) continue;
-      const known = { regex: new RegExp(`${mined.pattern}\\n`, "y"), open: mined.open, form };
+      for (const entry of members) {
+        const own = formOf(entry.text);
+        own.count++;
+        if (!entry.wording || mentions === members.length) entry.form = own;
+      }
+      if (members.length < window.length * KNOWN.share) continue;
+      const known = { regex: new RegExp(`${pattern}\\n`, "y"), open, form, formOf: high && formOf };
       this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, KNOWN.most);
     }
   }
 
+  #formFor(key: string, mined: Mined, members: Entry[]): Form {
+    const form = this.#forms.get(key) ?? {
+      count: 0,
+      progress: false,
+      results: false,
+      measures: false,
+      otherOutcome: false,
+      mayBeChecklist: true,
+      onlyNames: onlyNames(mined, members),
+      fixed: !mined.passing && mined.places.length === 0,
+    };
+    this.#forms.set(key, form);
+    return form;
+  }
+
   #knownForm(text: string, at: number): Form | undefined {
     for (let n = 0; n < this.#known.length; n++) {
-      const known = this.#known[n] as { regex: RegExp; open: boolean; form: Form };
-      known.regex.lastIndex = at;
-      if (!known.regex.test(text)) continue;
+      const { regex, open, form, formOf } = this.#known[n] as Known;
+      regex.lastIndex = at;
+      if (!regex.test(text)) continue;
       if (n > 1) this.#known.unshift(...this.#known.splice(n, 1));
-      return known.open && classify(text.slice(at, known.regex.lastIndex - 1)) ? undefined : known.form;
+      const line = open || formOf ? text.slice(at, regex.lastIndex - 1) : "";
+      return open && classify(line) ? undefined : (formOf?.(line) ?? form);
     }
     return undefined;
   }
