@@ -75,7 +75,7 @@ export function timeLeft({ events }: Session, asked: Waiting, { overtimeMs }: Co
 export async function waitAsAsked(
   session: Session,
   asked: Waiting,
-  context: Pick<Context, "client" | "signal" | "overtimeMs">,
+  context: Pick<Context, "client" | "signal" | "overtimeMs" | "condense">,
 ): Promise<Waited> {
   const position = context.client.reader.positionIn(session);
   const given = session.owner === context.client ? NOTHING : session.given.progress;
@@ -88,9 +88,10 @@ export async function waitAsAsked(
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
   const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined, lineAfter(since.bookmark));
+  const stillTyping = position.typing?.filter(({ done }) => !done) ?? [];
   const goals = [
     latest.holds(goalOf(session, asked, position, until, latest)),
-    stopsShort(asked),
+    stopsShort(asked.typed ? [asked.typed] : context.condense && !until ? stillTyping : []),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
   const longestMs = context.overtimeMs?.();
@@ -124,8 +125,9 @@ export function heldUpBy({ terminal, monitor }: Session): Goal {
   };
 }
 
-function stopsShort({ typed }: Waiting): Goal {
-  return (now) => (typed?.stopped && now.calmMs >= CALM.ignoredKey ? { state: stateOf(now) } : undefined);
+function stopsShort(inputs: { readonly stopped?: string }[]): Goal {
+  return (now) =>
+    inputs.some(({ stopped }) => stopped) && now.calmMs >= CALM.ignoredKey ? { state: stateOf(now) } : undefined;
 }
 
 function goalOf(

@@ -122,6 +122,8 @@ const COMMAND_LINES = [
   /^(sudo )?(cat|cp|mv|grep|tar|sed|head|tail|mkdir|chmod|find|make|node|go) (-\w|\S*[./]\w)/,
   /^(sudo )?(make|go) (test|build|install|clean|check|all)\s*$/,
 ];
+/** `npm package for dates` only begins like one. */
+const PROSE = /^[\p{L} ,]+ (for|the|and|to|of|with|an?|is) /u;
 /** A line that asks the program that reads it to end. */
 const LEAVES =
   /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:([cw]?qa?|xa?|stop)!?|Z[ZQ]))\s*$|\w\._?exit\(\d*\);?$|[\x03\x04\x18\x1a-\x1c]$/;
@@ -171,7 +173,8 @@ export function readsALine(line: string): boolean {
 }
 
 export function looksLikeCommand(line: string): boolean {
-  return COMMAND_LINES.some((pattern) => pattern.test(line.slice(0, LONGEST_PROMPT)));
+  const start = line.slice(0, LONGEST_PROMPT);
+  return COMMAND_LINES.some((pattern) => pattern.test(start)) && !PROSE.test(start);
 }
 
 export function leaves(line: string): boolean {

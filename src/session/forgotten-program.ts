@@ -24,6 +24,8 @@ export class ForgottenProgram {
   readonly #terminal: Terminal;
   readonly #ports: () => Promise<number[]>;
   #refused: string | undefined;
+  /** The serial of the shell's last command when a line was sent again. The program that runs since takes lines. */
+  #takesLinesAfter: number | undefined;
 
   constructor(terminal: Terminal, ports: () => Promise<number[]>) {
     this.#terminal = terminal;
@@ -32,9 +34,12 @@ export class ForgottenProgram {
 
   /** For a call's first line. The `u` of `uname` has vitest rewrite its snapshots. */
   async refuseOnce(line: Stroke | undefined, now: Observation, target: SeenTarget): Promise<void> {
-    const insists = line === this.#refused;
+    const { serial } = this.#terminal.state.shell;
+    const refused = this.#refused;
     this.#refused = undefined;
-    if (insists || !isWholeLine(line)) return;
+    if (!isWholeLine(line)) return;
+    if (line === refused) this.#takesLinesAfter = serial;
+    if (line === refused || (this.#takesLinesAfter === serial && !looksLikeCommand(line))) return;
     const mayServe = target.job?.listener && looksLikeCommand(line) && this.#mayServe(now, target.past);
     const [port] = mayServe ? await this.#ports() : [];
     const why = this.#takesKeys(target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
@@ -43,12 +48,15 @@ export class ForgottenProgram {
     throw new CallError(`not typed: ${why}; send it again if that is meant`);
   }
 
-  /** For the wait of one later line: tells whether it must wait on for a server's end, and throws once that is too long. */
-  serverHold(): (now: Observation, past: Past) => Promise<boolean> {
+  /** For the wait of one later line: tells whether it must wait on for a server's end, and throws if that reads the terminal or stays. */
+  serverHold(line: string): (now: Observation, past: Past) => Promise<boolean> {
+    // One word, such as `status`, is as a rule for the server's console.
+    const isForShell = line.trim().includes(" ") || looksLikeCommand(line);
     let port: number | undefined;
     return async (now, past) => {
-      port = this.#mayServe(now, past) ? (port ?? (await this.#ports())[0]) : undefined;
-      if (port && now.at - this.#terminal.state.input.at >= SERVER_MS) throw new CallError(serverTakesIt(port));
+      port = isForShell && this.#mayServe(now, past) ? (port ?? (await this.#ports())[0]) : undefined;
+      const stays = now.sample.job?.listener || now.at - this.#terminal.state.input.at >= SERVER_MS;
+      if (port && stays) throw new CallError(serverTakesIt(port));
       return port !== undefined;
     };
   }

@@ -1,6 +1,7 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
 import { planStep, refuseEarly } from "../input/input-plan.ts";
+import { plainly } from "../input/strokes.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -102,7 +103,7 @@ export class LineByLine {
     this.#inHeredoc = false;
     if (again)
       return { turn: "now", target: targetOf(terminal.state, last.target, terminal.sampleJob(), this.keyboard.past) };
-    const serverHolds = this.#forgotten.serverHold();
+    const serverHolds = this.#forgotten.serverHold(plainly(strokes[at] ?? ""));
     const goal = async (now: Observation) => {
       const { past } = this.keyboard;
       this.awaitsShell = isNextCommand(past, strokes[at]) && staysWatching(terminal.state, now.sample, past);

@@ -131,7 +131,8 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
     const listener = sample.job?.listener;
     if (listener && looksLikePrompt(state.output.transcript.tail().cursor.before)) return undefined;
     // And ssh, which has passed a command on to a far shell, has ports for its tunnels.
-    if (listener && state.input.atShell && listener.pid === state.input.listener?.pid) return undefined;
+    const { input } = state;
+    if (listener && input.atShell && !input.inCommand && listener.pid === input.listener?.pid) return undefined;
     if (sample.job?.busy) {
       // A server's own timers make it run now and then; only being caught at it twice running is work.
       if (at - busyAt <= SERVER.twiceMs) checkAt = Math.max(checkAt, at + SERVER.newPortMs);

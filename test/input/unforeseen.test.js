@@ -12,7 +12,16 @@ function typed(lines, command, prompt, { modes = {}, argv = command.split(" "), 
   return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }));
 }
 
-const COMMANDS = ["git status", "cd app", "npm run dev", "tar -xf a.tar", "cat id.pub", "make test", "ls"];
+const COMMANDS = [
+  "git status",
+  "cd app",
+  "npm run dev",
+  "tar -xf a.tar",
+  "cat id.pub",
+  "git commit -m 'fix the tax'",
+  "make test",
+  "ls",
+];
 
 test("a choice of letters takes a letter, or a word that it offers", () => {
   const answers = ["", "y", "yes", "g 2", "/needle"];
@@ -27,7 +36,7 @@ test("a choice of letters takes a letter, or a word that it offers", () => {
 });
 
 test("another question takes all but what is plainly a command", () => {
-  const answers = ["my app", "make it so", "add --verbose flag", "./key", "jest", "git"];
+  const answers = ["my app", "make it so", "add --verbose flag", "npm package for dates", "./key", "jest", "git"];
   for (const prompt of [
     "Description: ",
     "package name: (pkg) ",

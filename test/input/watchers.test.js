@@ -73,20 +73,19 @@ describe("the next command", { concurrency: 4 }, () => {
     assert.ok(hasRun());
   });
 
-  test("is not swallowed by a server that reads the terminal", async (t) => {
+  test("is not swallowed by a server that reads the terminal, whose console gets its own", async (t) => {
     const { type, call, refused, write, hasRun } = await inBash(t, { keys: false }, { TERSETERM_CONDENSE: "on" });
-    const serves = `process.stdin.on("data", () => process.exit(3)); require("net").createServer().listen(0, "127.0.0.1");`;
-    write("serve.cjs", `${serves} if (process.argv[2]) setTimeout(process.exit, process.argv[2]);`);
-    let reply = await type("t1", "node serve.cjs 6500\rtouch RAN\r", patient);
-    if (reply.includes("still to type")) reply = await call({ action: "stream", id: "t1", ...patient });
-    assert.equal(statusOf(reply), "[ready]");
-    assert.ok(hasRun());
+    const serves = `process.stdin.on("data", (line) => console.log("got " + line)); require("net").createServer().listen(0, "127.0.0.1");`;
+    // Without the kernel it may be a test, whose end is awaited.
+    write("serve.cjs", PROBING ? serves : `${serves} setTimeout(process.exit, 6500);`);
+    let reply = await type("t1", "node serve.cjs\rtouch RAN\r", patient);
+    if (reply.includes("still to type")) reply += await call({ action: "stream", id: "t1", ...patient });
+    assert.doesNotMatch(reply, /got/);
+    assert.equal(hasRun(), !PROBING);
     if (!PROBING) return;
-    await type("t1", "node serve.cjs\r", patient);
-    assert.match(
-      await refused({ action: "stdin", id: "t1", data: "git status\r" }),
-      /the server on :\d+ might take it/,
-    );
+    assert.match(reply, /the rest was not typed: the server on :\d+ might take it \(1 line\)/);
+    assert.match(await refused({ action: "stdin", id: "t1", data: "git status\r" }), /^not typed: the server on/);
+    assert.match(await type("t1", "status\r", patient), /^got status\n.*listening :\d+\]$/s);
   });
 
   test("is no single key, which the watcher gets", async (t) => {
