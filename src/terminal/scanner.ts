@@ -131,10 +131,12 @@ export function plainLength(text: string): number {
 
 /** The index just after the newline that has `lines` more newlines behind it, or 0 if there is none. */
 export function startOfLastLines(text: string, lines: number): number {
-  let at = text.length;
-  for (let n = 0; n <= lines; n++) {
-    at = at > 0 ? text.lastIndexOf("\n", at - 1) : -1;
-    if (at < 0) return 0;
+  // V8 searches forwards several times as fast as backwards, so the search begins where the last line's length suggests.
+  const last = text.lastIndexOf("\n");
+  const lineChars = last - text.lastIndexOf("\n", last - 1);
+  for (let reach = (lines + 4) * (lineChars + 1); ; reach *= 2) {
+    const newlines: number[] = [];
+    for (let at = text.indexOf("\n", last - reach); at >= 0; at = text.indexOf("\n", at + 1)) newlines.push(at);
+    if (newlines.length > lines || reach >= last) return (newlines.at(-1 - lines) ?? -1) + 1;
   }
-  return at + 1;
 }

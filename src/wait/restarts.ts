@@ -6,6 +6,8 @@ import { announcementOf, logsRequest } from "./wording.ts";
 
 /** More than come between two looks. */
 const KEPT = 16;
+/** More than a cleared screen and a banner. A flood has megabytes in its first moments. */
+const OPENING_CHARS = 16_000;
 
 /** Any log may speak of a restart. It was one if a file changed between `editFrom` and `at`. */
 export interface Restart {
@@ -27,18 +29,22 @@ export class Restarts {
   readonly all: Restart[] = [];
   /** The last pause, until the output that has ended it announces something. */
   #resumed: Resumed | undefined;
+  #charsSincePause = 0;
   #words: string | undefined;
   /** No other watcher has followed the last restart yet. */
   #mayLead = false;
 
   resume(resumed: Resumed): void {
     this.#resumed = resumed;
+    this.#charsSincePause = 0;
     if (resumed.learned) this.#add(resumed, resumed.to, false);
   }
 
-  /** Only the first words after a pause are looked at. */
-  looksAt(at: number): boolean {
-    return at - (this.#resumed?.to ?? Number.NEGATIVE_INFINITY) < OPENING_MS;
+  /** Only the first words after a pause are looked at. Takes each piece of output in turn. */
+  looksAt(text: string, at: number): boolean {
+    const isOpening = this.#charsSincePause < OPENING_CHARS;
+    this.#charsSincePause += text.length;
+    return isOpening && at - (this.#resumed?.to ?? Number.NEGATIVE_INFINITY) < OPENING_MS;
   }
 
   /** `follows`: one watcher's run has set off another's, as when a compiler's output restarts a server. To a reader they are one. */

@@ -66,7 +66,7 @@ export class Runs {
   }
 
   seeRestart(text: string, at: number, mayWatch: boolean): void {
-    const seen = this.restarts.looksAt(at) && this.restarts.see(firstLines(text), at, mayWatch);
+    const seen = this.restarts.looksAt(text, at) && this.restarts.see(firstLines(text), at, mayWatch);
     if (seen && this.beganAt !== undefined) this.beganAt = at;
     if (seen === "follows") this.#pause = undefined;
   }
