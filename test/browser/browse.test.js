@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { MINORS } from "../../src/browser/launch/playwright.ts";
 import { BUNDLE, ROOT, run, sandbox, statusOf } from "../support/sandbox.js";
-import { eventually, isAlive, needs } from "../support/system.js";
+import { eventually, isAlive, LIGHT_BROWSER, needs } from "../support/system.js";
 import { browsing, PATIENT, sharedBrowser, skip } from "./support/browser.js";
 import { heldRoute } from "./support/site.js";
 
@@ -46,7 +46,7 @@ describe("the prompt", { skip }, () => {
 });
 
 describe("a command that does not end", { skip }, () => {
-  const browser = sharedBrowser();
+  const browser = sharedBrowser(LIGHT_BROWSER);
 
   test("C-c ends it and the lines behind it, and the browser goes on", async () => {
     const held = heldRoute("late");
@@ -93,16 +93,20 @@ describe("the browser's life", linuxOnly, () => {
   });
 
   test("a profile keeps a login and a logout across stop, and is refused while in use", async (t) => {
-    const box = await browsing(t, {
-      "/": (request, response) =>
-        response.end(
-          `<p>cookie ${request.headers.cookie}<p><script>document.write("token " + localStorage.token)</script>`,
-        ),
-      "/login": (_, response) =>
-        response.setHeader("set-cookie", "id=7; HttpOnly").end("<script>localStorage.token = 'abc'</script>"),
-      "/logout": (_, response) =>
-        response.setHeader("set-cookie", "id=; Max-Age=0").end("<script>localStorage.clear()</script>"),
-    });
+    const box = await browsing(
+      t,
+      {
+        "/": (request, response) =>
+          response.end(
+            `<p>cookie ${request.headers.cookie}<p><script>document.write("token " + localStorage.token)</script>`,
+          ),
+        "/login": (_, response) =>
+          response.setHeader("set-cookie", "id=7; HttpOnly").end("<script>localStorage.token = 'abc'</script>"),
+        "/logout": (_, response) =>
+          response.setHeader("set-cookie", "id=; Max-Age=0").end("<script>localStorage.clear()</script>"),
+      },
+      LIGHT_BROWSER,
+    );
     const { url } = box.site;
     const first = await box.open(`--profile work ${url}/login`);
     assert.match(

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { openFeed } from "../../src/feed/client.ts";
 import { bodyOf, statusOf } from "../support/sandbox.js";
-import { eventually } from "../support/system.js";
+import { eventually, LIGHT_BROWSER } from "../support/system.js";
 import { PATIENT, sharedBrowser, skip } from "./support/browser.js";
 import { heldRoute } from "./support/site.js";
 
@@ -12,7 +12,8 @@ const USED = "[a person used the page: wait shows what changed]";
 const at = (x, y) =>
   `style="position:absolute;box-sizing:border-box;left:${x}px;top:${y}px;width:100px;height:40px;border:0"`;
 
-const shared = skip || sharedBrowser({}, { command: `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse` });
+const shared =
+  skip || sharedBrowser(LIGHT_BROWSER, { command: `printf %s "$TERSETERM_SESSION" >marker; exec terseterm browse` });
 
 /** The file's browser on `routes["/"]`, and a new consumer of its feed. */
 async function watching(t, routes) {

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { offerFeed } from "../../src/feed/server.ts";
 import { run } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, LIGHT_BROWSER, needs } from "../support/system.js";
 import { near, readVideo, studio } from "./support.js";
 
 const MARK = "ff2d55";
@@ -89,7 +89,7 @@ test(
   "a real browser's video shows where the model clicked, and ends with the session",
   needs("chromium", "ffmpeg"),
   async (t) => {
-    const box = studio(t);
+    const box = studio(t, LIGHT_BROWSER);
     const page = `<body style="margin:0;background:#${GREEN}"><button onclick="document.body.style.background='#${BLUE}';this.remove()"
     style="position:absolute;left:200px;top:100px;width:100px;height:60px">Go</button>`;
     const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(page));

@@ -27,6 +27,9 @@ function isInstalled(name) {
 export const lightBrowser = () =>
   which(process.env.TEST_BROWSER ?? "chromium-headless-shell", process.env) ?? which("chromium", process.env);
 
+/** The setting that has `terseterm browse` run it. */
+export const LIGHT_BROWSER = { TERSETERM_BROWSER: lightBrowser() };
+
 /** A zombie is not alive: where nothing reaps orphans, the dead stay listed. */
 export function isAlive(pid) {
   try {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serveSite } from "../browser/support/site.js";
-import { eventually, needs } from "../support/system.js";
+import { eventually, LIGHT_BROWSER, needs } from "../support/system.js";
 import { open, says, served, shows } from "./support.js";
 
 const TITLE = "<img src=x> Shop";
@@ -23,7 +23,7 @@ const colourOf = (page) =>
   });
 
 test("a browser's page is shown live, and a person can use it", needs("chromium"), async (t) => {
-  const box = await served(t);
+  const box = await served(t, LIGHT_BROWSER);
   const site = await serveSite({ "/": SITE });
   box.onEnd(() => site.close());
   const send = (line) => box.type("shell", `${line}\r`, { timeout: 50 });

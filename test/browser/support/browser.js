@@ -6,7 +6,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { after, before } from "node:test";
 import { bodyOf, connected, statusOf } from "../../support/sandbox.js";
-import { lightBrowser, needs } from "../../support/system.js";
+import { LIGHT_BROWSER, needs } from "../../support/system.js";
 import { serveSite } from "./site.js";
 
 export const { skip } = needs("chromium");
@@ -55,9 +55,9 @@ export async function browsing(t, routes, env) {
 
 /**
  * For tests of what a reply says. Probing Chromium's hundred threads would be a third of their CPU time, so the tests
- * of the prompt, the feed and the live page show that replies end with the probe, and in the whole browser.
+ * of the prompt, the feed and the live page show that replies end with the probe.
  */
-export const LIGHT = { TERSETERM_PROBE: "off", TERSETERM_BROWSER: lightBrowser() };
+export const LIGHT = { TERSETERM_PROBE: "off", ...LIGHT_BROWSER };
 
 /** One browser for all the tests of a suite. */
 export function sharedBrowser(env, start = {}) {
