@@ -86,6 +86,19 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(statusOf(awaited), "[1 running, a match only in ended job, unread: job]");
   });
 
+  test("once all have ended, it gives the last words that are unread, a failure's first", async (t) => {
+    const box = await connected(t);
+    const any = { action: "stream", ...patient };
+    await box.start(`${gate("a")}; echo linted`, { name: "lint", timeout: 0 });
+    await box.start(`${gate("a")}; echo disk full; exit 2`, { name: "build", timeout: 0 });
+    box.write("a", "");
+    await listed(box, /^(?=.*^lint exit)(?=.*^build exit)/ms);
+    await box.call({ action: "list" });
+    assert.equal(await box.call(any), "disk full\n[build exit 2, unread: lint]");
+    assert.equal(await box.call(any), "linted\n[lint exit 0]");
+    assert.match(await box.refused(any), /^this client has no session to wait on/);
+  });
+
   test("the CLI is told nothing of other sessions", async (t) => {
     const box = sandbox(t);
     await box.cli(["start", "--timeout", "0", "worker", `${gate("a")}; exit 1`]);

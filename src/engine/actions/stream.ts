@@ -7,7 +7,7 @@ import { type Part, type Result, withNotes } from "../../protocol/results.ts";
 import { searchAcross } from "../../read/dropped.ts";
 import { linesAfter } from "../../read/position.ts";
 import { searchFullScreen, searchLog } from "../../read/search.ts";
-import { noMatchText } from "../../reply/status.ts";
+import { hasFailed, noMatchText } from "../../reply/status.ts";
 import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
@@ -41,7 +41,13 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   const { client, registry, caller } = context;
   const own = client.operator ? registry.live : sessionsOf(context);
   const isOver = (session: Session) => session.ending !== undefined && knowsEnd(client.reader.positionIn(session));
-  const sessions = own.filter((session) => !isOver(session));
+  const hasUnread = (session: Session) =>
+    session.ending?.state !== "stopped" && client.reader.positionIn(session).offset < session.terminal.output.end;
+  const open = own.filter((session) => !isOver(session));
+  // With nothing left to wait for, the reply has the last words of one whose end was only mentioned, a failure's first.
+  const lastWords = open.length > 0 ? [] : own.filter(hasUnread);
+  const next = lastWords.find(({ ending }) => ending && hasFailed(ending)) ?? lastWords[0];
+  const sessions = next ? [next] : open;
   if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
   const asked = { ...request, isRead: true, oneOfMany: true };
   let unsearched = false;
@@ -56,24 +62,20 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     if (first) {
       const result = await answer(first.session, first, read, context);
       const others = request.grep === undefined ? [] : await matchingUnread(own, first.session, request.grep, context);
-      const notes = others.length > 0 ? [`matches in ${namesOf(others)}`] : [];
+      const rest = lastWords.filter((session) => session !== next);
+      const notes = [...naming("matches in", others), ...naming("unread:", rest)];
       return withNotes({ ...result, show: "id" }, notes);
     }
   } finally {
     for (const stop of stopSearches) stop?.();
   }
-  const unread = own
-    .filter(({ ending }) => ending?.state !== "stopped")
-    .filter((session) => client.reader.positionIn(session).offset < session.terminal.output.end);
+  const unread = own.filter(hasUnread);
   // The last words of one whose end is known may be out of date, and end no wait. But they are no `no match` either.
   const matching: Session[] = [];
   for (const session of request.until === undefined ? [] : unread.filter(isOver))
     if (!(await waitOn(session)(context.signal)).missed) matching.push(session);
   const nothing = request.until === undefined ? "none finished" : noMatchText(unsearched);
-  const notes = [
-    matching.length > 0 ? `a match only in ended ${namesOf(matching)}` : nothing,
-    ...(unread.length > 0 ? [`unread: ${namesOf(unread)}`] : []),
-  ];
+  const notes = [naming("a match only in ended", matching)[0] ?? nothing, ...naming("unread:", unread)];
   if (request.grep !== undefined && request.until === undefined)
     return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
   const infos = await Promise.all(sessions.map(async (session) => session.info(await presentStatus(session))));
@@ -92,9 +94,10 @@ async function matchingUnread(sessions: Session[], shown: Session, grep: string,
   return found;
 }
 
-function namesOf(sessions: Session[]): string {
+/** A note that names these sessions, if there are any. */
+function naming(words: string, sessions: Session[]): string[] {
   const more = sessions.length > MOST_NAMED ? [`+${sessions.length - MOST_NAMED}`] : [];
-  return [...sessions.slice(0, MOST_NAMED).map(({ id }) => id), ...more].join(" ");
+  return sessions.length > 0 ? [[words, ...sessions.slice(0, MOST_NAMED).map(({ id }) => id), ...more].join(" ")] : [];
 }
 
 async function searchAll(request: Stream, pattern: Pattern, context: Context): Promise<Result> {
