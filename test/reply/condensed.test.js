@@ -55,6 +55,18 @@ test("condensed replies", async (t) => {
     assert.ok((await (await mcp()).type("sh", "sh run\r")).includes(WHY));
   });
 
+  await t.test("a command that is started again is a rerun only under the same name", async () => {
+    const command = "seq -f 'detail %g;' 200; sh run";
+    const run = (name, what = command) => start(what, { name });
+    assert.doesNotMatch(await run(), /as before|reruns/);
+    assert.match(await run(), /exit 1, reruns under one name show only changes\]$/);
+    assert.doesNotMatch(await run(), /as before|reruns/);
+    assert.ok((await run("job", "sh run")).includes(WHY));
+    assert.match(bodyOf(await run("job", "sh run")), /^✖ tax\n\[lines 2-\d+ as before\]\n1 failed$/);
+    assert.ok((await run("job", "sh ./run")).includes(WHY));
+    assert.ok((await run("other", "sh ./run")).includes(WHY));
+  });
+
   await t.test("a reply that is taken back was not told", async () => {
     await start(undefined, { name: "back" });
     let id;

@@ -4,14 +4,13 @@ import * as v from "valibot";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Request } from "../../protocol/requests.ts";
 import type { Part, Result } from "../../protocol/results.ts";
-import { NOTHING_TOLD } from "../../reply/digest/told.ts";
 import { type Reply, rendering } from "../../reply/render.ts";
 import { inTurns } from "../../reply/steps.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import { type MethodContext, method } from "../method.ts";
 import { runStartHooks } from "../start-hooks.ts";
 import { Turn } from "../turn.ts";
-import { toldTo } from "./told.ts";
+import { memoryOf } from "./told.ts";
 
 export interface Answer extends Reply {
   /** The facts behind the text. Of its parts, only an uncut call gets any, and never log text, which is in `body`. */
@@ -72,17 +71,18 @@ async function answer(
 
   const asked: { action: string; from?: number; lines?: number; since_last?: boolean } = request;
   const paged = asked.from !== undefined || asked.lines !== undefined;
-  const memory = toldTo(client.reader);
-  const session = result.kind === "session" ? host.registry.live.find(({ id }) => id === result.session.id) : undefined;
+  const memory = memoryOf(client.reader);
+  const session = condense && result.kind === "session" ? host.registry.find(result.session.id) : undefined;
   // A look back is a wish to see it again.
-  const known = session && asked.since_last !== false ? (memory.get(session) ?? NOTHING_TOLD) : undefined;
-  const form = { uncut, notes: [...notes, ...hookNotes], condense, replyBytes, paged, told: known };
+  const known = session && asked.since_last !== false ? memory.of(session) : undefined;
+  const hints = session && request.action === "start" ? memory.hints(session) : [];
+  const form = { uncut, notes: [...notes, ...hookNotes, ...hints], condense, replyBytes, paged, told: known };
   const { body, status, told, shown } = await inTurns(rendering(result, form), signal);
   turn.answered(result, { body, status, shown });
   if (session && told) {
-    memory.set(session, told);
+    memory.keep(session, told);
     // Later replies may have built on this one, so nothing of the memory can be trusted.
-    onUndelivered(() => memory.delete(session));
+    onUndelivered(() => memory.forget(session));
   }
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
   return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
