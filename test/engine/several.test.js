@@ -99,6 +99,16 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.match(await box.refused(any), /^this client has no session to wait on/);
   });
 
+  test("a reply names the others that have news, and a model's read with no id gives them in turn", async (t) => {
+    const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await box.start(`${gate("a")}; echo 1 failed; touch b; sleep 99`, { name: "tests", timeout: 0 });
+    await box.start(`${gate("b")}; echo 0 errors`, { name: "types", timeout: 0 });
+    box.write("a", "");
+    assert.equal(await box.call({ action: "stream", ...patient }), "0 errors\n[types exit 0, unread: tests]");
+    assert.equal(await box.call({ action: "stream" }), "1 failed\n[tests running]");
+    assert.equal(statusOf(await box.call({ action: "stream" })), "[1 running, nothing unread]");
+  });
+
   test("the CLI is told nothing of other sessions", async (t) => {
     const box = sandbox(t);
     await box.cli(["start", "--timeout", "0", "worker", `${gate("a")}; exit 1`]);

@@ -32,11 +32,11 @@ export async function stream(request: Stream, context: Context): Promise<Result>
   const lastOfAll = lines !== undefined && !(since_last && context.condense);
   const looksBack = from !== undefined || lastOfAll || !(since_last ?? grep === undefined);
   const read = looksBack ? readBack(request, waits) : readUnread(request);
-  if (id === undefined && waits) return streamAny(request, read, context);
+  if (id === undefined && (waits || (context.condense && !looksBack))) return streamAny(request, read, context);
   return exchange(context.registry.get(id), { wait, read }, context);
 }
 
-/** Waits on all this client's sessions, and reads the first that has a reason to reply. */
+/** Waits on all this client's sessions, and reads the first that has a reason to reply. Without a wait, unread output is one. */
 async function streamAny(request: Stream, read: Read, context: Context): Promise<Result> {
   const { client, registry, caller } = context;
   const own = client.operator ? registry.live : sessionsOf(context);
@@ -45,11 +45,12 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
     session.ending?.state !== "stopped" && client.reader.positionIn(session).offset < session.terminal.output.end;
   const open = own.filter((session) => !isOver(session));
   // With nothing left to wait for, the reply has the last words of one whose end was only mentioned, a failure's first.
-  const lastWords = open.length > 0 ? [] : own.filter(hasUnread);
-  const next = lastWords.find(({ ending }) => ending && hasFailed(ending)) ?? lastWords[0];
+  const asked = { ...request, isRead: true, oneOfMany: true };
+  const waits = secondsOf(asked) > 0;
+  const due = waits && open.length > 0 ? [] : own.filter(hasUnread);
+  const next = due.find(({ ending }) => ending && hasFailed(ending)) ?? due[0];
   const sessions = next ? [next] : open;
   if (sessions.length === 0) throw new CallError("this client has no session to wait on; start one, or give an id");
-  const asked = { ...request, isRead: true, oneOfMany: true };
   let unsearched = false;
   const waitOn = (session: Session) => async (signal: AbortSignal) => {
     const waited = await waitAsAsked(session, asked, { client, signal });
@@ -58,11 +59,14 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   };
   const stopSearches = sessions.map((session) => read.prepare?.(session));
   try {
-    const first = await race(sessions.map(waitOn), context.signal);
+    const first = await (next ? waitOn(next)(context.signal) : race(sessions.map(waitOn), context.signal));
     if (first) {
       const result = await answer(first.session, first, read, context);
       const others = request.grep === undefined ? [] : await matchingUnread(own, first.session, request.grep, context);
-      const rest = lastWords.filter((session) => session !== next);
+      // One watcher's clean run must not pass for the news of all.
+      const rest = own.filter(
+        (session) => session !== first.session && !others.includes(session) && hasUnread(session),
+      );
       const notes = [...naming("matches in", others), ...naming("unread:", rest)];
       return withNotes({ ...result, show: "id" }, notes);
     }
@@ -74,7 +78,7 @@ async function streamAny(request: Stream, read: Read, context: Context): Promise
   const matching: Session[] = [];
   for (const session of request.until === undefined ? [] : unread.filter(isOver))
     if (!(await waitOn(session)(context.signal)).missed) matching.push(session);
-  const nothing = request.until === undefined ? "none finished" : noMatchText(unsearched);
+  const nothing = !waits ? "nothing unread" : request.until === undefined ? "none finished" : noMatchText(unsearched);
   const notes = [naming("a match only in ended", matching)[0] ?? nothing, ...naming("unread:", unread)];
   if (request.grep !== undefined && request.until === undefined)
     return withNotes(await searchAll(request, new Pattern(request.grep), context), notes);
