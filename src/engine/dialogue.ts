@@ -2,7 +2,7 @@
 
 import { Answers, type Asked } from "../input/answers.ts";
 import { kindOfPrompt, QUESTION } from "../input/programs.ts";
-import { strokesOf } from "../input/strokes.ts";
+import { type Stroke, strokesOf } from "../input/strokes.ts";
 import { isShell, NO_PAST } from "../input/target.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
@@ -10,6 +10,7 @@ import { isStillAsked, type Place, questionOf } from "../read/question.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import { askTarget } from "../session/target.ts";
+import type { Typed } from "../session/typing-call.ts";
 import { type Goal, stateOf, wantsInput } from "../wait/goals.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
@@ -63,18 +64,35 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     return question && answers.fits(question) ? { state: stateOf(now) } : undefined;
   };
   let waited = await waitAsAsked(session, { ...first, orElse: asks }, context);
-  let stopped = first.typed?.stopped;
+  /** Lines of the call that stopped at a question. They have their turn again after each answer. */
+  let behind = first.typed?.misdirected && first.typed;
+  let stopped = !behind && first.typed?.stopped;
   const goesOn = () => ["ready", "quiet"].includes(waited.outcome.state) && !stopped;
-  const type = async (text: string, orElse: Goal) => {
+  const send = async (strokes: Stroke[], orElse: Goal, earlier?: Typed) => {
     // A person who has taken over answers for themselves, so there is no waiting for them.
     if (session.hold.held) throw new HeldError();
     const left = { until: first.until, timeout: secondsLeft() };
-    const input = await typeWhenFree(session, strokesOf([{ text }]), left, context, { showsEcho: true });
+    const follows = earlier ? "input" : context.follows;
+    const input = await typeWhenFree(session, strokes, left, { ...context, follows }, { showsEcho: !earlier });
     if (input instanceof HeldError) throw input;
     const { typed, wait } = input;
+    earlier?.handOver();
     const next = await waitAsAsked(session, { ...wait, orElse }, context).finally(() => typed.release());
     waited = { ...next, given: waited.given };
-    stopped = typed.stopped;
+    if (earlier) behind = typed.misdirected && typed;
+    stopped = typed !== behind && typed.stopped;
+  };
+  const type = (text: string, orElse: Goal) => send(strokesOf([{ text }]), orElse);
+  /** Returns whether they have begun. If not, their call still says why it stopped. */
+  const resume = async () => {
+    if (!behind?.misdirected || answers.count === 0 || !goesOn() || secondsLeft() === 0) return false;
+    try {
+      await send(behind.misdirected, asks, behind);
+      return true;
+    } catch (error) {
+      if (error instanceof CallError) return false;
+      throw error;
+    }
   };
 
   for (;;) {
@@ -82,6 +100,7 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     const { now } = waited.outcome;
     const question = goesOn() ? await openQuestion(session, now, last) : undefined;
     const choice = question && secondsLeft() > 0 ? answers.take(question) : undefined;
+    if (!choice && (await resume())) continue;
     if (!question || (!choice && !question.worded)) return { waited, answered };
     if (!choice) return { waited, answered, open: true, why: answers.onlyAbove(question.lead) };
     if ("doubt" in choice) return { waited, answered, open: true, why: choice.doubt };

@@ -7,6 +7,7 @@ import type { ReadPosition } from "../read/position.ts";
 import { type Since, Until } from "../read/until.ts";
 import { NOTHING, type Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
+import type { Typed } from "../session/typing-call.ts";
 import { type Outcome, waitFor } from "../session/wait.ts";
 import {
   anyOf,
@@ -44,7 +45,7 @@ export interface Waiting {
   /** A failed shell command ends a wait for `until` if it is later than this one; by default, than the last one told. */
   failsAfter?: number;
   /** Once this has stopped short, what the caller waits for will not come. */
-  typed?: { readonly stopped?: string };
+  typed?: Typed;
   /** Another reason to end the wait. */
   orElse?: Goal;
 }

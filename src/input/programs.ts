@@ -74,7 +74,7 @@ export const WATCHER_KEY = /^(.|rs)?\r$/;
 export const ENDS_BY_ITSELF = /(^|[\s;&|(])g?timeout\s|^\s*sleep \S+\s*$/;
 
 /** These leave the choice of an editor to the user's settings. */
-export const OPENS_EDITOR = /\bgit .*\b(commit|rebase|merge|revert|tag)\b/;
+export const OPENS_EDITOR = /\bgit .*\b(commit|rebase|merge|pull|revert|cherry-pick|tag)\b/;
 
 /** These listen on a port in order to pass the terminal's lines on. */
 export const SERVES_THE_TERMINAL = /\b(nc|ncat|netcat|socat)\b/;
@@ -121,6 +121,9 @@ const COMMAND_LINES = [
   /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd)\s*$)/,
   /^(sudo )?(cat|cp|mv|grep|tar|sed|head|tail|mkdir|chmod|find|make|node|go) (-\w|\S*[./]\w)/,
   /^(sudo )?(make|go) (test|build|install|clean|check|all)\s*$/,
+  /^(sudo )?(echo \S|chmod [0-7]{3}|chmod \w*\+|ps aux|export \w+=)/,
+  // Any other program, by a shell's syntax: a script with an argument, an option straight after the name, a pipe.
+  /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/,
 ];
 /** `npm package for dates` only begins like one. */
 const PROSE = /^[\p{L} ,]+ (for|the|and|to|of|with|an?|is) /u;

@@ -4,24 +4,30 @@ import { kindOfProgram, kindOfPrompt, looksLikeCommand, OPENS_EDITOR, readsALine
 import { isPlainLine, isWholeLine, type Stroke } from "./strokes.ts";
 import { isShell, programOf, type Target } from "./target.ts";
 
-/** `[y/N]`, `(yes/no)`, `(y or [n])`. Keys with no Enter may be for a question that takes one, and what comes after it. */
+/** `[y/N]`, `(yes/no)`, `(y or [n])`, patch's `? [n]`, xargs' `?...`. Keys with no Enter may be for a question that takes one, and what comes after it. */
 const YES_OR_NO = {
-  question: /[[(]\[?y(es)?\]?( ?\/ ?| or )\[?no?\]?[\])][?:> ]*$/i,
+  question: /[[(]\[?y(es)?\]?( ?\/ ?| or )\[?no?\]?[\])][?:> ]*$|\? \[[yn]\] ?$|\?\.\.\. ?$/i,
   answer: /^\s*(y|n|yes|no)?\s*$|^[yn][^\r]*$/i,
 };
 /** `[y,n,q,a,?]?`, `(Y/I/N/O) [default=N] ?`, `[y]es, [n]o, [r]ename:`. */
 const LETTERS = /[[(]\p{L}([,/|] ?[\p{L}?/])+[\])]( \[[^\]]*\])?[?:> ]*$|([[(]\p{L}[\])]\p{L}+,? .*){2}/u;
 /** `Name: `, `Port [80] `, `Erase? `, `? Folder › src`; but neither a debugger's `(dlv) ` nor a progress bar's `0/6 [00:00<?]`. */
 const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
+/** A program's own pager, as gdb has: `--Type <RET> for more, q to quit--`, `--More--`, `Press Enter to continue`. */
+const PAUSE = /^-- ?more\b|\b(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b/i;
 const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;
 const REPL_SIGN = /[>$#%@❯»] $/;
 
-/** Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. `last` had the line before. */
+/**
+ * Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. `last` had the line
+ * before. `above`: the question over a drawn wizard's field.
+ */
 export function unforeseen(
   strokes: Stroke[],
   from: number,
   target: Target,
   last: Pick<Target, "prompt">,
+  above = "",
 ): string | undefined {
   const line = strokes[from];
   const { prompt, drawn, past } = target;
@@ -29,6 +35,7 @@ export function unforeseen(
   if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return "it asks for yes or no";
   // Without the kernel, a script goes by its shell's name. But that shell would have marked its own prompt.
   if (!isWholeLine(line) || isShell(past.marked ? { ...target, argv: [] } : target)) return undefined;
+  if (isSwallowedByPause(line, target)) return PAUSED;
   if (!drawn && !isChoice(line, prompt)) {
     if (LETTERS.test(prompt)) return "it asks for one letter";
     if (prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ")) return "it asks for yes or no";
@@ -38,16 +45,25 @@ export function unforeseen(
     const rest = strokes.slice(from);
     return rest.every(staysInEditor) && rest.some(looksLikeCommand) ? "an editor would take it as text" : undefined;
   }
-  // The same prompt again is a console's.
-  const isNew = prompt !== last.prompt || prompt === "";
-  return isNew && looksLikeCommand(line) && asks(target) ? "a question would take it as its answer" : undefined;
+  // The same prompt again is a console's, unless it wants a password.
+  const isNew = prompt !== last.prompt || prompt === "" || (target.mode?.canonical && !target.mode.echo);
+  const isTaken = isNew && looksLikeCommand(line) && asks(target) && !ASKS_FOR_COMMAND.test(above);
+  return isTaken ? "a question would take it as its answer" : undefined;
 }
 
-/** A letter with what may follow it (`g 2`, `/regex`), or a word that the question offers. */
+export const PAUSED = "it has paused for a key, and would drop the line";
+
+export function isSwallowedByPause(line: string, { prompt, modes }: Target): boolean {
+  return !modes.alternate && PAUSE.test(prompt) && /^(?!(yes|no|quit)\r)(\p{L}{2}|\p{L} \S)/u.test(line);
+}
+
+/** A letter with what may follow it (`g 2`, `/regex`), or a word that the question offers, also with more. */
 function isChoice(line: string, prompt: string): boolean {
   const answer = line.trim().toLowerCase();
   const offered = prompt.toLowerCase().replace(/[[\]()]/g, "");
-  return !/^\p{L}{2}/u.test(answer) || ["yes", "no", ...offered.split(/[\s,/:?]+/)].includes(answer);
+  const keyed = prompt.match(/[[(]\p{L}[\])]\p{L}+/gu)?.map((word) => word.replace(/\P{L}/gu, "").toLowerCase()) ?? [];
+  const isOffered = ["yes", "no", ...offered.split(/[\s,/:?]+/)].includes(answer);
+  return !/^\p{L}{2}/u.test(answer) || isOffered || keyed.some((word) => answer.startsWith(`${word} `));
 }
 
 /** Without the kernel, git's editor goes by git's name. */

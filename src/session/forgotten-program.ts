@@ -1,4 +1,4 @@
-// Keeps a shell's command from a server or a watcher that has the terminal, and that its writer seems to have forgotten.
+// Keeps a shell's command from a server, a watcher or a pause that has the terminal, and that its writer seems to have forgotten.
 
 import {
   kindOfProgram,
@@ -10,6 +10,7 @@ import {
 } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
+import { isSwallowedByPause, PAUSED } from "../input/unforeseen.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { SeenTarget } from "./target.ts";
@@ -42,7 +43,8 @@ export class ForgottenProgram {
     if (line === refused || (this.#takesLinesAfter === serial && !looksLikeCommand(line))) return;
     const mayServe = target.job?.listener && looksLikeCommand(line) && this.#mayServe(now, target.past);
     const [port] = mayServe ? await this.#ports() : [];
-    const why = this.#takesKeys(target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
+    const taken = this.#takesKeys(target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
+    const why = isSwallowedByPause(line, target) ? PAUSED : taken;
     if (!why) return;
     this.#refused = line;
     throw new CallError(`not typed: ${why}; send it again if that is meant`);

@@ -78,7 +78,10 @@ export class LineByLine {
         if (!next) break;
         ({ turn, target } = next);
         const astray = last && misdirected(state, last, target, strokes, call.at);
-        if (astray) throw new CallError(astray);
+        if (astray) {
+          call.misdirected = strokes.slice(call.at);
+          throw new CallError(astray);
+        }
       }
       signal.throwIfAborted();
       const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);

@@ -11,6 +11,8 @@ import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
+import { SERVER } from "../wait/timings.ts";
+import { isQuestion } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
 
@@ -49,9 +51,12 @@ const SINCE = {
   signal: 500,
   /** Other keys wait for its start-up only. */
   keys: 5000,
-  /** A program that has outlived a signal by this long has dealt with it. */
-  shutdown: 5000,
+  /** A shell's next command waits so long for the end of a program that has had a signal. Servers take 10 s to drain. */
+  slowEnd: 30_000,
 };
+
+/** A drawn wizard's question, its field and the frame under that. */
+const BOX_ROWS = 3;
 
 /** A shell's status for a word that is no command. */
 const NOT_FOUND = 127;
@@ -74,8 +79,11 @@ export function turnOf(
   if (behind) return behind === "stop" ? "watched" : undefined;
   // A program that is shutting down may still read, and takes what it has read with it.
   if (endsInSignal(last?.step.text) && !isSignal(next) && (verdict === "working" || verdict === "watching")) {
-    if (sinceMs < SINCE.shutdown) return undefined;
+    if (sinceMs < SERVER.shutdownMs) return undefined;
     if (verdict === "watching" && isLine) return "watched";
+    const mayTakeIt = past.command !== undefined && (!job || job.listener);
+    if (mayTakeIt && strokes.slice(from).some((stroke) => plainly(stroke).endsWith("\r")))
+      return sinceMs < SINCE.slowEnd ? undefined : "unseen";
   }
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
@@ -121,8 +129,9 @@ function canWait(stroke: Stroke): boolean {
 
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
 export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
-  const { shell } = state;
-  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target);
+  const { shell, output } = state;
+  const above = target.drawn ? rowsOf(output, output.transcript.tail()).slice(-BOX_ROWS).findLast(isQuestion) : "";
+  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target, above);
   if (taken) return taken;
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;

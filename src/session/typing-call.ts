@@ -19,6 +19,10 @@ export interface Typed {
   readonly stopped?: string;
   /** It stopped short, and not at its caller's wish. */
   readonly cutOff: boolean;
+  /** What it has not typed, where it stopped at a program that the next line was not for. */
+  readonly misdirected?: Stroke[];
+  /** Another call has taken that over, so nothing is missing after all. */
+  handOver(): void;
   /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
   release(): void;
   /** Its call is cancelled, also after its answer. */
@@ -43,6 +47,7 @@ export class TypingCall implements Typed {
   done = false;
   stopped: string | undefined;
   cutOff = false;
+  misdirected: Stroke[] | undefined;
   readonly manner: Manner;
   /** Its caller has had the answer, or will get none. */
   released = false;
@@ -84,6 +89,11 @@ export class TypingCall implements Typed {
 
   get linesLeft(): number {
     return this.done ? 0 : linesIn(this.strokes.slice(this.at));
+  }
+
+  handOver(): void {
+    this.stopped = undefined;
+    this.cutOff = false;
   }
 
   release(): void {

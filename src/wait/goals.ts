@@ -1,6 +1,7 @@
 // What a wait can be for. Each goal is a predicate on the monitor's observations; the exit and the timeout end any wait.
 
 import type { State } from "../protocol/results.ts";
+import { interrupts } from "./last-input.ts";
 import { isWaiting, type Observation } from "./observation.ts";
 import type { WaitState } from "./state.ts";
 import { AFTER_MATCH, EDIT_MS, MARGIN, NEVER, SERVER, SINCE_INPUT } from "./timings.ts";
@@ -124,7 +125,7 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
   let seen: number[] = [];
   /** Set while an end is put off for a port that may only just have opened. */
   let dueAt = NEVER;
-  return async ({ at, calmMs, offset, verdict, sample }, last) => {
+  return async ({ at, calmMs, offset, verdict, sample, moreToType }, last) => {
     // A program that says when it is done may well listen on a port meanwhile.
     if (verdict === "ready" || last || state.report) return undefined;
     // So may a debugger at its prompt.
@@ -133,6 +134,8 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
     // And ssh, which has passed a command on to a far shell, has ports for its tunnels.
     const { input } = state;
     if (listener && input.atShell && !input.inCommand && listener.pid === input.listener?.pid) return undefined;
+    // A server that is shutting down keeps its port, and would pass for the one that is started next.
+    if (interrupts(input.text) && (moreToType || at - input.at < SERVER.shutdownMs)) return undefined;
     if (sample.job?.busy) {
       // A server's own timers make it run now and then; only being caught at it twice running is work.
       if (at - busyAt <= SERVER.twiceMs) checkAt = Math.max(checkAt, at + SERVER.newPortMs);

@@ -149,6 +149,8 @@ export const SERVER = {
   knownPortMs: 1000,
   /** A reloader keeps the port while its new server starts. A process that has said nothing for this long is none. */
   restartMs: 5000,
+  /** A program that has outlived a signal by this long has dealt with it, or is slow to end. */
+  shutdownMs: 5000,
   /** The kernel gives a process's age in hundredths of a second. */
   ageErrorMs: 20,
   /** Listing a job's sockets costs too much for every sample. */

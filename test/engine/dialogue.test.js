@@ -29,6 +29,18 @@ describe("answers", { concurrency: 4 }, () => {
     assert.equal(await type("sh", "sh ask.sh\r", { answers, ...patient }), `${dialogue}\n[ready, answered 3]`);
   });
 
+  test("a line that is no answer has its turn after the answers, and only if they end the questions", async (t) => {
+    const { start, type, write } = await connected(t);
+    write("ask.sh", [ask("Keep? [y/n] ", "a"), ask("Sure? [y/n] ", "b"), 'echo "$a$b"'].join("\n"));
+    await start("bash --norc", { name: "sh", ...patient });
+    const run = (answers) => type("sh", "sh ask.sh\rexpr 6 + 36\r", { answers, ...patient });
+    assert.match(await run({ Keep: "y\r", Sure: "n\r" }), /^yn\n42\n\[ready, answered 2\]$/m);
+    assert.match(
+      statusOf(await run({ Keep: "y\r" })),
+      /the rest was not typed: it asks for yes or no \(1 line\), answered 1/,
+    );
+  });
+
   test("the question that is left is shown, though its prompt is the last one's", async (t) => {
     const { start, call } = await connected(t);
     await start(`for f in a.tmp b.tmp c.db; do echo $f; ${ask("Remove? ", "a")}; done`, patient);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { freePort } from "../../bench/support/sshd.js";
+import { SERVER } from "../../src/wait/timings.ts";
 import { bodyOf, connected, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 import { NEEDS_SSH, sshCommand, takeFile } from "./support.js";
@@ -110,6 +111,23 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(await type("\x03echo $((6*8))\r"), /^48$/m);
     await type("bash slow\r", { until: "up" });
     assert.match(await press("C-c Up Up Enter"), /^48$/m);
+  });
+
+  test("a server that is slow to end neither takes the next command, nor passes for the next server", async (t) => {
+    const { type, press, write } = await inBash(t);
+    const ends = `process.on("SIGINT", () => { console.log("closing"); setTimeout(process.exit, ${SERVER.shutdownMs + 1000}); })`;
+    const serves = `require("net").createServer().listen(0, "127.0.0.1", () => console.log("up"))`;
+    write("serve.cjs", `process.stdin.resume(); ${ends}; ${serves}`);
+    await type("node serve.cjs\r", { until: "up" });
+    assert.match(await press("C-c Up Enter"), /closing\n.*^up\n\[running, listening :\d+\]$/ms);
+  });
+
+  test("a program's own pager is given no command", needs("gdb"), async (t) => {
+    const { start, type, refused } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const reply = await start("gdb -q -nx", { data: "help all\rprint 6*7\r", rows: 8, ...patient });
+    assert.match(statusOf(reply), /the rest was not typed: it has paused for a key.* \(1 line\)/);
+    assert.match(await refused({ action: "stdin", id: "t1", data: "print 6*7\r" }), /^not typed: it has paused/);
+    assert.match(await type("t1", "q\rprint 6*7\r", patient), /= 42$/m);
   });
 
   test("the text before a C-c is read first, as vim needs", needs("vim"), async (t) => {

@@ -7,9 +7,14 @@ import { NO_PAST } from "../../src/input/target.ts";
 import { unforeseen } from "../../src/input/unforeseen.ts";
 
 /** Those of `lines` that a program would get, which a shell has run as `command`. */
-function typed(lines, command, prompt, { modes = {}, argv = command.split(" "), drawn = false, last = "$ " } = {}) {
-  const target = { prompt, argv, drawn, modes, past: { ...NO_PAST, command } };
-  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }));
+function typed(
+  lines,
+  command,
+  prompt,
+  { modes = {}, argv = command.split(" "), drawn = false, last = "$ ", mode, above } = {},
+) {
+  const target = { prompt, argv, drawn, modes, mode, past: { ...NO_PAST, command } };
+  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }, above));
 }
 
 const COMMANDS = [
@@ -21,6 +26,11 @@ const COMMANDS = [
   "git commit -m 'fix the tax'",
   "make test",
   "ls",
+  "echo done",
+  "chmod 600 key",
+  "./smoke.sh --all",
+  "df -h",
+  "mytool list | wc",
 ];
 
 test("a choice of letters takes a letter, or a word that it offers", () => {
@@ -33,6 +43,18 @@ test("a choice of letters takes a letter, or a word that it offers", () => {
   ])
     assert.deepEqual(typed([...answers, "yarn", "date", "echo done"], command, prompt), answers, prompt);
   assert.deepEqual(typed(["rename"], "unzip a.zip", "[y]es, [n]o, [r]ename: "), ["rename"]);
+  assert.deepEqual(typed(["add milk", "yarn add"], "./todo", "[a]dd, [l]ist > "), ["add milk"]);
+  for (const prompt of ["Assume -R? [n] ", "rm b?..."]) assert.deepEqual(typed(["y", "yarn"], "./x", prompt), ["y"]);
+});
+
+test("a pause takes a key", () => {
+  for (const prompt of ["--Type <RET> for more, q to quit--", "--More--", "Press Enter to continue..."])
+    assert.deepEqual(typed(["", "c", "quit", "frame 27", "p x", "bt"], "./x", prompt), ["", "c", "quit"], prompt);
+});
+
+test("a second try at a password takes no command", () => {
+  const again = { last: "Password: ", mode: { canonical: true, echo: false } };
+  assert.deepEqual(typed(["hunter2", ...COMMANDS], "./login", "Password: ", again), ["hunter2"]);
 });
 
 test("another question takes all but what is plainly a command", () => {
@@ -51,6 +73,7 @@ test("another question takes all but what is plainly a command", () => {
 test("a reader of commands gets them", () => {
   for (const [command, prompt, more] of [
     ["npm init", "test command: "],
+    ["./create", "", { drawn: true, above: "◆  Build command?" }],
     ["sftp host", "sftp> "],
     ["dlv debug", "(dlv) "],
     ["./console", "app (dev) ", { last: "app (dev) " }],

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { listens } from "../../src/wait/goals.ts";
+import { UNTOUCHED } from "../../src/wait/last-input.ts";
 
 /** When a wait ends on an idle server that opens its ports at `opensAt`, and prints at each of `printsAt`. */
 async function endOfWait({ opensAt, printsAt, known = [], calledAt = 0, portsAt = () => [80] }) {
-  const state = { activeAt: 0 };
+  const state = { activeAt: 0, input: UNTOUCHED };
   let at = calledAt;
   const goal = listens(state, { offset: 0, waitedTo: 0, ports: known }, async () => (at >= opensAt ? portsAt(at) : []));
   for (; at < 10_000; at += 10) {
