@@ -11,6 +11,8 @@ export interface Patience {
 
 /** Line editors and full-screen programs leave raw mode while they run something. A relay never does. */
 const isRaw = (e: Evidence) => e.mode?.canonical === false && !e.relayed;
+/** The mode is not asked for where the kernel shows a reader. An event loop listens while it works. */
+const editsLine = (e: Evidence) => isRaw(e) || (e.alone && e.listener?.on === "poll");
 const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
 /** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
 const hidesEscape = (e: Evidence) => e.input.escaped && e.painted && (e.relayed || !e.listener);
@@ -51,7 +53,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
 
   [
     "unfinished line in raw mode",
-    (e) => e.input.expectsPrompt && e.answered && isRaw(e) && e.cursorText.trim() && !trailsOff(e.cursorText),
+    (e) => e.input.expectsPrompt && e.answered && editsLine(e) && e.cursorText.trim() && !trailsOff(e.cursorText),
     CALM.long,
   ],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],

@@ -3,6 +3,8 @@
 import { kindOfPrompt, LONGEST_PROMPT } from "../input/programs.ts";
 
 const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\.\.\. +|^\| |^\? .* )$/;
+/** A line editor's prompt within a statement, which may have indented the line: `...`, irb's `irb(main):002:1*` and `:002:0"`. */
+const INDENTS = /^(\.\.\.|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
 /** A request in so many words, however it ends. */
@@ -41,7 +43,7 @@ const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;
 
 export function looksLikePrompt(text: string): boolean {
   const end = text.slice(-LONGEST_PROMPT);
-  return /^\.\.\. +$/.test(end) || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
+  return INDENTS.test(end) || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
 }
 
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";

@@ -122,6 +122,14 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(await press("C-c Up Enter"), /closing\n.*^up\n\[running, listening :\d+\]$/ms);
   });
 
+  test("a prompt that indents the next line, as irb's does, gets that line", needs("python3"), async (t) => {
+    const { write, start } = await connected(t);
+    const polls = "while not select.select([0], [], [], 0.1)[0]: pass";
+    const asks = `for sign in ["> ", "*   "]:\n  print("rb:1" + sign, end="", flush=True)\n  ${polls}\n  input()`;
+    write("repl.py", `import select\n${asks}\nprint("defined")`);
+    assert.match(await start("python3 repl.py", { data: "def a\rend\r", timeout: 20 }), /^defined\n\[t1 exit 0\]$/m);
+  });
+
   test("a program's own pager is given no command", needs("gdb"), async (t) => {
     const { start, type, refused } = await connected(t, { TERSETERM_CONDENSE: "on" });
     const reply = await start("gdb -q -nx", { data: "help all\rprint 6*7\r", rows: 8, ...patient });
