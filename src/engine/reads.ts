@@ -61,6 +61,11 @@ const foundNothing = (parts: Part[]) => !hasMatches(parts);
 /** A model that searches a menu must see whether the row that it found is the selected one. */
 const rowsFor = ({ condense }: Context) => (condense ? (row: ScreenRow) => marked(joinHighlights(row)) : undefined);
 
+/** Where the last run of a watcher begins, if that is over. */
+function latestRunOf({ terminal: { state } }: Session): number | undefined {
+  return state.watches ? state.runs.latestFrom(state.input.at) : undefined;
+}
+
 /** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
 function searchingDrops(
   { grep, context, lines, from }: Filter & { from?: number },
@@ -88,7 +93,12 @@ export function readUnread(filter: Filter): Read {
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
     const givenTo = position.state === undefined && given.line > 0 ? given.line : undefined;
     const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
-    const facts = { arrivals: session.arrivals.from(position.line), causedFrom, givenTo };
+    const facts = {
+      arrivals: session.arrivals.from(position.line),
+      causedFrom,
+      givenTo,
+      latestFrom: latestRunOf(session),
+    };
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
@@ -170,7 +180,10 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     }
     if (last < end && context.forModel) notes.push(`searched lines ${first}-${last} only`);
     const whole = from === undefined && lines === undefined;
-    const told = whole && waits && context.condense && position.searched?.grep === grep ? position.searched.line : 0;
+    const given = position.searched?.grep === grep ? position.searched.line : 0;
+    // What was read of a watcher's earlier runs would pass for the run that is awaited.
+    const outdated = Math.min(latestRunOf(session) ?? 0, position.unfinished ?? 0) - 1;
+    const told = whole && waits && context.condense ? Math.max(given, outdated) : 0;
     const search = { pattern, context: request.context, last: from === undefined ? lines : undefined };
     const searched = whole ? { grep, line: tail.cursor.line - 1 } : position.searched;
     const onScreen = last >= end && context.forModel ? searchFullScreen(output, pattern) : [];

@@ -83,6 +83,8 @@ export interface LogFacts {
   causedFrom?: number;
   /** The last line that an earlier connection was given, where this reader has had none of this log yet. */
   givenTo?: number;
+  /** The first line of a watcher's latest run, which is over. Those before it are of runs that the same command made. */
+  latestFrom?: number;
 }
 
 /** One part of a reply's body. */

@@ -7,6 +7,7 @@ import { type Digest, digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./dig
 import { omitted, sizeOf } from "./lines.ts";
 import { whole } from "./page.ts";
 import type { Steps } from "./steps.ts";
+import { supersedes } from "./superseded.ts";
 
 type Log = Extract<Part, { kind: "log" }>;
 
@@ -15,7 +16,7 @@ const FEW_LINES = 3;
 const MARK_BYTES = 50;
 
 export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
-  const { givenTo = 0, causedFrom = 0 } = log;
+  const { givenTo = 0, causedFrom = 0, latestFrom = 0 } = log;
   const given = occasion.condense ? sliceRuns(log.runs, 1, givenTo) : [];
   if (given.length > 0) {
     const rest = yield* logLines(
@@ -24,6 +25,10 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
     );
     return joined(leftOut(given), rest);
   }
+  const earlier = occasion.condense ? sliceRuns(log.runs, 1, latestFrom - 1) : [];
+  const latest = sliceRuns(log.runs, latestFrom);
+  if (earlier.length > 0 && supersedes(latest, earlier))
+    return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
   const older = sliceRuns(log.runs, 1, causedFrom - 1);
   const caused = sliceRuns(log.runs, causedFrom);
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
@@ -47,7 +52,10 @@ function* fitted(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
 
 const less = (occasion: Occasion, bytes: number): Occasion => ({ ...occasion, room: occasion.room - bytes });
 
-const leftOut = (runs: Run[]): Digest => ({ lines: [omitted(runs[0]?.first ?? 1, lastLineOf(runs))], ranges: [] });
+function leftOut(runs: Run[], kind?: string): Digest {
+  const [first, last] = [runs[0]?.first ?? 1, lastLineOf(runs)];
+  return { lines: [kind ? `[lines ${first}-${last} omitted: ${kind}]` : omitted(first, last)], ranges: [] };
+}
 
 function joined(first: Digest, second: Digest): Digest {
   return { lines: [...first.lines, ...second.lines], ranges: [...first.ranges, ...second.ranges], told: second.told };

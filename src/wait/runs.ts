@@ -76,6 +76,13 @@ export class Runs {
     return this.#restsSince;
   }
 
+  /** The first log line of the last run, unless something was typed since the one before it ended: a key may run a part only. */
+  latestFrom(inputAt: number): number | undefined {
+    const { before } = this;
+    const isUnasked = before && (this.rests.at(-1)?.from ?? 0) > inputAt;
+    return isUnasked ? before.line + before.seen.findLastIndex(Boolean) + 1 : undefined;
+  }
+
   /** A key may ask for a run. */
   typed(at: number): void {
     if (this.beganAt !== undefined) this.beganAt = at;

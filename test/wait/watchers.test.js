@@ -99,6 +99,23 @@ describe("watchers", { concurrency: 4 }, () => {
     },
   );
 
+  test("a model is spared the runs that the latest has replaced, also in a search", needs("python3"), async (t) => {
+    const { dir, write, start, call } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const look = (more) => call({ action: "stream", id: "t1", ...patient, ...more });
+    const script = polling("Waiting for changes").replace("checking...", "running a.test.js...");
+    write("source", "a");
+    await start(`python3 ${write("watch.py", script)}`, patient);
+    write("source", "b");
+    await eventually("run b", () => existsSync(join(dir, "ran-b")));
+    write("source", "c");
+    assert.equal(
+      await look(),
+      "[lines 4-6 omitted: earlier runs]\nrunning a.test.js...\nresult c\nWaiting for changes\n[quiet, watching]",
+    );
+    write("source", "d");
+    assert.equal(await look({ grep: "result" }), "[3 earlier matches]\n11:result d\n[quiet, watching]");
+  });
+
   test("start with an id does not wait for a command that a breakpoint there holds up", needs("python3"), async (t) => {
     const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
     const server = 'print("up", flush=True); asked = open("request").read(); breakpoint()\nopen("response", "w")';

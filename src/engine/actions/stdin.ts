@@ -29,7 +29,9 @@ async function typeParts(
 ): Promise<SessionResult> {
   const session = context.registry.get(request.id);
   if (session.terminal.exited) {
-    throw new CallError(`session ${quote(session.id)} has ended; stream shows how, and start runs it again`);
+    throw new CallError(
+      `session ${quote(session.id)} has ended; stream shows how, and start runs it again if given its command`,
+    );
   }
   const answers = request.action === "stdin" ? request.answers : undefined;
   if (parts.length === 0 && !answers && request.until === undefined && request.timeout === undefined) {

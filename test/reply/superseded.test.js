@@ -1,0 +1,26 @@
+// Which of a watcher's earlier runs may be left out.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { runOf } from "../../src/protocol/runs.ts";
+import { supersedes } from "../../src/reply/superseded.ts";
+
+const END = "Waiting for file changes...";
+const replaces = (now, then) => supersedes([runOf(100, now)], [runOf(1, then)]);
+
+test("a run replaces those before it where it has run the same", () => {
+  assert.ok(replaces(["run", "PASS a.test.js", "PASS b.test.js", END], ["run", "FAIL a.test.js", "at tax.js:3", END]));
+  assert.ok(replaces(["RERUN tax.js x2", "5 passed", END], ["RERUN tax.js x1", "FAIL a.test.js", END]));
+  assert.ok(replaces(["5 passed", "Ran all test suites.", END], ["FAIL a.test.js", END]));
+});
+
+test("but not where it may have run something else", () => {
+  const failed = ["RERUN tax1.js", "FAIL a.test.js", END];
+  assert.ok(!replaces(["RERUN tax2.js", "PASS b.test.js", END], failed));
+  assert.ok(!replaces(["RERUN tax1.js", "PASS a.test.js", END], [...failed, "RERUN fee.js", "FAIL b.test.js", END]));
+  assert.ok(!replaces(["RERUN tax.js", "5 passed (5)", END], ["RERUN tax.js", "1 failed | 8 passed (9)", END]));
+  assert.ok(!replaces(["Compiled b.scss", END], ["Error in a.scss", END]));
+  assert.ok(!replaces(["a.test.js:3: error TS2322", "Found 1 error. Watching"], failed));
+  const labelled = (lines) => lines.map((line) => `[test] ${line}`);
+  assert.ok(!replaces(labelled(["run", "PASS a.test.js", END]), ["[api] crashed", ...labelled(failed)]));
+});
