@@ -64,7 +64,8 @@ test("condensed replies", async (t) => {
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.match(bodyOf(await run("job", "sh run")), /^✖ tax\n\[lines 2-\d+ as before\]\n1 failed$/);
     assert.ok((await run("job", "sh ./run")).includes(WHY));
-    assert.ok((await run("other", "sh ./run")).includes(WHY));
+    assert.ok((await run("job", "sh run")).includes(WHY));
+    assert.ok((await run("other", "sh run")).includes(WHY));
   });
 
   await t.test("a reply that is taken back was not told", async () => {

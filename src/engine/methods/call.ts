@@ -74,7 +74,7 @@ async function answer(
   const memory = memoryOf(client.reader);
   const session = condense && result.kind === "session" ? host.registry.find(result.session.id) : undefined;
   // A look back is a wish to see it again.
-  const known = session && asked.since_last !== false ? memory.of(session) : undefined;
+  const known = session && asked.since_last !== false ? memory.recall(session) : undefined;
   const hints = session && request.action === "start" ? memory.hints(session) : [];
   const form = { uncut, notes: [...notes, ...hookNotes, ...hints], condense, replyBytes, paged, told: known };
   const { body, status, told, shown } = await inTurns(rendering(result, form), signal);

@@ -1,49 +1,52 @@
-// What each reader was shown of the last runs: in each live session, and of the last few commands that have ended.
+// What each reader was shown of the last runs: in each live session, and of the last few that have exited.
 
 import { NOTHING_TOLD, type Told } from "../../reply/digest/told.ts";
 import type { Session } from "../../session/session.ts";
 
-/** A project's tests, linter and build, twice over. */
-const ENDED_COMMANDS = 8;
+/** A project's tests, linter and build, and the commands between two runs of them. */
+const ENDED_SESSIONS = 16;
 /** A failure with this much output is worth a hint on how to get less of it next time. */
 const LONG_FAILURE_BYTES = 2000;
 
 /** A sub-agent may share this reader, and has seen none of its replies. So a run follows another session's only under the same name. */
 class Memory {
   readonly #live = new WeakMap<Session, Told>();
-  /** By folder and command, the oldest first. */
-  readonly #ended = new Map<string, { id: string; told: Told }>();
+  /** By id, the oldest first. */
+  readonly #ended = new Map<string, { work: string; told: Told }>();
   #hinted = false;
 
-  of(session: Session): Told {
-    const last = this.#ended.get(keyOf(session));
-    return this.#live.get(session) ?? (last?.id === session.id ? last.told : NOTHING_TOLD);
+  /** Another command under a name is the last run of that name, whatever its replies show. */
+  recall(session: Session): Told {
+    if (this.#ended.get(session.id)?.work !== workOf(session)) this.#ended.delete(session.id);
+    return this.#live.get(session) ?? this.#ended.get(session.id)?.told ?? NOTHING_TOLD;
   }
 
   keep(session: Session, told: Told): void {
     if (session.ending?.state === "exit") {
       this.forget(session);
-      this.#ended.set(keyOf(session), { id: session.id, told });
-      for (const key of [...this.#ended.keys()].slice(0, -ENDED_COMMANDS)) this.#ended.delete(key);
-    } else if (!session.ending) this.#live.set(session, told);
+      this.#ended.set(session.id, { work: workOf(session), told });
+      for (const id of [...this.#ended.keys()].slice(0, -ENDED_SESSIONS)) this.#ended.delete(id);
+    } else if (!session.ending) {
+      this.#ended.delete(session.id);
+      this.#live.set(session, told);
+    }
   }
 
   forget(session: Session): void {
     this.#live.delete(session);
-    this.#ended.delete(keyOf(session));
+    this.#ended.delete(session.id);
   }
 
-  /** Once, where a command has failed at length, and a session of another name has run it before. */
+  /** Once, where a command has failed at length, and only sessions of other names have run it before. */
   hints(session: Session): string[] {
-    const last = this.#ended.get(keyOf(session));
     const isLongFailure = session.ending?.exitCode && session.terminal.output.end >= LONG_FAILURE_BYTES;
-    if (this.#hinted || !isLongFailure || !last || last.id === session.id) return [];
-    this.#hinted = true;
-    return ["reruns under one name show only changes"];
+    if (this.#hinted || !isLongFailure || this.#ended.has(session.id)) return [];
+    this.#hinted = [...this.#ended.values()].some(({ work }) => work === workOf(session));
+    return this.#hinted ? ["reruns under one name show only changes"] : [];
   }
 }
 
-const keyOf = ({ cwd, command }: Session) => `${cwd}\0${command}`;
+const workOf = ({ cwd, command }: Session) => `${cwd}\0${command}`;
 
 const byReader = new WeakMap<object, Memory>();
 
