@@ -155,6 +155,7 @@ export class Registry extends EventEmitter<{ change: [] }> {
     if (session.ending?.stillRunning)
       keepRecent(this.#strays.set(session.marker, { id: session.id, owner: session.owner }));
     session.id = this.#ids.next();
+    session.replaced = true;
     this.#sessions.set(session.id, session);
   }
 

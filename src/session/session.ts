@@ -51,6 +51,8 @@ const GIVE_UP_MS = 1000;
 export class Session {
   /** It changes only when a new session takes its name. */
   id: string;
+  /** A later session has taken its name. */
+  replaced = false;
   readonly command: string;
   readonly cwd: string;
   readonly marker: string;

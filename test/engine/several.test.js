@@ -94,9 +94,19 @@ describe("several sessions", { concurrency: 4 }, () => {
     box.write("a", "");
     await listed(box, /^(?=.*^lint exit)(?=.*^build exit)/ms);
     await box.call({ action: "list" });
+    assert.match(await box.call({ ...any, until: "never" }), /^\[0 running, no match, unread: \w+ \w+\]$/);
     assert.equal(await box.call(any), "disk full\n[build exit 2, unread: lint]");
     assert.equal(await box.call(any), "linted\n[lint exit 0]");
     assert.match(await box.refused(any), /^this client has no session to wait on/);
+  });
+
+  test("a failure whose name has been used again is no news", async (t) => {
+    const box = await connected(t);
+    await box.start(`${gate("a")}; echo 1 failed; exit 1`, { name: "job", timeout: 0 });
+    box.write("a", "");
+    await listed(box, /^job exit 1/m);
+    assert.match(await box.start("echo passed", { name: "job" }), /^passed\n\[job exit 0, the last job is now t1/);
+    assert.match(await box.refused({ action: "stream", ...patient }), /^this client has no session to wait on/);
   });
 
   test("a reply names the others that have news, and a model's read with no id gives them in turn", async (t) => {
