@@ -11,7 +11,7 @@ import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import { askTarget } from "../session/target.ts";
 import type { Typed } from "../session/typing-call.ts";
-import { type Goal, stateOf, wantsInput } from "../wait/goals.ts";
+import { anyOf, type Goal, stateOf, wantsInput } from "../wait/goals.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import type { SessionResult } from "./answer.ts";
@@ -64,8 +64,8 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     return question && answers.fits(question) ? { state: stateOf(now) } : undefined;
   };
   let waited = await waitAsAsked(session, { ...first, orElse: asks }, context);
-  /** Lines of the call that stopped at a question. They have their turn again after each answer. */
-  let behind = first.typed?.misdirected && first.typed;
+  /** Lines of the call that stopped at a question. They have their turn again if the answers lead back to a prompt for commands. */
+  let behind: Typed | undefined = first.typed?.misdirected && first.typed;
   let stopped = !behind && first.typed?.stopped;
   const goesOn = () => ["ready", "quiet"].includes(waited.outcome.state) && !stopped;
   const send = async (strokes: Stroke[], orElse: Goal, earlier?: Typed) => {
@@ -76,22 +76,28 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     const input = await typeWhenFree(session, strokes, left, { ...context, follows }, { showsEcho: !earlier });
     if (input instanceof HeldError) throw input;
     const { typed, wait } = input;
-    earlier?.handOver();
+    if (earlier) earlier.handOver();
+    else behind?.restate("its prompt has not come back");
     const next = await waitAsAsked(session, { ...wait, orElse }, context).finally(() => typed.release());
     waited = { ...next, given: waited.given };
     if (earlier) behind = typed.misdirected && typed;
     stopped = typed !== behind && typed.stopped;
   };
-  const type = (text: string, orElse: Goal) => send(strokesOf([{ text }]), orElse);
+  // What `until` waits for may be what those lines are to print.
+  const isBack: Goal = (now) =>
+    behind && isWaiting(now) && takesCommands(session) ? { state: stateOf(now) } : undefined;
+  const type = (text: string, orElse: Goal) => send(strokesOf([{ text }]), anyOf(orElse, isBack));
   /** Returns whether they have begun. If not, their call still says why it stopped. */
   const resume = async () => {
-    if (!behind?.misdirected || answers.count === 0 || !goesOn() || secondsLeft() === 0) return false;
+    if (!behind?.misdirected || answers.count === 0 || !goesOn() || secondsLeft() === 0 || !takesCommands(session))
+      return false;
     try {
       await send(behind.misdirected, asks, behind);
       return true;
     } catch (error) {
-      if (error instanceof CallError) return false;
-      throw error;
+      if (!(error instanceof CallError)) throw error;
+      behind?.restate(error.message.replace(/^not typed: /, ""));
+      return false;
     }
   };
 
@@ -117,6 +123,12 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
       return { waited, answered, open: true, why: error.message };
     }
   }
+}
+
+function takesCommands({ terminal: { output, state } }: Session): boolean {
+  const { line, before } = output.transcript.tail().cursor;
+  const kind = output.emulator.modes.alternate ? undefined : kindOfPrompt(before);
+  return state.shell.prompt?.line === line || (kind !== undefined && kind !== "chat");
 }
 
 /** A shell's prompt is no question: what an answer says would be run there. */

@@ -14,7 +14,7 @@ const LETTERS = /[[(]\p{L}([,/|] ?[\p{L}?/])+[\])]( \[[^\]]*\])?[?:> ]*$|([[(]\p
 /** `Name: `, `Port [80] `, `Erase? `, `? Folder › src`; but neither a debugger's `(dlv) ` nor a progress bar's `0/6 [00:00<?]`. */
 const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
 /** A program's own pager, as gdb has: `--Type <RET> for more, q to quit--`, `--More--`, `Press Enter to continue`. */
-const PAUSE = /^-- ?more\b|\b(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b/i;
+const PAUSE = /^-- ?more\b|^\W*(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b(?!.*\bor\b)/i;
 const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;
 const REPL_SIGN = /[>$#%@❯»] $/;
 

@@ -23,6 +23,8 @@ export interface Typed {
   readonly misdirected?: Stroke[];
   /** Another call has taken that over, so nothing is missing after all. */
   handOver(): void;
+  /** Gives another reason why that is missing. */
+  restate(reason: string): void;
   /** The call has its answer. What is left is typed even so, and the next call need not give it time. */
   release(): void;
   /** Its call is cancelled, also after its answer. */
@@ -96,6 +98,10 @@ export class TypingCall implements Typed {
     this.cutOff = false;
   }
 
+  restate(reason: string): void {
+    this.stopped = notTyped(reason, linesIn(this.strokes.slice(this.at)));
+  }
+
   release(): void {
     this.#cancellation.removeEventListener("abort", this.cancel);
     this.released = true;
@@ -151,8 +157,7 @@ export class TypingCall implements Typed {
     if (!this.done) {
       const lines = this.linesLeft;
       if (!this.begun) this.#settle.reject(reason);
-      else if (tell)
-        this.stopped = `the rest was not typed: ${messageOf(reason)}${lines > 0 ? ` (${countLines(lines)})` : ""}`;
+      else if (tell) this.stopped = notTyped(messageOf(reason), lines);
       if (this.#lastEcho.through) this.#lastEcho.through = undefined;
     }
     this.done = true;
@@ -163,4 +168,8 @@ export class TypingCall implements Typed {
   get #lastEcho(): Echo {
     return this.echo.later?.at(-1) ?? this.echo;
   }
+}
+
+function notTyped(reason: string, lines: number): string {
+  return `the rest was not typed: ${reason}${lines > 0 ? ` (${countLines(lines)})` : ""}`;
 }

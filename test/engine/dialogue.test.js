@@ -31,13 +31,13 @@ describe("answers", { concurrency: 4 }, () => {
 
   test("a line that is no answer has its turn after the answers, and only if they end the questions", async (t) => {
     const { start, type, write } = await connected(t);
-    write("ask.sh", [ask("Keep? [y/n] ", "a"), ask("Sure? [y/n] ", "b"), 'echo "$a$b"'].join("\n"));
+    write("ask.sh", [ask("Keep? [y/n] ", "a"), ask("Sure: ", "b"), 'echo "$a$b"'].join("\n"));
     await start("bash --norc", { name: "sh", ...patient });
-    const run = (answers) => type("sh", "sh ask.sh\rexpr 6 + 36\r", { answers, ...patient });
-    assert.match(await run({ Keep: "y\r", Sure: "n\r" }), /^yn\n42\n\[ready, answered 2\]$/m);
+    const run = (answers, until) => type("sh", "sh ask.sh\rexpr 6 + 36\r", { answers, until, ...patient });
+    assert.match(await run({ Keep: "y\r", Sure: "n\r" }, "^42"), /^yn\n42\n\[matched, answered 2\]$/m);
     assert.match(
       statusOf(await run({ Keep: "y\r" })),
-      /the rest was not typed: it asks for yes or no \(1 line\), answered 1/,
+      /the rest was not typed: its prompt has not come back \(1 line\), answered 1/,
     );
   });
 

@@ -50,6 +50,8 @@ test("a choice of letters takes a letter, or a word that it offers", () => {
 test("a pause takes a key", () => {
   for (const prompt of ["--Type <RET> for more, q to quit--", "--More--", "Press Enter to continue..."])
     assert.deepEqual(typed(["", "c", "quit", "frame 27", "p x", "bt"], "./x", prompt), ["", "c", "quit"], prompt);
+  for (const prompt of ["Extras (or press Enter to continue): ", "Press Enter to continue, or name one: "])
+    assert.deepEqual(typed(["numpy"], "./x", prompt), ["numpy"]);
 });
 
 test("a second try at a password takes no command", () => {
