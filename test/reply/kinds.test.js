@@ -132,6 +132,7 @@ test("warnings are counted, and each wording is shown", () => {
   assert.match(body, /always true/);
   const [, hidden] = /\n\[40 warnings: (\d+) more from line \d+\]$/.exec(body);
   assert.equal(body.match(/warning: /g).length, 40 - hidden);
+  assert.equal(body.match(/unused variable/g).length, 3);
 });
 
 test("a failure's cause is shown, whatever else was found", () => {

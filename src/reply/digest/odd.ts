@@ -11,6 +11,8 @@ import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
+/** Of a message that comes too often for all of its places to be given. */
+const SAMPLE_PLACES = 3;
 const PLACE_BELOW = /^\s*--> /;
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
@@ -51,10 +53,12 @@ export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void
 /** One of each wording, then the others, until the excerpt costs `tokens`. */
 export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number, explain: boolean): void {
   const groups = new Map<string, Entry[]>();
-  for (const warning of warnings) {
-    const wording = withoutQuoted(warning.text.slice(warning.text.search(/warn/i), 300));
-    addTo(groups, withoutNumbers(wording), warning);
-  }
+  const messages = new Map<string, Entry[]>();
+  for (const warning of warnings) addTo(messages, messageOf(warning), warning);
+  const repeats = new Set(
+    [...messages.values()].flatMap((same) => (same.length > MOST_SPELT_OUT ? same.slice(SAMPLE_PLACES) : [])),
+  );
+  for (const warning of warnings) if (!repeats.has(warning)) addTo(groups, withoutQuoted(messageOf(warning)), warning);
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
     if (excerpt.tokens >= tokens) return;
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
@@ -63,6 +67,8 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
     excerpt.add(span(line, last), LINE_BYTES.explaining);
   }
 }
+
+const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(text.search(/warn/i), 300));
 
 /** The line that gives a warning's place: the next one, or else its own. */
 export function placeBelow(line: number, index: LineIndex): number {
