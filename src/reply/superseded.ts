@@ -4,13 +4,14 @@ import type { Run } from "../protocol/results.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
-/** More than the runs between two looks print, and little enough to search at once. */
+/** More than the runs between two looks print or name, and little enough to compare at once. */
 const MOST_CHARS = 500_000;
-const FILE = /[\w.-]{1,100}\.[a-z]\w{0,4}\b/g;
-const OF_TESTS = /(^|[._-])(tests?|spec)[._-]|[a-z]Tests?\./;
+const MOST_FILES = 1000;
+const FILE = /(?<![\w./@[\]-])[\w./@[\]-]{1,300}\.[a-z]\w{0,4}\b/g;
+const OF_TESTS = /(^|[/._-])(tests?|spec)[/._-]|[a-z]Tests?\./;
 const LIBRARY_FRAME = /node_modules|site-packages|\bnode:/;
 /** To an agent, jest names no file that passes. */
-const RAN_ALL = /^Ran all test suites( related to changed files)?\.$/;
+const RAN_ALL = /^Ran all test suites\.$/;
 /** Two runs of one watcher end in the same so many words. */
 const CLOSING_WORDS = 3;
 
@@ -19,9 +20,11 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
   // A program that passes on the output of several puts a label before each line, and another's may be among these.
   const isShared = now.slice(0, 2).every((line) => labelOf(line) === labelOf(now.at(-1)));
   if (isShared || closingOf(now) !== closingOf(then)) return false;
-  return (
-    now.some((line) => RAN_ALL.test(line)) || (opensAlike(now, then) && isAsLarge(now, then)) || coversTests(now, then)
-  );
+  if (now.some((line) => RAN_ALL.test(line))) return true;
+  const sizes = sizesIn(now);
+  if (sizes.length === 0) return coversTests(now, then);
+  // vitest also lists failed files that it has not run again. Two edits at once set off one run, which names only one of them.
+  return opensAlike(now, then) && sizesIn(then).every((size) => sizes.includes(size));
 }
 
 /** Each run begins by naming the same file, as vitest's `RERUN cart.js` does. */
@@ -31,16 +34,17 @@ function opensAlike([opening = ""]: string[], then: string[]): boolean {
   return opening.search(FILE) >= 0 && openings.every((line) => withoutCounts(line) === withoutCounts(opening));
 }
 
-/** Two edits at once set off one run, which names only one of them. */
-function isAsLarge(now: string[], then: string[]): boolean {
-  const sizesIn = (lines: string[]) => lines.filter(countsTests).flatMap((line) => /\(\d+\)$/.exec(line) ?? []);
-  const sizes = sizesIn(now);
-  return sizesIn(then).every((size) => sizes.includes(size));
+/** As in `Tests  1 failed | 4 passed (5)`. */
+function sizesIn(lines: string[]): string[] {
+  return lines.filter(countsTests).flatMap((line) => /\(\d+\)$/.exec(line) ?? []);
 }
 
+/** A stack has a file's whole path. */
 function coversTests(now: string[], then: string[]): boolean {
   const [files, runAgain] = [testFilesIn(then), testFilesIn(now)];
-  return files.size > 0 && [...files].every((file) => runAgain.has(file));
+  const isRunAgain = (file: string) =>
+    runAgain.some((other) => other === file || (file.startsWith("/") && file.endsWith(`/${other}`)));
+  return files.length > 0 && runAgain.length <= MOST_FILES && files.every(isRunAgain);
 }
 
 function linesIn(runs: Run[]): string[] {
@@ -52,9 +56,9 @@ function linesIn(runs: Run[]): string[] {
   return runs.flatMap(({ text }) => text.split("\n").filter((line) => line.trim()));
 }
 
-function testFilesIn(lines: string[]): Set<string> {
+function testFilesIn(lines: string[]): string[] {
   const files = lines.flatMap((line) => (LIBRARY_FRAME.test(line) ? [] : (line.match(FILE) ?? [])));
-  return new Set(files.filter((file) => OF_TESTS.test(file)));
+  return [...new Set(files.filter((file) => OF_TESTS.test(file)).map((file) => file.replace(/^\.\//, "")))];
 }
 
 const labelOf = (line = "") => line.trim().split(" ", 1)[0];

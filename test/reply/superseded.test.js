@@ -9,14 +9,22 @@ const END = "Waiting for file changes...";
 const replaces = (now, then) => supersedes([runOf(100, now)], [runOf(1, then)]);
 
 test("a run replaces those before it where it has run the same", () => {
-  assert.ok(replaces(["run", "PASS a.test.js", "PASS b.test.js", END], ["run", "FAIL a.test.js", "at tax.js:3", END]));
-  assert.ok(replaces(["RERUN tax.js x2", "5 passed", END], ["RERUN tax.js x1", "FAIL a.test.js", END]));
+  assert.ok(
+    replaces(
+      ["run", "PASS a.test.js", "PASS b.test.js", END],
+      ["run", "FAIL a.test.js", "at /app/a.test.js:3", "at tax.js:3", END],
+    ),
+  );
+  assert.ok(replaces(["RERUN tax.js x2", "5 passed (5)", END], ["RERUN tax.js x1", "1 failed | 4 passed (5)", END]));
   assert.ok(replaces(["5 passed", "Ran all test suites.", END], ["FAIL a.test.js", END]));
 });
 
 test("but not where it may have run something else", () => {
   const failed = ["RERUN tax1.js", "FAIL a.test.js", END];
   assert.ok(!replaces(["RERUN tax2.js", "PASS b.test.js", END], failed));
+  assert.ok(!replaces(["RERUN fee.js", "❯ a.test.js", "1 passed (1)", END], failed));
+  assert.ok(!replaces(["run", "PASS user/a.test.js", END], ["run", "FAIL cart/a.test.js", END]));
+  assert.ok(!replaces(["1 passed", "Ran all test suites related to changed files.", END], failed));
   assert.ok(!replaces(["RERUN tax1.js", "PASS a.test.js", END], [...failed, "RERUN fee.js", "FAIL b.test.js", END]));
   assert.ok(!replaces(["RERUN tax.js", "5 passed (5)", END], ["RERUN tax.js", "1 failed | 8 passed (9)", END]));
   assert.ok(!replaces(["Compiled b.scss", END], ["Error in a.scss", END]));
