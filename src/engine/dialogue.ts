@@ -64,7 +64,7 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     return question && answers.fits(question) ? { state: stateOf(now) } : undefined;
   };
   let waited = await waitAsAsked(session, { ...first, orElse: asks }, context);
-  /** Lines of the call that stopped at a question. They have their turn again if the answers lead back to a prompt for commands. */
+  /** Lines of the call that stopped at a question. They have their turn again if the answers lead back to the call's prompt. */
   let behind: Typed | undefined = first.typed?.misdirected && first.typed;
   let stopped = !behind && first.typed?.stopped;
   const goesOn = () => ["ready", "quiet"].includes(waited.outcome.state) && !stopped;
@@ -85,11 +85,17 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
   };
   // What `until` waits for may be what those lines are to print.
   const isBack: Goal = (now) =>
-    behind && isWaiting(now) && takesCommands(session) ? { state: stateOf(now) } : undefined;
+    behind && isWaiting(now) && isBackAtPrompt(session, first.typed) ? { state: stateOf(now) } : undefined;
   const type = (text: string, orElse: Goal) => send(strokesOf([{ text }]), anyOf(orElse, isBack));
   /** Returns whether they have begun. If not, their call still says why it stopped. */
   const resume = async () => {
-    if (!behind?.misdirected || answers.count === 0 || !goesOn() || secondsLeft() === 0 || !takesCommands(session))
+    if (
+      !behind?.misdirected ||
+      answers.count === 0 ||
+      !goesOn() ||
+      secondsLeft() === 0 ||
+      !isBackAtPrompt(session, first.typed)
+    )
       return false;
     try {
       await send(behind.misdirected, asks, behind);
@@ -125,10 +131,10 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
   }
 }
 
-function takesCommands({ terminal: { output, state } }: Session): boolean {
+/** A shell's own prompt is back, or the one at which `typed` began. */
+function isBackAtPrompt({ terminal: { output, state } }: Session, typed: Typed | undefined): boolean {
   const { line, before } = output.transcript.tail().cursor;
-  const kind = output.emulator.modes.alternate ? undefined : kindOfPrompt(before);
-  return state.shell.prompt?.line === line || (kind !== undefined && kind !== "chat");
+  return state.shell.prompt?.line === line || (before !== "" && before === typed?.echo.before);
 }
 
 /** A shell's prompt is no question: what an answer says would be run there. */

@@ -52,6 +52,8 @@ test("condensed replies", async (t) => {
     assert.equal(await run(), `✖ tax\n${WHY}\n1 failed`);
     assert.match(await run(), /^✖ tax\n\[lines \d+-\d+ as before\]\n1 failed$/);
     assert.ok((await call({ action: "stream", id: "sh", since_last: false })).includes(WHY));
+    await type("sh", "sh run\r", { grep: "cent" });
+    assert.ok((await run()).includes(WHY), "a search may have shown other values");
     assert.ok((await (await mcp()).type("sh", "sh run\r")).includes(WHY));
   });
 
@@ -63,6 +65,8 @@ test("condensed replies", async (t) => {
     assert.doesNotMatch(await run(), /as before|reruns/);
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.match(bodyOf(await run("job", "sh run")), /^✖ tax\n\[lines 2-\d+ as before\]\n1 failed$/);
+    await start("sh run", { name: "job", grep: "cent" });
+    assert.ok((await run("job", "sh run")).includes(WHY));
     assert.ok((await run("job", "sh ./run")).includes(WHY));
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.ok((await run("other", "sh run")).includes(WHY));

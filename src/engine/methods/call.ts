@@ -69,10 +69,13 @@ async function answer(
     shutDown: () => host.shutDown(),
   });
 
-  const asked: { action: string; from?: number; lines?: number; since_last?: boolean } = request;
+  const asked: { action: string; from?: number; lines?: number; since_last?: boolean; grep?: string } = request;
   const paged = asked.from !== undefined || asked.lines !== undefined;
   const memory = memoryOf(client.reader);
   const session = condense && result.kind === "session" ? host.registry.find(result.session.id) : undefined;
+  // A search of a new run may show a value that the run after it changes back.
+  if (session && asked.grep !== undefined && (asked.action === "stdin" || asked.action === "start"))
+    memory.forget(session);
   // A look back is a wish to see it again.
   const known = session && asked.since_last !== false ? memory.recall(session) : undefined;
   const hints = session && request.action === "start" ? memory.hints(session) : [];

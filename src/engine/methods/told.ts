@@ -12,24 +12,24 @@ const LONG_FAILURE_BYTES = 2000;
 class Memory {
   readonly #live = new WeakMap<Session, Told>();
   /** By id, the oldest first. */
-  readonly #ended = new Map<string, { work: string; told: Told }>();
+  readonly #ended = new Map<string, { work: string; marker: string; told: Told }>();
   #hinted = false;
 
-  /** Another command under a name is the last run of that name, whatever its replies show. */
+  /** A new session under a name takes its memory over, so that none outlasts a run whose replies were only searches. */
   recall(session: Session): Told {
-    if (this.#ended.get(session.id)?.work !== workOf(session)) this.#ended.delete(session.id);
-    return this.#live.get(session) ?? this.#ended.get(session.id)?.told ?? NOTHING_TOLD;
+    const last = this.#ended.get(session.id);
+    if (last?.marker === session.marker) return last.told;
+    this.#ended.delete(session.id);
+    if (last?.work === workOf(session)) this.#live.set(session, last.told);
+    return this.#live.get(session) ?? NOTHING_TOLD;
   }
 
   keep(session: Session, told: Told): void {
     if (session.ending?.state === "exit") {
       this.forget(session);
-      this.#ended.set(session.id, { work: workOf(session), told });
+      this.#ended.set(session.id, { work: workOf(session), marker: session.marker, told });
       for (const id of [...this.#ended.keys()].slice(0, -ENDED_SESSIONS)) this.#ended.delete(id);
-    } else if (!session.ending) {
-      this.#ended.delete(session.id);
-      this.#live.set(session, told);
-    }
+    } else if (!session.ending) this.#live.set(session, told);
   }
 
   forget(session: Session): void {
@@ -40,7 +40,7 @@ class Memory {
   /** Once, where a command has failed at length, and only sessions of other names have run it before. */
   hints(session: Session): string[] {
     const isLongFailure = session.ending?.exitCode && session.terminal.output.end >= LONG_FAILURE_BYTES;
-    if (this.#hinted || !isLongFailure || this.#ended.has(session.id)) return [];
+    if (this.#hinted || !isLongFailure || this.#live.has(session)) return [];
     this.#hinted = [...this.#ended.values()].some(({ work }) => work === workOf(session));
     return this.#hinted ? ["reruns under one name show only changes"] : [];
   }
