@@ -1,6 +1,7 @@
 // The instructions under a text that a program has handed to an editor, as git does for a rebase or a commit.
 
 import type { Screen } from "../protocol/results.ts";
+import { omitted } from "./lines.ts";
 import type { ScreenLine } from "./screen.ts";
 
 /** The first rows say what the block is about. Fewer than `least` further ones are not worth a mark. */
@@ -31,7 +32,7 @@ export function trailingComments(screen: Screen, rows: string[]): { first: numbe
 /** `lines` with one mark in place of those in `block`. */
 export function withoutBlock(lines: ScreenLine[], block: { first: number; last: number } | undefined): ScreenLine[] {
   if (!block) return lines;
-  const mark = `[rows ${block.first}-${block.last} omitted: comments]`;
+  const mark = omitted(block.first, block.last, "rows", "comments");
   return lines.flatMap(({ row, text }) =>
     row < block.first || row > block.last ? [{ row, text }] : row === block.first ? [{ row, text: mark }] : [],
   );

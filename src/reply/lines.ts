@@ -57,8 +57,9 @@ export function withShortRules(text: string): string {
   return text.replace(/([⎯─━═╌┄]|_ )\1{11,}/g, "$1…");
 }
 
-export function omitted(first: number, last: number, unit = "lines"): string {
-  return `[${unit} ${first}-${last} omitted]`;
+/** `kind` says what was left out. */
+export function omitted(first: number, last: number, unit = "lines", kind?: string): string {
+  return `[${unit} ${first}-${last} omitted${kind ? `: ${kind}` : ""}]`;
 }
 
 /** The longest start of `text` that fits in `bytes`, in whole characters. */

@@ -26,9 +26,11 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
     return joined(leftOut(given), rest);
   }
   const earlier = occasion.condense ? sliceRuns(log.runs, 1, latestFrom - 1) : [];
-  const latest = sliceRuns(log.runs, latestFrom);
-  if (earlier.length > 0 && supersedes(latest, earlier))
-    return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
+  if (earlier.length > 0) {
+    const latest = sliceRuns(log.runs, latestFrom);
+    if (supersedes(latest, earlier))
+      return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
+  }
   const older = sliceRuns(log.runs, 1, causedFrom - 1);
   const caused = sliceRuns(log.runs, causedFrom);
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
@@ -53,8 +55,7 @@ function* fitted(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
 const less = (occasion: Occasion, bytes: number): Occasion => ({ ...occasion, room: occasion.room - bytes });
 
 function leftOut(runs: Run[], kind?: string): Digest {
-  const [first, last] = [runs[0]?.first ?? 1, lastLineOf(runs)];
-  return { lines: [kind ? `[lines ${first}-${last} omitted: ${kind}]` : omitted(first, last)], ranges: [] };
+  return { lines: [omitted(runs[0]?.first ?? 1, lastLineOf(runs), "lines", kind)], ranges: [] };
 }
 
 function joined(first: Digest, second: Digest): Digest {

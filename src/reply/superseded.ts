@@ -1,6 +1,7 @@
 // Whether a watcher's latest run has made its earlier ones worthless. It may have run other files only, and then has not.
 
 import type { Run } from "../protocol/results.ts";
+import { textsOf } from "../protocol/runs.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -53,7 +54,7 @@ function linesIn(runs: Run[]): string[] {
     chars += text.length;
     if (chars > MOST_CHARS) return [];
   }
-  return runs.flatMap(({ text }) => text.split("\n").filter((line) => line.trim()));
+  return runs.flatMap(textsOf).filter((line) => line.trim());
 }
 
 function testFilesIn(lines: string[]): string[] {

@@ -46,7 +46,8 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   };
 
   // With nothing to wait for, each has its turn: a failure first, and then the one that was read longest ago.
-  const due = waits && open.length > 0 ? [] : request.until === undefined ? unread() : await withoutMisses(unread());
+  const races = waits && open.length > 0;
+  const due = races ? [] : request.until === undefined ? unread() : await withoutMisses(unread());
   due.sort((a, b) => positionIn(a).serial - positionIn(b).serial);
   const next = due.find(({ ending }) => ending && hasFailed(ending)) ?? due[0];
   const stopSearches = (next ? [next] : open).map((session) => read.prepare?.(session));
@@ -63,7 +64,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     for (const stop of stopSearches) stop?.();
   }
   // The last words of one whose end is known may be out of date, and end no wait. But they are no `no match` either.
-  const matching = request.until === undefined ? [] : await withoutMisses(unread().filter(isOver));
+  const matching = races && request.until !== undefined ? await withoutMisses(unread().filter(isOver)) : [];
   const nothing = request.until !== undefined ? noMatchText(unsearched) : waits ? "none finished" : "nothing unread";
   const notes = [naming("a match only in ended", matching)[0] ?? nothing, ...naming("unread:", unread())];
   if (request.grep !== undefined && request.until === undefined)

@@ -1,7 +1,7 @@
 // Writes out an excerpt: its lines, and for each gap the mark that promises as much as is true of it.
 
 import type { Entry, Form, Passed } from "../forms/survey.ts";
-import { fold, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
+import { fold, omitted, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
 import { type Excerpt, GAP, span } from "./excerpt.ts";
 import { isRuntimeFrame } from "./frames.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -88,7 +88,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
       return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
     }
     const kinds = condense && promise === "omitted" ? kindsIn(pieces, kindOf) : [];
-    const named = `[lines ${rangeOf(pieces).join("-")} omitted: ${kinds.join(", ")}]`;
+    const named = omitted(...rangeOf(pieces), "lines", kinds.join(", "));
     const over = Math.max(0, sizeOf(named) - GAP.bytes - toldBytes(pieces));
     if (kinds.length > 0 && over <= Math.max(0, spare)) {
       spare -= over;
