@@ -98,7 +98,10 @@ const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] \S+| -\S+)* [^-\s]\S*`;
 const CONTAINER = "(docker|podman|nerdctl|kubectl|oc) (compose )?(exec|run|attach)";
 /** Each is tried on the command's words, without their quotes. */
 const COMMANDS: [Opens, RegExp][] = [
-  ["text", new RegExp(String.raw`^(sudo |${SSH} )?((cat|sort|wc|base64)( -\w+)* ?($|[>|])|tee\b|dd of=)[^<]*$`)],
+  [
+    "text",
+    new RegExp(String.raw`^(sudo |${SSH} )?((cat|sort|wc|base64)( -\w*| /dev/stdin)* ?($|[>|])|tee\b|dd of=)[^<]*$`),
+  ],
   ["session", new RegExp(String.raw`^(${SSH}( -\S+)*$|ssh\b.* -\w*t\b|${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet )`)],
   ["session", /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script\b.*)$/],
   [
@@ -114,6 +117,10 @@ const COMMANDS: [Opens, RegExp][] = [
   ["session", /^(sudo (-u \S+ )?)?(psql|mysql|mariadb|mongosh|sftp|ftp)\b(?!.*( -[cef]\b|<))/],
 ];
 
+const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
+/** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */
+const NEVER_ASKS =
+  /^(ls|cd|which|type|command -v|test|\[|grep|rg|find|mkdir|touch|diff|echo) (?!.*[|;&])|^cat( [\w./][^\s>|;&]*)+$|\| ?(grep|rg) [^|;&]*$|^\S+ (--version|--help|-V)$|^node (-v$|--test\b)/;
 /** A command that reads its first line at once, and then may end. */
 const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
 /** Everyday tools with an argument. For those whose names are words too, it is an option, a path or a usual target: `make it so` is text. */
@@ -154,15 +161,28 @@ export function kindOfPrompt(text: string): Kind | undefined {
   return text.length > LONGEST_PROMPT ? undefined : PROGRAMS.find(({ prompt }) => prompt?.test(text))?.kind;
 }
 
-/** By the last command of `line`, which is the one that reads what follows. */
+/** By the last command of `line`, or by an earlier one that takes text, as in `cat > run.sh && chmod +x run.sh`. */
 export function whatOpens(line: string): Opens | undefined {
-  if (line.length > LONGEST_COMMAND || line.trimEnd().endsWith("&")) return undefined;
-  const last = line.split(/&&|;(?=\s*\S)/).at(-1) ?? "";
-  const words = last.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
+  if (line.length > LONGEST_COMMAND) return undefined;
+  const list = BEFORE_COMMENT.exec(line)?.[1] ?? line;
+  if (list.trimEnd().endsWith("&")) return undefined;
+  const kinds = list.split(/&&|;(?=\s*\S)/).map(whatOneOpens);
+  // In a longer list the input may be redirected, and the signs may be quoted.
+  const isPlain = /^([^'"<|({]|'[^';&]*'|"[^";&]*")*$/.test(list);
+  return kinds.at(-1) ?? (isPlain && kinds.includes("text") ? "text" : undefined);
+}
+
+function whatOneOpens(text: string): Opens | undefined {
+  const words = text.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
   const command = words.replace(/^(\w+=\S* |exec |command )*(\S*\/(?=\w+( |$)))?/, (lead) =>
     />/.test(lead) ? lead : "",
   );
-  return COMMANDS.find(([, pattern]) => pattern.test(command))?.[0];
+  const opens = COMMANDS.find(([, pattern]) => pattern.test(command))?.[0];
+  return opens === "session" && neverAsks(command) ? undefined : opens;
+}
+
+export function neverAsks(command: string): boolean {
+  return command.length <= LONGEST_COMMAND && NEVER_ASKS.test(command);
 }
 
 /** The word that ends the here-document which `line` begins. */

@@ -1,7 +1,7 @@
 // Tells a line that was written for the shell from the answer to a question, a menu or an editor that has come up instead.
 
 import { kindOfProgram, kindOfPrompt, looksLikeCommand, OPENS_EDITOR, readsALine, whatOpens } from "./programs.ts";
-import { isPlainLine, isWholeLine, type Stroke } from "./strokes.ts";
+import { isPlainLine, isWholeLine, plainly, type Stroke } from "./strokes.ts";
 import { isShell, programOf, type Target } from "./target.ts";
 
 /** `[y/N]`, `(yes/no)`, `(y or [n])`, patch's `? [n]`, xargs' `?...`. Keys with no Enter may be for a question that takes one, and what comes after it. */
@@ -49,6 +49,12 @@ export function unforeseen(
   const isNew = prompt !== last.prompt || prompt === "" || (target.mode?.canonical && !target.mode.echo);
   const isTaken = isNew && looksLikeCommand(line) && asks(target) && !ASKS_FOR_COMMAND.test(above);
   return isTaken ? "a question would take it as its answer" : undefined;
+}
+
+/** The same for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
+export function unforeseenFirst(strokes: Stroke[], target: Target): string | undefined {
+  const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(strokes[0] ?? ""));
+  return isDoubtful ? unforeseen(strokes, 0, target, { prompt: "" }) : undefined;
 }
 
 export const PAUSED = "it has paused for a key, and would drop the line";

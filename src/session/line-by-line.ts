@@ -2,6 +2,7 @@
 
 import { planStep, refuseEarly } from "../input/input-plan.ts";
 import { plainly } from "../input/strokes.ts";
+import { unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -62,7 +63,9 @@ export class LineByLine {
       if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
       for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
       const before = call.manner.follows ? this.#last : undefined;
-      const astray = before && misdirected(state, before, target, strokes, 0);
+      const astray = before
+        ? misdirected(state, before, target, strokes, 0)
+        : call.manner.follows && unforeseenFirst(strokes, target);
       if (astray) throw new CallError(`not typed: ${astray}`);
       if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);

@@ -1,6 +1,6 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
-import { handsOver, heredocEndOf, kindOfProgram, leaves, readsALine, whatOpens } from "../input/programs.ts";
+import { handsOver, heredocEndOf, kindOfProgram, leaves, neverAsks, readsALine, whatOpens } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
@@ -102,7 +102,9 @@ export function turnOf(
     return goesOn ? "now" : sinceMs >= SINCE.keys ? "ahead" : undefined;
   }
   const entered = cursor.line > state.input.line;
-  const edits = past.atShell || (listens && job?.listener?.on !== "event loop");
+  // bc has no prompt, but starts its line editor afresh for each line.
+  const restarted = !job && state.output.pasteStarts > state.input.pasteStarts;
+  const edits = past.atShell || restarted || (listens && job?.listener?.on !== "event loop");
   if (entered && edits && state.output.emulator.modes.paste && calmMs >= CALM.settled) return "now";
   const reads = (job?.innerListener && !job.busy) || (past.atShell && readsALine(past.command ?? ""));
   if (entered && reads && cursor.before === "" && calmMs >= CALM.settled) return "now";
@@ -143,7 +145,8 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
       return undefined;
     // A command failed, and the line after it was no command: these are answers to questions that never came.
     const before = shell.commands.at(-2);
-    if (status === NOT_FOUND && from > 1 && before?.status) return `${quote(before.text, 30)} did not take it`;
+    if (status === NOT_FOUND && from > 1 && before?.status && !neverAsks(before.text))
+      return `${quote(before.text, 30)} did not take it`;
     const opens = whatOpens(command);
     const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.

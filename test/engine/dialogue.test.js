@@ -29,6 +29,30 @@ describe("answers", { concurrency: 4 }, () => {
     assert.equal(await type("sh", "sh ask.sh\r", { answers, ...patient }), `${dialogue}\n[ready, answered 3]`);
   });
 
+  test("the text of a start is no answer to a question that comes first", async (t) => {
+    const { start } = await connected(t);
+    const reply = await start(`${ask("Update? [Y/n] ", "a")}; echo got $a`, { data: "yarn build\r", ...patient });
+    assert.match(reply, /^Update\? \[Y\/n\]\n\[t1 \w+, not typed: it asks for yes or no\]$/);
+    assert.match(
+      await start(`${ask("Units (C/F): ", "a")}; echo got $a`, { data: "celsius\r", ...patient }),
+      /got celsius/,
+    );
+  });
+
+  test("a question that a shell asks with read is answered, but not its prompt", needs("dash"), async (t) => {
+    const { start, type, write } = await connected(t);
+    write("ask.sh", "read -p 'Go on? [y/n] ' a; echo got $a");
+    await start(undefined, { name: "sh", ...patient });
+    for (const command of ["bash ask.sh", ". ./ask.sh"]) {
+      const reply = await type("sh", `${command}\r`, { answers: { "Go on": "y\r" }, ...patient });
+      assert.equal(reply, "Go on? [y/n] y\ngot y\n[ready, answered 1]");
+    }
+    // Without the kernel, only its prompt tells a shell from a script.
+    if (!PROBING) return;
+    const plain = await type("sh", "env PS1='proj: ' dash -i\r", { answers: { proj: "echo RAN\r" }, ...patient });
+    assert.match(plain, /^proj:\n.*answered 0/);
+  });
+
   test("a line that is no answer has its turn after the answers, and only if they end the questions", async (t) => {
     const { start, type, write } = await connected(t);
     write("ask.sh", [ask("Keep? [y/n] ", "a"), ask("Sure: ", "b"), 'echo "$a$b"'].join("\n"));

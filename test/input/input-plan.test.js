@@ -130,6 +130,10 @@ test("commands that take the lines after them are told from those that do not", 
       "cat >f &",
     ],
   };
+  opens.text.push("cat > f && chmod +x f", "cat - >f", "cat >f # the script; keep it");
+  opens.session.push("python manage.py shell", "bin/rails console", "python3 # a REPL");
+  opens.undefined.push("# check the shell", "cat a | grep console", "cd repl", "mysql --version", "node --test");
+  opens.undefined.push('echo "a; cat; b"', "{ ls; cat; ls; } <f");
   for (const [kind, lines] of Object.entries(opens))
     for (const line of lines) assert.equal(`${whatOpens(line)}`, kind, line);
   const ends = { "cat <<E": "E", "cat >'a b' <<-'END' | x": "END", 'x "$(cat <<\\E': "E" };

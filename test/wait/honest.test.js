@@ -58,11 +58,13 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.equal(await type("t1", "echo again\r", patient), "again\n[ready]");
     for (const data of [
       "python3 none.py\rbob\rtouch RAN\r",
+      "cat head.txt - > no/file\rsome notes\rtouch RAN\r",
       "nvim-none f\ri\rtouch RAN\r",
       "python3 -m pdb none.py\rp 1 >RAN\r",
     ])
       assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
     assert.ok(!existsSync(join(dir, "RAN")));
+    assert.match(await type("t1", "ls none\rnone --version\rexpr 6 + 36\r", patient), /^42$/m);
   });
 
   test("a background job's output, a comment and half a line mislead nobody", async (t) => {

@@ -54,11 +54,13 @@ async function typeWhenWanted(session: Session, strokes: Stroke[], request: Requ
   let why = session.terminal.exited ? "it ended first" : timedOut ? "it has not asked for input yet" : undefined;
   try {
     const { answers, until } = request;
-    if (!why) return await exchange(session, { strokes, answers, wait: { until, timeout }, read }, context);
+    // The caller has not seen the prompt, which may be a question of a start-up file's.
+    const unseen: Context = { ...context, follows: "input" };
+    if (!why) return await exchange(session, { strokes, answers, wait: { until, timeout }, read }, unseen);
   } catch (error) {
     // The caller needs the id and the prompt even so.
     if (!(error instanceof CallError) || session.terminal.state.input.untouched === false) throw error;
-    why = error.message;
+    why = error.message.replace(/^not typed: /, "");
   }
   return answerUntyped(session, `not typed: ${why}`, read, context);
 }
