@@ -66,6 +66,11 @@ describe("a shell that we start", { ...needs("zsh", "fish", "dash"), concurrency
     assert.equal(await fish("echo '(a' G b G"), "(a G b G\n[ready]");
     assert.equal(statusOf(await fish("echo )")), "[ready, status 2]");
     assert.equal(await fish("set name value"), "[ready]");
+    assert.equal(await fish("echo a \\\r  b \\\r  false"), "a b false\n[ready]");
+    assert.match(statusOf(await fish("echo a \\")), /unfinished command/);
+    assert.equal(await fish("b"), "a b\n[ready]");
+    for (const _ of [1, 2]) assert.equal(statusOf(await fish("ls *.none")), "[ready, status 124]");
+    assert.equal(await fish("for n in 1 2; set name $n; end"), "[ready]");
     const inZsh = { env: { SHELL: "zsh" }, ...patient };
     assert.match(await box.start("echo --include=*.md === a[", inZsh), /^--include=\*\.md === a\[\n\[\w+ exit 0\]$/);
   });

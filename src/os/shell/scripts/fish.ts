@@ -26,8 +26,16 @@ function __terseterm_started --on-event fish_preexec
 end
 function __terseterm_done --on-event fish_postexec
   set -l last $status
-  # A command such as set leaves the status of the one before.
-  test -n "$status_generation" -a "$status_generation" = "$__terseterm_generation"; and set last 0
+  # A command such as set leaves the status of the one before. A failed expansion sets one, in no new generation.
+  set -l left $__terseterm_status
+  set -g __terseterm_status $last
+  if test -n "$status_generation" -a "$status_generation" = "$__terseterm_generation"
+    contains $last 121 123 124; or set last 0
+    # A program would have made a new generation, had it run in the foreground.
+    if test "$last" = "$left"
+      command -q -- (string match -r '^\s*\K[\w./-]+(?=.*[^&\s]\s*$)' -- $argv[1]; or echo ''); or set last 0
+    end
+  end
   printf '\e${commandEnded("%s")}\a' $last
 end
 # fish has no second prompt: Enter in an unfinished command opens a new line, which is where the mark must be.
@@ -36,6 +44,10 @@ function __terseterm_enter
   set -l flaw 0
   if string match -qr '\S' -- (commandline); and not string match -qr '^(2|3\.[0-3])\.' $version
     commandline --is-valid; or set flaw $status
+  end
+  # To the parser a last backslash is an error, though Enter only opens a new line after it.
+  if test $flaw = 1; and string match -qr '(?<!\x5c)(\x5c\x5c)*\x5c$' -- (commandline)[-1]
+    set flaw 2
   end
   if test $flaw = 2
     printf '\eD\e${MORE_WANTED}\a\eM'
