@@ -15,8 +15,8 @@ export interface Awaiting extends Answer {
   ofCommand?: Result;
 }
 
-/** For the id in the second status line, and a note after it. */
-const SPARE_BYTES = 120;
+/** For the id in the second status line, and a note in each. */
+const SPARE_BYTES = 200;
 
 export async function isLive(call: Call, id: string): Promise<boolean> {
   const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
@@ -37,7 +37,7 @@ export async function startAndAwait(
   const began = performance.now();
   const room = Math.min(replyBytes, LIMITS.replyBytes);
   const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2), awaits: id });
-  const text = first.body ? `${first.body}\n${first.status}` : first.status;
+  const text = textOf(first);
   const left = room - Buffer.byteLength(text) - SPARE_BYTES;
   if (left < LIMITS.pageBytes.min) return { ...first, status: withNote(first.status, `${id} not read: use stream`) };
 
@@ -58,10 +58,16 @@ export async function startAndAwait(
     const body = [first.body, `${id} not read: ${second.message}`].filter(Boolean).join("\n");
     return { ...first, body };
   }
+  // An edit that has failed, or has set nothing off, may have been meant for the other's folder.
+  const isElsewhere = start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body);
+  const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;
   return {
     ...second,
     ofCommand: seconds > 0 ? undefined : first.result,
-    body: second.body ? `${text}\n${second.body}` : text,
+    body: second.body ? `${own}\n${second.body}` : own,
     status: `[${id} ${second.status.slice(1)}`,
   };
 }
+
+const textOf = ({ body, status }: Answer) => (body ? `${body}\n${status}` : status);
+const cwdOf = ({ result }: Answer) => (result.kind === "session" ? result.session.cwd : undefined);

@@ -85,4 +85,6 @@ test("another action's argument gets a note where the caller may believe that it
   const notes = (input) => readToolCall(input).notes;
   assert.deepEqual(notes({ action: "stream", id: "a", data: "y", keys: [] }), ["ignored data: use stdin"]);
   assert.deepEqual(notes({ action: "stream", name: "dev", grep: "x" }), ["ignored name: use id"]);
+  assert.deepEqual(notes({ action: "start", command: "seq 50", from: 40 }), ["ignored from: use stream"]);
+  assert.deepEqual(notes({ action: "start", command: "seq 50", from: 0 }), []);
 });

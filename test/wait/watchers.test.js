@@ -116,6 +116,13 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.equal(await look({ grep: "result" }), "[3 earlier matches]\n11:result d\n[quiet, watching]");
   });
 
+  test("start with an id says where it did not run, if it has failed", async (t) => {
+    const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start("cat", { name: "w", cwd: "/", timeout: 0 });
+    assert.match(await start("false", { id: "w" }), /^\[t1 exit 1, not run in the cwd of w\]\n\[w /);
+    assert.match(await start("false", { id: "w", cwd: "/usr" }), /^\[t2 exit 1\]\n\[w /);
+  });
+
   test("start with an id does not wait for a command that a breakpoint there holds up", needs("python3"), async (t) => {
     const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
     const server = 'print("up", flush=True); asked = open("request").read(); breakpoint()\nopen("response", "w")';
