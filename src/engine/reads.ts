@@ -3,8 +3,8 @@
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { Part, ScreenRow } from "../protocol/results.ts";
-import { sliceRuns } from "../protocol/runs.ts";
+import type { LogFacts, Part, ScreenRow } from "../protocol/results.ts";
+import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
@@ -66,6 +66,15 @@ function latestRunOf({ terminal: { state } }: Session): number | undefined {
   return state.watches ? state.runs.latestFrom(state.input.at) : undefined;
 }
 
+/** A prompt that the reader knows is not among the unread lines. */
+function endingOf({ session: { terminal }, waiting }: Moment, parts: Part[]): LogFacts["endsIn"] {
+  const log = parts.at(-1);
+  if (terminal.exited || log?.kind !== "log") return undefined;
+  const { line, before } = terminal.output.transcript.tail().cursor;
+  if (waiting && before.trim() && lastLineOf(log.runs) < line) return undefined;
+  return terminal.state.shell.prompt ? "prompt" : waiting ? "question" : "work";
+}
+
 /** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
 function searchingDrops(
   { grep, context, lines, from }: Filter & { from?: number },
@@ -98,6 +107,7 @@ export function readUnread(filter: Filter): Read {
       causedFrom,
       givenTo,
       latestFrom: latestRunOf(session),
+      endsIn: endingOf(moment, parts),
     };
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {

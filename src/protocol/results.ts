@@ -85,6 +85,8 @@ export interface LogFacts {
   givenTo?: number;
   /** The first line of a watcher's latest run, which is over. Those before it are of runs that the same command made. */
   latestFrom?: number;
+  /** What the last line is, if the program goes on: a shell's `prompt`, another's `question`, or the latest of its `work`. */
+  endsIn?: "prompt" | "question" | "work";
 }
 
 /** One part of a reply's body. */

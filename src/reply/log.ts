@@ -2,9 +2,10 @@
 
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part, Run } from "../protocol/results.ts";
-import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
+import { type Line, lastLineOf, linesBackOf, sliceRuns, textsOf } from "../protocol/runs.ts";
+import { LATER_LINES, withoutContradicted } from "./digest/contradicted.ts";
 import { type Digest, digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
-import { omitted, sizeOf } from "./lines.ts";
+import { characterAt, omitted, sizeOf } from "./lines.ts";
 import { whole } from "./page.ts";
 import type { Steps } from "./steps.ts";
 import { supersedes } from "./superseded.ts";
@@ -14,6 +15,7 @@ type Log = Extract<Part, { kind: "log" }>;
 /** In so few lines no mark saves anything. */
 const FEW_LINES = 3;
 const MARK_BYTES = 50;
+const LINE_END = { chars: 120, ofLonger: 2000 };
 
 export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
   const { givenTo = 0, causedFrom = 0, latestFrom = 0 } = log;
@@ -36,7 +38,12 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
   if (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes))) return yield* fitted(log.runs, log, occasion);
 
-  const own = yield* fitted(caused, log, less(occasion, MARK_BYTES));
+  const between = sliceRuns(older, causedFrom - LATER_LINES).flatMap(textsOf);
+  const told = occasion.told && {
+    ...occasion.told,
+    replies: withoutContradicted(occasion.told.replies, between),
+  };
+  const own = yield* fitted(caused, log, less({ ...occasion, told }, MARK_BYTES));
   const left = less(occasion, sizeOf(own.lines.join("\n")));
   if (left.room < SMALLEST_DIGEST_BYTES / 2) return joined(leftOut(older), own);
   const room = Math.min(left.room, SMALLEST_DIGEST_BYTES);
@@ -49,7 +56,20 @@ function* fitted(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
   // A flood of one line is whole, too, in a few bytes.
   const all = yield* whole(runs, budget);
   if (all && (!condense || all.lines.length <= FEW_LINES)) return all;
-  return yield* digest(runs, log, { ...occasion, room: budget });
+  const end = condense && (occasion.failed || log.endsIn) ? endOfLongLine(runs) : undefined;
+  const result = yield* digest(runs, log, { ...occasion, room: budget - (end ? sizeOf(end.text) : 0) });
+  const cutAt = end ? result.lines.findLastIndex((text) => text.includes(`[line ${end.line} cut at column `)) : -1;
+  return end && cutAt >= 0 ? { ...result, lines: result.lines.toSpliced(cutAt + 1, 0, end.text) } : result;
+}
+
+/** After output with no final newline, an error or a prompt stands at the far end of that line. */
+function endOfLongLine(runs: Run[]): Line | undefined {
+  for (const { line, text } of linesBackOf(runs.slice(-2))) {
+    if (text === "") continue;
+    const start = characterAt(text, text.length - LINE_END.chars);
+    return text.length > LINE_END.ofLonger ? { line, text: `[column ${start + 1}]${text.slice(start)}` } : undefined;
+  }
+  return undefined;
 }
 
 const less = (occasion: Occasion, bytes: number): Occasion => ({ ...occasion, room: occasion.room - bytes });

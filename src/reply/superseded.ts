@@ -2,6 +2,7 @@
 
 import type { Run } from "../protocol/results.ts";
 import { textsOf } from "../protocol/runs.ts";
+import { classify, isFine, isVerdict } from "./digest/classify.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -20,12 +21,29 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
   const [now, then] = [linesIn(latest), linesIn(earlier)];
   // A program that passes on the output of several puts a label before each line, and another's may be among these.
   const isShared = now.slice(0, 2).every((line) => labelOf(line) === labelOf(now.at(-1)));
-  if (isShared || closingOf(now) !== closingOf(then)) return false;
+  if (isShared || closingOf(now) !== closingOf(then) || saysMore(then, now)) return false;
   if (now.some((line) => RAN_ALL.test(line))) return true;
   const sizes = sizesIn(now);
   if (sizes.length === 0) return coversTests(now, then);
   // vitest also lists failed files that it has not run again. Two edits at once set off one run, which names only one of them.
   return opensAlike(now, then) && sizesIn(then).every((size) => sizes.includes(size));
+}
+
+/** Some line is neither in the latest run nor about a test: the work of a step before the tests, or of a job beside them. */
+function saysMore(then: string[], now: string[]): boolean {
+  const redone = new Set(now.map(outlineOf));
+  let inReport = false;
+  return then.some((line, n) => {
+    // Runners indent what a test threw or printed, or put it right under the test's name.
+    const isError = classify(line) === "sure" && !isVerdict(line) && !isVerdict(then[n - 1] ?? "");
+    const atMargin = /^\S/.test(line);
+    const opensReport = isVerdict(line) || (!isError && !isFine(line) && testFilesIn([line]).length > 0);
+    const isOfTests = isError
+      ? inReport && !atMargin
+      : inReport || opensReport || !atMargin || countsTests(line) || isFine(line);
+    inReport = (opensReport || inReport) && closingOf([line]) !== closingOf(now);
+    return !isOfTests && !redone.has(outlineOf(line));
+  });
 }
 
 /** Each run begins by naming the same file, as vitest's `RERUN cart.js` does. */
@@ -62,6 +80,9 @@ function testFilesIn(lines: string[]): string[] {
   return [...new Set(files.filter((file) => OF_TESTS.test(file)).map((file) => file.replace(/^\.\//, "")))];
 }
 
+/** A later run may have other values in a line, but not in one that speaks of trouble. */
+const outlineOf = (line: string) =>
+  withoutNumbers(classify(line) ? line : `${labelOf(line)} ${wordsOf(line).map(() => "_")}`);
 const labelOf = (line = "") => line.trim().split(" ", 1)[0];
 const closingOf = (lines: string[]) =>
   withoutNumbers(

@@ -9,6 +9,7 @@ import { times } from "./support.js";
 
 const TO_THE_END = { until: "^never$", timeout: 55 };
 const WHY = times(6, (n) => `    column ${"uvwxyz"[n - 1]} of the invoice is off by a cent`).join("\n");
+const FAILS = `echo '✖ tax'; echo '${WHY}'; echo '1 failed'; exit 1`;
 
 test("condensed replies", async (t) => {
   const { start, type, press, call, write, mcp, client } = await connected(t, { TERSETERM_CONDENSE: "on" });
@@ -46,15 +47,35 @@ test("condensed replies", async (t) => {
   });
 
   await t.test("a rerun is compared with what this reader was given, and no other", async () => {
-    write("run", `echo '✖ tax'; echo '${WHY}'; echo '1 failed'; exit 1`);
+    write("run", FAILS);
     await start(undefined, { name: "sh" });
     const run = async () => bodyOf(await type("sh", "sh run\r"));
     assert.equal(await run(), `✖ tax\n${WHY}\n1 failed`);
     assert.match(await run(), /^✖ tax\n\[lines \d+-\d+ as before\]\n1 failed$/);
     assert.ok((await call({ action: "stream", id: "sh", since_last: false })).includes(WHY));
-    await type("sh", "sh run\r", { grep: "cent" });
-    assert.ok((await run()).includes(WHY), "a search may have shown other values");
     assert.ok((await (await mcp()).type("sh", "sh run\r")).includes(WHY));
+  });
+
+  await t.test("a value that has changed back is shown, however the run between was read", async () => {
+    await start(undefined, { name: "again" });
+    const run = async () => bodyOf(await type("again", "sh run\r"));
+    const other = "sh run | sed s/cent/euro/";
+    for (const [command, read] of [
+      [other, { grep: "euro" }],
+      [other, { lines: 3 }],
+      [other, { strip_ansi: false }],
+      [`${other} | grep ' w '`, {}],
+    ]) {
+      await run();
+      assert.match(await run(), /as before/);
+      const changed = (await type("again", `${command}\r`, read)).match(/column .* euro/g);
+      const back = await run();
+      for (const line of changed) assert.ok(back.includes(line.replace("euro", "cent")), back);
+    }
+    await type("again", "echo edited\r", { lines: 1 });
+    await call({ action: "stream", id: "again", from: 1, lines: 40 });
+    await type("again", "sh run\r", { grep: "cent" });
+    assert.match(await run(), /as before/, "the same values again outdate nothing");
   });
 
   await t.test("a command that is started again is a rerun only under the same name", async () => {
@@ -65,11 +86,28 @@ test("condensed replies", async (t) => {
     assert.doesNotMatch(await run(), /as before|reruns/);
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.match(bodyOf(await run("job", "sh run")), /^✖ tax\n\[lines 2-\d+ as before\]\n1 failed$/);
-    await start("sh run", { name: "job", grep: "cent" });
+    write("run", FAILS.replaceAll("cent", "euro"));
+    await start("sh run", { name: "job", grep: "euro" });
+    write("run", FAILS);
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.ok((await run("job", "sh ./run")).includes(WHY));
     assert.ok((await run("job", "sh run")).includes(WHY));
     assert.ok((await run("other", "sh run")).includes(WHY));
+  });
+
+  await t.test("a question is shown after more than a page of data, and so is the latest step of a job", async () => {
+    const plan = "seq -f '  - bucket = b%g -> null' 900";
+    write("ask", `${plan}; printf 'Plan: 900 to destroy.\\n\\n  Only yes is taken.\\n\\n  Enter a value: '; read a`);
+    assert.match(
+      bodyOf(await start("sh ask")),
+      /^ {2}- bucket = b1 .*-900 omitted\]\nPlan: 900 to destroy\.\n\n {2}Only yes is taken\.\n\n {2}Enter a value:$/s,
+    );
+    const choice = await start(`${plan}; printf 'Stage it [y,n,q]? '; read a`);
+    assert.match(bodyOf(choice), /-900 omitted\]\nStage it \[y,n,q\]\?$/);
+    const job = await start(`${plan}; sleep 60`, { until: "b900", timeout: 55 });
+    assert.match(bodyOf(job), /-899 omitted\]\n {2}- bucket = b900 -> null$/);
+    await start(undefined, { name: "cat" });
+    assert.match(bodyOf(await type("cat", `${plan}\r`)), /^ {2}- bucket = b1 .* omitted\]$/s);
   });
 
   await t.test("a reply that is taken back was not told", async () => {

@@ -122,6 +122,82 @@ test("of longer data comes the first page, and of a diff the list of its files",
   assert.match(bodyFor([JSON.stringify(times(5000, String))]), /^.{7000,}\[line 1 cut at column \d+ of \d+\]$/);
 });
 
+test("numbered things that come at once are a list, unless more speaks for a log", () => {
+  for (const lines of [
+    times(80, (n) => `user${n}@example.com`),
+    times(60, (n) => `Customer ${n} is active`),
+    times(60, (n) => `- [x] Task ${n} done`),
+    ["Changes to be committed:", ...times(60, (n) => `\tmodified:   part_${n}.py`)],
+    ["import os", ...times(100, (n) => [`def handler_${n}(request):`, `    return ${n}`]).flat(), "main()"],
+    times(60, (n) => [`def step_${n}`, `  run_step ${n}`, "end", ""]).flat(),
+  ])
+    assert.equal(bodyFor(lines), lines.join("\n"));
+  const tables = times(60, (n) => `Tabelle ${n} migriert`);
+  assert.match(bodyFor([...tables, "Fertig"]), /alike/);
+  assert.match(bodyFor(tables, { ms: 3000 }), /alike/);
+  assert.match(bodyFor(times(60, (n) => `Compiling module${n}.c`)), /alike/);
+});
+
+test("progress in the syntax of rows is routine if it comes bit by bit", () => {
+  for (const lineOf of [
+    (n) => `step ${n}/200 | loss ${(3 / Math.sqrt(n)).toFixed(4)} | lr 3e-4`,
+    (n) => `Epoch ${n}/200: loss = ${(3 / Math.sqrt(n)).toFixed(4)}`,
+    (n) => `batch ${String(n).padStart(4)}/200   ok   ${10 + (n % 9)}ms`,
+    (n) => `worker-1 | processed job ${n}`,
+    (n) => `ts=12:00:01 level=info msg=sent n=${n}`,
+  ]) {
+    const lines = times(200, (n) => (n === 150 ? "disk is nearly full" : lineOf(n)));
+    assert.match(bodyFor(lines, { ms: 5000 }), /^(.+\n){1,3}\[lines \d-149 alike\]\ndisk is nearly full\n/, lineOf(1));
+    assert.doesNotMatch(bodyFor(lines), /alike/);
+  }
+  assert.match(
+    bodyFor(
+      times(200, (n) => `processed ${n},000 of 6,000,000 rows`),
+      { ms: 5000 },
+    ),
+    /alike/,
+  );
+});
+
+test("totals after a page of data are shown, and those that it only speaks of are not", () => {
+  const json = times(500, (n) => `{"id":${n},"name":"${word(n)} ${word(n + 7)}"}`);
+  const counts = ["tests 3", "suites 0", "pass 3", "fail 0", "cancelled 0", "skipped 0", "todo 0", "duration_ms 9"];
+  assert.match(
+    bodyFor([...json, ...counts.map((count) => `ℹ ${count}`)]),
+    /omitted\]\nℹ tests 3\n.*ℹ pass 3\nℹ fail 0\n/s,
+  );
+  assert.match(bodyFor([...times(900, (n) => ` ${n} | ${word(n)} | x`), "(900 rows)"]), /omitted\]\n\(900 rows\)$/);
+  const covered = times(300, (n) => `src/${word(n)}.py        ${100 + n}     ${n % 30}    ${70 + (n % 30)}%`);
+  assert.match(bodyFor([...covered, "TOTAL      5000   400   92%"]), /omitted\]\nTOTAL .*92%$/);
+  assert.match(bodyFor([...json, 'log("3 tests passed");']), /-501 omitted\]$/);
+});
+
+test("source and diffs keep their first page where the command fails", () => {
+  const source = times(400, (n) => `const ${word(n)} = load(${n}, "${word(n + 3)}");`);
+  const missing = "cat: b.js: No such file or directory";
+  assert.ok(failure([...source, missing]).startsWith(source.slice(0, 100).join("\n")));
+  assert.ok(failure([...source, missing]).endsWith(missing));
+  const sides = (mark) => source.map((line) => mark + line);
+  for (const diff of [
+    ["1,400c1,400", ...sides("< "), "---", ...sides("> ")],
+    ["--- a", "+++ b", "@@ -1,400 +1,400 @@", ...sides("-"), ...sides("+")],
+  ])
+    assert.ok(failure(diff).startsWith(diff.slice(0, 100).join("\n")), diff[0]);
+});
+
+test("a warning that differs is not crowded out by one that names each file", () => {
+  const warning = (n) => (n === 390 ? "the key is committed" : `${word(n / 10)}.js uses a deprecated call`);
+  assert.match(
+    bodyFor(BUILD.flatMap((line, n) => (n % 10 ? line : [line, `warning: ${warning(n)}`]))),
+    /key is committed/,
+  );
+});
+
+test("among numbered files, one from another folder is odd", () => {
+  const lines = times(200, (n) => (n === 141 ? "deleted /var/lib/app/data.bin" : `deleted /var/cache/app/tmp${n}.bin`));
+  assert.match(bodyFor(lines, { ms: 5000 }), /alike\]\ndeleted \/var\/lib\/app\/data\.bin\n/);
+});
+
 test("warnings are counted, and each wording is shown", () => {
   const warning = (n) => (n === 390 ? "comparison is always true" : `unused variable 'v${n}'`);
   const body = bodyFor(
@@ -186,4 +262,66 @@ test("frames in libraries fold, and error lines are listed", () => {
     `Oops\n${frames[0]}\n[8 library frames omitted]\n${own}`,
   );
   assert.deepEqual(finish(errorLines([runOf(1, [...BUILD, "Error: no", own, ...BUILD, "FAIL x"])])), [401, 803]);
+});
+
+test("a diff ends where its hunk does, so that what follows it is judged by itself", () => {
+  const hunk = (count) => [
+    "diff --git a/a.js b/a.js",
+    `@@ -0,0 +1,${count} @@`,
+    ...times(count, (n) => `+let ${word(n)} = load(${n}, ${n});`),
+  ];
+  const jest = [
+    " FAIL  a.test.js",
+    "  ● tax",
+    "",
+    "    Expected: 3",
+    "    Received: 4",
+    "",
+    "Tests: 1 failed, 1 total",
+  ];
+  assert.match(failure([...hunk(600), ...jest]), /^diff --git.* omitted\]\n.*● tax\n.*Received: 4\n/s);
+  assert.match(
+    failure([...hunk(600), "--- FAIL: TestTax (0.00s)", "    a_test.go:3: got 4", "FAIL"]),
+    /TestTax.*\n.*got 4/,
+  );
+  const passes = [...times(600, (n) => `  ✓ adds ${word(n)} (${n % 9}ms)`), "", "  600 passing"];
+  assert.match(bodyFor([...hunk(3), ...passes]), /load\(3, 3\);\n.*✓.*\n\[lines .* alike\]\n+ {2}600 passing$/);
+});
+
+test("rows of results that come slowly are whole, and a quick log is routine", () => {
+  for (const lines of [
+    times(40, (n) => `trial ${n}/40 | lr=5e-3 | acc=0.${60 + ((n * 7) % 25)}`),
+    times(40, (n) => `[${n}/40] ${word(n)} => 10.0.3.${n}`),
+    times(160, (n) => `id ${n} | balance ${100 + ((n * 37) % 91)}`),
+  ])
+    assert.equal(bodyFor(lines, { ms: 3000 }), lines.join("\n"));
+  for (const lineOf of [
+    (n) => `INFO processing item ${n}`,
+    (n) => `wrote chunk ${n} to disk`,
+    (n) => `Tabelle ${n} migriert`,
+  ])
+    assert.match(bodyFor(times(400, lineOf)), /^.+\n\[lines 2-399 alike\]\n.+$/);
+  assert.doesNotMatch(bodyFor([...times(400, (n) => `This is line ${n} of the file`), "400 a.txt"]), /alike/);
+});
+
+test("data after routine lines has its first page, and a warning after data is shown", () => {
+  const rows = times(900, (n) => `${n},${word(n)},${(n * 37) % 91}`);
+  const fetched = bodyFor([...times(400, (n) => `fetched page ${n}/400`), ...rows]);
+  assert.ok(fetched.includes(`alike]\n${rows.slice(0, 300).join("\n")}`));
+  const warning = "/app/a.py:3: UserWarning: cut at 900 rows";
+  assert.ok(bodyFor([...rows, warning, "  warn(text)"]).includes(`omitted]\n${warning}\n`));
+});
+
+test("an error or a question at the end of a long last line is shown", () => {
+  const json = JSON.stringify(times(5000, String));
+  assert.match(failure([`${json}Error: upload failed`]), /cut at column .*\n\[column \d+\].*Error: upload failed$/);
+  assert.match(bodyFor([`${json}Upload it?`], { facts: { endsIn: "question" } }), /\n\[column \d+\].*Upload it\?$/);
+});
+
+test("a failure keeps its end after data, and its digest after a small diff", () => {
+  const json = times(1200, (n) => `    "${word(n)}${n}": true,`);
+  assert.match(failure(["{", ...json, '    "reason": "quota used up"', "}"]), /^.{0,3000}quota used up"\n}$/s);
+  const reports = times(60, (n) => [`FAIL test_${word(n)}`, ...times(8, (m) => `    total = add(${n}, ${m});`)]).flat();
+  for (const above of [["330d834"], ["--- a", "+++ b", "@@ -1 +1 @@", "-x", "+y"]])
+    assert.ok(failure([...above, ...reports]).length < 6000, above[0]);
 });

@@ -369,3 +369,33 @@ test("a duration in an assertion is its value", () => {
   assert.match(replies([run(317), run(412)])[1], /took 412ms/);
   assert.match(replies([run(317), run(317)])[1], /fast\n\[lines 2-10 as before\]/);
 });
+
+test("of two runs in one reply, the second shows what it has changed back", () => {
+  const run = (total, rate) => [
+    "Running the tests",
+    "FAIL checkout",
+    ...times(4, (n) => `  the cart's item ${"wxyz"[n - 1]} is in stock`),
+    `  the total came to ${total}`,
+    `  at a rate of ${rate}`,
+    ...times(4, (n) => `  the coupon ${"wxyz"[n - 1]} was not used`),
+    "1 failed",
+  ];
+  const { told } = condensed(run(107, 7), { exitCode: 1 });
+  const { body } = condensed([...run(108, 8), ...run(107, 7)], { exitCode: 1, told });
+  assert.match(body, /108\n {2}at a rate of 8\n.*107\n {2}at a rate of 7\n/s);
+  const older = times(900, (n) => `noise ${n} = ${n * n};`);
+  const facts = { causedFrom: older.length + 14 };
+  const apart = condensed([...older, ...run(108, 8), ...run(107, 7)], { exitCode: 1, told, facts });
+  assert.match(apart.body, /came to 107\n {2}at a rate of 7\n/);
+});
+
+test("a diff that another command prints after a failure is not called as before", () => {
+  const diff = [
+    "diff --git a/a.py b/a.py",
+    "@@ -0,0 +1,20 @@",
+    ...times(20, (n) => `+rate_${n} = lookup("region", ${n})`),
+  ];
+  const lines = ["FAILED test_a.py::test_tax - assert 3 == 4", "1 failed", ...diff];
+  const { told } = condensed(lines);
+  assert.equal(condensed(lines, { told }).body, lines.join("\n"));
+});

@@ -32,3 +32,20 @@ test("but not where it may have run something else", () => {
   const labelled = (lines) => lines.map((line) => `[test] ${line}`);
   assert.ok(!replaces(labelled(["run", "PASS a.test.js", END]), ["[api] crashed", ...labelled(failed)]));
 });
+
+test("nor where an earlier run's lines hold news of something else than tests", () => {
+  const latest = ["Tests: 1 passed", "Ran all test suites.", END];
+  const failed = [
+    "FAIL a.test.js",
+    "TypeError: no rate",
+    "  at a.js:3",
+    "Tests: 1 failed",
+    "Ran all test suites.",
+    END,
+  ];
+  assert.ok(replaces(latest, [...failed, ...latest]));
+  assert.ok(replaces(latest, ["stdout | a.test.js", "debug 42", ...failed]));
+  assert.ok(!replaces(latest, ["error: migration 12 failed", ...failed]));
+  assert.ok(!replaces(latest, failed.toSpliced(3, 0, "Error: the server has crashed")));
+  assert.ok(!replaces(latest, [...failed, "Der Server ist abgestürzt", ...latest]));
+});

@@ -73,20 +73,17 @@ async function answer(
   const paged = asked.from !== undefined || asked.lines !== undefined;
   const memory = memoryOf(client.reader);
   const session = condense && result.kind === "session" ? host.registry.find(result.session.id) : undefined;
-  // A search of a new run may show a value that the run after it changes back.
-  if (session && asked.grep !== undefined && (asked.action === "stdin" || asked.action === "start"))
-    memory.forget(session);
+  // Bytes have no line numbers, by which to tell a later run from the one that is remembered.
+  if (session && "parts" in result && result.parts.some(({ kind }) => kind === "raw")) memory.forget(session);
   // A look back is a wish to see it again.
   const known = session && asked.since_last !== false ? memory.recall(session) : undefined;
   const hints = session && request.action === "start" ? memory.hints(session) : [];
   const form = { uncut, notes: [...notes, ...hookNotes, ...hints], condense, replyBytes, paged, told: known };
   const { body, status, told, shown } = await inTurns(rendering(result, form), signal);
   turn.answered(result, { body, status, shown });
-  if (session && told) {
-    memory.keep(session, told);
-    // Later replies may have built on this one, so nothing of the memory can be trusted.
-    onUndelivered(() => memory.forget(session));
-  }
+  if (session && known) memory.update(session, told, shown, asked.grep !== undefined);
+  // Later replies may have built on this one, so nothing of the memory can be trusted.
+  if (session && told) onUndelivered(() => memory.forget(session));
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
   return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
 }

@@ -1,5 +1,8 @@
 // What each reader was shown of the last runs: in each live session, and of the last few that have exited.
 
+import { textsOf } from "../../protocol/runs.ts";
+import type { LineRange } from "../../protocol/timeline.ts";
+import { LATER_LINES, withoutContradicted } from "../../reply/digest/contradicted.ts";
 import { NOTHING_TOLD, type Told } from "../../reply/digest/told.ts";
 import type { Session } from "../../session/session.ts";
 
@@ -13,6 +16,8 @@ class Memory {
   readonly #live = new WeakMap<Session, Told>();
   /** By id, the oldest first. */
   readonly #ended = new Map<string, { work: string; marker: string; told: Told }>();
+  /** The last line of the last reply that was compared. A look back at it, or further, shows no later run. */
+  readonly #comparedTo = new WeakMap<Session, number>();
   #hinted = false;
 
   /** A new session under a name takes its memory over, so that none outlasts a run whose replies were only searches. */
@@ -24,7 +29,20 @@ class Memory {
     return this.#live.get(session) ?? NOTHING_TOLD;
   }
 
-  keep(session: Session, told: Told): void {
+  /** After a reply that showed these lines. `told`: what it made of the memory, if it compared them with that. */
+  update(session: Session, told: Told | undefined, shown: LineRange[], searched: boolean): void {
+    const before = this.recall(session);
+    const next = told ?? before;
+    if (!told && before.replies.length === 0) return;
+    const later = before.replies.length > 0 ? linesAfter(this.#comparedTo.get(session) ?? 0, shown, session) : [];
+    const isOld = (reply: string) => before.replies.includes(reply);
+    const old = withoutContradicted(next.replies.filter(isOld), later, searched);
+    const replies = [...next.replies.filter((reply) => !isOld(reply)), ...old];
+    if (told) this.#comparedTo.set(session, shown.at(-1)?.[1] ?? 0);
+    this.#keep(session, { ...next, replies });
+  }
+
+  #keep(session: Session, told: Told): void {
     if (session.ending?.state === "exit") {
       this.forget(session);
       this.#ended.set(session.id, { work: workOf(session), marker: session.marker, told });
@@ -44,6 +62,14 @@ class Memory {
     this.#hinted = [...this.#ended.values()].some(({ work }) => work === workOf(session));
     return this.#hinted ? ["reruns under one name show only changes"] : [];
   }
+}
+
+function linesAfter(line: number, shown: LineRange[], { terminal }: Session): string[] {
+  return shown.flatMap(([first, last]) =>
+    last > line
+      ? terminal.output.transcript.runs(Math.max(first, line + 1, last - LATER_LINES), last).flatMap(textsOf)
+      : [],
+  );
 }
 
 const workOf = ({ cwd, command }: Session) => `${cwd}\0${command}`;

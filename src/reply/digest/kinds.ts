@@ -33,15 +33,22 @@ const LONGEST_INTERRUPTION = 6;
 /** Its first lines say what it is, or how the work before it ended. */
 const OPENING_LINES = 2;
 const TOTAL =
-  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^ *\d+ (?:pass|fail)$|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
+  /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^totals? {2,}\d|^ *\d+ (?:pass|fail)$|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
 const COUNTS_WARNINGS = /\b\d+ warnings?\b/;
 const LONGEST_TOTAL = 160;
 
-export function kindsOf(index: LineIndex, asData: boolean): Kinds {
+interface Circumstances {
+  asData: boolean;
+  failed: boolean;
+  /** The last line is a shell's prompt. */
+  prompted: boolean;
+}
+
+export function kindsOf(index: LineIndex, { asData, failed, prompted }: Circumstances): Kinds {
   const entries = index.entries.filter(({ text }) => text);
   const step = Math.ceil(entries.length / DOCUMENT.sample);
   const sample = entries.filter((_, n) => n % step === 0);
-  const data = sample.filter(({ text, form, inDiff }) => inDiff || (!form?.progress && suggestsData(text.slice(-300))));
+  const data = sample.filter(mayBeData);
   const lines = index.passed.reduce((sum, { first, last }) => sum + last - first + 1, entries.length);
   const countOf = (forms: Iterable<Form>) => [...forms].reduce((sum, { count }) => sum + count, 0);
 
@@ -49,7 +56,9 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
   const checklists = [...routine.keys()].filter((form) => form.mayBeChecklist);
   const showsTests = ({ form, text }: Entry) => !form?.mayBeChecklist && countsTests(text);
   if (checklists.length > 0 && !entries.some(showsTests)) for (const form of checklists) routine.delete(form);
-  if (asData || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share)) routine.clear();
+  const isList = !failed && isMereList(routine, prompted ? entries.slice(0, -1) : entries);
+  if (asData || isList || countOf(routine.keys()) < Math.min(LEAST_ROUTINE.lines, lines * LEAST_ROUTINE.share))
+    routine.clear();
   const routineShare = countOf(routine.keys()) / lines;
   const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
   const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
@@ -65,9 +74,21 @@ export function kindsOf(index: LineIndex, asData: boolean): Kinds {
   };
 }
 
+export function mayBeData({ text, form, inDiff }: Entry): boolean {
+  return inDiff || (!form?.progress && suggestsData(text.slice(-300)));
+}
+
 /** The lines that stand for a routine form: the first, and of a series of measures also the last. */
 export function examplesOf(lines: Entry[]): Entry[] {
   return lines[0]?.form?.measures ? [...lines.slice(0, 1), ...lines.slice(-1)] : lines.slice(0, 1);
+}
+
+/** A log of work has more to say than its count: a remark on the way, or how it ended. */
+function isMereList(routine: Kinds["routine"], entries: Entry[]): boolean {
+  const [commonest, ...others] = routine.keys();
+  if (!commonest?.mayBeList || !others.every((form) => form.mayBeList)) return false;
+  const recurs = ({ form }: Entry) => form !== undefined && form.count >= commonest.count / 2;
+  return entries.slice(entries.findIndex(recurs)).every(recurs);
 }
 
 function routineForms(entries: Entry[]): Map<Form, Entry[]> {

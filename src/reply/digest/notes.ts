@@ -1,6 +1,6 @@
 // The notes that close a digest: what matters in its gaps, and where it is.
 
-import { fileOfDiff } from "../forms/data.ts";
+import { fileOfDiff } from "../forms/diff-lines.ts";
 import type { Entry } from "../forms/survey.ts";
 import { headOf } from "../lines.ts";
 import type { Excerpt } from "./excerpt.ts";
@@ -13,7 +13,7 @@ export const MANY_WARNINGS = 5;
 const FILES_BYTES = 1500;
 
 export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boolean): string[] {
-  const { skipped, warnings, odd, document } = reading;
+  const { skipped, warnings, odd } = reading;
   const notes: string[] = [];
   const count = (lines: { line: number }[], what: string, more = "") => {
     const first = lines.reduce((least, { line }) => Math.min(least, line), Number.POSITIVE_INFINITY);
@@ -21,8 +21,8 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   };
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
-    const hidden = document ? [] : count(excerpt.without(warnings), "", more);
-    if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !document))
+    const hidden = count(excerpt.without(warnings), "", more);
+    if (hidden.length > 0 || warnings.length >= MANY_WARNINGS)
       notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
     const uncounted = odd.filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(excerpt.without(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));

@@ -1,6 +1,6 @@
 // Puts odd lines and warnings into an excerpt: each distinct one, and a count for one that keeps coming.
 
-import { addTo } from "../forms/mine.ts";
+import { addTo, mine } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
@@ -13,6 +13,8 @@ import type { Reading } from "./reading.ts";
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
 /** Of a message that comes too often for all of its places to be given. */
 const SAMPLE_PLACES = 3;
+/** So many take some milliseconds. */
+const MINED_WARNINGS = 1000;
 const PLACE_BELOW = /^\s*--> /;
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
@@ -58,7 +60,12 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
   const repeats = new Set(
     [...messages.values()].flatMap((same) => (same.length > MOST_SPELT_OUT ? same.slice(SAMPLE_PLACES) : [])),
   );
-  for (const warning of warnings) if (!repeats.has(warning)) addTo(groups, withoutQuoted(messageOf(warning)), warning);
+  const others = warnings.filter((warning) => !repeats.has(warning));
+  const wordings = others.map((warning) => withoutQuoted(messageOf(warning)));
+  // A message need not quote the name that it is about.
+  for (const { pattern, members } of mine(wordings.slice(0, MINED_WARNINGS)))
+    for (const n of members) wordings[n] = pattern;
+  for (const [n, warning] of others.entries()) addTo(groups, wordings[n] ?? "", warning);
   for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
     if (excerpt.tokens >= tokens) return;
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);

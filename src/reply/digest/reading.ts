@@ -1,6 +1,7 @@
 // Everything that is found out about a log before any of it is chosen.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
+import { isData } from "../forms/data.ts";
 import { isPaced, MOST_RESULTS } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
@@ -15,12 +16,19 @@ export interface Reading extends Kinds, Findings {
   index: LineIndex;
   /** It came bit by bit, as work was done. */
   paced: boolean;
+  endsIn: LogFacts["endsIn"];
   /** Lines that report a failed test for the second time. */
   copies: Set<number>;
 }
 
 /** More lines than this under an error are work that went on. */
 const MOST_ROWS = 100;
+/** A failed command has been asked for a diff if that opens its output, after the names of two files at most, and is most of it. */
+const DIFF = { headLines: 2, share: 0.5 };
+/** As `cat a.js missing.js` says. */
+const LACKS_FILE = /^(cat|head|tail|nl): .*: (No such file or directory|Is a directory|Permission denied)$/;
+const COMMENT = /^(?:#|\/[/*]|\*)/;
+const PLACED_WARNING = /^\S+:\d+: \w*[wW]arning: /;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
 const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 
@@ -28,14 +36,17 @@ const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
   const index = new LineIndex(yield* survey(runs, facts));
   yield;
-  const kinds = kindsOf(index, asData);
+  const kinds = kindsOf(index, { asData, failed, prompted: facts.endsIn === "prompt" });
   yield;
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
+  const errors = index.entries.filter((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
   const reports =
-    failed ||
-    index.entries.some((entry) => isOwnError(entry) && !entry.text.startsWith("{")) ||
+    (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed) ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
-  const document = asData || (kinds.document && (!reports || index.entries[0]?.inDiff === true));
+  const diffs = index.entries.filter(({ inDiff }) => inDiff);
+  const isDiff =
+    diffs.length >= index.entries.length * DIFF.share && (diffs[0]?.line ?? 0) <= index.first + DIFF.headLines;
+  const document = asData || (kinds.document && (!reports || isDiff));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   // What a command has listed before it failed without a word of why is what it has found.
   const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
@@ -44,7 +55,9 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
     if (areFindings || explains(lines, findings.errors, index)) kinds.routine.delete(form);
   }
   const copies = secondReports({ index, errors: findings.errors, document });
-  return { ...kinds, ...findings, index, document, copies, paced: isPaced(index.entries, facts) };
+  const paced = isPaced(index.entries, facts);
+  const warnings = document ? kinds.warnings.filter((entry) => !asData && isOwnWarning(entry)) : kinds.warnings;
+  return { ...kinds, ...findings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
 }
 
 /** The rows of a failed comparison are much alike, and each may be the one that differs. */
@@ -62,6 +75,11 @@ function isOwnError({ text, wording, inDiff }: Entry): boolean {
   return (
     wording === "sure" && !inDiff && (text.startsWith('{"') || isVerdict(text) || !/^[\s#/*]|[;{,]$| = /.test(text))
   );
+}
+
+/** Nor is a warning, if it is in a comment, a statement or a row. One that gives its place only looks like a row. */
+function isOwnWarning({ text }: Entry): boolean {
+  return !COMMENT.test(text) && (PLACED_WARNING.test(text) || !isData(text));
 }
 
 /** The numbers of the lines that report an error, for a person to jump to. */

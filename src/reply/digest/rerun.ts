@@ -3,6 +3,7 @@
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict, SOURCE_PLACE } from "./classify.ts";
+import { lastLines } from "./ends.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { namingLine, testHeading } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
@@ -10,7 +11,6 @@ import type { LineIndex } from "./line-index.ts";
 import { placeBelow } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver } from "./reports.ts";
-import { lastLines } from "./select.ts";
 import { compareWithTold, type Replies } from "./told.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -58,7 +58,12 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);
-  const near = new Set(shown.flatMap(({ first, last }) => span(first, last + QUOTED_LINES)));
+  // A diff of files is another command's.
+  const diffFrom =
+    index.entries.find(({ text, inDiff }) => inDiff && text.startsWith("diff -"))?.line ?? index.last + 1;
+  const quotedBy = ({ first, last }: Trouble) =>
+    span(first, Math.min(last + QUOTED_LINES, first < diffFrom ? diffFrom : index.last));
+  const near = new Set(shown.flatMap(quotedBy));
   for (const line of repeated) {
     const { text, inDiff } = index.at(line) as Entry;
     const source = inDiff || isData(text) || /^\s/.test(text) || /^\S+$/.test(text);

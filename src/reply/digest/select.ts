@@ -2,18 +2,17 @@
 // then what may explain a failure, or else the first page.
 
 import { LIMITS } from "../../protocol/limits.ts";
-import { suggestsData } from "../forms/data.ts";
 import { addTo } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
+import { ends, lastLines, lastTotals } from "./ends.ts";
 import { nameCountedTests, showErrors } from "./errors.ts";
 import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
-import { copiedLines } from "./filler.ts";
 import { runtimeFrames } from "./frames.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike } from "./group.ts";
-import { examplesOf, interruptions } from "./kinds.ts";
+import { examplesOf, interruptions, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
@@ -23,11 +22,6 @@ import { headingsOver, reportOf } from "./reports.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
 
-const FIRST_LINES = 2;
-const LAST_LINES = 3;
-/** The totals that count are the last, which stand together. */
-const TOTALS_LINES = 6;
-const FILLER_CHARS = 60;
 /** Lines that only mention trouble: more of them are shown where nothing reports it outright. */
 const MENTIONS = { alone: 4, besideErrors: 2 };
 /** The commonest routine forms get an example. */
@@ -44,6 +38,8 @@ const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
 /** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. */
 const ROWS = { share: 0.9, ofOne: 0.1 };
+/** So many lines of data in a row, and this share of those that aren't routine, are what the work was for. */
+const RESULT = { lines: 40, share: 0.5 };
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
 const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
@@ -51,21 +47,21 @@ const WORTH_CUTTING_BYTES = 1000;
 
 export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, added: Entry[]): Steps<Excerpt> {
   const { room, failed, condense } = occasion;
-  const { index, errors, mentions, routine, warnings, totals, document } = reading;
+  const { index, errors, mentions, routine, warnings, document } = reading;
   const troubled = failed || errors.length > 0;
   const warns = warnings.length >= Math.max(MANY_WARNINGS, index.entries.length * WARNINGS_SHARE);
   const isLog = failed || reading.paced || warns || reading.routineShare >= LOG_SHARE;
-  const paged = condense && (document || !isLog);
+  const paged = condense && (document || !isLog || (!troubled && !warns && hasDataBesideRoutine(reading)));
   const excerpt = new Excerpt(index, Math.min(room, paged ? room : LIMITS.wholeBytes) - NOTES_BYTES);
   if (condense) excerpt.left -= sizeOf(fileList(reading, excerpt).join(""));
   const add = (lines: Entry[]) => lines.map(({ line }) => excerpt.add([line]));
   const mood = troubled ? "troubled" : "calm";
 
   for (const line of ends(reading, condense, paged)) excerpt.add([line]);
-  if (!document) add(totals.filter(({ line }) => line > (totals.at(-1)?.line ?? 0) - TOTALS_LINES));
+  add(lastTotals(reading, condense));
   const surroundings = new Surroundings(reading, excerpt);
   yield;
-  if (failed && !paged) surroundings.showEnd(FAILURE.endTokens);
+  if (failed && !(paged && index.entries.at(-1)?.inDiff)) surroundings.showEnd(FAILURE.endTokens);
   excerpt.within(FRESH.bytes, () => {
     showAdded(reading, excerpt, added);
     showFresh(reading, excerpt, ranking);
@@ -97,13 +93,23 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   if (condense) {
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
-    if (!document) showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
+    showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
   if (paged) showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (paged) showFirstPage(reading, excerpt);
   else if (isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   return excerpt;
+}
+
+/** A job that reports its progress and then prints its result. */
+function hasDataBesideRoutine({ index, routine }: Reading): boolean {
+  if (routine.size === 0) return false;
+  const rest = index.entries.filter(({ text, form }) => text && !(form && routine.has(form)));
+  const data = rest.filter(mayBeData);
+  const lines = new Set(data.map(({ line }) => line));
+  const together = data.filter(({ line }) => lines.has(line - 1) || lines.has(line - 2));
+  return together.length >= Math.max(RESULT.lines, rest.length * RESULT.share);
 }
 
 function showAdded(reading: Reading, excerpt: Excerpt, added: Entry[]): void {
@@ -127,28 +133,6 @@ function showFresh(reading: Reading, excerpt: Excerpt, ranking: Ranking): void {
     excerpt.add(span(line, placeBelow(line, index)), LINE_BYTES.explaining);
 }
 
-function ends(reading: Reading, condense: boolean, paged: boolean): number[] {
-  const { index, errors, document, routine } = reading;
-  const copies = new Set(condense ? copiedLines(reading) : []);
-  const ending = lastLines(index, LAST_LINES).filter((line) => !copies.has(line));
-  // A document's own end is on a later page. What follows it, such as a prompt, is not.
-  const isOwn = ({ text, inDiff, form }: Entry) => inDiff || form || /^\s/.test(text) || suggestsData(text);
-  if (paged)
-    return document
-      ? ending.slice(ending.findLastIndex((line) => index.at(line) && isOwn(index.at(line) as Entry)) + 1)
-      : ending;
-  // Next to an error, one long routine line at each end says as much as several.
-  const isFiller = (line: number) => {
-    const { text = "", form } = index.at(line) ?? {};
-    return (
-      (condense && form && (routine.has(form) || form.progress)) ||
-      (errors.length > 0 && text.length > FILLER_CHARS && index.isCommon(text))
-    );
-  };
-  const lines = [...span(index.first, index.first + (condense ? 0 : FIRST_LINES - 1)), ...ending];
-  return lines.filter((line) => line === index.first || line === index.last || !isFiller(line));
-}
-
 /** With it shown, the mark below can say that the rest is as above. */
 function headingOfCopies({ index, copies }: Reading): Entry[] {
   const [first = 0] = copies;
@@ -156,15 +140,6 @@ function headingOfCopies({ index, copies }: Reading): Entry[] {
   if (!heading?.text.endsWith(":")) return [];
   const above = index.at(heading.line - 1);
   return above?.text === "" ? [above, heading] : [heading];
-}
-
-/** The last `count` lines that aren't blank, with the blank ones among them. */
-export function lastLines(index: LineIndex, count: number): number[] {
-  let first = index.last;
-  for (let found = 0; first > Math.max(index.first, index.last - 3 * LAST_LINES); first--) {
-    if (index.at(first)?.text && ++found === count) break;
-  }
-  return span(first, index.last);
 }
 
 /** A flood of errors from one source, or of one message in many files, must not crowd out the one that differs. */
@@ -188,7 +163,7 @@ function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {
   const size = index.entries.reduce((sum, { length }) => sum + length + 1, 0);
   const lines = index.last - index.first + 1;
   const sampled = (size * lines) / index.entries.length > SAMPLE.above;
-  if (sampled) for (const line of lastLines(index, LAST_LINES)) excerpt.add([line]);
+  if (sampled) for (const line of lastLines(index)) excerpt.add([line]);
   const floor = sampled ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
   for (const entry of index.entries) {
     if (entry.form && routine.has(entry.form)) continue;

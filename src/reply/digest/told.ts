@@ -77,9 +77,13 @@ export function compareWithTold(
   const byClock = isSchedule(items, oldItems, paced);
   const [tests, oldTests] = [testsOf(keys), testsOf(old)];
   const failedBefore = new Set(oldTests.filter(Boolean));
+  // A reply can hold two runs, and the second may change back what the first has changed.
+  const changed = new Set<number>();
   // Under a test that had failed before, `as before` speaks of that test's own report.
   const repeats = (n: number, oldAt: number) =>
-    isSame(items[n], oldItems[oldAt], byClock) && (!failedBefore.has(tests[n]) || oldTests[oldAt] === tests[n]);
+    isSame(items[n], oldItems[oldAt], byClock) &&
+    !changed.has(oldAt) &&
+    (!failedBefore.has(tests[n]) || oldTests[oldAt] === tests[n]);
 
   const repeated = new Set<number>();
   for (let n = 0; n < keys.length; ) {
@@ -100,6 +104,12 @@ export function compareWithTold(
     const edge = loses ? same.findLast(({ key }) => worded.has(key)) : undefined;
     for (const { line } of same) if (line && line !== edge?.line) repeated.add(line);
     n += Math.max(1, length);
+    for (const match of matches) {
+      const oldAt = match.start + length;
+      if (oldTests[oldAt - 1] !== tests[n - 1]) continue;
+      for (let k = 0; n + k < keys.length && oldAt + k < old.length && !places.has(keys[n + k] ?? ""); k++)
+        if (keys[n + k] !== old[oldAt + k]) changed.add(oldAt + k);
+    }
   }
   const sparedKey = (entry: Entry) => SPARED + keyOf(entry);
   const spared = shown.filter((entry) => entry.text && old.includes(sparedKey(entry)));
@@ -113,6 +123,20 @@ export function compareWithTold(
     spared: new Set(spared.map(({ line }) => line)),
     replies: worded.size === 0 ? told : [latest, ...others].slice(0, REMEMBERED_REPLIES),
   };
+}
+
+/** The lines of a remembered reply, without their times and indents. */
+export function textsTold(reply: string): string[] {
+  return toldLines(reply).map(({ key }) => key.trim());
+}
+
+/** `reply` as if those of its texts had been left out. */
+export function withoutTexts(reply: string, unwanted: (text: string) => boolean): string {
+  const texts = textsTold(reply);
+  return reply
+    .split("\n")
+    .map((line, n) => (texts[n] && unwanted(texts[n]) ? GAP : line))
+    .join("\n");
 }
 
 interface ToldLine extends Times {

@@ -1,7 +1,7 @@
 // Tells data from a report by its syntax: source, diffs, JSON, rows and listings.
 
 const STATEMENT =
-  /[;{},]$| (?:[-+:]?=|=>) |^\s*(?:\/[/*]|\* |<\/?\w|[{}\]]|"[^"]*":|(?:import|export|from|use|#include|at) )/;
+  /[;{},]$| (?:[-+:]?=|=>) |^\s*(?:\/[/*]|\* |<\/?\w|[{}\]]|"[^"]*":|(?:import|export|from|use|#include|at) (?!.* ok$))/;
 /** A statement with no sign at its end, whose string may well report progress. */
 const CALL = /^\s*(?:[\w.]+\(["'].*\)$|(?:echo|printf|puts) +["'])/;
 const ROW =
@@ -10,21 +10,22 @@ const ROW =
 const RECORD = /^[^\s,]+,[^\s,]+$|^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S+ +)+\w+=\S+$/;
 /** Common in source, but also in reports. */
 const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
+/** An item of a list or a mapping, or a line that opens with a keyword. Each may also begin a report, if that takes time. */
+const ITEM = /^\s+[\w-]+: |^\s*(?:[-*] |(?:def|class|func?|fn|function|let|const|var|assert) )/;
+const THOUSANDS = /(?<= )\d{1,3}(?:,\d{3})+(?= |$)/g;
 const COLUMN_RULES = /^ *-{2,}(?: +-{2,})+$/;
-const DIFF_HEAD = /^(?:diff -|@@+ -\d|--- \S|\+\+\+ \S|index [\da-f]+\.\.)/;
-const DIFF_FILE = /^diff (?:--git a\/.* b\/|-.* )(.+)$/;
 
-/** A line of this syntax is never taken for progress. */
-export const isData = (text: string) => STATEMENT.test(text) || CALL.test(text) || ROW.test(text) || RECORD.test(text);
+/** A line of this syntax is taken for progress only if such lines came bit by bit, with a clock or a count. */
+export const isData = (text: string) =>
+  isStatement(text) || ROW.test(text.replace(THOUSANDS, "0")) || RECORD.test(text);
+
+export const isStatement = (text: string) => STATEMENT.test(text) || CALL.test(text);
+
+/** Source, a list or a bare name would look like this. */
+export const mayBeListed = (text: string) => ITEM.test(text) || SOURCE_HINT.test(text) || /^\s*[!-~]+$/.test(text);
 
 /** Many such lines make a document. */
 export const suggestsData = (text: string) => isData(text) || SOURCE_HINT.test(text);
-
-/** Whether a line belongs to a diff, given whether the one before it did. */
-export function continuesDiff(text: string, inDiff: boolean): boolean {
-  if (!inDiff) return /^(?:diff -|@@+ -\d)/.test(text);
-  return /^(?:[-+ \\]|$|(?:new|deleted|old) |rename |similarity |Binary )/.test(text) || DIFF_HEAD.test(text);
-}
 
 /** For each line, whether it is a row under a rule for each column: it has a gap where the first column ends. */
 export function tableRows(texts: string[]): boolean[] {
@@ -35,6 +36,3 @@ export function tableRows(texts: string[]): boolean[] {
     return isRow;
   });
 }
-
-/** The file whose part of a diff this line begins. */
-export const fileOfDiff = (text: string) => DIFF_FILE.exec(text)?.[1];

@@ -1,6 +1,6 @@
 // Takes out of a form the lines that have its words, and yet are news.
 
-import { durationMsIn, isTime } from "./words.ts";
+import { durationMsIn, isTime, withoutNumbers } from "./words.ts";
 
 export interface Parsed {
   at: number;
@@ -82,9 +82,11 @@ export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
     if (!folder || !ending) return [];
     const sharing = ({ words }: Parsed) => Number(words[n]?.startsWith(folder)) + Number(words[n]?.endsWith(ending));
     const others = lines.filter((line) => sharing(line) < 2);
+    const numbered = lines.filter(({ words }) => withoutNumbers(words[n] ?? "") === withoutNumbers(word));
+    const areNumbered = numbered.length + others.length === lines.length;
     return others.length > Math.min(MOST_NEAR_MISSES, lines.length * (1 - STEADY))
       ? []
-      : others.filter((line) => sharing(line) === 0);
+      : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
   });
   return lines.filter((line) => !strays.includes(line));
 }

@@ -2,7 +2,7 @@
 
 import type { LogFacts } from "../../protocol/results.ts";
 import type { Line } from "../../protocol/runs.ts";
-import { isData } from "./data.ts";
+import { isData, mayBeListed } from "./data.ts";
 import { FEWEST_OF_A_FORM, type Mined } from "./mine.ts";
 import { withoutNumbers } from "./words.ts";
 
@@ -25,7 +25,7 @@ const FLOOD_LINES = 1500;
 const SENTENCE_WORDS = { least: 2, most: 7 };
 const COUNTER = { step: 2, exceptions: 0.05 };
 const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d[^|,]* /;
-const JSON_LOG = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)/;
+const LOG_RECORD = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)|^ts=\S+ .*\b(?:level|msg)=/;
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
@@ -34,17 +34,24 @@ const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
 const AFTER_DOTS = /\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
+/** As in `target 7 (cached)`, which is no call. */
+const REMARK = / [[(]\p{L}+[\])]$/u;
+const ENDS_STATEMENT = /[;{},]$/;
+/** English words for work, and for what a text says of things. A line in another language has neither. */
+const DEED = /\b(?:\p{L}{2,}(?:ing|ed)(?![:\w])|done|complete|success|wrote|sent|built)/iu;
+const STATES = /\b(?:is|line|row)\b/i;
 
-export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): boolean {
+/** `perhaps`: nothing but a counter speaks for it, which the lines of a file can have too. */
+export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): boolean | "perhaps" {
   const { text } = lines[0] as Line;
   if (form.passing) return true;
   if (lines.length < FEWEST_OF_A_FORM) return false;
   const paced = isPaced(lines, facts);
   const recurses = form.template.includes(FRAME.exec(text)?.[1] ?? " ");
   if (recurses) return lines.length >= FEWEST_MEASURES;
-  if (isData(text)) return paced && (CLOCK_FIRST.test(text) || JSON_LOG.test(text)) && lines.length >= FEWEST_MEASURES;
-
   const counters = form.places.filter(isCounter);
+  if (isData(text)) return paced && lines.length >= fewestRows(form, text, counters);
+
   const ticks = CLOCK_FIRST.test(text) || counters.some(([first = ""]) => FRACTION.test(first));
   const fewest = ticks ? FEWEST_MEASURES : counters.length > 0 ? FEWEST_NUMBERED : MOST_RESULTS;
   if (hasMeasure(form) && lines.length < (paced ? fewest : MOST_RESULTS)) return false;
@@ -67,7 +74,21 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
-  return sentence && counted && unbroken && lines.length >= FEWEST_MEASURES;
+  if (!sentence || !counted || !unbroken || lines.length < FEWEST_MEASURES) return false;
+  if (mayBeListed(text.replace(REMARK, ""))) return /^\W*\p{L}{2,}(?:ing|ed) /u.test(text);
+  if (DEED.test(text) || DURATION.test(text)) return true;
+  return !STATES.test(text) && (lines.length >= MOST_RESULTS || "perhaps");
+}
+
+/** From how many lines on those with the syntax of rows are a running log: `step 7/600 | loss 1.13`. */
+function fewestRows(form: Mined, text: string, counters: string[][]): number {
+  if (CLOCK_FIRST.test(text) || LOG_RECORD.test(text)) return FEWEST_MEASURES;
+  if (form.open || ENDS_STATEMENT.test(text)) return Number.POSITIVE_INFINITY;
+  if (counters.some(([first = ""]) => FRACTION.test(first) && first.includes("/")))
+    return hasMeasure(form) ? MOST_RESULTS : FEWEST_MEASURES;
+  const words = form.template.filter((word) => /^\p{L}+$/u.test(word));
+  const isNamed = ([first]: string[]) => words.some((word) => text.includes(`${word} ${first}`));
+  return counters.some(isNamed) && !hasMeasure(form) ? MOST_RESULTS : Number.POSITIVE_INFINITY;
 }
 
 export function onlyNames({ open, passing, places, template }: Mined, lines: Line[]): boolean {

@@ -6,7 +6,8 @@ import { type Line, lastLineOf } from "../../protocol/runs.ts";
 import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
-import { continuesDiff, tableRows } from "./data.ts";
+import { tableRows } from "./data.ts";
+import { DiffLines } from "./diff-lines.ts";
 import { type Mined, mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
 import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
@@ -16,6 +17,8 @@ export interface Form {
   /** How many lines have it, kept or not. */
   count: number;
   progress: boolean;
+  /** It is progress if it is part of a log, but a list of numbered things would look the same. */
+  mayBeList: boolean;
   /** Each line has values of its own. */
   results: boolean;
   /** Some number in it varies, and is no counter or time. */
@@ -92,6 +95,7 @@ class Surveyor implements Survey {
   readonly #finalFrom: number;
   readonly #facts: LogFacts;
   readonly #forms = new Map<string, Form>();
+  readonly #diff = new DiffLines();
   /** The most recently matched first. */
   #known: Known[] = [];
   #window: Entry[] = [];
@@ -146,7 +150,9 @@ class Surveyor implements Survey {
       const form = this.#formFor(pattern, mined, members);
       const high = isHigh && this.#formFor(`high ${pattern}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
-      form.progress ||= !areRows && reportsProgress(mined, members, this.#facts);
+      const progress = !areRows && reportsProgress(mined, members, this.#facts);
+      form.progress ||= progress !== false;
+      form.mayBeList &&= progress !== true;
       form.otherOutcome ||= others.has(mined);
       form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
       form.results = givesResults(mined, members);
@@ -173,6 +179,7 @@ class Surveyor implements Survey {
     const form = this.#forms.get(key) ?? {
       count: 0,
       progress: false,
+      mayBeList: true,
       results: false,
       measures: false,
       otherOutcome: false,
@@ -210,7 +217,7 @@ class Surveyor implements Survey {
     if (!final && line > this.#keepTo && this.#chars > KEPT_CHARS.any && wording !== "sure") return false;
     // A slice would keep its whole block in memory.
     const text = this.passed.length > 0 || end - at > LINE_CHARS ? Buffer.from(start).toString() : start;
-    const inDiff = continuesDiff(text, this.entries.at(-1)?.inDiff ?? false);
+    const inDiff = this.#diff.takes(text);
     const entry = { line, text, length: end - at, wording, inDiff, form };
     this.entries.push(entry);
     if (!form) this.#window.push(entry);

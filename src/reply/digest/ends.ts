@@ -1,0 +1,77 @@
+// What a selection from a log always has: its first and last lines, a prompt with its question, and the totals.
+
+import { isData, isStatement, suggestsData } from "../forms/data.ts";
+import type { Entry } from "../forms/survey.ts";
+import { span } from "./excerpt.ts";
+import { copiedLines } from "./filler.ts";
+import type { LineIndex } from "./line-index.ts";
+import type { Reading } from "./reading.ts";
+
+const FIRST_LINES = 2;
+const LAST_LINES = 3;
+/** A prompt, and what says which answer is wanted and what it will do. */
+const QUESTION_LINES = 6;
+/** The totals that count are the last, which stand together. */
+const TOTALS_LINES = 6;
+/** Totals this near to a document's end are those of the program that printed it. */
+const TRAILER_LINES = 15;
+const FILLER_CHARS = 60;
+/** With this share of rows it is a table, and a last line of another syntax is not part of it. */
+const TABLE_SHARE = 0.95;
+
+/** `paged`: the reply is to be the log's first page. */
+export function ends(reading: Reading, condense: boolean, paged: boolean): number[] {
+  const { index, errors, document, routine, endsIn } = reading;
+  const copies = new Set(condense ? copiedLines(reading) : []);
+  const ending = lastLines(index).filter((line) => !copies.has(line));
+  const present = !condense || !endsIn ? [] : endsIn === "question" ? questionIn(index) : lastLines(index, 1);
+  if (paged) return [...present, ...(document ? afterDocument(ending, index) : ending)];
+  // Next to an error, one long routine line at each end says as much as several.
+  const isFiller = (line: number) => {
+    const { text = "", form } = index.at(line) ?? {};
+    return (
+      (condense && form && (routine.has(form) || form.progress)) ||
+      (errors.length > 0 && text.length > FILLER_CHARS && index.isCommon(text))
+    );
+  };
+  const lines = [...span(index.first, index.first + (condense ? 0 : FIRST_LINES - 1)), ...ending];
+  return [...present, ...lines.filter((line) => line === index.first || line === index.last || !isFiller(line))];
+}
+
+/** A document may speak of tests and errors itself. */
+export function lastTotals({ totals, document, index }: Reading, condense: boolean): Entry[] {
+  // A commit's message stands between diffs.
+  const hasDiffs = document && index.entries.some(({ inDiff }) => inDiff);
+  const isProgramsOwn = ({ line, text }: Entry) =>
+    line > index.last - TRAILER_LINES ? !isStatement(text) : !hasDiffs && !/^\s/.test(text) && !suggestsData(text);
+  const own = document ? totals.filter((total) => condense && isProgramsOwn(total)) : totals;
+  return own.filter(({ line }) => line > (own.at(-1)?.line ?? 0) - TOTALS_LINES);
+}
+
+/** The last `count` lines that aren't blank, with the blank ones among them. */
+export function lastLines(index: LineIndex, count = LAST_LINES): number[] {
+  let first = index.last;
+  for (let found = 0; first > Math.max(index.first, index.last - 3 * LAST_LINES); first--) {
+    if (index.at(first)?.text && ++found === count) break;
+  }
+  return span(first, index.last);
+}
+
+/** The prompt, whatever it looks like, and the prose that leads up to it. */
+function questionIn(index: LineIndex): number[] {
+  const prompt = lastLines(index, 1);
+  const above = lastLines(index, QUESTION_LINES).filter((line) => !prompt.includes(line));
+  return [...prompt, ...after(above, index, ({ text, inDiff, form }) => inDiff || form !== undefined || isData(text))];
+}
+
+/** A document's own end is on a later page. What follows it is not. */
+function afterDocument(lines: number[], index: LineIndex): number[] {
+  const texts = index.entries.filter(({ text }) => text);
+  const isTable = texts.filter(({ text }) => isData(text.slice(-300))).length >= texts.length * TABLE_SHARE;
+  const looksOwn = (text: string) => (isTable ? isData(text) : /^\s/.test(text) || suggestsData(text));
+  return after(lines, index, ({ text, inDiff, form }) => inDiff || form !== undefined || looksOwn(text));
+}
+
+function after(lines: number[], index: LineIndex, test: (entry: Entry) => boolean): number[] {
+  return lines.slice(lines.findLastIndex((line) => index.at(line) && test(index.at(line) as Entry)) + 1);
+}
