@@ -10,7 +10,7 @@ import type { Goal } from "../wait/goals.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
-import { CALM, EDIT_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
+import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
 
 const PATH_CHARS = 80;
 
@@ -75,7 +75,7 @@ export class LatestRun {
       const look = await this.#look();
       const missed = this.#session.edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
-      const due = missed && (watches || !missed.during) && now.at < Math.max(missed.at, look.outputAt) + LATE_RUN_MS;
+      const due = missed && (watches || !missed.during) && now.at < Math.max(missed.at, look.outputAt) + lateRunMs(now);
       return due || state.outputAt > now.at ? undefined : reached;
     };
   }
@@ -193,4 +193,10 @@ export class LatestRun {
     this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt }, at };
     return this.#last.look;
   }
+}
+
+/** A run that says nothing until its end shows only as a timer. */
+function lateRunMs({ sample }: Observation): number {
+  const timerMs = sample.job?.longestTimerMs ?? 0;
+  return LATE_RUN_MS + (timerMs > TIMER.filePoll && timerMs < TIMER.housekeeping ? timerMs : 0);
 }

@@ -22,6 +22,9 @@ export interface Limits {
   afterInput?: boolean;
 }
 
+/** Together, longer than a poll waits for its turn on a busy machine. */
+const POLL = { looks: 10, everyMs: 20 };
+
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
 export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
   let rested: Observation | undefined;
@@ -40,15 +43,26 @@ export async function waitFor(session: Session, goal: Goal, limits: Limits): Pro
   };
   const release = session.use();
   try {
-    const { monitor } = session;
     const outcome =
       limits.timeoutMs > 0
-        ? monitor.until(conclude, extended(limits, { timeoutMs }))
-        : conclude(await monitor.peek(), true);
+        ? session.monitor.until(conclude, extended(limits, { timeoutMs }))
+        : conclude(await peekPastPoll(session), true);
     return (await outcome) as Outcome;
   } finally {
     release();
   }
+}
+
+/** A single look may catch a watcher that has long been calm awake for its poll, which is no run. */
+async function peekPastPoll({ monitor, terminal, events }: Session): Promise<Observation> {
+  const mayPoll = ({ verdict, sample, calmMs }: Observation) =>
+    verdict === "working" && sample.job?.busy && terminal.state.watches && calmMs >= CALM.watcher;
+  let now = await monitor.peek();
+  for (let left = POLL.looks; left > 0 && mayPoll(now); left--) {
+    await events.sleep(POLL.everyMs);
+    now = await monitor.peek();
+  }
+  return now;
 }
 
 function whenStalled({ terminal, events }: Session, usualMs: number, longestMs: number): (now: Observation) => boolean {

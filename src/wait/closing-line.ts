@@ -5,11 +5,15 @@ import { firstWords, saysWatching, soundsUnfinished, withoutTimes } from "./word
 /** A watcher may put a few lines of key hints, or a rule, under its closing line. */
 const HINT_LINES = 1;
 
+const NO_REST = { form: "", ms: 0 };
+/** What a run has found differs from one to the next. Any other number may count the rounds of a job. */
+const RESULT_COUNT = /\b\d+ (pass|fail|error|warning|problem|test)\w*/gi;
+
 /** `said`: in so many words. `rested`: a watcher has stopped at this line before. */
 export type Closing = "said" | "rested" | undefined;
 
 export class ClosingLine {
-  #rest = { form: "", ms: 0 };
+  #rest = NO_REST;
   /** The first line that said that a run was over. */
   #said: string | undefined;
   /** The last line that closed a run, and how many blank lines it left. More are the start of the next run. */
@@ -22,7 +26,10 @@ export class ClosingLine {
 
   /** `rows` were on the screen for a moment. One run may follow another at once. */
   paused(rows: string[]): void {
-    if (!this.known && this.of(rows, 0) === "said") this.#said = formOf(rows.at(-1));
+    if (this.of(rows, 0) !== "said") return;
+    this.#said ??= formOf(rows.at(-1));
+    // This program does say when a run is over, so a wait that ended elsewhere had ended within one.
+    this.#rest = NO_REST;
   }
 
   /**
@@ -67,7 +74,7 @@ function startsOver(rows: string[], next: string): boolean {
 }
 
 function formOf(row = ""): string {
-  return withoutTimes(row).trim();
+  return withoutTimes(row).replace(RESULT_COUNT, "$1").trim();
 }
 
 function isHint(row: string): boolean {

@@ -9,7 +9,7 @@ import type { Sample } from "./events.ts";
 import { isFresh, type LastInput } from "./last-input.ts";
 import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isGauge, isShellPrompt, isSplash, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
+import { isGauge, isShellPrompt, isSplash, namesWatched, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -25,6 +25,8 @@ export interface Evidence {
   ticks: boolean;
   /** The longest that the job has set itself to sleep since its last output. */
   longestTimerMs: number;
+  /** A watcher that polls is in a longer sleep than those between its looks. */
+  sleepsInRun: boolean;
   mode: TtyMode | undefined;
   input: LastInput;
   /** Since the last byte in either direction. */
@@ -74,6 +76,8 @@ export interface Evidence {
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
   knowsClosing: boolean;
+  /** It has printed something, and then what it watches. */
+  namesWatched: boolean;
   /** It has been seen to watch files, or its command asks it to. */
   isWatcher: boolean;
   /** Such a program has stopped at a whole line that may be a run's last. */
@@ -113,6 +117,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     newWork: newWorker || (!painted && (connected || listener?.mainWorks === true)),
     ticks: listener !== undefined && listener.pid === state.tickingPid,
     longestTimerMs: Math.max(state.longestTimerMs, job?.longestTimerMs ?? 0),
+    sleepsInRun: state.polling.isInRun(job, at),
     mode,
     input,
     calmMs: at - state.activeAt,
@@ -149,6 +154,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     // A full screen that nobody reads from is no editor's or agent's.
     closing:
       answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
+    namesWatched: answered && !alternate && rows.length > 1 && namesWatched(rows.at(-1) ?? ""),
     knowsClosing: state.closingLine.known,
     isWatcher,
     mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),

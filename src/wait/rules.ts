@@ -177,8 +177,12 @@ function mayBeTimed(e: Evidence): boolean {
 }
 
 function hasClosed(e: Evidence): boolean {
-  const { closing, job } = e;
-  if (!closing || reportsWork(e) || e.prompt || e.marked || (e.alone && !watchesFiles(e))) return false;
+  const { job } = e;
+  // Where the kernel shows the polling, the words need not be plain.
+  const closing = e.closing ?? (e.namesWatched && job && polls(e));
+  if (!closing || reportsWork(e) || e.prompt || e.marked) return false;
+  // jest leaves the cursor behind its closing line, which is no prompt for all that.
+  if (e.alone && !watchesFiles(e, closing === "said" ? "" : e.cursorText)) return false;
   if (closing === "said") return true;
   // A line that was merely rested on may also stand before a prompt, a long sleep or a request.
   return e.cursorText === "" && !e.input.atRepl && (!job || watchesFiles(e) || polls(e));
@@ -191,14 +195,15 @@ function polls({ job, longestTimerMs, isWatcher }: Evidence): boolean {
 }
 
 /** The closing line is the last run's, and the next has begun without a word. */
-function beginsRun({ job, calmMs }: Evidence): boolean {
+function beginsRun({ job, calmMs, sleepsInRun }: Evidence): boolean {
+  if (sleepsInRun) return true;
   // A loop that polls has a new `sleep` all the time.
   return job !== undefined && (job.busy || (job.fileWatchers.length > 0 && (job.youngestWorkerMs ?? NEVER) < calmMs));
 }
 
 /** Editors, agents and shells watch files too, but they show where they take text. */
-function watchesFiles(e: Evidence): boolean {
-  const takesText = e.fullScreen || e.takesPaste || (e.listener !== undefined && e.cursorText.trim() !== "");
+function watchesFiles(e: Evidence, prompt = e.cursorText): boolean {
+  const takesText = e.fullScreen || e.takesPaste || (e.listener !== undefined && prompt.trim() !== "");
   return Boolean(e.job?.fileWatchers.length) && !takesText && !(e.listener?.on === "read" && e.listener.main);
 }
 

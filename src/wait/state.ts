@@ -6,6 +6,7 @@ import type { EventOf, SessionEvent, ShellCommand, Verdict } from "./events.ts";
 import { interrupts, isEditing, isFresh, type LastInput, nextInput, UNTOUCHED } from "./last-input.ts";
 import { afterSample, type PendingInput, withWrite } from "./pending-input.ts";
 import { blanksAboveCursor, isDrawn, rowsOf } from "./picture.ts";
+import { Polling } from "./polling.ts";
 import { Prompts } from "./prompts.ts";
 import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
@@ -13,6 +14,8 @@ import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
 import { asksToWatch, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
 
+/** A silence at which `until` or the verdict ended a wait counts this many times one in which the time merely ran out. */
+const MEANT_REST = 10;
 const ACTIVITY = ["output", "write", "signal", "resize"];
 
 export class WaitState {
@@ -50,6 +53,7 @@ export class WaitState {
   tickingPid: number | undefined;
   /** The longest timer that the job has been seen with since its last output. */
   longestTimerMs = 0;
+  polling = new Polling();
   /** The program has been seen to want input since it last got some. */
   #answered = false;
   /** Some verdict on this program has been `watching`. */
@@ -139,6 +143,7 @@ export class WaitState {
     this.responded = true;
     this.#replied = false;
     this.longestTimerMs = 0;
+    this.polling.speaks();
     this.workedAt = Number.NEGATIVE_INFINITY;
     if (pausedMs < TICKS.betweenPictures) return;
     const tail = output.transcript.tail();
@@ -158,8 +163,9 @@ export class WaitState {
       const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       const next = this.#awaited || this.mayWatch ? firstLines(text)[0] : undefined;
-      this.closingLine.rested(rows, blanks, pausedMs, replied, next);
-    } else if (cursor.before === "" && !this.closingLine.known) this.closingLine.paused(rows);
+      const isMeant = this.#awaited || this.#verdict === "watching";
+      this.closingLine.rested(rows, blanks, pausedMs * (isMeant ? MEANT_REST : 1), replied, next);
+    } else if (cursor.before === "") this.closingLine.paused(rows);
     this.runs.resumes(pause, this.input.at, closing === "rested");
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
@@ -225,9 +231,11 @@ export class WaitState {
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);
+    this.polling.see(sample.job, at);
     if (verdict === "working" && sample.job?.busy && at - this.activeAt >= CALM.afterWork) this.workedAt = at;
     if (verdict === "working") return;
     this.watches = verdict === "watching";
+    if (this.watches) this.polling.rests(sample.job, this.longestTimerMs);
     this.#hasWatched ||= this.watches;
     const tail = this.output.transcript.tail();
     const { cursor } = tail;
@@ -246,6 +254,7 @@ export class WaitState {
   #forgetProgram(): void {
     this.report = undefined;
     this.watches = this.#hasWatched = false;
+    this.polling = new Polling();
     this.runs = new Runs();
     this.hasInputBox = false;
     this.closingLine = new ClosingLine();

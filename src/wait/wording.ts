@@ -30,6 +30,9 @@ const WATCHING = [
   /^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bre\w+ing on (\w+ )?changes?\W*$/i,
   /\b(press|hit|type|save)\b.*\bto (trigger|re-?run)\b|^(completed|failed) running ['"]|^\[finished running\b/i,
 ];
+/** A watcher may also say this before its first run, and other programs wait for other things in such words. */
+const NAMES_WATCHED =
+  /\b(watching (\d+ )?(files?|folders?|director(y|ies)|\S+\/)|waiting for edits) ?(\.\.\.|…|\.)?( \W?(press|ctrl)\b.*)?$/i;
 /** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
 const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
 const CHANGE = /\b(change[sd]?|modified)\b/i;
@@ -61,6 +64,7 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
+export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
 
 /** `words` tell one watcher's announcements from another's. */

@@ -76,3 +76,40 @@ test("a line that names what is watched is learned, and one that names other wor
   assert.equal(learned("Watching redirects.txt"), "rested");
   assert.equal(learned("Reading redirects.txt"), undefined);
 });
+
+test("a line at which a wait ended within a run is forgotten once the run says that it is over", () => {
+  const line = new ClosingLine();
+  const within = ["restarting", "connected to db"];
+  line.rested(within, 0, 4000, true);
+  assert.equal(line.of(within, 0), "rested");
+  line.paused([...within, "Waiting for file changes"]);
+  assert.equal(line.of(within, 0), undefined);
+});
+
+test("a line at which the time ran out does not replace one that was waited for", async () => {
+  const output = outputOf({ cols: 80, rows: 24 });
+  const state = new WaitState(output, "python3 build.py");
+  const say = (text, at) => {
+    state.apply({ type: "output", text, at });
+    return feed(output, text);
+  };
+  await say("build started\r\nBuild finished\r\n", 100);
+  state.apply({ type: "reply", matched: true, at: 200 });
+  await say("build started\r\n", 1200);
+  state.apply({ type: "reply", matched: false, at: 2200 });
+  await say("Build finished\r\n", 5200);
+  assert.ok(state.isAtClosingLine);
+  await say("build started\r\n", 9000);
+  assert.ok(!state.isAtClosingLine);
+  output.dispose();
+});
+
+test("a learned line may have other results in it, but no other round's number", () => {
+  const learned = (line, later) => {
+    const closing = new ClosingLine();
+    closing.rested(["start", line], 0, 3000, true);
+    return closing.of(["start", later], 0);
+  };
+  assert.equal(learned("Run finished: 3 passed", "Run finished: 12 passed"), "rested");
+  assert.equal(learned("Epoch 1 done", "Epoch 2 done"), undefined);
+});

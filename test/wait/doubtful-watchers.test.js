@@ -1,10 +1,13 @@
 // Watchers whose rest only the kernel can tell from work.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { waitFor } from "../../src/session/wait.ts";
 import { LINUX } from "../daemon/support.js";
 import { connected, statusOf } from "../support/sandbox.js";
+import { eventually } from "../support/system.js";
 
 const patient = { timeout: 50 };
 const PROBED = { TERSETERM_PROBE: undefined };
@@ -33,6 +36,47 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     assert.equal(statusOf(reply), "[quiet, watching, run may not be over]");
   });
 
+  test("one that takes keys rests with the cursor behind its closing line, as jest does", async (t) => {
+    const { start, write } = await connected(t, PROBED);
+    const keys = 'process.stdin.setRawMode(true).resume(); process.stdout.write("Watch Usage: Press w to show more.")';
+    const reply = await start(`node ${write("keys.cjs", `${WATCHES}; ${keys}`)}`, patient);
+    assert.equal(statusOf(reply), "[t1 quiet, watching]");
+  });
+
+  test("a loop that polls rests at a line that names what it watches; a long sleep does not", async (t) => {
+    const { start } = await connected(t, PROBED);
+    const loop = (line, seconds) => `echo built; echo '${line}'; while sleep ${seconds}; do :; done`;
+    const [files, edits, sleeps, other] = await Promise.all([
+      start(loop("Watching 12 files. Press Ctrl+C to stop.", 0.3), patient),
+      start(loop("No changes yet; waiting for edits", 0.3), patient),
+      start(loop("Watching src/ ...", 60), { timeout: 2 }),
+      start(loop("Watching deployment/api until it is rolled out", 0.3), { timeout: 2 }),
+    ]);
+    for (const reply of [files, edits]) assert.match(statusOf(reply), /quiet, watching\]$/);
+    for (const reply of [sleeps, other]) assert.match(statusOf(reply), /running\]$/);
+  });
+
+  test("npm's own timers do not keep its script's watcher from resting", async (t) => {
+    const { start, write } = await connected(t, PROBED);
+    // npm takes this title, and has a timer for as long as its spinner is on.
+    const npm = `process.title = "npm run dev"; setInterval(() => {}, 2000);
+      require("child_process").spawn("node", ["${write("child.cjs", WATCHES)}"], { stdio: "inherit" })`;
+    assert.equal(await start(`node ${write("npm.cjs", npm)}`, patient), "built\n[t1 quiet, watching]");
+  });
+
+  test("a loop that polls is at work in a sleep that is longer than its usual one", async (t) => {
+    const { dir, start, call, write } = await connected(t, PROBED);
+    const run =
+      'seen=$(cat source); : >.began-$seen; [ $seen = a ] || sleep 2; echo "result $seen"; echo Waiting for changes';
+    write("source", "a");
+    await start(`while :; do [ "$seen" = "$(cat source)" ] || { ${run}; }; sleep .1; done`, patient);
+    write("source", "b");
+    await eventually("the run for b", () => existsSync(join(dir, ".began-b")));
+    write("source", "c");
+    const reply = await call({ action: "stream", id: "t1", ...patient });
+    assert.match(reply, /result c\nWaiting for changes\n\[quiet, watching/);
+  });
+
   test("one that comes to rest without a new word ends no wait on several sessions", async (t) => {
     const { start, call, write } = await connected(t, PROBED);
     await start(`node ${write("child.cjs", WATCHES)}`, { until: "built", ...patient });
@@ -55,4 +99,15 @@ test("a timeout that catches an idle watcher at its own timer gives it as restin
   assert.equal(await stateAfter(resting, { verdict: "working", offset: 7, at: 1000 }), "quiet");
   assert.equal(await stateAfter(resting, { verdict: "working", offset: 8, at: 1000 }), "running");
   assert.equal(await stateAfter(resting, { verdict: "working", offset: 7, at: 2000 }), "running");
+});
+
+test("so does a read that does not wait, unless the watcher stays at work", async () => {
+  const awake = { verdict: "working", sample: { job: { busy: true } }, calmMs: 900, offset: 7 };
+  const stateAfter = async (...looks) => {
+    const monitor = { peek: async () => looks.shift() ?? awake };
+    const session = { use: () => () => {}, monitor, terminal: { state: { watches: true } }, events: { sleep() {} } };
+    return (await waitFor(session, () => undefined, { timeoutMs: 0 })).state;
+  };
+  assert.equal(await stateAfter(awake, awake, { verdict: "watching", offset: 7 }), "quiet");
+  assert.equal(await stateAfter(), "running");
 });

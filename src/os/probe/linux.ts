@@ -84,7 +84,8 @@ export class LinuxProbe implements Probe {
       activity: 0,
       bytesRead: {},
     };
-    const seen = alive.map((member) => examine(member, this.#device, job));
+    const launches = ({ pid, name }: Member) => alive.some(({ parent }) => parent === pid) && isLauncher(pid, name);
+    const seen = alive.map((member) => examine(member, this.#device, job, () => launches(member)));
     if (job.working.length > 0) job.othersIdle = false;
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
     if (workers.length > 0)
@@ -109,6 +110,11 @@ function ancestorsOf(pids: number[], members: Member[]): Set<number> {
   for (const { pid, parent } of members.toReversed())
     if (pids.includes(pid) || ancestors.has(pid)) ancestors.add(parent);
   return ancestors;
+}
+
+/** It runs one script and waits for that, so its timers are its runtime's or its spinner's. */
+function isLauncher(pid: number, name: string): boolean {
+  return /^npm (run|exec|test|start)\b/.test(name) || /\b(pnpm|yarn)(\.[cm]?js)?$/.test(argvOf(pid)[1] ?? "");
 }
 
 /** fish, for one, listens on such a pipe beside the terminal. */
@@ -139,7 +145,7 @@ function threadOf(pid: number, tid: number): { line: string | undefined; text: s
 }
 
 /** Adds one process to `job`. `closed`: it cannot be looked into. `waitsForOutput`: its main thread waits for descriptors alone. */
-function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
+function examine({ pid, tids, state }: Member, device: string, job: JobSample, launches: () => boolean) {
   const inspector = {
     memory: (address: bigint, length: number) => readMemory(pid, address, length),
     fdinfo: (fd: number) => readProc(`${pid}/fdinfo/${fd}`),
@@ -173,7 +179,9 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample) {
     const targets = blocked.fds.map((fd) => targetOf(pid, fd));
     const isInternal = (target: string) => INTERNAL.test(target) || isNamedPipe(target);
     const relays = targets.filter((target) => !isTerminal(target) && !isInternal(target));
-    const { on, timeoutMs } = blocked;
+    const { on } = blocked;
+    const isIdleTimer = main && on === "epoll" && blocked.timeoutMs !== undefined && launches();
+    const timeoutMs = isIdleTimer ? undefined : blocked.timeoutMs;
     if (targets.includes(FILE_WATCH)) job.fileWatchers.push(pid);
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
     if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
