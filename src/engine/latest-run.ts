@@ -2,7 +2,7 @@
 
 import { changedFiles, touchTimes } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
-import type { Look } from "../read/edits.ts";
+import type { Look, MissedEdit } from "../read/edits.ts";
 import type { Until } from "../read/until.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
@@ -75,7 +75,7 @@ export class LatestRun {
       const look = await this.#look();
       const missed = this.#session.edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
-      const due = missed && (watches || !missed.during) && now.at < Math.max(missed.at, look.outputAt) + lateRunMs(now);
+      const due = missed && (watches || !missed.during) && now.at < nextRunBy(missed, look, now);
       return due || state.outputAt > now.at ? undefined : reached;
     };
   }
@@ -178,7 +178,7 @@ export class LatestRun {
   /** The files are looked at once for each silence, and again when an edit made with the call has had its time. */
   async #look(): Promise<Look> {
     const { cwd, edits, events, terminal } = this.#session;
-    const { runs, outputAt } = terminal.state;
+    const { runs, outputAt, input, isAtClosingLine: isClosed } = terminal.state;
     const at = events.now();
     const isEarly = (time: number) => time - this.#calledAt < EDIT_MS;
     if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
@@ -190,13 +190,14 @@ export class LatestRun {
       madeAt: madeAt - epoch,
       readAt: readAt - epoch,
     }));
-    this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt }, at };
+    this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt, inputAt: input.at, isClosed }, at };
     return this.#last.look;
   }
 }
 
-/** A run that says nothing until its end shows only as a timer. */
-function lateRunMs({ sample }: Observation): number {
+/** A run that says nothing until its end shows only as a timer, or by its read of the file. */
+function nextRunBy({ at, nextRunMs }: MissedEdit, { outputAt }: Look, { sample }: Observation): number {
   const timerMs = sample.job?.longestTimerMs ?? 0;
-  return LATE_RUN_MS + (timerMs > TIMER.filePoll && timerMs < TIMER.housekeeping ? timerMs : 0);
+  const silenceMs = nextRunMs ?? (timerMs > TIMER.filePoll && timerMs < TIMER.housekeeping ? timerMs : 0);
+  return Math.max(at, outputAt) + LATE_RUN_MS + silenceMs;
 }

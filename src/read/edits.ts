@@ -3,7 +3,8 @@
 
 import { basename, extname, sep } from "node:path";
 import type { Rest, Runs } from "../wait/runs.ts";
-import { CALM, LATE_RUN_MS } from "../wait/timings.ts";
+import { CALM, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
+import { type LateEdit, SilentRuns } from "./silent-runs.ts";
 
 export interface Change {
   path: string;
@@ -21,9 +22,13 @@ export interface Look {
   /** The last output, and the start of the wait. */
   outputAt: number;
   calledAt: number;
+  /** The last input, or the session's start. */
+  inputAt: number;
+  /** The output ends in a closing line. */
+  isClosed: boolean;
 }
 
-export interface MissedEdit extends Change {
+export interface MissedEdit extends LateEdit {
   /** The run was under way, so it may have read the file before the change or after it. */
   during: boolean;
   /** Requests have been answered since, and no such file has ever set a run off: it may be a template, which needs none. */
@@ -38,9 +43,6 @@ const CLOSING_MS = 100;
 
 /** Files that are saved this close together are one edit. */
 const ONE_EDIT_MS = 100;
-
-/** A file's time is that of the kernel's last tick, and an edit can follow a reply at once. */
-const FILE_CLOCK_MS = 30;
 
 /** What is written this soon after a run's last words is still that run's. */
 const AFTER_RUN_MS = CALM.watcher - FILE_CLOCK_MS;
@@ -72,6 +74,7 @@ export class Edits {
   readonly #roles = new Map<string, Role>();
   /** Sources that were read by the run which they last set off, on a file system that shows it. */
   readonly #readByRuns = new Set<string>();
+  readonly #silentRuns = new SilentRuns();
   /** An edit of a source stays missed until a run begins, for every reader and however often it is told. */
   #stillMissed: Change | undefined;
 
@@ -83,7 +86,8 @@ export class Edits {
     const kinds = new Set([...this.#sourceKinds, ...triggers.map(kindOf)]);
     const latest = (changes: Change[]) =>
       changes.filter((change) => change.at > (runs.beganAt ?? endedAt)).sort((a, b) => b.at - a.at)[0];
-    const edits = [...this.#edits(look, kinds), ...this.#relatedEdits(look, triggers, kinds), ...this.#unread(look)];
+    const plain = this.#edits(look, kinds);
+    const edits = [...plain, ...this.#relatedEdits(look, triggers, kinds), ...this.#unread(look, plain)];
     const last =
       latest([...edits, ...(this.#stillMissed ? [this.#stillMissed] : [])]) ?? latest(this.#editsAfterAll(look, kinds));
     if (!last) return undefined;
@@ -102,6 +106,7 @@ export class Edits {
     const missed = this.missed(look);
     const triggers = this.#triggers(look);
     for (const trigger of triggers) this.#sourceKinds.add(kindOf(trigger));
+    this.#silentRuns.learn(this.#edits(look, this.#sourceKinds), look);
     if (missed && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed)) this.#stillMissed = missed;
     for (const paths of [this.#roles, this.#readByRuns]) if (paths.size > MOST_PATHS) paths.clear();
     for (const change of triggers) {
@@ -167,13 +172,18 @@ export class Edits {
 
   /**
    * A save empties a file and then fills it, and a quick watcher may read in between. Its first words can reach us after
-   * the save, which in truth came within the run.
+   * the save, which in truth came within the run. So can those of a run that works in silence.
    */
-  #unread({ changes, runs: { beganAt } }: Look): Change[] {
+  #unread(look: Look, edits: Change[]): LateEdit[] {
+    const { beganAt } = look.runs;
     if (beganAt === undefined) return [];
-    return changes
-      .filter((change) => change.at <= beganAt && this.#readByRuns.has(change.path) && isReadWithinSave(change))
-      .map((change) => ({ ...change, at: beganAt + JUST_AFTER_MS }));
+    const halfRead = look.changes.filter(
+      (change) => change.at <= beganAt && this.#readByRuns.has(change.path) && isReadWithinSave(change),
+    );
+    return [...this.#silentRuns.lacks(edits, look), ...halfRead].map((change) => ({
+      ...change,
+      at: beganAt + JUST_AFTER_MS,
+    }));
   }
 
   /** The first changes before each run. A watcher may write its output before its first word, but not before the edit. */

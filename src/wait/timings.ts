@@ -134,6 +134,12 @@ export const EDIT_MS = 700;
 /** An edit that a file's time shows gets this long to set a run off. The slowest common poll, esbuild's, takes 2 s. */
 export const LATE_RUN_MS = 2500;
 
+/** A run that says nothing for this long leaves room for another edit. Longer than a runtime's start on a loaded machine. */
+export const SILENT_RUN_MS = 800;
+
+/** A file's time is that of the kernel's last tick, and an edit can follow a reply at once. */
+export const FILE_CLOCK_MS = 30;
+
 /** A run may clear the screen this long before its first words. */
 export const OPENING_MS = 100;
 

@@ -282,6 +282,32 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.equal(statusOf(await look()), `[quiet, watching${note}]`);
   });
 
+  test("an edit during a run that is silent until its end gets the run after it", async (t) => {
+    const { dir, write, call } = await connected(t);
+    const source = write("app/a.src", "a");
+    // The run for `b` lasts until a second after the next save.
+    const script = `
+      const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+      const savedAt = () => fs.statSync("a.src").mtimeMs;
+      for (let last; ; await pause(50)) {
+        if (last === savedAt() || fs.statSync("a.src").size === 0) continue;
+        last = savedAt();
+        const text = fs.readFileSync("a.src", "utf8");
+        fs.writeFileSync("../began-" + text, "");
+        while (text === "b" && last === savedAt()) await pause(50);
+        await pause(1000);
+        console.log("result " + text + "\\nWaiting for changes");
+      }`;
+    const args = [process.execPath, "-e", `(async () => {${script}})()`];
+    await call({ action: "start", args, cwd: join(dir, "app"), ...patient });
+    if (statSync(source).atimeMs <= statSync(source).mtimeMs) return t.skip("needs a file system with access times");
+    write("app/a.src", "b");
+    await eventually("the run for b", () => existsSync(join(dir, "began-b")));
+    write("app/a.src", "c");
+    const reply = await call({ action: "stream", id: "t1", ...patient });
+    assert.match(reply, /result c\nWaiting for changes\n\[quiet, watching\]$/);
+  });
+
   test("a server that overlooks an edit says so at the timeout", async (t) => {
     const { dir, write, call } = await connected(t);
     const script = `

@@ -1,0 +1,41 @@
+// Some watchers say nothing until a run's end, so an edit can come before the run's first words and yet too late for it.
+// The time at which the file was read tells. Times are on the session's clock.
+
+import { CALM, FILE_CLOCK_MS, OPENING_MS, SILENT_RUN_MS } from "../wait/timings.ts";
+import type { Change, Look } from "./edits.ts";
+
+/** `nextRunMs`: the next run has read it, and may be silent for this long. */
+export type LateEdit = Change & { nextRunMs?: number };
+
+export class SilentRuns {
+  /** The last run that was seen to read an edit: how long before its first words, which file, and after which input. */
+  #known: { silenceMs: number; path: string | undefined; inputAt: number } | undefined;
+
+  /** Those of `edits` that came before the last run's words, and that it has not read. */
+  lacks(edits: Change[], { runs: { rests }, outputAt, inputAt, isClosed }: Look): LateEdit[] {
+    const [first, last] = [rests[0], rests.at(-1)];
+    if (!first || !last || !isClosed || outputAt - last.to >= OPENING_MS) return [];
+    // Other input may have started another program.
+    const known = this.#known?.inputAt === inputAt ? this.#known : undefined;
+    const silenceMs = known?.silenceMs ?? first.from - inputAt;
+    if (silenceMs < SILENT_RUN_MS) return [];
+    return edits.flatMap((edit) => {
+      const { path, at, readAt = Number.NaN, madeAt } = edit;
+      if (at > last.to) return [];
+      // A first run may be slow for its start-up alone, so then the save must also have lain unread for a while.
+      const isReadLate = readAt > outputAt - FILE_CLOCK_MS && readAt - at > (known ? 0 : CALM.watcher);
+      if (isReadLate) return [{ ...edit, nextRunMs: silenceMs }];
+      // A file that was replaced shows no read from before its save, so it takes an earlier run to show that it is read at all.
+      const isUnread = readAt === madeAt ? path === known?.path : last.from < readAt && readAt < at;
+      return isUnread ? [edit] : [];
+    });
+  }
+
+  learn(edits: Change[], { runs: { beganAt }, outputAt, inputAt }: Look): void {
+    for (const { path, at, readAt = Number.NaN } of edits) {
+      if (beganAt === undefined || !(at < readAt && readAt <= outputAt + FILE_CLOCK_MS)) continue;
+      // A read that comes this soon will not always show.
+      this.#known = { silenceMs: beganAt - readAt, path: readAt - at > FILE_CLOCK_MS ? path : undefined, inputAt };
+    }
+  }
+}
