@@ -325,3 +325,48 @@ test("a failure keeps its end after data, and its digest after a small diff", ()
   for (const above of [["330d834"], ["--- a", "+++ b", "@@ -1 +1 @@", "-x", "+y"]])
     assert.ok(failure([...above, ...reports]).length < 6000, above[0]);
 });
+
+test("a few other outcomes in a long count are shown, whether or not it is taken for a log", () => {
+  for (const [usual, other] of [
+    ["chunk # uploaded (4 MB)", "chunk # skipped (4 MB)"],
+    ["service # is up", "service # is down"],
+    ["- Paket # installiert", "- Paket # übersprungen"],
+  ]) {
+    const lines = times(900, (n) => (n === 750 || n === 780 ? other : usual).replace("#", n));
+    const body = bodyFor([...lines, "Finished"]);
+    assert.ok(body.includes(lines[749]) && body.includes(lines[779]), usual);
+    assert.equal(body.includes("alike"), !usual.startsWith("-"), usual);
+  }
+});
+
+test("a few rows that each give a time or a date are results", () => {
+  for (const lineOf of [
+    (n) => `${n}/40 | shard-${n} | p99=${40 + ((n * 7) % 50)}ms`,
+    (n) => `${n}/40 | web-${n} | last_backup=2026-03-${10 + ((n * 7) % 19)}`,
+  ])
+    assert.doesNotMatch(bodyFor(times(40, lineOf), { ms: 3000 }), /alike/);
+});
+
+test("all that is said after a page of rows is shown", () => {
+  const rows = times(900, (n) => `${n},${word(n)},${(n * 37) % 91}`);
+  const closing = ["Applied: 3 added, 12 destroyed.", "Next steps", "run the checks", "tag it", "see the dashboard"];
+  for (const above of [[], times(400, (n) => `fetched page ${n}/400`)])
+    assert.ok(bodyFor([...above, ...rows, ...closing]).endsWith(`omitted]\n${closing.join("\n")}`));
+  for (const question of [
+    ["These users will be deleted.", "target=prod backup=none", "Continue? [y/N]"],
+    ["The accounts above will be deleted,", "and this cannot be undone.", "Type yes:"],
+    ["What is to be done?", ...times(9, (n) => `  ${n}) ${word(n)}`), "Choice:"],
+  ]) {
+    const body = bodyFor([...rows, ...question], { facts: { endsIn: "question" } });
+    assert.ok(body.endsWith(`omitted]\n${question.join("\n")}`), question[0]);
+  }
+});
+
+test("a diff keeps its first page under a list of files, and a test run's long table has none", () => {
+  const added = times(400, (n) => `+const ${word(n)} = load(${n}, "${word(n + 3)}");`);
+  const diff = [...times(5, (n) => `Only in b: ${word(n)}.js`), "--- a", "+++ b", "@@ -0,0 +1,400 @@", ...added];
+  assert.ok(failure(diff).startsWith(diff.slice(0, 100).join("\n")));
+  const passes = times(300, (n) => `  ✓ adds ${word(n)} (${n % 9}ms)`);
+  const covered = times(300, (n) => `src/${word(n)}.js   |  ${70 + (n % 30)} |  ${n % 30} |  ${100 + n}`);
+  assert.match(bodyFor([...passes, "300 passed", ...covered]), /^.{0,100}300 passed\n.{0,3000}$/s);
+});

@@ -11,6 +11,9 @@ const FIRST_LINES = 2;
 const LAST_LINES = 3;
 /** A prompt, and what says which answer is wanted and what it will do. */
 const QUESTION_LINES = 6;
+/** What a program says after its data has up to `lines`. A sentence can look like a row, but not so many `rows` together. */
+const CLOSING_TEXT = { lines: 20, rows: 3 };
+const CLAUSE_END = /(?<=\p{L}),$/u;
 /** The totals that count are the last, which stand together. */
 const TOTALS_LINES = 6;
 /** Totals this near to a document's end are those of the program that printed it. */
@@ -25,7 +28,8 @@ export function ends(reading: Reading, condense: boolean, paged: boolean): numbe
   const copies = new Set(condense ? copiedLines(reading) : []);
   const ending = lastLines(index).filter((line) => !copies.has(line));
   const present = !condense || !endsIn ? [] : endsIn === "question" ? questionIn(index) : lastLines(index, 1);
-  if (paged) return [...present, ...(document ? afterDocument(ending, index) : ending)];
+  if (paged && document) return [...present, ...afterDocument(ending, index)];
+  if (paged) return [...present, ...ending, ...(routine.size > 0 ? (closingText(index) ?? []) : [])];
   // Next to an error, one long routine line at each end says as much as several.
   const isFiller = (line: number) => {
     const { text = "", form } = index.at(line) ?? {};
@@ -60,18 +64,25 @@ export function lastLines(index: LineIndex, count = LAST_LINES): number[] {
 /** The prompt, whatever it looks like, and the prose that leads up to it. */
 function questionIn(index: LineIndex): number[] {
   const prompt = lastLines(index, 1);
-  const above = lastLines(index, QUESTION_LINES).filter((line) => !prompt.includes(line));
-  return [...prompt, ...after(above, index, ({ text, inDiff, form }) => inDiff || form !== undefined || isData(text))];
+  return [...prompt, ...(closingText(index, (prompt[0] ?? 0) - 1) ?? lastLines(index, QUESTION_LINES))];
+}
+
+/** The lines up to `last` that follow data or the lines of a log, if they are few. */
+function closingText(index: LineIndex, last = index.last): number[] | undefined {
+  const isRow = (line: number) => isData(index.at(line)?.text.slice(-300).replace(CLAUSE_END, "") ?? "");
+  const end = span(last - CLOSING_TEXT.lines, last).findLast((line) => {
+    const { inDiff, form } = index.at(line) ?? {};
+    return inDiff || (form?.count ?? 0) > CLOSING_TEXT.lines || span(line - CLOSING_TEXT.rows + 1, line).every(isRow);
+  });
+  return end === undefined ? undefined : span(end + 1, last);
 }
 
 /** A document's own end is on a later page. What follows it is not. */
 function afterDocument(lines: number[], index: LineIndex): number[] {
   const texts = index.entries.filter(({ text }) => text);
   const isTable = texts.filter(({ text }) => isData(text.slice(-300))).length >= texts.length * TABLE_SHARE;
-  const looksOwn = (text: string) => (isTable ? isData(text) : /^\s/.test(text) || suggestsData(text));
-  return after(lines, index, ({ text, inDiff, form }) => inDiff || form !== undefined || looksOwn(text));
-}
-
-function after(lines: number[], index: LineIndex, test: (entry: Entry) => boolean): number[] {
-  return lines.slice(lines.findLastIndex((line) => index.at(line) && test(index.at(line) as Entry)) + 1);
+  if (isTable) return closingText(index) ?? lines;
+  const isOwn = ({ text = "", inDiff, form }: Partial<Entry> = {}) =>
+    inDiff || form !== undefined || /^\s/.test(text) || suggestsData(text);
+  return lines.slice(lines.findLastIndex((line) => isOwn(index.at(line))) + 1);
 }

@@ -23,8 +23,9 @@ export interface Reading extends Kinds, Findings {
 
 /** More lines than this under an error are work that went on. */
 const MOST_ROWS = 100;
-/** A failed command has been asked for a diff if that opens its output, after the names of two files at most, and is most of it. */
+/** A failed command has been asked for a diff if that is most of its output, and comes first but for a heading and a list of files. */
 const DIFF = { headLines: 2, share: 0.5 };
+const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^(cat|head|tail|nl): .*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
@@ -43,10 +44,7 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const reports =
     (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed) ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
-  const diffs = index.entries.filter(({ inDiff }) => inDiff);
-  const isDiff =
-    diffs.length >= index.entries.length * DIFF.share && (diffs[0]?.line ?? 0) <= index.first + DIFF.headLines;
-  const document = asData || (kinds.document && (!reports || isDiff));
+  const document = asData || (kinds.document && (!reports || isDiff(index.entries)));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   // What a command has listed before it failed without a word of why is what it has found.
   const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
@@ -58,6 +56,15 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const paced = isPaced(index.entries, facts);
   const warnings = document ? kinds.warnings.filter((entry) => !asData && isOwnWarning(entry)) : kinds.warnings;
   return { ...kinds, ...findings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
+}
+
+function isDiff(entries: Entry[]): boolean {
+  const head = entries.slice(
+    0,
+    entries.findIndex(({ inDiff }) => inDiff),
+  );
+  const share = entries.filter(({ inDiff }) => inDiff).length / entries.length;
+  return share >= DIFF.share && head.filter(({ text }) => !LISTS_FILE.test(text)).length <= DIFF.headLines;
 }
 
 /** The rows of a failed comparison are much alike, and each may be the one that differs. */

@@ -3,6 +3,7 @@
 
 import { LIMITS } from "../../protocol/limits.ts";
 import { addTo } from "../forms/mine.ts";
+import { countsTests } from "../forms/passing.ts";
 import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
@@ -36,8 +37,8 @@ const FRESH = { errors: 6, warnings: 5, lines: 40, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
-/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. */
-const ROWS = { share: 0.9, ofOne: 0.1 };
+/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. Up to `odd` of another stand out. */
+const ROWS = { share: 0.9, ofOne: 0.1, odd: 5 };
 /** So many lines of data in a row, and this share of those that aren't routine, are what the work was for. */
 const RESULT = { lines: 40, share: 0.5 };
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
@@ -102,9 +103,9 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   return excerpt;
 }
 
-/** A job that reports its progress and then prints its result. */
-function hasDataBesideRoutine({ index, routine }: Reading): boolean {
-  if (routine.size === 0) return false;
+/** A job that reports its progress and then prints its result. That of a test run is its totals. */
+function hasDataBesideRoutine({ index, routine, totals }: Reading): boolean {
+  if (routine.size === 0 || totals.some(({ text }) => countsTests(text))) return false;
   const rest = index.entries.filter(({ text, form }) => text && !(form && routine.has(form)));
   const data = rest.filter(mayBeData);
   const lines = new Set(data.map(({ line }) => line));
@@ -152,11 +153,11 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
   return inTurnBy(inTurnBy(groups, leadOf), bareMessage);
 }
 
-/** Rows of a few forms are not routine, but one that stands out is still news. */
+/** Rows of a few forms are not routine, but those that stand out are still news. */
 function oddAmongRows(index: LineIndex): Entry[][] {
   const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS.ofOne;
   if (index.entries.filter(isRow).length <= index.entries.length * ROWS.share) return [];
-  return interruptions(index, isRow).filter((group) => group.length === 1);
+  return interruptions(index, isRow).filter((group) => group.length <= ROWS.odd);
 }
 
 function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {

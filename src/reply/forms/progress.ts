@@ -19,6 +19,7 @@ const MEASURE = /^[-+$€£]?\d+(?:\.\d+)?(?:%|[kKMGT]?i?B?)[.:]?$/;
 const TIME_FIELD = /^(?:duration|elapsed)/i;
 const DURATION = /\d ?[mµun]?s\b/;
 const FRACTION = /^\d+(?:\/\d+|(?:\.\d+)?%):?$/;
+const NUMBERS = /\d+(?:\/\d+)?/g;
 /** Nobody asks to read this many sentences that say the same. */
 const FLOOD_LINES = 1500;
 /** `migrated table 7` is a report, `line 7` a sample, and a long sentence a text. */
@@ -34,12 +35,14 @@ const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
 const AFTER_DOTS = /\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
-/** As in `target 7 (cached)`, which is no call. */
-const REMARK = / [[(]\p{L}+[\])]$/u;
+/** As in `target 7 (cached)` and `part 7 sent (4 MB)`, which are no calls. */
+const REMARK = / [[(][\p{L}\d. ]+[\])]$/u;
 const ENDS_STATEMENT = /[;{},]$/;
 /** English words for work, and for what a text says of things. A line in another language has neither. */
 const DEED = /\b(?:\p{L}{2,}(?:ing|ed)(?![:\w])|done|complete|success|wrote|sent|built)/iu;
-const STATES = /\b(?:is|line|row)\b/i;
+const STATES = /\b(?:is|row)\b/i;
+/** A text that numbers its own lines. */
+const OWN_LINES = /\bline\b/i;
 
 /** `perhaps`: nothing but a counter speaks for it, which the lines of a file can have too. */
 export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): boolean | "perhaps" {
@@ -77,7 +80,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (!sentence || !counted || !unbroken || lines.length < FEWEST_MEASURES) return false;
   if (mayBeListed(text.replace(REMARK, ""))) return /^\W*\p{L}{2,}(?:ing|ed) /u.test(text);
   if (DEED.test(text) || DURATION.test(text)) return true;
-  return !STATES.test(text) && (lines.length >= MOST_RESULTS || "perhaps");
+  return !OWN_LINES.test(text) && ((lines.length >= MOST_RESULTS && !STATES.test(text)) || "perhaps");
 }
 
 /** From how many lines on those with the syntax of rows are a running log: `step 7/600 | loss 1.13`. */
@@ -85,7 +88,7 @@ function fewestRows(form: Mined, text: string, counters: string[][]): number {
   if (CLOCK_FIRST.test(text) || LOG_RECORD.test(text)) return FEWEST_MEASURES;
   if (form.open || ENDS_STATEMENT.test(text)) return Number.POSITIVE_INFINITY;
   if (counters.some(([first = ""]) => FRACTION.test(first) && first.includes("/")))
-    return hasMeasure(form) ? MOST_RESULTS : FEWEST_MEASURES;
+    return (text.match(NUMBERS)?.length ?? 0) > counters.length ? MOST_RESULTS : FEWEST_MEASURES;
   const words = form.template.filter((word) => /^\p{L}+$/u.test(word));
   const isNamed = ([first]: string[]) => words.some((word) => text.includes(`${word} ${first}`));
   return counters.some(isNamed) && !hasMeasure(form) ? MOST_RESULTS : Number.POSITIVE_INFINITY;
