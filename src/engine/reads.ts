@@ -188,7 +188,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
         notes,
       };
     }
-    if (last < end && context.forModel) notes.push(`searched lines ${first}-${last} only`);
+    if (last < end && context.forModel) notes.push(`searched lines ${first}-${last} only: omit from for all`);
     const whole = from === undefined && lines === undefined;
     const given = position.searched?.grep === grep ? position.searched.line : 0;
     // What was read of a watcher's earlier runs would pass for the run that is awaited.

@@ -232,7 +232,7 @@ test("condensed replies", async (t) => {
 
   await t.test("a search of a range says that it left the rest", async () => {
     const search = (lines) => call({ action: "stream", id: "tap", from: 1, lines, grep: "absent" });
-    assert.equal(await search(2), "[exit 0, no match, searched lines 1-2 only]");
+    assert.equal(await search(2), "[exit 0, no match, searched lines 1-2 only: omit from for all]");
     assert.equal(await search(9), "[exit 0, no match]");
   });
 
