@@ -5,15 +5,31 @@ import { firstWords, saysWatching, soundsUnfinished, withoutTimes } from "./word
 /** A watcher may put a few lines of key hints, or a rule, under its closing line. */
 const HINT_LINES = 1;
 
-const NO_REST = { form: "", ms: 0 };
-/** What a run has found differs from one to the next. Any other number may count the rounds of a job. */
+const NO_REST = { form: "", ms: 0, meant: false };
+/** A silence that was meant to end a wait gives way only to one this many times as long in which the time merely ran out. */
+const MEANT_REST = 10;
+/** What a watcher's run has found differs from one to the next. In any other job, such a line may end one suite of many. */
 const RESULT_COUNT = /\b\d+ (pass|fail|error|warning|problem|test)\w*/gi;
 
 /** `said`: in so many words. `rested`: a watcher has stopped at this line before. */
 export type Closing = "said" | "rested" | undefined;
 
+/** A silence that output has ended which no input asked for. */
+interface Silence {
+  ms: number;
+  /** A wait ended in it. An edit follows a reply, while a pause within a run is waited through. */
+  replied: boolean;
+  /** By `until` or the verdict. */
+  meant?: boolean;
+  /** The program is known to watch. */
+  watches?: boolean;
+  /** The first line of that output, if there is a sign that the silence was meant. Any job in rounds starts over. */
+  next?: string;
+}
+
 export class ClosingLine {
   #rest = NO_REST;
+  #watches = false;
   /** The first line that said that a run was over. */
   #said: string | undefined;
   /** The last line that closed a run, and how many blank lines it left. More are the start of the next run. */
@@ -32,27 +48,29 @@ export class ClosingLine {
     this.#rest = NO_REST;
   }
 
-  /**
-   * `rows` were on the screen, above `blanks` empty lines, through a silence of `ms`, which output has now ended that no input asked for.
-   * `replied`: a wait ended in that silence. An edit follows a reply, while a pause within a run is waited through.
-   * `next`: the first line of that output, if there is a sign that the silence was meant. Any job in rounds starts over.
-   */
-  rested(rows: string[], blanks: number, ms: number, replied: boolean, next?: string): void {
+  /** `rows` were on the screen, above `blanks` empty lines, through a silence. */
+  rested(rows: string[], blanks: number, { ms, replied, meant = false, watches = false, next }: Silence): void {
     this.paused(rows);
+    this.#watches ||= watches;
     const isEnd = closes(rows) || (this.#rest.form === "" && next !== undefined && startsOver(rows, next));
-    if (replied && ms > this.#rest.ms && isEnd) this.#rest = { form: formOf(rows.at(-1)), ms };
+    const isLonger = ms > this.#rest.ms * (this.#rest.meant && !meant ? MEANT_REST : 1);
+    if (replied && isLonger && isEnd) this.#rest = { form: formOf(rows.at(-1)), ms, meant };
     if (this.of(rows, blanks)) this.#closed = { form: formOf(rows.at(-1)), blanks };
   }
 
   of(rows: string[], blanks: number): Closing {
     const form = formOf(rows.at(-1));
-    if (form === this.#closed.form && blanks > this.#closed.blanks) return undefined;
+    if (this.#isSame(form, this.#closed.form) && blanks > this.#closed.blanks) return undefined;
     const last = rows.slice(-1 - HINT_LINES);
     if (last.some((row, n) => saysWatching(row) && last.slice(n + 1).every(isHint))) return "said";
     // A first run may add a clause, as in `build finished, watching for changes`.
     const isShortened = [this.#rest.form, this.#said].some((longer) => longer?.startsWith(`${form}, `));
-    const isKnown = form === this.#rest.form || (isShortened && closes(rows));
+    const isKnown = this.#isSame(form, this.#rest.form) || (isShortened && closes(rows));
     return isKnown && standsAlone(rows) ? "rested" : undefined;
+  }
+
+  #isSame(form: string, other: string): boolean {
+    return this.#watches ? withoutResults(form) === withoutResults(other) : form === other;
   }
 }
 
@@ -63,7 +81,7 @@ export function closes(rows: string[]): boolean {
 
 function standsAlone(rows: string[]): boolean {
   const form = formOf(rows.at(-1));
-  return form !== "" && rows.length > 1 && form !== formOf(rows.at(-2));
+  return form !== "" && rows.length > 1 && withoutResults(form) !== withoutResults(formOf(rows.at(-2)));
 }
 
 /** `Warte auf Änderungen...` sounds like work. But after work comes something new, and after it the run begins again. */
@@ -74,7 +92,11 @@ function startsOver(rows: string[], next: string): boolean {
 }
 
 function formOf(row = ""): string {
-  return withoutTimes(row).replace(RESULT_COUNT, "$1").trim();
+  return withoutTimes(row).trim();
+}
+
+function withoutResults(form: string): string {
+  return form.replace(RESULT_COUNT, "$1");
 }
 
 function isHint(row: string): boolean {

@@ -1,7 +1,7 @@
 // A watcher that polls sleeps briefly between its looks. A much longer sleep is part of a run, though that has said nothing yet.
 
 import type { JobSample } from "../os/probe/probe.ts";
-import { MARGIN } from "./timings.ts";
+import { MARGIN, TIMER } from "./timings.ts";
 
 export class Polling {
   /** The longest sleep that has brought no run. */
@@ -12,7 +12,7 @@ export class Polling {
   /** `longestTimerMs`: since its last output. */
   rests(job: JobSample | undefined, longestTimerMs: number): void {
     this.#longEndsAt = undefined;
-    if (job?.fileWatchers.length === 0 && longestTimerMs > 0)
+    if (job?.fileWatchers.length === 0 && longestTimerMs > 0 && longestTimerMs < TIMER.housekeeping)
       this.#pollMs = Math.max(this.#pollMs ?? 0, longestTimerMs);
   }
 
@@ -30,7 +30,8 @@ export class Polling {
     return at < this.#longEndsAt + MARGIN.unseenWake;
   }
 
+  /** A still longer one is as a rule that of a server which the watcher has started. */
   #isLong(ms: number): boolean {
-    return this.#pollMs !== undefined && ms > 2 * this.#pollMs + MARGIN.unseenWake;
+    return this.#pollMs !== undefined && ms > 2 * this.#pollMs + MARGIN.unseenWake && ms < TIMER.housekeeping;
   }
 }

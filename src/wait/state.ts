@@ -12,10 +12,10 @@ import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
-import { asksToWatch, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
+import { asksToWatch, isShellPrompt, looksLikePrompt, runsScript, scriptIn, trailsOff } from "./wording.ts";
 
-/** A silence at which `until` or the verdict ended a wait counts this many times one in which the time merely ran out. */
-const MEANT_REST = 10;
+/** A package manager echoes its script within the first few lines. */
+const SCRIPT_LINES = 10;
 const ACTIVITY = ["output", "write", "signal", "resize"];
 
 export class WaitState {
@@ -61,6 +61,8 @@ export class WaitState {
   /** The last sample showed file watches. */
   #hasWatches = false;
   readonly #command: string;
+  /** What a package manager has said that it runs for that command. */
+  #script = "";
   /** A wait has ended since the last output. */
   #replied = false;
   /** The last wait ended by its `until`. */
@@ -107,7 +109,7 @@ export class WaitState {
   }
 
   get #commandLine(): string {
-    return this.shell.running?.text ?? this.#command;
+    return `${this.shell.running?.text ?? this.#command} ${this.#script}`;
   }
 
   /** It is about to count as `watching`, unless it goes on. */
@@ -163,14 +165,18 @@ export class WaitState {
       const withinRun = this.closingLine.known && trailsOff(rows.at(-1) ?? "");
       if ((replied && !withinRun) || this.closingLine.of(rows, blanks)) this.runs.restsSince(at - pausedMs);
       const next = this.#awaited || this.mayWatch ? firstLines(text)[0] : undefined;
-      const isMeant = this.#awaited || this.#verdict === "watching";
-      this.closingLine.rested(rows, blanks, pausedMs * (isMeant ? MEANT_REST : 1), replied, next);
+      const meant = this.#awaited || this.#verdict === "watching";
+      this.closingLine.rested(rows, blanks, { ms: pausedMs, replied, meant, watches: this.mayWatch, next });
     } else if (cursor.before === "") this.closingLine.paused(rows);
     this.runs.resumes(pause, this.input.at, closing === "rested");
     if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
   }
 
   #seeRuns({ text, at }: EventOf<"output">): void {
+    const { untouched, atShell, line } = this.input;
+    const isLaunch = (untouched || atShell) && runsScript(this.#commandLine);
+    if (isLaunch && this.output.transcript.tail().cursor.line < line + SCRIPT_LINES)
+      this.#script = scriptIn(firstLines(text)) ?? this.#script;
     this.runs.seeRestart(text, at, this.mayWatch || this.closingLine.known);
     this.runs.see(text, at);
     if (this.runs.beganAt !== undefined && this.mayWatch) this.runs.seeWords(text, at);
@@ -253,6 +259,7 @@ export class WaitState {
 
   #forgetProgram(): void {
     this.report = undefined;
+    this.#script = "";
     this.watches = this.#hasWatched = false;
     this.polling = new Polling();
     this.runs = new Runs();

@@ -40,6 +40,8 @@ const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\bfile c
 const NODE_RESTARTS = /^Restarting ['"]/;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
+/** A package manager, and the line in which it echoes a script, behind the last frame of its spinner. */
+const SCRIPT = { runner: /\b(npm|pnpm|yarn|bun) /, echo: /^\W?[>$] (.+)/ };
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
 /** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
 const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;
@@ -66,6 +68,8 @@ export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
 export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
+export const runsScript = testOfEnd(SCRIPT.runner);
+export const scriptIn = (lines: string[]) => lines.flatMap((line) => SCRIPT.echo.exec(line)?.[1] ?? []).at(-1);
 
 /** `words` tell one watcher's announcements from another's. */
 export interface Announcement {

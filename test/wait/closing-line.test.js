@@ -35,7 +35,7 @@ test("a script's steps do not", () => {
 test("a line that sounds like work is learned only if the run starts over after it", () => {
   const learned = (rows, next) => {
     const closing = new ClosingLine();
-    closing.rested(rows, 0, 3000, true, next);
+    closing.rested(rows, 0, { ms: 3000, replied: true, next });
     return closing.of(rows, 0);
   };
   assert.equal(learned(["Baue", "Ergebnis gut", "Warte auf Änderungen..."], "Baue"), "rested");
@@ -70,7 +70,7 @@ test("a later run may close with only the first clause of the line that said so"
 test("a line that names what is watched is learned, and one that names other work is not", () => {
   const learned = (last) => {
     const line = new ClosingLine();
-    line.rested(["Build failed", last], 0, 9000, true);
+    line.rested(["Build failed", last], 0, { ms: 9000, replied: true });
     return line.of(["Built", last], 0);
   };
   assert.equal(learned("Watching redirects.txt"), "rested");
@@ -80,7 +80,7 @@ test("a line that names what is watched is learned, and one that names other wor
 test("a line at which a wait ended within a run is forgotten once the run says that it is over", () => {
   const line = new ClosingLine();
   const within = ["restarting", "connected to db"];
-  line.rested(within, 0, 4000, true);
+  line.rested(within, 0, { ms: 4000, replied: true });
   assert.equal(line.of(within, 0), "rested");
   line.paused([...within, "Waiting for file changes"]);
   assert.equal(line.of(within, 0), undefined);
@@ -104,12 +104,34 @@ test("a line at which the time ran out does not replace one that was waited for"
   output.dispose();
 });
 
-test("a learned line may have other results in it, but no other round's number", () => {
-  const learned = (line, later) => {
+test("a watcher's learned line may have other results in it, but no other round's number", () => {
+  const learned = (line, later, watches = true) => {
     const closing = new ClosingLine();
-    closing.rested(["start", line], 0, 3000, true);
+    closing.rested(["start", line], 0, { ms: 3000, replied: true, watches });
     return closing.of(["start", later], 0);
   };
   assert.equal(learned("Run finished: 3 passed", "Run finished: 12 passed"), "rested");
   assert.equal(learned("Epoch 1 done", "Epoch 2 done"), undefined);
+  assert.equal(learned("3 passed, 0 failed", "6 passed, 0 failed", false), undefined);
+});
+
+test("a line that was waited for within a run does not replace a longer rest", () => {
+  const line = new ClosingLine();
+  line.rested(["tests: pass", "Run over"], 0, { ms: 5000, replied: true });
+  line.rested(["run 2", "Compiled OK"], 0, { ms: 2000, replied: true, meant: true });
+  assert.equal(line.of(["run 3", "Compiled OK"], 0), undefined);
+  assert.equal(line.of(["tests: fail", "Run over"], 0), "rested");
+});
+
+test("a script that a package manager echoes can ask to watch", () => {
+  const isWatcher = (command, script) => {
+    const output = outputOf({ cols: 80, rows: 24 });
+    const state = new WaitState(output, command);
+    state.apply({ type: "output", text: `⠙\x1b[1G\x1b[0K\r\n> test\r\n> ${script}\r\n`, at: 100 });
+    output.dispose();
+    return state.isWatcher;
+  };
+  assert.ok(isWatcher("npm test", "vitest --watch"));
+  assert.ok(!isWatcher("npm test", "jest --watchAll=false"));
+  assert.ok(!isWatcher("cat notes.md", "vitest --watch"));
 });

@@ -9,6 +9,7 @@ test("a long sleep is a run until its end, and the usual one if it brings no out
   assert.ok(!polling.isInRun(sleeps(3000), 0));
   polling.rests(sleeps(40), 100);
   assert.ok(!polling.isInRun(sleeps(100), 0));
+  assert.ok(!polling.isInRun(sleeps(60_000), 0), "a server's timer");
   polling.see(sleeps(3000), 1000);
   assert.ok(polling.isInRun(sleeps(50), 3950));
   assert.ok(!polling.isInRun(sleeps(3000), 4500));
