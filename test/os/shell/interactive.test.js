@@ -63,6 +63,7 @@ describe("a shell that we start", { ...needs("zsh", "fish", "dash"), concurrency
     }
     assert.ok(existsSync(join(box.dir, "work/build/a")));
     const fish = await start({ command: "fish" });
+    assert.equal(await fish("echo hi $PAT"), "hi\n[ready]", "the suggested $PATH is not shown as typed");
     assert.equal(await fish("echo '(a' G b G"), "(a G b G\n[ready]");
     assert.equal(statusOf(await fish("echo )")), "[ready, status 2]");
     assert.equal(await fish("set name value"), "[ready]");

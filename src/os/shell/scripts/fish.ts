@@ -60,7 +60,8 @@ function __terseterm_enter
     # Enter would expand an abbreviation that is at the cursor.
     commandline --insert ' '
   end
-  commandline --function execute
+  # A suggestion that stayed on the line would read as part of the command.
+  commandline --function suppress-autosuggestion execute
 end
 function __terseterm_wrap --on-event fish_prompt
   set -l fish_trace
