@@ -120,7 +120,7 @@ const COMMANDS: [Opens, RegExp][] = [
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 /** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */
 const NEVER_ASKS =
-  /^(ls|cd|which|type|command -v|test|\[|grep|rg|find|mkdir|touch|diff|echo) (?!.*[|;&])|^cat( [\w./][^\s>|;&]*)+$|\| ?(grep|rg) [^|;&]*$|^\S+ (--version|--help|-V)$|^node (-v$|--test\b)/;
+  /^(ls|cd|which|type|command -v|test|\[|grep|rg|find|mkdir|touch|diff|echo) (?!.*[|;&])|^cat( [\w./][^\s>|;&]*)+$|^(ls|ps|cat|env|git) [^|;&]*\| ?(grep|rg) [^|;&]*$|^\S+ (--version|--help|-V)$|^node (-v$|--test\b)/;
 /** A command that reads its first line at once, and then may end. */
 const READS_A_LINE = /^\s*(\w+=\S* )*(read\b|head( -\w+| \d+)* *($|[>|;&]))[^<]*$/;
 /** Everyday tools with an argument. For those whose names are words too, it is an option, a path or a usual target: `make it so` is text. */
@@ -166,9 +166,10 @@ export function whatOpens(line: string): Opens | undefined {
   if (line.length > LONGEST_COMMAND) return undefined;
   const list = BEFORE_COMMENT.exec(line)?.[1] ?? line;
   if (list.trimEnd().endsWith("&")) return undefined;
-  const kinds = list.split(/&&|;(?=\s*\S)/).map(whatOneOpens);
-  // In a longer list the input may be redirected, and the signs may be quoted.
-  const isPlain = /^([^'"<|({]|'[^';&]*'|"[^";&]*")*$/.test(list);
+  const commands = list.split(/&&|;(?=\s*\S)/);
+  const kinds = commands.map(whatOneOpens);
+  // The input of a block may be redirected, and the signs may be quoted.
+  const isPlain = /^([^'"<|({]|'[^';&]*'|"[^";&]*")*$/.test(kinds[0] === "text" ? (commands[0] ?? "") : list);
   return kinds.at(-1) ?? (isPlain && kinds.includes("text") ? "text" : undefined);
 }
 

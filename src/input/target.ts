@@ -104,7 +104,7 @@ export function isShell(target: Target): boolean {
   return kind === "shell" || themed || (isInteractiveShell(argv) && (prompt !== "" || modes.paste));
 }
 
-function isInteractiveShell([file, ...args]: string[]): boolean {
+export function isInteractiveShell([file, ...args]: string[]): boolean {
   return (
     kindOfProgram(file) === "shell" && args.every((word, n) => /^-(?!c)/.test(word) || args[n - 1] === "--init-command")
   );

@@ -65,7 +65,7 @@ export class LineByLine {
       const before = call.manner.follows ? this.#last : undefined;
       const astray = before
         ? misdirected(state, before, target, strokes, 0)
-        : call.manner.follows && unforeseenFirst(strokes, target);
+        : call.manner.follows && unforeseenFirst(strokes, target, this.#command);
       if (astray) throw new CallError(`not typed: ${astray}`);
       if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);

@@ -59,6 +59,9 @@ describe("honest states", { concurrency: 6 }, () => {
     for (const data of [
       "python3 none.py\rbob\rtouch RAN\r",
       "cat head.txt - > no/file\rsome notes\rtouch RAN\r",
+      "cat > no/file; ls\rtouch RAN\r",
+      "cat > no/file && echo 'saved (ok)' | tee log\rtouch RAN\r",
+      "python3 none.py | grep total\rbob\rtouch RAN\r",
       "nvim-none f\ri\rtouch RAN\r",
       "python3 -m pdb none.py\rp 1 >RAN\r",
     ])
