@@ -34,10 +34,10 @@ export class Excerpts {
     return this.#kept.flatMap((excerpt) => sliceRuns([excerpt], from, to).map((run) => ({ ...excerpt, ...run })));
   }
 
-  /** Takes a block that is being dropped. */
-  sift(block: Block): void {
+  /** Takes a block that is being dropped, and the one after it. */
+  sift(block: Block, next?: Block): void {
     const { text } = block;
-    const odd = this.#oddLines.in(text);
+    const odd = this.#oddLines.in(text, () => next?.text ?? "");
     let taken = 0;
     let [first, counted] = [block.first, 0];
     for (const [n, line] of odd.entries()) {

@@ -115,7 +115,7 @@ export class LineStore {
       if (this.#blockChars - oldest.chars < this.#capacity) break;
       this.#blockChars -= oldest.chars;
       this.#blocks.shift();
-      this.excerpts.sift(oldest);
+      this.excerpts.sift(oldest, this.#blocks[0]);
       for (const listener of this.dropListeners) listener(oldest.text, oldest.run());
     }
     this.#compressLater();

@@ -22,6 +22,8 @@ const VARYING = "[^\\0- /-9]*[/-9][^\\0- ]*";
 const VARYING_TOKENS = new RegExp(`(?<![^\\0- ])${VARYING}`, "g");
 /** A form that two of so many lines share is routine. */
 const SAMPLES = 32;
+/** What was printed before a flood began is a block of its own, too small to show what is routine. */
+const SMALL_CHARS = 4096;
 /** A form is rare if no more lines than this have it. */
 const RARE_LINES = 2;
 /** With more rare forms than this the text is varied, and with more lines it is not worth reading on. */
@@ -31,19 +33,21 @@ export class OddLines {
   /** The routine forms of the block before, which in a flood often make up all of the next. */
   #routine: RegExp | undefined;
 
-  in(text: string): OddLine[] {
+  /** `next` gives the block that follows. */
+  in(text: string, next: () => string = () => ""): OddLine[] {
     const found = new Map(troubleIn(text).map((line) => [line.at, line]));
-    for (const at of this.#rareIn(text))
+    for (const at of this.#rareIn(text, next))
       if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
     return [...found.values()].sort((a, b) => a.at - b.at);
   }
 
-  #rareIn(text: string): number[] {
+  #rareIn(text: string, next: () => string): number[] {
     if (this.#routine && endOfRoutine(text, 0, this.#routine) === text.length) return [];
-    this.#routine = routineIn(text, FORM_WORDS.usual);
+    const sample = text.length < SMALL_CHARS ? text + next() : text;
+    this.#routine = routineIn(text, FORM_WORDS.usual) ?? routineIn(sample, FORM_WORDS.usual);
     return (
       rareIn(text, this.#routine, FORM_WORDS.usual) ??
-      rareIn(text, routineIn(text, FORM_WORDS.least), FORM_WORDS.least) ??
+      rareIn(text, routineIn(sample, FORM_WORDS.least), FORM_WORDS.least) ??
       []
     );
   }
