@@ -399,3 +399,12 @@ test("a diff that another command prints after a failure is not called as before
   const { told } = condensed(lines);
   assert.equal(condensed(lines, { told }).body, lines.join("\n"));
 });
+
+test("a time that is a whole line is a value, and so is a date that is not the next run's", () => {
+  const steps = times(6, (n) => `the scheduler has loaded ${NAMES[n]}`);
+  const run = (line) => [...steps.toSpliced(3, 0, line), "AssertionError: the schedule is wrong"];
+  const again = (first, second) => replies([run(first), run(second)])[1].includes(second);
+  assert.ok(again("2026-03-01 10:00:00", "2026-03-01 11:00:00"));
+  assert.ok(again("2026-03-01T10:00:00Z newest snapshot", "2025-01-01T10:00:01Z newest snapshot"));
+  assert.ok(!again("2026-03-01 23:59:50 connected", "2026-03-02 00:00:10 connected"));
+});

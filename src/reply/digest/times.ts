@@ -10,8 +10,11 @@ export interface Times {
   clock: string;
 }
 
-/** When a line was logged. A time elsewhere may be the very value that changed. */
+/** When a line was logged. A time elsewhere, or alone, may be the very value that changed. */
 const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?(\d\d?):(\d\d):(\d\d)[.,\d]*/;
+const ONLY_CLOCK = new RegExp(`${CLOCK.source}\\S*( [A-Z]{2,4})?$`);
+const DATE = /\d{4}-\d\d-\d\d/;
+const DAY_MS = 86_400_000;
 /** A clock that counts from the start of the run. */
 const ELAPSED = /^\W*0?0:0/;
 /** A run may go on into the next hour. */
@@ -28,7 +31,10 @@ const CHANGE = { times: 2, ms: 500 };
 
 /** `exact`: any time in it may be the value that matters. */
 export function withoutTimes(text: string, exact: boolean): string {
-  return (exact ? text : text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱")).replace(TIME_FIELDS, "⏱");
+  return (exact || ONLY_CLOCK.test(text) ? text : text.replace(CLOCK, "⏱").replace(DURATIONS, "⏱")).replace(
+    TIME_FIELDS,
+    "⏱",
+  );
 }
 
 export function timesIn(text: string): Times {
@@ -41,6 +47,12 @@ export function hasChanged(line: string, a: number, b: number): boolean {
   const [shorter, longer] = [Math.min(a, b), Math.max(a, b)];
   if (isFine(line) || isVerdict(line)) return isMuchSlower(longer, shorter);
   return longer >= Math.max(shorter * CHANGE.times, shorter + CHANGE.ms);
+}
+
+/** A log's date stays, or goes on to the next day. */
+export function isOtherDate(now: string, then: string): boolean {
+  const [ms, earlierMs] = [now, then].map((clock) => Date.parse(DATE.exec(clock)?.[0] ?? "")) as [number, number];
+  return ms < earlierMs || ms > earlierMs + DAY_MS;
 }
 
 /** A log's clock has moved on for every line since the last run, and spans about the time that the lines took to come. */

@@ -7,7 +7,7 @@ import type { RunLines } from "./added.ts";
 import { classify, isVerdict } from "./classify.ts";
 import { PYTEST_HEADING } from "./context.ts";
 import type { Ranks } from "./ranks.ts";
-import { hasChanged, isSchedule, type Times, timesIn, withoutTimes } from "./times.ts";
+import { hasChanged, isOtherDate, isSchedule, type Times, timesIn, withoutTimes } from "./times.ts";
 
 /** The lines that each of the last few replies showed, without their times; the latest first. */
 export type Replies = readonly string[];
@@ -169,7 +169,7 @@ function toldLines(reply: string): ToldLine[] {
 
 function isSame(now: ToldLine | undefined, then: ToldLine | undefined, byClock: boolean): boolean {
   if (!now || !then || now.key !== then.key || (byClock && now.clock !== then.clock)) return false;
-  return !hasChanged(now.key, now.ms, then.ms);
+  return !hasChanged(now.key, now.ms, then.ms) && !isOtherDate(now.clock, then.clock);
 }
 
 /** The last run went on with a line that this one neither has nor has in a changed form. A failure's absence shows anyway. */
