@@ -40,13 +40,14 @@ export function unforeseen(
     if (LETTERS.test(prompt)) return "it asks for one letter";
     if (prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ")) return "it asks for yes or no";
   }
-  if (!past.command || readsALine(past.command)) return undefined;
+  const isHidden = target.mode?.canonical && !target.mode.echo;
+  if (past.command ? readsALine(past.command) : !isHidden) return undefined;
   if (isUnnamedEditor(target)) {
     const rest = strokes.slice(from);
     return rest.every(staysInEditor) && rest.some(looksLikeCommand) ? "an editor would take it as text" : undefined;
   }
   // The same prompt again is a console's, unless it wants a password.
-  const isNew = prompt !== last.prompt || prompt === "" || (target.mode?.canonical && !target.mode.echo);
+  const isNew = prompt !== last.prompt || prompt === "" || isHidden;
   const isTaken = isNew && looksLikeCommand(line) && asks(target) && !ASKS_FOR_COMMAND.test(above);
   return isTaken ? "a question would take it as its answer" : undefined;
 }
@@ -57,7 +58,9 @@ export function unforeseenFirst(strokes: Stroke[], target: Target, command: stri
   const isBeforeShell = isInteractiveShell(command.split(" ")) && !target.marked && asksQuestion(target);
   if (isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line)) return "a start-up file asks something first";
   const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(line ?? ""));
-  return isDoubtful ? unforeseen(strokes, 0, target, { prompt: "" }) : undefined;
+  return isDoubtful
+    ? unforeseen(strokes, 0, { ...target, past: { ...target.past, command } }, { prompt: "" })
+    : undefined;
 }
 
 export const PAUSED = "it has paused for a key and would drop the line";
