@@ -3,7 +3,7 @@
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { LogFacts, Part, ScreenRow } from "../protocol/results.ts";
+import type { LogFacts, Part, Run, ScreenRow } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -12,7 +12,7 @@ import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
 import { afterLastMatch } from "../read/until.ts";
-import { isVerdict } from "../reply/digest/classify.ts";
+import { classify, isVerdict, JUDGED_CHARS } from "../reply/digest/classify.ts";
 import { joinHighlights, marked } from "../reply/rows.ts";
 import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
@@ -47,6 +47,8 @@ export interface Read {
   searches?: boolean;
   /** Called as the wait begins. What it returns is called after the read. */
   prepare?(session: Session): () => void;
+  /** Its search of the lines that have been dropped since. */
+  dropsIn?(session: Session): DropSearch | undefined;
 }
 
 interface Filter {
@@ -56,6 +58,7 @@ interface Filter {
   strip_ansi?: boolean;
 }
 
+const isError = (text: string) => classify(text.slice(0, JUDGED_CHARS)) === "sure";
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
 /** A model that searches a menu must see whether the row that it found is the selected one. */
@@ -75,6 +78,12 @@ function endingOf({ session: { terminal }, waiting }: Moment, parts: Part[]): Lo
   return terminal.state.shell.prompt ? "prompt" : waiting ? "question" : "work";
 }
 
+/** A start that has typed at a prompt is the first to show it, which is not to cost one of the lines that were asked for. */
+function endsInUsedPrompt({ session: { terminal }, waiting }: Moment, { runs }: { runs: Run[] }): boolean {
+  const { line, before } = terminal.output.transcript.tail().cursor;
+  return waiting && lastLineOf(runs) === line && Boolean(terminal.state.prompts.find(before)?.entries);
+}
+
 /** A read that also searches the lines which a full log drops during the wait. `drops` has that search. */
 function searchingDrops(
   { grep, context, lines, from }: Filter & { from?: number },
@@ -89,6 +98,7 @@ function searchingDrops(
   };
   return Object.assign((moment: Moment, context: Context) => read(moment, context, searches.get(moment.session)), {
     prepare,
+    dropsIn: (session: Session) => searches.get(session),
     searches: grep !== undefined,
   });
 }
@@ -111,15 +121,22 @@ export function readUnread(filter: Filter): Read {
     };
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {
-        if (part.kind === "gone" && lines === undefined && !context.uncut) return withExcerpts(output.transcript, part);
+        if (part.kind === "gone" && lines === undefined && !context.uncut)
+          return withExcerpts(output.transcript, part, { isError, counts: context.condense });
         if (part.kind === "gone" && context.condense && hasUntoldFailure(moment))
-          return withExcerpts(output.transcript, part, 1);
+          return withExcerpts(output.transcript, part, { isError, most: 1 });
         // A first full screen comes whole: the caller cannot have known what its last rows would hold.
         if (part.kind === "repaint" && (part.before || !part.screen.alternate)) return { ...part, last: lines };
         if (part.kind !== "log") return part;
         return lines === undefined
           ? extended(part, facts)
-          : { kind: "page", runs: part.runs, keep: "end", last: lines, causedFrom };
+          : {
+              kind: "page",
+              runs: part.runs,
+              keep: "end",
+              last: lines + Number(endsInUsedPrompt(moment, part)),
+              causedFrom,
+            };
       };
       return { parts: parts.flatMap(shape), change, notes };
     }
@@ -181,7 +198,11 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     if (!pattern || grep === undefined) {
       const column = from === runs[0]?.first ? request.column : undefined;
       const page: Part = { kind: "page", runs, keep: from === undefined ? "end" : "start", column };
-      const dropped = !gone ? [] : context.uncut ? [gone] : withExcerpts(output.transcript, gone);
+      const dropped = !gone
+        ? []
+        : context.uncut
+          ? [gone]
+          : withExcerpts(output.transcript, gone, { isError, counts: context.condense });
       return {
         parts: [...dropped, from === undefined && lines === undefined ? { kind: "log", runs } : page],
         change,

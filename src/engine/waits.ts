@@ -12,6 +12,7 @@ import { type Outcome, waitFor } from "../session/wait.ts";
 import {
   anyOf,
   commandFails,
+  earlierCommandFails,
   finishesRun,
   type Goal,
   listens,
@@ -142,7 +143,8 @@ function goalOf(
   if (asked.still !== undefined) return staysStill(state, asked.still * 1000);
   if (asked.exit) return () => undefined;
   const told = asked.isRead ? position : undefined;
-  const failure = commandFails(state, asked.failsAfter ?? position.command);
+  const after = asked.failsAfter ?? position.command;
+  const failure = anyOf(commandFails(state, after), ...(asked.oneOfMany ? [earlierCommandFails(state, after)] : []));
   const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
   const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (until) {

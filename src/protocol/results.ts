@@ -105,8 +105,8 @@ export type Part =
     }
   /** `more`: matches that were counted but not collected, on the side opposite `keep`. With `facts` they may be condensed. */
   | { kind: "matches"; matches: Match[]; keep: "start" | "end"; more: number; facts?: LogFacts }
-  /** Lines that were asked for but are no longer kept. */
-  | { kind: "gone"; first: number; last: number; id?: string }
+  /** Lines that were asked for but are no longer kept. `odd`: so many from that line on stood out and are, but had no room. */
+  | { kind: "gone"; first: number; last: number; id?: string; odd?: { count: number; line: number } }
   | { kind: "raw"; text: string; goneBytes: number; earlierBytes: number; laterBytes: number }
   /** `history`: scrollback rows above the screen, and `older` whether more was asked for than is kept. */
   | { kind: "screen"; screen: Screen; from?: number; last?: number; history?: ScreenRow[]; older?: boolean }

@@ -3,22 +3,38 @@
 
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part, Run } from "../protocol/results.ts";
-import { sliceRuns } from "../protocol/runs.ts";
+import { sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { Excerpt } from "../terminal/log/excerpts.ts";
 import type { Transcript } from "../terminal/log/transcript.ts";
 import type { Search } from "./search.ts";
 
 /** Excerpts may take a third of a reply, and each costs a mark as well. */
-const SHOWN = { excerpts: 5, chars: LIMITS.replyBytes / 3 };
+const SHOWN = { excerpts: 12, chars: LIMITS.replyBytes / 3 };
 /** Of the lines that one search finds as they are dropped. Those past it are only counted. */
 const CAUGHT_CHARS = 1024 * 1024;
 
 type Matches = Extract<Part, { kind: "matches" }>;
 type Gone = Extract<Part, { kind: "gone" }>;
 
-/** A gap, with the excerpts from it that matter most: the first of each form, and trouble before what is only odd. */
-export function withExcerpts(transcript: Transcript, gone: Gone, most = SHOWN.excerpts): Part[] {
-  const ranked = transcript.excerpts(gone.first, gone.last).sort((a, b) => Number(b.trouble) - Number(a.trouble));
+interface Choice {
+  /** Whether a line reports an error, and does not just have a word for one. */
+  isError: (text: string) => boolean;
+  most?: number;
+  /** The forms that there is no room for are counted. */
+  counts?: boolean;
+}
+
+/** A gap, with the excerpts from it that matter most: the first of each form, and errors before trouble before what is only odd. */
+export function withExcerpts(
+  transcript: Transcript,
+  gone: Gone,
+  { isError, most = SHOWN.excerpts, counts }: Choice,
+): Part[] {
+  const ranked = transcript
+    .excerpts(gone.first, gone.last)
+    .map((excerpt) => ({ excerpt, rank: excerpt.trouble ? 1 + Number(textsOf(excerpt).some(isError)) : 0 }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ excerpt }) => excerpt);
   const firsts = new Map(ranked.toReversed().map((excerpt) => [excerpt.form, excerpt]));
   const chosen: Excerpt[] = [];
   let left = SHOWN.chars;
@@ -34,7 +50,11 @@ export function withExcerpts(transcript: Transcript, gone: Gone, most = SHOWN.ex
     parts.push({ kind: "page", runs: [{ first, count, text }], keep: "start" });
     next = first + count;
   }
-  return next > gone.last ? parts : [...parts, { ...gone, first: next }];
+  if (next <= gone.last) parts.push({ ...gone, first: next });
+  const unshown = [...firsts.values()].filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
+  const line = Math.min(...unshown);
+  const holdsIt = (part: Part) => part.kind === "gone" && part.first <= line && line <= part.last;
+  return parts.map((part) => (holdsIt(part) ? { ...part, odd: { count: unshown.length, line } } : part));
 }
 
 /** Searches the lines that are dropped while a call waits. */

@@ -86,8 +86,11 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
       }
       return { lines, ranges: runs.map(({ first, count }) => [first, first + count - 1]) };
     }
-    case "gone":
-      return plain(aside(`${part.id === undefined ? "" : `${part.id} `}lines ${part.first}-${part.last} gone`));
+    case "gone": {
+      const { id, first, last, odd } = part;
+      const mark = aside(`${id === undefined ? "" : `${id} `}lines ${first}-${last} gone`);
+      return plain([...mark, ...(odd ? aside(`${odd.count} more odd lines from line ${odd.line}`) : [])]);
+    }
     case "raw": {
       const text = uncut ? part.text : headOf(part.text, room - 150);
       // Bytes that are not UTF-8 grow threefold as U+FFFD.

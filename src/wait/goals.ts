@@ -4,7 +4,7 @@ import type { State } from "../protocol/results.ts";
 import { interrupts } from "./last-input.ts";
 import { isWaiting, type Observation } from "./observation.ts";
 import type { WaitState } from "./state.ts";
-import { AFTER_MATCH, EDIT_MS, MARGIN, NEVER, SERVER, SINCE_INPUT } from "./timings.ts";
+import { AFTER_MATCH, CALM, EDIT_MS, MARGIN, NEVER, SERVER, SINCE_INPUT } from "./timings.ts";
 import { looksLikePrompt } from "./wording.ts";
 
 export interface Reached {
@@ -102,6 +102,14 @@ export function commandFails({ shell, output }: WaitState, after: number): Goal 
     const failed = shell.serial > after && shell.commands.at(-1)?.status !== 0;
     // The shell's state may have moved on since the observation, to output that no other goal has looked at.
     return failed && shell.done && isWaiting(now) && now.offset === output.fed ? { state: stateOf(now) } : undefined;
+  };
+}
+
+/** Such a command has failed, and the shell has gone on to a later line. One that is quick has its time to end. */
+export function earlierCommandFails({ shell }: WaitState, after: number): Goal {
+  return (now) => {
+    const failed = shell.commands.find(({ serial, status }) => serial > after && status !== 0);
+    return failed && now.at - failed.endedAt >= CALM.afterWork ? { state: stateOf(now) } : undefined;
   };
 }
 

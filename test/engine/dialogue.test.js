@@ -37,6 +37,10 @@ describe("answers", { concurrency: 4 }, () => {
       await start(`${ask("Units (C/F): ", "a")}; echo got $a`, { data: "celsius\r", ...patient }),
       /got celsius/,
     );
+    const login = `python3 -c 'import getpass; input("Host: "); getpass.getpass(); getpass.getpass()'`;
+    for (const data of ["git status\r", "db\rdf -h\r"])
+      assert.match(await start(login, { data, ...patient }), /not typed: a question would take it as its answer/);
+    assert.match(await start("python3 -q", { data: "6 * 7\r", lines: 1, ...patient }), /^42\n>>>\n/m);
   });
 
   test("nor does a shell's first command go to a question of its start-up file", async (t) => {

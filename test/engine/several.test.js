@@ -109,6 +109,31 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.match(await box.refused({ action: "stream", ...patient }), /^this client has no session to wait on/);
   });
 
+  test("a failed command ends the wait though the next has begun, and a session that began later is looked at", async (t) => {
+    const { start, type, call, write } = await connected(t);
+    await start("bash --norc", { name: "sh", ...patient });
+    await type("sh", `${gate("a")}; echo broken; false\rsleep 99\r`, { timeout: 0 });
+    write("a", "");
+    assert.match(await call({ action: "stream", ...patient }), /^broken\n.*\[sh running, status 1 from /s);
+    const [waited] = await Promise.all([
+      call({ action: "stream", until: "up", timeout: 4 }),
+      start(`${gate("b")}; echo up; sleep 99`, { name: "api", timeout: 0 }).then(() => write("b", "")),
+    ]);
+    assert.equal(waited, "up\n[api matched]");
+  });
+
+  test("the unread output of one that was stopped outlives its name", async (t) => {
+    const box = await connected(t);
+    await box.start(`${gate("a")}; echo crashed; sleep 99`, { name: "dev", timeout: 0 });
+    box.write("a", "");
+    await box.cli(["wait", "dev", "crashed"]);
+    await box.call({ action: "stop", id: "dev" });
+    assert.match(await box.start("bash --norc", { name: "dev", ...patient }), /the last dev is now t1\]$/);
+    assert.equal(await box.call({ action: "stream", id: "t1" }), "crashed\n[stopped]");
+    await box.call({ action: "stop", id: "dev" });
+    assert.equal(await box.start("true", { name: "dev" }), "[dev exit 0]");
+  });
+
   test("a reply names the others that have news, and a model's read with no id gives them in turn", async (t) => {
     const box = await connected(t, { TERSETERM_CONDENSE: "on" });
     await box.start(`${gate("a")}; echo 1 failed; touch b; sleep 99`, { name: "tests", timeout: 0 });

@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import fc from "fast-check";
 import { Pattern } from "../../src/protocol/pattern.ts";
 import { BEGINNING } from "../../src/read/position.ts";
 import { Until } from "../../src/read/until.ts";
 import { WaitState } from "../../src/wait/state.ts";
 import { connected } from "../support/sandbox.js";
-import { feed, outputOf } from "../support/terminal-text.js";
+import { gate } from "../support/system.js";
+import { feed, outputOf, seeded } from "../support/terminal-text.js";
 
 const BUILD = "echo 'ERROR: config missing'; seq -f 'compiling unit %g of many' 50000";
 
@@ -48,6 +50,28 @@ test("an error at the start of a log that is too long to keep", async (t) => {
   await t.test("it comes before the last lines of a command that failed, where replies are condensed", async () => {
     const agent = await box.mcp({ env: { TERSETERM_CONDENSE: "on" } });
     assert.match(await agent.start(`${BUILD}; exit 1`, { lines: 1, timeout: 50 }), /^ERROR: config missing\n/);
+    const crates = `echo '   Compiling thiserror v1'; seq -f 'compiling unit %g of many' 50; ${BUILD}; exit 1`;
+    assert.match(await agent.start(crates, { lines: 1, timeout: 50 }), /^ERROR: config missing$/m);
+  });
+
+  await t.test("odd lines that have no room are counted, and can be fetched", async () => {
+    const agent = await box.mcp({ env: { TERSETERM_CONDENSE: "on" } });
+    const notes = `for w in {a..o}; do echo "$w$w$w is skipped"; seq -f 'compiling unit %g of many' 99; done`;
+    const reply = await agent.start(`${notes}; ${BUILD}`, { name: "odd", timeout: 50 });
+    assert.match(reply, /^kkk is skipped\n.* gone\]\n\[4 more odd lines from line 1101\]\nERROR: config missing$/m);
+    assert.match(await agent.call({ action: "stream", id: "odd", from: 1101 }), /^lll is skipped$.*^ooo is skipped$/ms);
+  });
+
+  await t.test("a wait on all sessions searches what each of them drops", async () => {
+    const agent = await box.mcp();
+    const search = { action: "stream", grep: "unit 77 ", timeout: 50 };
+    await agent.start(`${gate("go")}; ${BUILD}; touch built; sleep 99`, { name: "build", timeout: 0 });
+    await agent.start(gate("built"), { name: "lint", timeout: 0 });
+    const [reply] = await Promise.all([
+      agent.call(search),
+      agent.call({ action: "list" }).then(() => box.write("go", "")),
+    ]);
+    assert.equal(reply, "[lint exit 0, no match, matches in build]");
   });
 });
 
@@ -63,4 +87,30 @@ test("`until` finds a routine line that is dropped between two looks, but not it
   assert.ok(output.transcript.first > 5000);
   assert.deepEqual([await line.matches(false), await typed.matches(false)], [true, false]);
   output.dispose();
+});
+
+test("an odd line in any words outlasts a flood, wherever it stands and however the output is cut", async () => {
+  const routine = fc.constantFrom(
+    (n) => `compiling unit ${n} of many`,
+    (n) => `[${n}/9000] Building object src/m${n}.o`,
+    (n) => `12:00:${10 + (n % 50)} ${n % 2 ? "GET" : "PUT"} /items/${n} 200`,
+    (n) => `   Compiling ${n.toString(26).replace(/\d/g, "z")} v1.0.${n % 9}`,
+  );
+  const bursts = fc.array(fc.constantFrom(1, 3, 30, 100, 2000), { maxLength: 3 });
+  const property = fc.asyncProperty(routine, bursts, bursts, async (lineOf, before, after) => {
+    const output = outputOf({ cols: 80, rows: 24 }, 64 * 1024);
+    let n = 0;
+    const print = async (counts) => {
+      for (const count of counts)
+        await feed(output, Array.from({ length: count }, () => `${lineOf(n++)}\r\n`).join(""), [4096]);
+    };
+    await print(before);
+    await feed(output, "Fehler: Konfiguration fehlt\r\n");
+    await print([...after, 9000]);
+    const kept = output.transcript.excerpts(1, output.transcript.first - 1);
+    output.dispose();
+    assert.ok(kept.some(({ text }) => text.includes("Fehler")));
+    assert.ok(kept.length < 30, `${kept.length} lines stood out`);
+  });
+  await fc.assert(property, seeded(40));
 });
