@@ -25,9 +25,9 @@ export class SilentRuns {
       // A first run may be slow for its start-up alone, so then the save must also have lain unread for a while.
       const isReadLate = readAt > outputAt - FILE_CLOCK_MS && readAt - at > (known ? 0 : CALM.watcher);
       if (isReadLate) return [{ ...edit, nextRunMs: silenceMs }];
-      // A file that was replaced shows no read from before its save, so it takes an earlier run to show that it is read at all.
-      const isUnread = readAt === madeAt ? path === known?.path : last.from < readAt && readAt < at;
-      return isUnread ? [edit] : [];
+      // Whoever edits a file reads it first, so it takes an earlier run to show that the watcher does.
+      const isUnread = readAt < at || readAt === madeAt;
+      return isUnread && path === known?.path ? [edit] : [];
     });
   }
 

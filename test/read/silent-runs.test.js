@@ -33,10 +33,9 @@ test("a slow start is not taken for slow runs", () => {
 
 test("a save that nobody has read is lacking, if runs are seen to read the file", () => {
   const runs = new SilentRuns();
-  assert.deepEqual(runs.lacks(saved(9000, 8050), LOOK), saved(9000, 8050));
-  assert.deepEqual(runs.lacks(saved(9000, -5000), LOOK), []);
-  const replaced = saved(9000, 9000, 9000);
-  assert.deepEqual(runs.lacks(replaced, LOOK), []);
+  const writtenAndReplaced = [...saved(9000, 8050), ...saved(9000, 9000, 9000)];
+  assert.deepEqual(runs.lacks(writtenAndReplaced, LOOK), []);
   runs.learn(saved(8000, 8050), LOOK);
-  assert.deepEqual(runs.lacks(replaced, LOOK), replaced);
+  assert.deepEqual(runs.lacks(writtenAndReplaced, LOOK), writtenAndReplaced);
+  assert.deepEqual(runs.lacks([{ path: "notes.txt", at: 9000, readAt: 8050 }], LOOK), []);
 });
