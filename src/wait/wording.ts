@@ -69,7 +69,12 @@ export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfE
 export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
 export const runsScript = testOfEnd(SCRIPT.runner);
-export const scriptIn = (lines: string[]) => lines.flatMap((line) => SCRIPT.echo.exec(line)?.[1] ?? []).at(-1);
+
+/** Without the files that it names, which may be a watcher's tests. */
+export function scriptIn(lines: string[]): string | undefined {
+  const script = lines.flatMap((line) => SCRIPT.echo.exec(line.slice(0, LONGEST_PROMPT))?.[1] ?? []).at(-1);
+  return script?.replace(/\S*[./]\S*/g, "");
+}
 
 /** `words` tell one watcher's announcements from another's. */
 export interface Announcement {

@@ -133,5 +133,6 @@ test("a script that a package manager echoes can ask to watch", () => {
   };
   assert.ok(isWatcher("npm test", "vitest --watch"));
   assert.ok(!isWatcher("npm test", "jest --watchAll=false"));
+  assert.ok(!isWatcher("npm test", "mocha test/watcher.js"));
   assert.ok(!isWatcher("cat notes.md", "vitest --watch"));
 });
