@@ -355,6 +355,7 @@ test("all that is said after a page of rows is shown", () => {
   for (const question of [
     ["These users will be deleted.", "target=prod backup=none", "Continue? [y/N]"],
     ["The accounts above will be deleted,", "and this cannot be undone.", "Type yes:"],
+    ["About to delete from:", "host = prod", "database = shop", "table = users", "Proceed? [y/N]"],
     ["What is to be done?", ...times(9, (n) => `  ${n}) ${word(n)}`), "Choice:"],
   ]) {
     const body = bodyFor([...rows, ...question], { facts: { endsIn: "question" } });
@@ -362,11 +363,8 @@ test("all that is said after a page of rows is shown", () => {
   }
 });
 
-test("a diff keeps its first page under a list of files, and a test run's long table has none", () => {
+test("a diff keeps its first page under a list of files", () => {
   const added = times(400, (n) => `+const ${word(n)} = load(${n}, "${word(n + 3)}");`);
   const diff = [...times(5, (n) => `Only in b: ${word(n)}.js`), "--- a", "+++ b", "@@ -0,0 +1,400 @@", ...added];
   assert.ok(failure(diff).startsWith(diff.slice(0, 100).join("\n")));
-  const passes = times(300, (n) => `  ✓ adds ${word(n)} (${n % 9}ms)`);
-  const covered = times(300, (n) => `src/${word(n)}.js   |  ${70 + (n % 30)} |  ${n % 30} |  ${100 + n}`);
-  assert.match(bodyFor([...passes, "300 passed", ...covered]), /^.{0,100}300 passed\n.{0,3000}$/s);
 });

@@ -11,8 +11,8 @@ const FIRST_LINES = 2;
 const LAST_LINES = 3;
 /** A prompt, and what says which answer is wanted and what it will do. */
 const QUESTION_LINES = 6;
-/** What a program says after its data has up to `lines`. A sentence can look like a row, but not so many `rows` together. */
-const CLOSING_TEXT = { lines: 20, rows: 3 };
+/** What a program says after its data has up to `lines`. It may hold a small table, of fewer `rows`. */
+const CLOSING_TEXT = { lines: 20, rows: 10 };
 const CLAUSE_END = /(?<=\p{L}),$/u;
 /** The totals that count are the last, which stand together. */
 const TOTALS_LINES = 6;

@@ -2,8 +2,8 @@
 // then what may explain a failure, or else the first page.
 
 import { LIMITS } from "../../protocol/limits.ts";
+import { isData } from "../forms/data.ts";
 import { addTo } from "../forms/mine.ts";
-import { countsTests } from "../forms/passing.ts";
 import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
@@ -37,7 +37,7 @@ const FRESH = { errors: 6, warnings: 5, lines: 40, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
-/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. Up to `odd` of another stand out. */
+/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. Up to `odd` rows of another stand out, and any sentence. */
 const ROWS = { share: 0.9, ofOne: 0.1, odd: 5 };
 /** So many lines of data in a row, and this share of those that aren't routine, are what the work was for. */
 const RESULT = { lines: 40, share: 0.5 };
@@ -103,9 +103,9 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   return excerpt;
 }
 
-/** A job that reports its progress and then prints its result. That of a test run is its totals. */
-function hasDataBesideRoutine({ index, routine, totals }: Reading): boolean {
-  if (routine.size === 0 || totals.some(({ text }) => countsTests(text))) return false;
+/** A job that reports its progress and then prints its result. */
+function hasDataBesideRoutine({ index, routine }: Reading): boolean {
+  if (routine.size === 0) return false;
   const rest = index.entries.filter(({ text, form }) => text && !(form && routine.has(form)));
   const data = rest.filter(mayBeData);
   const lines = new Set(data.map(({ line }) => line));
@@ -157,7 +157,7 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
 function oddAmongRows(index: LineIndex): Entry[][] {
   const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS.ofOne;
   if (index.entries.filter(isRow).length <= index.entries.length * ROWS.share) return [];
-  return interruptions(index, isRow).filter((group) => group.length <= ROWS.odd);
+  return interruptions(index, isRow).filter((group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""));
 }
 
 function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {
