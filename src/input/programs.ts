@@ -118,6 +118,8 @@ const COMMANDS: [Opens, RegExp][] = [
 ];
 
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
+const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
+const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */
 const NEVER_ASKS =
   /^(ls|cd|which|type|command -v|test|\[|grep|rg|find|mkdir|touch|diff|echo) (?!.*[|;&])|^cat( [\w./][^\s>|;&]*)+$|^(ls|ps|cat|env|git) [^|;&]*\| ?(grep|rg) [^|;&]*$|^\S+ (--version|--help|-V)$|^node (-v$|--test\b)/;
@@ -163,14 +165,20 @@ export function kindOfPrompt(text: string): Kind | undefined {
 
 /** By the last command of `line`, or by an earlier one that takes text, as in `cat > run.sh && chmod +x run.sh`. */
 export function whatOpens(line: string): Opens | undefined {
-  if (line.length > LONGEST_COMMAND) return undefined;
+  return whatOneOpens(commandsIn(line).at(-1) ?? "") ?? (surelyTakesText(line) ? "text" : undefined);
+}
+
+/** One of its commands does, and stands in no quotes, nor in a block whose input may be redirected. */
+export function surelyTakesText(line: string): boolean {
+  const commands = commandsIn(line);
+  const upTo = commands.slice(0, commands.findIndex((command) => whatOneOpens(command) === "text") + 1);
+  return upTo.length > 0 && !OPEN_BLOCK.test(upTo.join(";").replace(WHOLE_WORD, ""));
+}
+
+function commandsIn(line: string): string[] {
+  if (line.length > LONGEST_COMMAND) return [];
   const list = BEFORE_COMMENT.exec(line)?.[1] ?? line;
-  if (list.trimEnd().endsWith("&")) return undefined;
-  const commands = list.split(/&&|;(?=\s*\S)/);
-  const kinds = commands.map(whatOneOpens);
-  // The input of a block may be redirected, and the signs may be quoted.
-  const isPlain = /^([^'"<|({]|'[^';&]*'|"[^";&]*")*$/.test(kinds[0] === "text" ? (commands[0] ?? "") : list);
-  return kinds.at(-1) ?? (isPlain && kinds.includes("text") ? "text" : undefined);
+  return list.trimEnd().endsWith("&") ? [] : list.split(/&&|;(?=\s*\S)/);
 }
 
 function whatOneOpens(text: string): Opens | undefined {

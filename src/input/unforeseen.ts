@@ -2,7 +2,7 @@
 
 import { kindOfProgram, kindOfPrompt, looksLikeCommand, OPENS_EDITOR, readsALine, whatOpens } from "./programs.ts";
 import { isPlainLine, isWholeLine, plainly, type Stroke } from "./strokes.ts";
-import { asksQuestion, isInteractiveShell, isShell, programOf, type Target } from "./target.ts";
+import { asksQuestion, isInteractiveShell, isPromptless, isShell, programOf, type Target } from "./target.ts";
 
 /** `[y/N]`, `(yes/no)`, `(y or [n])`, patch's `? [n]`, xargs' `?...`. Keys with no Enter may be for a question that takes one, and what comes after it. */
 const YES_OR_NO = {
@@ -55,7 +55,8 @@ export function unforeseen(
 /** The same for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
 export function unforeseenFirst(strokes: Stroke[], target: Target, command: string): string | undefined {
   const [line] = strokes;
-  const isBeforeShell = isInteractiveShell(command.split(" ")) && !target.marked && asksQuestion(target);
+  const isAsked = asksQuestion(target) || (target.reading && isPromptless(target));
+  const isBeforeShell = isInteractiveShell(command.split(" ")) && !target.marked && isAsked;
   if (isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line)) return "a start-up file asks something first";
   const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(line ?? ""));
   return isDoubtful

@@ -53,7 +53,7 @@ export class Tool {
         make: (step, bytes = replyBytes) => {
           if (step.request.action === "start") this.#news.push(...caller.notes.splice(0));
           const seconds = Math.max(1, secondsLeft());
-          return inTurn(step.request, (follows) =>
+          return inTurn(step, (follows) =>
             this.#make(engine, step, seconds, { ...options, replyBytes: bytes, follows }),
           );
         },

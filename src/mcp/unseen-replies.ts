@@ -2,7 +2,7 @@
 // What it types into such a session was written without knowing how that went.
 
 import type { CallOptions } from "../engine/engine.ts";
-import type { Request } from "../protocol/requests.ts";
+import type { ToolCall } from "../protocol/lenient.ts";
 import type { Result } from "../protocol/results.ts";
 
 type Follows = CallOptions["follows"];
@@ -10,10 +10,7 @@ type Follows = CallOptions["follows"];
 type Uses = Map<string | undefined, Follows>;
 
 /** Makes one step, which `make` is told what it follows. */
-export type Step = <T extends { result: Result }>(
-  request: Request,
-  make: (follows: Follows) => Promise<T>,
-) => Promise<T>;
+export type Step = <T extends { result: Result }>(step: ToolCall, make: (follows: Follows) => Promise<T>) => Promise<T>;
 
 export class UnseenReplies {
   readonly #calls = new Set<Uses>();
@@ -23,7 +20,7 @@ export class UnseenReplies {
     const uses: Uses = new Map();
     this.#calls.add(uses);
     try {
-      return await call((request, make) => this.#step(uses, request, make));
+      return await call((step, make) => this.#step(uses, step, make));
     } finally {
       this.#overtake(uses);
       this.#calls.delete(uses);
@@ -38,13 +35,17 @@ export class UnseenReplies {
     }
   }
 
-  async #step<T extends { result: Result }>(uses: Uses, request: Request, make: (follows: Follows) => Promise<T>) {
+  async #step<T extends { result: Result }>(
+    uses: Uses,
+    { request, awaits }: ToolCall,
+    make: (follows: Follows) => Promise<T>,
+  ) {
     const { action } = request;
     if (action === "start") {
       const made = await make(undefined);
       // With an `id`, the result is that of the session that was awaited.
       const id = made.result.kind === "session" ? made.result.session.id : undefined;
-      if (id !== undefined && !uses.has(id)) uses.set(id, request.data || request.keys ? "input" : "read");
+      if (id !== undefined && !uses.has(id)) uses.set(id, id === awaits ? "read" : "input");
       return made;
     }
     if (action !== "stdin" && action !== "stream" && action !== "stdout") return make(undefined);

@@ -1,6 +1,15 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
-import { handsOver, heredocEndOf, kindOfProgram, leaves, neverAsks, readsALine, whatOpens } from "../input/programs.ts";
+import {
+  handsOver,
+  heredocEndOf,
+  kindOfProgram,
+  leaves,
+  neverAsks,
+  readsALine,
+  surelyTakesText,
+  whatOpens,
+} from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
@@ -141,15 +150,15 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   if (isShell(last.target) && last.target.relayed === target.relayed) {
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
-    const opens = whatOpens(command);
     // In `cat > no/file; ls` the status is that of another command.
-    const wentWell = status === 0 && opens !== "text";
+    const wentWell = status === 0 && !surelyTakesText(command);
     if (wentWell || !isSameReader(last.target, target) || (from === 0 && !last.step.text.includes("\r")))
       return undefined;
     // A command failed, and the line after it was no command: these are answers to questions that never came.
     const before = shell.commands.at(-2);
     if (status === NOT_FOUND && from > 1 && before?.status && !neverAsks(before.text))
       return `${quote(before.text, 30)} did not take it`;
+    const opens = whatOpens(command);
     const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
     const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));

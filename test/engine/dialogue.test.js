@@ -44,11 +44,14 @@ describe("answers", { concurrency: 4 }, () => {
   });
 
   test("nor does a shell's first command go to a question of its start-up file", async (t) => {
-    const { start, write } = await connected(t);
+    const { start, write, client } = await connected(t);
     write(".bashrc", 'read -p "Which project? " p; echo "got $p"');
     const reply = await start("bash", { data: "make\r", ...patient });
     assert.match(reply, /^Which project\?\n\[t1 \w+, not typed: a start-up file asks something first\]$/);
     assert.match(await start("bash", { data: "n\rexpr 6 + 36\r", ...patient }), /got n\n.*^42$/ms);
+    const then = [{ data: "make\r" }];
+    const steps = { action: "start", command: "bash", then, ...patient };
+    assert.match(JSON.stringify(await client.callTool({ name: "terminal", arguments: steps })), /a start-up file asks/);
   });
 
   test("a question that a shell asks with read is answered, but not its prompt", needs("dash"), async (t) => {

@@ -97,20 +97,27 @@ test("an odd line in any words outlasts a flood, wherever it stands and however 
     (n) => `   Compiling ${n.toString(26).replace(/\d/g, "z")} v1.0.${n % 9}`,
   );
   const bursts = fc.array(fc.constantFrom(1, 3, 30, 100, 2000), { maxLength: 3 });
-  const property = fc.asyncProperty(routine, bursts, bursts, async (lineOf, before, after) => {
-    const output = outputOf({ cols: 80, rows: 24 }, 64 * 1024);
-    let n = 0;
-    const print = async (counts) => {
-      for (const count of counts)
-        await feed(output, Array.from({ length: count }, () => `${lineOf(n++)}\r\n`).join(""), [4096]);
-    };
-    await print(before);
-    await feed(output, "Fehler: Konfiguration fehlt\r\n");
-    await print([...after, 9000]);
-    const kept = output.transcript.excerpts(1, output.transcript.first - 1);
-    output.dispose();
-    assert.ok(kept.some(({ text }) => text.includes("Fehler")));
-    assert.ok(kept.length < 30, `${kept.length} lines stood out`);
-  });
+  const property = fc.asyncProperty(
+    routine,
+    bursts,
+    bursts,
+    fc.constantFrom(4096, 65_536),
+    async (lineOf, before, after, size) => {
+      const output = outputOf({ cols: 80, rows: 24 }, 64 * 1024);
+      let n = 0;
+      const print = async (counts) => {
+        for (const count of counts)
+          await feed(output, Array.from({ length: count }, () => `${lineOf(n++)}\r\n`).join(""), [size]);
+      };
+      await print(before);
+      await feed(output, "Fehler: Konfiguration fehlt\r\n");
+      output.transcript.tail();
+      await print([...after, 9000]);
+      const kept = output.transcript.excerpts(1, output.transcript.first - 1);
+      output.dispose();
+      assert.ok(kept.some(({ text }) => text.includes("Fehler")));
+      assert.ok(kept.length < 30, `${kept.length} lines stood out`);
+    },
+  );
   await fc.assert(property, seeded(40));
 });

@@ -59,6 +59,7 @@ describe("honest states", { concurrency: 6 }, () => {
     for (const data of [
       "python3 none.py\rbob\rtouch RAN\r",
       "cat head.txt - > no/file\rsome notes\rtouch RAN\r",
+      "ls | head -1; mkdir -p $(echo d); cat > no/file; ls\rtouch RAN\r",
       "cat > no/file; ls\rtouch RAN\r",
       "cat > no/file && echo 'saved (ok)' | tee log\rtouch RAN\r",
       "python3 none.py | grep total\rbob\rtouch RAN\r",
@@ -67,6 +68,7 @@ describe("honest states", { concurrency: 6 }, () => {
     ])
       assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
     assert.ok(!existsSync(join(dir, "RAN")));
+    assert.match(await type("t1", "seq 3 | (cd . && cat > out)\rexpr 6 + 36\r", patient), /^42$/m);
     assert.match(await type("t1", "ls none\rnone --version\rexpr 6 + 36\r", patient), /^42$/m);
   });
 
