@@ -90,11 +90,14 @@ test("`until` finds a routine line that is dropped between two looks, but not it
 });
 
 test("an odd line in any words outlasts a flood, wherever it stands and however the output is cut", async () => {
+  const word = (n) => `w${n}`.replace(/\d/g, (digit) => "abcdefghij"[digit]);
   const routine = fc.constantFrom(
     (n) => `compiling unit ${n} of many`,
     (n) => `[${n}/9000] Building object src/m${n}.o`,
     (n) => `12:00:${10 + (n % 50)} ${n % 2 ? "GET" : "PUT"} /items/${n} 200`,
-    (n) => `   Compiling ${n.toString(26).replace(/\d/g, "z")} v1.0.${n % 9}`,
+    (n) => `  ✓ ${word(n)} ${word(n * 7)} (${n % 9} ms)`,
+    (n) => `[ 12%] ${n % 4 ? "Building C object" : "Built target"} ${word(n)}`,
+    (n) => `   Compiling ${word(n)} v1.0.${n % 9}`,
   );
   const bursts = fc.array(fc.constantFrom(1, 3, 30, 100, 2000), { maxLength: 3 });
   const property = fc.asyncProperty(
@@ -116,7 +119,7 @@ test("an odd line in any words outlasts a flood, wherever it stands and however 
       const kept = output.transcript.excerpts(1, output.transcript.first - 1);
       output.dispose();
       assert.ok(kept.some(({ text }) => text.includes("Fehler")));
-      assert.ok(kept.length < 30, `${kept.length} lines stood out`);
+      assert.ok(kept.length === 1, `${kept.length} lines stood out`);
     },
   );
   await fc.assert(property, seeded(40));

@@ -2,7 +2,7 @@
 
 import type { Run } from "../../protocol/results.ts";
 import { sliceRuns } from "../../protocol/runs.ts";
-import { type Block, tidyLines } from "./block.ts";
+import { tidyLines } from "./block.ts";
 import { type OddLine, OddLines } from "./odd-lines.ts";
 
 export interface Excerpt extends Run {
@@ -34,12 +34,11 @@ export class Excerpts {
     return this.#kept.flatMap((excerpt) => sliceRuns([excerpt], from, to).map((run) => ({ ...excerpt, ...run })));
   }
 
-  /** Takes a block that is being dropped, and the one after it. */
-  sift(block: Block, next?: Block): void {
-    const { text } = block;
-    const odd = this.#oddLines.in(text, () => next?.text ?? "");
+  /** Takes lines that are being dropped, as they were stored. */
+  sift(firstLine: number, text: string): void {
+    const odd = this.#oddLines.in(text);
     let taken = 0;
-    let [first, counted] = [block.first, 0];
+    let [first, counted] = [firstLine, 0];
     for (const [n, line] of odd.entries()) {
       if (line.at < taken) continue;
       const { start, end, count } = extentOf(text, line, taken);

@@ -110,15 +110,22 @@ export class LineStore {
   #push(block: Block): void {
     this.#blocks.push(block);
     this.#blockChars += block.chars;
-    // What the byte ring still holds, the log holds too.
-    for (let oldest = this.#blocks[0]; oldest; oldest = this.#blocks[0]) {
-      if (this.#blockChars - oldest.chars < this.#capacity) break;
-      this.#blockChars -= oldest.chars;
-      this.#blocks.shift();
-      this.excerpts.sift(oldest, this.#blocks[0]);
-      for (const listener of this.dropListeners) listener(oldest.text, oldest.run());
-    }
+    while (this.#dropOldest());
     this.#compressLater();
+  }
+
+  /** Each look ends a block, and a few lines alone do not show which of them is odd. So small blocks go together. */
+  #dropOldest(): boolean {
+    let [count, chars] = [0, 0];
+    while (chars < BLOCK_CHARS && count < this.#blocks.length) chars += this.#blocks[count++]?.chars ?? 0;
+    // What the byte ring still holds, the log holds too.
+    if (this.#blockChars - chars < this.#capacity) return false;
+    const { first } = this;
+    const dropped = this.#blocks.splice(0, count);
+    this.#blockChars -= chars;
+    this.excerpts.sift(first, dropped.map(({ text }) => text).join(""));
+    for (const block of dropped) for (const listener of this.dropListeners) listener(block.text, block.run());
+    return true;
   }
 
   /** The newest block stays as it is, since most reads touch it. */

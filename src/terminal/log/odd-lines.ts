@@ -14,16 +14,14 @@ export interface OddLine {
 const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Trace/g;
 const NAMES_TROUBLE =
   /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
-/** A line's form is its start, up to its third word; or up to its first, where the others are ever different. */
-const FORM_WORDS = { usual: 3, least: 1 };
+/** A line's form is its start, up to its third word; or up to its first, where the others are ever different; or a mark such as `✓` alone. */
+const FORM_WORDS = { usual: 3, few: 1, least: 0 };
 const FORM_CHARS = 100;
 /** What has a digit or a slash is no word, but a time, a count or a path. Plain ranges match twice as fast as `\S` and `\d`. */
 const VARYING = "[^\\0- /-9]*[/-9][^\\0- ]*";
 const VARYING_TOKENS = new RegExp(`(?<![^\\0- ])${VARYING}`, "g");
 /** A form that two of so many lines share is routine. */
 const SAMPLES = 32;
-/** What was printed before a flood began is a block of its own, too small to show what is routine. */
-const SMALL_CHARS = 4096;
 /** A form is rare if no more lines than this have it. */
 const RARE_LINES = 2;
 /** With more rare forms than this the text is varied, and with more lines it is not worth reading on. */
@@ -33,21 +31,20 @@ export class OddLines {
   /** The routine forms of the block before, which in a flood often make up all of the next. */
   #routine: RegExp | undefined;
 
-  /** `next` gives the block that follows. */
-  in(text: string, next: () => string = () => ""): OddLine[] {
+  in(text: string): OddLine[] {
     const found = new Map(troubleIn(text).map((line) => [line.at, line]));
-    for (const at of this.#rareIn(text, next))
+    for (const at of this.#rareIn(text))
       if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
     return [...found.values()].sort((a, b) => a.at - b.at);
   }
 
-  #rareIn(text: string, next: () => string): number[] {
+  #rareIn(text: string): number[] {
     if (this.#routine && endOfRoutine(text, 0, this.#routine) === text.length) return [];
-    const sample = text.length < SMALL_CHARS ? text + next() : text;
-    this.#routine = routineIn(text, FORM_WORDS.usual) ?? routineIn(sample, FORM_WORDS.usual);
+    this.#routine = routineIn(text, FORM_WORDS.usual);
     return (
       rareIn(text, this.#routine, FORM_WORDS.usual) ??
-      rareIn(text, routineIn(sample, FORM_WORDS.least), FORM_WORDS.least) ??
+      rareIn(text, routineIn(text, FORM_WORDS.few), FORM_WORDS.few) ??
+      rareIn(text, routineIn(text, FORM_WORDS.least), FORM_WORDS.least) ??
       []
     );
   }
@@ -88,7 +85,7 @@ function rareIn(text: string, routine: RegExp | undefined, words: number): numbe
     if (at < text.length && starts.push(at) > MOST.unusualLines) return undefined;
   }
   const rare = [...byForm(text, starts, words)].filter(
-    ([form, lines]) => lines.length <= RARE_LINES && /\p{L}{2}/u.test(form),
+    ([, lines]) => lines.length <= RARE_LINES && /\p{L}{2}/u.test(headAt(text, lines[0] ?? 0)),
   );
   return rare.length > MOST.rareForms ? undefined : rare.flatMap(([, lines]) => lines);
 }
@@ -120,7 +117,8 @@ function formOf(head: string, words: number): string {
   let left = words;
   for (const token of head.match(/[^\0- ]+/g) ?? []) {
     parts.push(token === "0" ? VARYING : literal(token));
-    if (/\p{L}/u.test(token) && --left === 0) break;
+    if (/\p{L}/u.test(token)) left--;
+    if (left <= 0) break;
   }
   return `[ \\t]*${parts.join("[ \\t]+")}${left > 0 && head.endsWith("\n") ? "[ \\t\\r]*(?=\\n)" : ""}`;
 }
