@@ -368,3 +368,11 @@ test("a diff keeps its first page under a list of files", () => {
   const diff = [...times(5, (n) => `Only in b: ${word(n)}.js`), "--- a", "+++ b", "@@ -0,0 +1,400 @@", ...added];
   assert.ok(failure(diff).startsWith(diff.slice(0, 100).join("\n")));
 });
+
+test("a failure's odd line is shown among rows that are not routine, and many names under one verb are routine", () => {
+  const steps = times(400, (n) => `  ${["CC", "CC", "AR", "LD"][n % 4]}      drivers/${word(n)}/${word(n + 5)}.o`);
+  assert.match(failure(steps.toSpliced(110, 0, "Konfiguration fehlt")), /^Konfiguration fehlt$/m);
+  const crates = (count) => times(count, (n) => `   Compiling ${word(n)} v0.${(n * 7) % 30}.1`);
+  assert.match(bodyFor(crates(400)), /^.+\n\[lines 2-399 alike\]\n.+$/);
+  assert.doesNotMatch(bodyFor(crates(60)), /alike/);
+});

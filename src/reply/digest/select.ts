@@ -96,7 +96,8 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
   }
-  if (paged) showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
+  if (paged || routine.size === 0)
+    showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (paged) showFirstPage(reading, excerpt);
   else if (isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
