@@ -59,9 +59,7 @@ export function unforeseenFirst(strokes: Stroke[], target: Target, command: stri
   const isBeforeShell = isInteractiveShell(command.split(" ")) && !target.marked && isAsked;
   if (isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line)) return "a start-up file asks something first";
   const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(line ?? ""));
-  return isDoubtful
-    ? unforeseen(strokes, 0, { ...target, past: { ...target.past, command } }, { prompt: "" })
-    : undefined;
+  return isDoubtful ? unforeseen(strokes, 0, target, { prompt: "" }) : undefined;
 }
 
 export const PAUSED = "it has paused for a key and would drop the line";

@@ -38,8 +38,8 @@ describe("answers", { concurrency: 4 }, () => {
       /got celsius/,
     );
     const login = `python3 -c 'import getpass; input("Host: "); getpass.getpass(); getpass.getpass()'`;
-    for (const data of ["git status\r", "db\rdf -h\r"])
-      assert.match(await start(login, { data, ...patient }), /not typed: a question would take it as its answer/);
+    const stopped = await start(login, { data: "git status\rdf -h\r", ...patient });
+    assert.match(stopped, /^Host: git status\n.*not typed: a question would take it as its answer \(1 line\)/s);
     assert.match(await start("python3 -q", { data: "6 * 7\r", lines: 1, ...patient }), /^42\n>>>\n/m);
   });
 
