@@ -82,6 +82,8 @@ export class Session {
   readonly #processes: ProcessTree;
   #resolveEnded = () => {};
   #stopping = false;
+  /** How much output there was when it was told to stop. */
+  stoppedAt: number | undefined;
 
   constructor({ id, command, launch, marker, owner, settings, clock = SYSTEM_CLOCK }: SessionOptions) {
     this.id = id;
@@ -201,6 +203,7 @@ export class Session {
   /** Ends the program and every process that provably belongs to it. The log stays. */
   async stop(): Promise<Leftovers> {
     this.#stopping ||= !this.terminal.exited;
+    if (this.#stopping) this.stoppedAt ??= this.terminal.output.end;
     const leftovers = await this.#processes.end();
     await (this.#stopping ? Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]) : this.ended);
     this.terminal.pty.close();

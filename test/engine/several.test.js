@@ -128,7 +128,10 @@ describe("several sessions", { concurrency: 4 }, () => {
     box.write("a", "");
     await box.cli(["wait", "dev", "crashed"]);
     await box.call({ action: "stop", id: "dev" });
-    assert.match(await box.start("bash --norc", { name: "dev", ...patient }), /the last dev is now t1\]$/);
+    assert.match(
+      await box.start("trap 'echo bye; exit' HUP TERM; read -p '> '", { name: "dev", ...patient }),
+      /the last dev is now t1\]$/,
+    );
     assert.equal(await box.call({ action: "stream", id: "t1" }), "crashed\n[stopped]");
     await box.call({ action: "stop", id: "dev" });
     assert.equal(await box.start("true", { name: "dev" }), "[dev exit 0]");

@@ -5,7 +5,6 @@ import { CallError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
 import { withNotes } from "../../protocol/results.ts";
-import { linesAfter } from "../../read/position.ts";
 import type { Session } from "../../session/session.ts";
 import { waitFor } from "../../session/wait.ts";
 import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
@@ -38,15 +37,11 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
   }
 }
 
-/** It failed, or has output that this reader has not had. */
+/** It failed, or has output that this reader has not had, other than its last words at a `stop`. */
 function isWorthKeeping(session: Session, { client }: Context): boolean {
-  const { ending, terminal } = session;
-  if (!ending) return false;
-  const { output } = terminal;
-  const position = client.reader.positionIn(session);
-  if (ending.state !== "stopped") return ending.exitCode !== 0 || position.offset < output.end;
-  // A program that is stopped may put its modes back, which shows nothing.
-  return linesAfter(output, position, output.transcript.tail()).runs.some(({ text }) => /\p{L}/u.test(text));
+  const { ending, terminal, stoppedAt } = session;
+  const unread = client.reader.positionIn(session).offset < (stoppedAt ?? terminal.output.end);
+  return ending !== undefined && (unread || (ending.state !== "stopped" && ending.exitCode !== 0));
 }
 
 async function typeWhenWanted(session: Session, strokes: Stroke[], request: RequestOf<"start">, context: Context) {
