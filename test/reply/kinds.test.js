@@ -369,10 +369,14 @@ test("a diff keeps its first page under a list of files", () => {
   assert.ok(failure(diff).startsWith(diff.slice(0, 100).join("\n")));
 });
 
-test("a failure's odd line is shown among rows that are not routine, and many names under one verb are routine", () => {
+test("a failure's odd line is shown among rows that are not routine", () => {
   const steps = times(400, (n) => `  ${["CC", "CC", "AR", "LD"][n % 4]}      drivers/${word(n)}/${word(n + 5)}.o`);
   assert.match(failure(steps.toSpliced(110, 0, "Konfiguration fehlt")), /^Konfiguration fehlt$/m);
-  const crates = (count) => times(count, (n) => `   Compiling ${word(n)} v0.${(n * 7) % 30}.1`);
-  assert.match(bodyFor(crates(400)), /^.+\n\[lines 2-399 alike\]\n.+$/);
-  assert.doesNotMatch(bodyFor(crates(60)), /alike/);
+});
+
+test("of a long table after a test run comes a short first page", () => {
+  const passes = times(300, (n) => `  ✓ adds ${word(n)} (${n % 9}ms)`);
+  const covered = times(300, (n) => `src/${word(n)}.js   |  ${70 + (n % 30)} |  ${n % 30} |  ${100 + n}`);
+  const body = bodyFor([...passes, "300 passed", ...covered]);
+  assert.ok(body.includes(`300 passed\n${covered.slice(0, 20).join("\n")}`) && body.length < 2500, body);
 });

@@ -4,6 +4,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { isData } from "../forms/data.ts";
 import { addTo } from "../forms/mine.ts";
+import { countsTests } from "../forms/passing.ts";
 import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
@@ -41,7 +42,7 @@ const WARNINGS_SHARE = 0.02;
 const ROWS = { share: 0.9, ofOne: 0.1, odd: 5 };
 /** So many lines of data in a row, and this share of those that aren't routine, are what the work was for. */
 const RESULT = { lines: 40, share: 0.5 };
-/** Nobody reads on through more than a few pages, so of more data than that a sample will do. */
+/** Nobody reads on through more than a few pages, so of more data than that a sample will do. So it will of the table that ends every run of some tests. */
 const SAMPLE = { above: 100_000, bytes: 1500 };
 /** A first line is cut rather than left out, and so is a later one if this much of it can be shown. */
 const WORTH_CUTTING_BYTES = 1000;
@@ -161,10 +162,11 @@ function oddAmongRows(index: LineIndex): Entry[][] {
   return interruptions(index, isRow).filter((group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""));
 }
 
-function showFirstPage({ index, routine }: Reading, excerpt: Excerpt): void {
+function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): void {
   const size = index.entries.reduce((sum, { length }) => sum + length + 1, 0);
   const lines = index.last - index.first + 1;
-  const sampled = (size * lines) / index.entries.length > SAMPLE.above;
+  const ranTests = routine.size > 0 && totals.some(({ text }) => countsTests(text));
+  const sampled = ranTests || (size * lines) / index.entries.length > SAMPLE.above;
   if (sampled) for (const line of lastLines(index)) excerpt.add([line]);
   const floor = sampled ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
   for (const entry of index.entries) {

@@ -41,8 +41,6 @@ const ENDS_STATEMENT = /[;{},]$/;
 /** English words for work, and for what a text says of things. A line in another language has neither. */
 const DEED = /\b(?:\p{L}{2,}(?:ing|ed)(?![:\w])|done|complete|success|wrote|sent|built)/iu;
 const STATES = /\b(?:is|row)\b/i;
-/** A build's log that is read from a file has no pace. Other words of this kind may open findings, as `Missing` does. */
-const AT_WORK = /^\s*((?:compil|build|check|link|download|install|process)ing) /i;
 /** A text that numbers its own lines. */
 const OWN_LINES = /\bline\b/i;
 
@@ -76,7 +74,6 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
   // Names with a measure each, all at once, are a table of any length.
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
-  if (lines.length >= MOST_RESULTS && form.template.includes(AT_WORK.exec(text)?.[1] ?? " ")) return true;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
