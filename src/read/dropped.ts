@@ -9,7 +9,7 @@ import type { Transcript } from "../terminal/log/transcript.ts";
 import type { Search } from "./search.ts";
 
 /** Excerpts may take a third of a reply, and each costs a mark as well. */
-const SHOWN = { excerpts: 12, chars: LIMITS.replyBytes / 3 };
+const SHOWN = { excerpts: 12, ofAWording: 3, chars: LIMITS.replyBytes / 3 };
 /** Of the lines that one search finds as they are dropped. Those past it are only counted. */
 const CAUGHT_CHARS = 1024 * 1024;
 
@@ -20,25 +20,20 @@ interface Choice {
   /** Whether a line reports an error, and does not just have a word for one. */
   isError: (text: string) => boolean;
   most?: number;
-  /** The forms that there is no room for are counted. */
+  /** The wordings that there is no room for are counted. */
   counts?: boolean;
 }
 
-/** A gap, with the excerpts from it that matter most: the first of each form, and errors before trouble before what is only odd. */
-export function withExcerpts(
-  transcript: Transcript,
-  gone: Gone,
-  { isError, most = SHOWN.excerpts, counts }: Choice,
-): Part[] {
-  const ranked = transcript
-    .excerpts(gone.first, gone.last)
-    .map((excerpt) => ({ excerpt, rank: excerpt.trouble ? 1 + Number(textsOf(excerpt).some(isError)) : 0 }))
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ excerpt }) => excerpt);
-  const firsts = new Map(ranked.toReversed().map((excerpt) => [excerpt.form, excerpt]));
+/** A gap, with the excerpts from it that matter most: the first of each form, then of each wording, then a few more. */
+export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice): Part[] {
+  const { isError, most = SHOWN.excerpts, counts } = choice;
+  const ranked = byWeight(transcript.excerpts(gone.first, gone.last), isError);
+  const firsts = firstsBy(ranked, ({ form }) => form);
+  const wordings = firstsBy(ranked, ({ wording }) => wording);
+  const others = firstsBy(ranked, ({ wording }) => wording, SHOWN.ofAWording);
   const chosen: Excerpt[] = [];
   let left = SHOWN.chars;
-  for (const excerpt of new Set([...ranked.filter((each) => firsts.get(each.form) === each), ...ranked])) {
+  for (const excerpt of new Set([...firsts, ...wordings, ...others])) {
     if (chosen.length === most || excerpt.text.length > left) continue;
     chosen.push(excerpt);
     left -= excerpt.text.length;
@@ -51,10 +46,31 @@ export function withExcerpts(
     next = first + count;
   }
   if (next <= gone.last) parts.push({ ...gone, first: next });
-  const unshown = [...firsts.values()].filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
+  const unshown = wordings.filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
   const line = Math.min(...unshown);
   const holdsIt = (part: Part) => part.kind === "gone" && part.first <= line && line <= part.last;
   return parts.map((part) => (holdsIt(part) ? { ...part, odd: { count: unshown.length, line } } : part));
+}
+
+/** Errors come before trouble, and that before what is only odd, of which the rarest is first. */
+function byWeight(excerpts: Excerpt[], isError: Choice["isError"]): Excerpt[] {
+  const counts = new Map<string, number>();
+  for (const { form } of excerpts) counts.set(form, (counts.get(form) ?? 0) + 1);
+  const weightOf = (excerpt: Excerpt) =>
+    textsOf(excerpt).some(isError) ? 2 : excerpt.trouble ? 1 : -(counts.get(excerpt.form) ?? 0);
+  return excerpts
+    .map((excerpt) => ({ excerpt, weight: weightOf(excerpt) }))
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ excerpt }) => excerpt);
+}
+
+function firstsBy(excerpts: Excerpt[], keyOf: (excerpt: Excerpt) => string, most = 1): Excerpt[] {
+  const counts = new Map<string, number>();
+  return excerpts.filter((excerpt) => {
+    const count = counts.get(keyOf(excerpt)) ?? 0;
+    counts.set(keyOf(excerpt), count + 1);
+    return count < most;
+  });
 }
 
 /** Searches the lines that are dropped while a call waits. */

@@ -62,6 +62,19 @@ test("an error at the start of a log that is too long to keep", async (t) => {
     assert.match(await agent.call({ action: "stream", id: "odd", from: 1101 }), /^lll is skipped$.*^ooo is skipped$/ms);
   });
 
+  await t.test("neither a repeated error nor passing tests about errors crowd out the failure", async () => {
+    const many = (line, count) => `seq -f '${line}' ${count}`;
+    for (const [before, cause] of [
+      [many("ERROR db query failed: timeout after %gms", 40), "ERROR db query failed: wrong password"],
+      [many("ok %g - throws an error", 40), "not ok 41 - adds tax"],
+      [many("cp: kann Datei %g nicht lesen", 2), "cp: kann Datei 3 nicht lesen"],
+    ]) {
+      const again = before.includes("40") ? before : "true";
+      const reply = await start(`${before}; echo '${cause}'; ${again}; ${BUILD}`, { timeout: 50 });
+      assert.ok(reply.includes(cause), reply);
+    }
+  });
+
   await t.test("a wait on all sessions searches what each of them drops", async () => {
     const agent = await box.mcp();
     const search = { action: "stream", grep: "unit 77 ", timeout: 50 };

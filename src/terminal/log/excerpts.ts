@@ -5,17 +5,14 @@ import { sliceRuns } from "../../protocol/runs.ts";
 import { tidyLines } from "./block.ts";
 import { type OddLine, OddLines } from "./odd-lines.ts";
 
-export interface Excerpt extends Run {
-  /** Of the line that stands out. */
-  form: string;
-  trouble: boolean;
-}
+/** Lines, with what is known of the one among them that stands out. */
+export type Excerpt = Run & Omit<OddLine, "at">;
 
 /** A stack trace or a compiler's notes follow an error, and Python's trace comes before it. */
 const CONTEXT = { lines: 12, chars: 1500 };
 /** Of a longer line nothing is kept: a part of one would pass for the whole. */
 const LINE_CHARS = 8192;
-/** Of excerpts of one form, so many of the first are kept, and as many of the last. */
+/** Of excerpts of one form, so many of the first are kept, and as many of the last or of other wordings. */
 const OF_A_FORM = 8;
 const OBJECT_CHARS = 100;
 
@@ -46,7 +43,14 @@ export class Excerpts {
       const trouble = odd.slice(n, n + count).some((each) => each.trouble && each.at < end);
       for (; counted < start; first++) counted = text.indexOf("\n", counted) + 1;
       // Tidying makes a copy, so the block's text is not held on to.
-      this.#add({ first, count, text: tidyLines(text.slice(start, end)), form: line.form, trouble });
+      this.#add({
+        first,
+        count,
+        text: tidyLines(text.slice(start, end)),
+        form: line.form,
+        wording: line.wording,
+        trouble,
+      });
       taken = end;
     }
   }
@@ -56,7 +60,8 @@ export class Excerpts {
     this.#byForm.set(excerpt.form, [...alike, excerpt]);
     this.#kept.push(excerpt);
     this.chars += excerpt.text.length + OBJECT_CHARS;
-    if (alike.length >= 2 * OF_A_FORM) this.#remove(alike[OF_A_FORM]);
+    const repeats = (each: Excerpt) => alike.find(({ wording }) => wording === each.wording) !== each;
+    if (alike.length >= 2 * OF_A_FORM) this.#remove(alike.slice(OF_A_FORM).find(repeats) ?? alike[OF_A_FORM]);
     // The first trouble is often the cause of the rest, and the last is the present command's, so the middle gives way.
     while (this.chars > this.#capacity) {
       const later = this.#kept.slice(this.#kept.length >> 1);

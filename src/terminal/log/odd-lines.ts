@@ -7,6 +7,8 @@ export interface OddLine {
   /** Where it starts in the block's text. */
   at: number;
   form: string;
+  /** Its start, with `0` for whatever varies. */
+  wording: string;
   trouble: boolean;
 }
 
@@ -14,6 +16,8 @@ export interface OddLine {
 const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Trace/g;
 const NAMES_TROUBLE =
   /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
+/** A test that passes may have any words in its name. */
+const PASSES = /^\s*(ok \d|[✓✔√] |# Subtest: )| (ok|PASSED)\b[^a-z]*$/;
 /** A line's form is its start, up to its third word; or up to its first, where the others are ever different; or a mark such as `✓` alone. */
 const FORM_WORDS = { usual: 3, few: 1, least: 0 };
 const FORM_CHARS = 100;
@@ -22,8 +26,8 @@ const VARYING = "[^\\0- /-9]*[/-9][^\\0- ]*";
 const VARYING_TOKENS = new RegExp(`(?<![^\\0- ])${VARYING}`, "g");
 /** A form that two of so many lines share is routine. */
 const SAMPLES = 32;
-/** A form is rare if no more lines than this have it. */
-const RARE_LINES = 2;
+/** A form is rare if it has no more `lines` than this, of which the first are `taken`. */
+const RARE = { lines: 12, taken: 3 };
 /** With more rare forms than this the text is varied, and with more lines it is not worth reading on. */
 const MOST = { rareForms: 24, unusualLines: 600, troubleLines: 200 };
 
@@ -33,8 +37,7 @@ export class OddLines {
 
   in(text: string): OddLine[] {
     const found = new Map(troubleIn(text).map((line) => [line.at, line]));
-    for (const at of this.#rareIn(text))
-      if (!found.has(at)) found.set(at, { at, form: formAt(text, at), trouble: false });
+    for (const at of this.#rareIn(text)) if (!found.has(at)) found.set(at, lineAt(text, at, false));
     return [...found.values()].sort((a, b) => a.at - b.at);
   }
 
@@ -56,7 +59,8 @@ function troubleIn(text: string): OddLine[] {
   while (found.length < MOST.troubleLines && MAY_BE_TROUBLE.test(text)) {
     const at = text.lastIndexOf("\n", MAY_BE_TROUBLE.lastIndex - 1) + 1;
     const end = text.indexOf("\n", at);
-    if (NAMES_TROUBLE.test(text.slice(at, end))) found.push({ at, form: formAt(text, at), trouble: true });
+    const line = text.slice(at, end);
+    if (NAMES_TROUBLE.test(line) && !PASSES.test(line)) found.push(lineAt(text, at, true));
     MAY_BE_TROUBLE.lastIndex = end;
   }
   return found;
@@ -84,10 +88,10 @@ function rareIn(text: string, routine: RegExp | undefined, words: number): numbe
     at = endOfRoutine(text, at, routine);
     if (at < text.length && starts.push(at) > MOST.unusualLines) return undefined;
   }
-  const rare = [...byForm(text, starts, words)].filter(
-    ([, lines]) => lines.length <= RARE_LINES && /\p{L}{2}/u.test(headAt(text, lines[0] ?? 0)),
+  const rare = [...byForm(text, starts, words).values()].filter(
+    (lines) => lines.length <= RARE.lines && /\p{L}{2}/u.test(headAt(text, lines[0] ?? 0)),
   );
-  return rare.length > MOST.rareForms ? undefined : rare.flatMap(([, lines]) => lines);
+  return rare.length > MOST.rareForms ? undefined : rare.flatMap((lines) => lines.slice(0, RARE.taken));
 }
 
 function byForm(text: string, starts: Iterable<number>, words: number): Map<string, number[]> {
@@ -102,8 +106,9 @@ function byForm(text: string, starts: Iterable<number>, words: number): Map<stri
   return lines;
 }
 
-function formAt(text: string, at: number): string {
-  return formOf(headAt(text, at), FORM_WORDS.usual);
+function lineAt(text: string, at: number, trouble: boolean): OddLine {
+  const head = headAt(text, at);
+  return { at, form: formOf(head, FORM_WORDS.usual), wording: head.trim(), trouble };
 }
 
 /** The start of the line at `at`, with its newline if that is near, and `0` for whatever varies. */
