@@ -380,3 +380,9 @@ test("of a long table after a test run comes a short first page", () => {
   const body = bodyFor([...passes, "300 passed", ...covered]);
   assert.ok(body.includes(`300 passed\n${covered.slice(0, 20).join("\n")}`) && body.length < 2500, body);
 });
+
+test("a last record that is unlike the others is shown after their first page", () => {
+  const records = times(400, (n) => `{"level":30,"pid":71,"msg":"migrated table ${n}"}`);
+  const last = '{"level":50,"pid":71,"msg":"audit_log is locked, skipped"}';
+  assert.ok(bodyFor([...records, last]).endsWith(`omitted]\n${last}`));
+});

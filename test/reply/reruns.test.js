@@ -408,3 +408,14 @@ test("a time that is a whole line is a value, and so is a date that is not the n
   assert.ok(again("2026-03-01T10:00:00Z newest snapshot", "2025-01-01T10:00:01Z newest snapshot"));
   assert.ok(!again("2026-03-01 23:59:50 connected", "2026-03-02 00:00:10 connected"));
 });
+
+test("a failure's own line comes each time, also in words that are not known", () => {
+  const run = (failing) => [
+    ...NAMES.flatMap((name, n) =>
+      failing.includes(n) ? [`KAPUTT: ${name}`, `  erwartet 3, erhalten ${n}`] : `gut: ${name}`,
+    ),
+    `${26 - failing.length}/26`,
+  ];
+  const [, again] = replies([run([2, 12, 22]), run([12, 22])]);
+  assert.match(again, /as before\]\nKAPUTT: the mmm rule\n.*as before\]\nKAPUTT: the www rule\n/s);
+});

@@ -55,6 +55,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     ...changed.flatMap(({ line }) => headingsOver(line, reading)),
     ...errors.filter(isOwn).flatMap((error) => [...testHeading(error, index), error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
+    ...(failed && errors.length === 0 ? unwordedFailures(reading, whole) : []),
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);
@@ -71,6 +72,12 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     if (always.has(line) || (source && !quoted)) repeated.delete(line);
   }
   return compared;
+}
+
+/** Where no known word reports a failure, its own lines are those at the margin that are odd, or have an explanation under them. */
+function unwordedFailures({ index, odd }: Reading, shown: Entry[]): number[] {
+  const explained = shown.filter(({ line }) => /^\s/.test(index.head(line + 1)));
+  return [...odd.flat(), ...explained].filter(({ text }) => /^\S/.test(text)).map(({ line }) => line);
 }
 
 /** A warning, with the source that it quotes and the blank line after it. */

@@ -159,7 +159,11 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
 function oddAmongRows(index: LineIndex): Entry[][] {
   const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS.ofOne;
   if (index.entries.filter(isRow).length <= index.entries.length * ROWS.share) return [];
-  return interruptions(index, isRow).filter((group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""));
+  const end = index.entries.slice(-2);
+  const last = end[0] && isRow(end[0]) ? end.filter((entry) => !isRow(entry)) : [];
+  return [...interruptions(index, isRow), ...(last.length > 0 ? [last] : [])].filter(
+    (group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""),
+  );
 }
 
 function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): void {
