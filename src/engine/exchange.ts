@@ -3,6 +3,7 @@
 import { byLine, isSignal, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
+import { takenAt } from "../read/echo.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
@@ -46,7 +47,8 @@ export function exchange(
       // Above the question that is left stand the same words with their answers, so without it the dialogue would look cut off.
       if (dialogue?.open && dialogue.answered > 0) reader.amend(session, { prompt: undefined });
       // Read.
-      const result = await answer(session, waited, read, context, { underWay, causedFrom: input?.typed.echo.line });
+      const causedFrom = input && takenAt(session.terminal.state, input.typed.echo);
+      const result = await answer(session, waited, read, context, { underWay, causedFrom });
       // Lines may still wait for their turn when a cancellation crosses this reply.
       if (input && !input.typed.done) context.onUndelivered(input.typed.cancel);
       // A search shows nothing of it, and the next call will be let through.

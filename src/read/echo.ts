@@ -2,6 +2,7 @@
 // tokens, but hiding output is a fault.
 
 import type { Kind } from "../input/programs.ts";
+import type { Run } from "../protocol/results.ts";
 import { type Line, linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Prompts } from "../wait/prompts.ts";
@@ -31,12 +32,13 @@ export interface Echo {
 
 export interface EchoLines {
   whole: Set<number>;
-  /** Lines that may be echo: the start of one that is still coming, or one that has a question in front of it. */
+  /** Lines that may be echo: the start of one that is still coming, or one that has a question or output in front of it. */
   doubtful: number[];
 }
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
 const ECHO_REACH = 5000;
+const PROMPT_LINES = 5;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
 const WRAP_PROMPT = /^\.{3}:?(?=.)/;
 
@@ -48,21 +50,28 @@ export function echoLines(state: WaitState, echo: Echo, tail: Tail): EchoLines {
   return { whole: new Set(found.flatMap(({ whole }) => [...whole])), doubtful: found.flatMap((each) => each.doubtful) };
 }
 
-function lookFor({ output, prompts }: WaitState, echo: Echo, tail: Tail): EchoLines {
-  const { line, typed, through, end } = echo;
+function lookFor(state: WaitState, echo: Echo, tail: Tail): EchoLines {
+  const { line, through, end } = echo;
   const last = Math.min(through ?? Number.POSITIVE_INFINITY, tail.cursor.line);
   const found =
     through === undefined
-      ? findEcho(
-          echo,
-          linesOf(output.transcript.runs(line, end ? end - 1 : line + typed.length + ECHO_REACH, tail)),
-          prompts,
-        )
+      ? findEcho(echo, linesOf(placesOf(state, echo, tail)), state.prompts)
       : { whole: new Set(Array.from({ length: last - line + 1 }, (_, n) => line + n)), doubtful: [] };
   // The question stays beside its answer, but the answer is no output.
   if (echo.asked && found.whole.delete(line)) found.doubtful.push(line);
   if (end) FOUND.set(echo, found);
   return found;
+}
+
+/** The lines after the input; and those after a shell's next prompt, if its command has printed more than that meanwhile. */
+function placesOf({ output: { transcript }, shell }: WaitState, { line, typed, end }: Echo, tail: Tail): Run[] {
+  const last = end ? end - 1 : line + typed.length + ECHO_REACH;
+  const far = end ? undefined : shell.commands.find(({ lastLine }) => lastLine >= line)?.lastLine;
+  const after =
+    far !== undefined && far + 1 >= last
+      ? transcript.runs(Math.max(far, last + 1), far + typed.length + PROMPT_LINES, tail)
+      : [];
+  return [...transcript.runs(line, last, tail), ...after];
 }
 
 /** `lines` start at `echo.line`. */
@@ -74,6 +83,7 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
   if (typed.at(-1) === "") typed.pop();
   const prefix = squeeze(echo.before);
   const whole = new Set<number>();
+  const strays: number[] = [];
   /** The next typed line that the kernel or an editor would echo straight away, and that a prompt would. */
   let next = 0;
   let nextPrompted = 0;
@@ -115,6 +125,10 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
       if (lead) attempt(lead, next, true);
     }
     if (!open) {
+      // The kernel puts its echo wherever the output has got to.
+      const isStray = echo.bare && next === 0 && Boolean(typed[0]) && shown.includes(typed[0] ?? "");
+      if (isStray && line > echo.line) strays.push(line);
+      if (isStray) next = 1;
       // Completion or a key may have changed the first line; those after it are still echoed as typed.
       if (line === echo.line && prompts.leadsOf(prefix).length > 0) next = nextPrompted = 1;
       else unbroken = false;
@@ -127,5 +141,13 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     open.done();
     open = undefined;
   }
-  return { whole, doubtful: open?.lines ?? [] };
+  return { whole, doubtful: [...strays, ...(open?.lines ?? [])] };
+}
+
+/** The line on which the input was taken. For a shell that was at work, that is a later prompt's. */
+export function takenAt({ shell }: WaitState, { line, typed }: Echo): number {
+  const command = [...shell.commands, ...(shell.running ? [shell.running] : [])].find(
+    ({ firstLine }) => firstLine > line,
+  );
+  return command && command.text === typed[0]?.trim() ? command.firstLine - 1 : line;
 }

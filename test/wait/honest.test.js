@@ -72,6 +72,16 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.match(await type("t1", "ls none\rnone --version\rexpr 6 + 36\r", patient), /^42$/m);
   });
 
+  test("a line that is typed ahead of a flood has its own output in the reply, and its echo is no match", async (t) => {
+    const { start, type, call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start("bash --norc", patient);
+    await type("t1", `${gate("go")}; seq 7000\r`, { timeout: 0 });
+    const reply = type("t1", "sleep .5; seq 70001 70010; echo DONE $((40 + 2))\r", { until: "DONE", ...patient });
+    await eventually("the echo", async () => /DONE/.test(await call({ action: "stdout", id: "t1" })));
+    write("go", "");
+    assert.match(await reply, /^70001\n.*^70010\nDONE 42$/ms);
+  });
+
   test("a background job's output, a comment and half a line mislead nobody", async (t) => {
     const { start, type, call, write } = await connected(t);
     await start("bash --norc", patient);
