@@ -11,6 +11,7 @@ import type { Observation } from "../wait/observation.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
+import { LaterRound } from "./later-round.ts";
 
 const PATH_CHARS = 80;
 
@@ -30,8 +31,9 @@ export class LatestRun {
   #start: LogEnd | undefined;
   /** The last restart that has been compared with the files' times, the last that they bore out, and the last that sets a run apart. */
   #restarts: { compared: Restart; real: Restart | undefined; apart: Restart | undefined } | undefined;
-  /** `until` looks at the log's latest run, and not at the screen. */
-  #comparesRuns = false;
+  /** Set if it looks at the log's latest run, and not at the screen. */
+  #until: Until | undefined;
+  readonly #laterRound: LaterRound;
   #match: Match | undefined;
   #last: { look: Look; at: number } | undefined;
 
@@ -40,11 +42,12 @@ export class LatestRun {
     this.#session = session;
     this.#isRead = isRead;
     this.#calledAt = session.events.now();
+    this.#laterRound = new LaterRound(session, this.#calledAt);
   }
 
   /** Whether `until` matches in the latest run. What that run lacks is found out at once, as the next may begin at any time. */
   async matches(until: Until): Promise<boolean> {
-    this.#comparesRuns = true;
+    this.#until = until;
     const found = await until.matchesAfter(await this.#latestStart());
     if (found && this.#isRead) await this.#noteMatch(this.#session.events.now());
     return found;
@@ -88,21 +91,22 @@ export class LatestRun {
     const hasRested = state === "matched" || this.#rests(now, ports !== undefined);
     const isOver = hasRested || ((await this.#servesSilently(outcome)) && this.#rests(now, true));
     if (isOver && watches && now.verdict !== "ready") await this.#look();
-    if (!this.#last) return [];
+    const unfinished = this.#mayBeInRun(outcome) ? ["run may not be over"] : [];
+    if (!this.#last) return unfinished;
     const missed = isOver && watches ? edits.missed(this.#last.look) : undefined;
     edits.learn(this.#last.look, this.#last.at);
     // A server that logs no requests may have served a changed page, which needs no run.
-    if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed)))
-      return this.#mayBeInRun(outcome) ? ["run may not be over"] : [];
+    if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed))) return unfinished;
     const path = quote(missed.path, PATH_CHARS);
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
     ];
   }
 
-  /** A watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
+  /** A round that followed an edit goes on. Or a watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
   #mayBeInRun({ now: { verdict, rule, sample }, ports }: Outcome): boolean {
     const { closingLine, input, outputAt } = this.#session.terminal.state;
+    if (this.#laterRound.isUnderWay && verdict === "working" && !ports) return true;
     const answersInput = outputAt - input.at < CALM.watcher;
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
     return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;
@@ -115,15 +119,17 @@ export class LatestRun {
   }
 
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
-  async #isOvertaken({ at, verdict }: Observation): Promise<boolean> {
+  async #isOvertaken(now: Observation): Promise<boolean> {
+    const { at, verdict } = now;
     const { runs } = this.#session.terminal.state;
     if (verdict === "ready") return false;
     // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
     const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
     // A run can begin while the text is searched or the files are looked at, and then the next look must judge it.
-    const isUncompared = this.#comparesRuns && runs.restarts.all.at(-1) !== this.#restarts?.compared;
+    const isUncompared = this.#until && runs.restarts.all.at(-1) !== this.#restarts?.compared;
     if ((isUncompared || this.#isInLaterRound) && at - this.#calledAt < LATE_RUN_MS) return true;
+    if (this.#until && (await this.#laterRound.holds(this.#until, now))) return true;
     const match = await this.#noteMatch(at);
     if (match?.lacksEditAt === undefined) return false;
     return this.#followsEdit || at < match.at + LATE_RUN_MS;

@@ -90,6 +90,11 @@ export class Until {
     return this.matches(false);
   }
 
+  /** Whether the log has a match from `line` on, whatever has been looked at so far. */
+  matchesFrom(line: number): boolean {
+    return this.#output.transcript.runs(line).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+  }
+
   async #search(ended: boolean): Promise<boolean> {
     const output = this.#output;
     if (output.fed === this.#checked && output.fed === output.end && !ended) return false;

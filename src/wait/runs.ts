@@ -33,6 +33,8 @@ export interface Pause extends Rest {
 
 export class Runs {
   readonly rests: Rest[] = [];
+  /** The last silences, long or with a reply in them, after a whole line, any of which may have been a rest. */
+  readonly pauses: Pause[] = [];
   readonly restarts = new Restarts();
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
@@ -53,6 +55,10 @@ export class Runs {
 
   paused(pause: Pause): void {
     this.#pause = pause;
+  }
+
+  keepPause(pause: Pause): void {
+    if (this.pauses.push(pause) > KEPT_RESTS) this.pauses.shift();
   }
 
   /** Output is about to end this pause, however short. A first run began with the input. */

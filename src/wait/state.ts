@@ -11,7 +11,7 @@ import { Prompts } from "./prompts.ts";
 import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
-import { CALM, LATE_RUN_MS, SINCE_INPUT, TICKS } from "./timings.ts";
+import { CALM, LATE_RUN_MS, OPENING_MS, SINCE_INPUT, TICKS } from "./timings.ts";
 import { asksToWatch, isShellPrompt, looksLikePrompt, runsScript, scriptIn, trailsOff } from "./wording.ts";
 
 /** A package manager echoes its script within the first few lines. */
@@ -112,6 +112,11 @@ export class WaitState {
     return `${this.shell.running?.text ?? this.#command} ${this.#script}`;
   }
 
+  /** A file that changes from then on, in this silence, is not the program's last work. An edit can follow a reply at once. */
+  get restsFrom(): number {
+    return this.outputAt + (this.#replied ? 0 : OPENING_MS);
+  }
+
   /** It is about to count as `watching`, unless it goes on. */
   get isAtClosingLine(): boolean {
     const tail = this.output.transcript.tail();
@@ -138,6 +143,7 @@ export class WaitState {
   #beforeOutput({ text, at }: EventOf<"output">): void {
     const { output } = this;
     const pausedMs = at - this.outputAt;
+    const { restsFrom } = this;
     const unasked = this.responded && this.activeAt === this.outputAt;
     // The run that an edit sets off begins soon after the next call at the latest. Otherwise the guess was wrong.
     const replied = this.#replied && at - (this.#guess?.waitedFrom ?? at) <= LATE_RUN_MS;
@@ -158,6 +164,7 @@ export class WaitState {
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
+    if ((long || replied) && cursor.before === "") this.runs.keepPause({ ...pause, from: restsFrom });
     // jest leaves the cursor behind its closing line.
     if ((cursor.before === "" || closed) && (long || replied)) {
       const blanks = blanksAboveCursor(tail);

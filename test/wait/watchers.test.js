@@ -308,6 +308,29 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(reply, /result c\nWaiting for changes\n\[quiet, watching\]$/);
   });
 
+  test("`until` does not stop at a first run that no wait has matched, once an edit has set off the next", async (t) => {
+    const { dir, write, call } = await connected(t);
+    write("app/a.src", "a");
+    const script = `
+      let last;
+      function run() {
+        const text = fs.readFileSync("a.src", "utf8");
+        if (!text || text === last) return;
+        last = text;
+        console.log("building");
+        setTimeout(() => console.log("result " + text + "\\nDONE"), 300);
+      }
+      fs.watch(".", run);
+      run();`;
+    await call({ action: "start", args: [process.execPath, "-e", script], cwd: join(dir, "app"), timeout: 0 });
+    await call({ action: "stdout", id: "t1", until: "DONE", ...patient });
+    for (const text of ["b", "c"]) {
+      write("app/a.src", text);
+      const reply = await call({ action: "stream", id: "t1", until: "DONE", lines: 2, ...patient });
+      assert.match(reply, new RegExp(`^result ${text}\\nDONE\\n`));
+    }
+  });
+
   test("a server that overlooks an edit says so at the timeout", async (t) => {
     const { dir, write, call } = await connected(t);
     const script = `
