@@ -9,7 +9,7 @@ import type { Transcript } from "../terminal/log/transcript.ts";
 import type { Search } from "./search.ts";
 
 /** Excerpts may take a third of a reply, and each costs a mark as well. */
-const SHOWN = { excerpts: 12, ofAWording: 3, chars: LIMITS.replyBytes / 3 };
+const SHOWN = { excerpts: 12, ofMany: 3, chars: LIMITS.replyBytes / 3 };
 /** Of the lines that one search finds as they are dropped. Those past it are only counted. */
 const CAUGHT_CHARS = 1024 * 1024;
 
@@ -20,20 +20,23 @@ interface Choice {
   /** Whether a line reports an error, and does not just have a word for one. */
   isError: (text: string) => boolean;
   most?: number;
-  /** The wordings that there is no room for are counted. */
+  /** Those that there is no room for are counted. */
   counts?: boolean;
 }
 
-/** A gap, with the excerpts from it that matter most: the first of each form, then of each wording, then a few more. */
+/** A gap, with the excerpts from it that matter most: the first of each form, then of each wording, then the rest, or a few of many. */
 export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice): Part[] {
   const { isError, most = SHOWN.excerpts, counts } = choice;
   const ranked = byWeight(transcript.excerpts(gone.first, gone.last), isError);
-  const firsts = firstsBy(ranked, ({ form }) => form);
-  const wordings = firstsBy(ranked, ({ wording }) => wording);
-  const others = firstsBy(ranked, ({ wording }) => wording, SHOWN.ofAWording);
+  const firsts = groupsOf(ranked, ({ form }) => form).flatMap((group) => group.slice(0, 1));
+  const wordings = groupsOf(ranked, ({ wording }) => wording);
+  const others = [
+    ...wordings.flatMap((group) => group.slice(0, 1)),
+    ...wordings.flatMap((group) => (group.length > most ? group.slice(0, SHOWN.ofMany) : group)),
+  ];
   const chosen: Excerpt[] = [];
   let left = SHOWN.chars;
-  for (const excerpt of new Set([...firsts, ...wordings, ...others])) {
+  for (const excerpt of new Set([...firsts, ...others])) {
     if (chosen.length === most || excerpt.text.length > left) continue;
     chosen.push(excerpt);
     left -= excerpt.text.length;
@@ -46,16 +49,15 @@ export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice)
     next = first + count;
   }
   if (next <= gone.last) parts.push({ ...gone, first: next });
-  const unshown = wordings.filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
-  const line = Math.min(...unshown);
+  const unshown = ranked.filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
+  const line = unshown.reduce((least, first) => Math.min(least, first), Number.POSITIVE_INFINITY);
   const holdsIt = (part: Part) => part.kind === "gone" && part.first <= line && line <= part.last;
   return parts.map((part) => (holdsIt(part) ? { ...part, odd: { count: unshown.length, line } } : part));
 }
 
 /** Errors come before trouble, and that before what is only odd, of which the rarest is first. */
 function byWeight(excerpts: Excerpt[], isError: Choice["isError"]): Excerpt[] {
-  const counts = new Map<string, number>();
-  for (const { form } of excerpts) counts.set(form, (counts.get(form) ?? 0) + 1);
+  const counts = new Map(groupsOf(excerpts, ({ form }) => form).map((group) => [group[0]?.form, group.length]));
   const weightOf = (excerpt: Excerpt) =>
     textsOf(excerpt).some(isError) ? 2 : excerpt.trouble ? 1 : -(counts.get(excerpt.form) ?? 0);
   return excerpts
@@ -64,13 +66,10 @@ function byWeight(excerpts: Excerpt[], isError: Choice["isError"]): Excerpt[] {
     .map(({ excerpt }) => excerpt);
 }
 
-function firstsBy(excerpts: Excerpt[], keyOf: (excerpt: Excerpt) => string, most = 1): Excerpt[] {
-  const counts = new Map<string, number>();
-  return excerpts.filter((excerpt) => {
-    const count = counts.get(keyOf(excerpt)) ?? 0;
-    counts.set(keyOf(excerpt), count + 1);
-    return count < most;
-  });
+function groupsOf(excerpts: Excerpt[], keyOf: (excerpt: Excerpt) => string): Excerpt[][] {
+  const groups = new Map<string, Excerpt[]>();
+  for (const excerpt of excerpts) groups.set(keyOf(excerpt), [...(groups.get(keyOf(excerpt)) ?? []), excerpt]);
+  return [...groups.values()];
 }
 
 /** Searches the lines that are dropped while a call waits. */

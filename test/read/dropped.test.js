@@ -67,6 +67,8 @@ test("an error at the start of a log that is too long to keep", async (t) => {
     for (const [before, cause] of [
       [many("ERROR db query failed: timeout after %gms", 40), "ERROR db query failed: wrong password"],
       [many("ok %g - throws an error", 40), "not ok 41 - adds tax"],
+      [many("Error: response %g was not ok", 2), "Error: response 3 was not ok"],
+      [many("ERROR: could not import part_%g.csv", 7), "ERROR: could not import part_8.csv"],
       [many("cp: kann Datei %g nicht lesen", 2), "cp: kann Datei 3 nicht lesen"],
     ]) {
       const again = before.includes("40") ? before : "true";

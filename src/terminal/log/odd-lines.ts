@@ -17,7 +17,7 @@ const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Tr
 const NAMES_TROUBLE =
   /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
 /** A test that passes may have any words in its name. */
-const PASSES = /^\s*(ok \d|[✓✔√] |# Subtest: )| (ok|PASSED)\b[^a-z]*$/;
+const PASSES = /^\s*(ok \d|[✓✔√] |# Subtest: )|(\.\. ?ok| PASSED)\b[^a-z]*$/;
 /** A line's form is its start, up to its third word; or up to its first, where the others are ever different; or a mark such as `✓` alone. */
 const FORM_WORDS = { usual: 3, few: 1, least: 0 };
 const FORM_CHARS = 100;
