@@ -38,6 +38,8 @@ export interface EchoLines {
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
 const ECHO_REACH = 5000;
+/** Shorter input may be part of any answer. */
+const STRAY_CHARS = 16;
 const PROMPT_LINES = 5;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
 const WRAP_PROMPT = /^\.{3}:?(?=.)/;
@@ -81,6 +83,7 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
   const plain = (text: string) => squeeze(quoted ? text.replace(/\^+(?=\s|$)/g, "") : text);
   const typed = echo.typed.map(plain);
   if (typed.at(-1) === "") typed.pop();
+  const [first = ""] = typed;
   const prefix = squeeze(echo.before);
   const whole = new Set<number>();
   const strays: number[] = [];
@@ -126,7 +129,7 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     }
     if (!open) {
       // The kernel puts its echo wherever the output has got to.
-      const isStray = echo.bare && next === 0 && Boolean(typed[0]) && shown.includes(typed[0] ?? "");
+      const isStray = echo.bare && next === 0 && first.length >= STRAY_CHARS && shown.includes(first);
       if (isStray && line > echo.line) strays.push(line);
       if (isStray) next = 1;
       // Completion or a key may have changed the first line; those after it are still echoed as typed.
