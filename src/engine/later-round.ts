@@ -2,11 +2,17 @@
 // A job that writes files between its rounds looks the same, so the match stands, and the wait only goes on for a while.
 
 import { touchTimes } from "../os/changed-files.ts";
+import { textsOf } from "../protocol/runs.ts";
 import type { Until } from "../read/until.ts";
 import type { Session } from "../session/session.ts";
 import type { Observation } from "../wait/observation.ts";
-import { lineAfter, type Rest } from "../wait/runs.ts";
+import { lineAfter, type Pause, type Rest } from "../wait/runs.ts";
 import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
+import { firstWords } from "../wait/wording.ts";
+
+/** A round's first words are looked for this far above its match, and in so much of what follows a pause. */
+const ROUND_LINES = 2000;
+const OPENING = { lines: 5, chars: 200 };
 
 /** For one read. */
 export class LaterRound {
@@ -23,20 +29,40 @@ export class LaterRound {
 
   /** `until` has matched. */
   async holds(until: Until, { at }: Observation): Promise<boolean> {
-    const { runs, outputAt, restsFrom, closingLine, reruns } = this.#session.terminal.state;
-    this.isUnderWay = false;
-    if (closingLine.known) return false;
-    const latest = runs.pauses.at(-1);
-    if (outputAt > this.#calledAt && (!latest || until.matchesFrom(lineAfter(latest.end)))) return false;
-    const touches = await this.#touchTimes();
-    const hasEdit = ({ from, to }: Rest) =>
-      touches.some((time) => time > Math.max(from, to - LATE_RUN_MS) && time <= to);
+    const { state } = this.#session.terminal;
     const waitedMs = at - this.#calledAt;
-    if (hasEdit({ from: restsFrom, to: this.#calledAt + FILE_CLOCK_MS })) return waitedMs < EDIT_MS;
-    const pause = runs.pauses.findLast(hasEdit);
-    this.isUnderWay = pause !== undefined && !until.matchesFrom(lineAfter(pause.end));
-    // A watcher will come to rest, which a server may never do.
-    return this.isUnderWay && (waitedMs < LATE_RUN_MS || (reruns && (await this.#session.ports()).length === 0));
+    this.isUnderWay = false;
+    if (state.closingLine.known) return false;
+    const silence = { from: state.restsFrom, to: this.#calledAt + FILE_CLOCK_MS };
+    if (waitedMs < EDIT_MS && (await this.#hasEdit([silence]))) return true;
+    const line = state.runs.pauses.length > 0 ? until.lastMatchLine : undefined;
+    if (line === undefined) return false;
+    const later = state.runs.pauses.filter(({ end }) => lineAfter(end) > line);
+    this.isUnderWay = await this.#hasEdit(this.#startingOver(later, line));
+    // A watcher will come to rest.
+    return this.isUnderWay && (waitedMs < LATE_RUN_MS || (state.reruns && state.isSeenToWatch));
+  }
+
+  /** Those after which the program said what it had said on its way to `line`. A log that only follows a banner does not. */
+  #startingOver(pauses: Pause[], line: number): Pause[] {
+    const { transcript } = this.#session.terminal.output;
+    const openings = (first: number, last: number) =>
+      transcript
+        .runs(Math.max(1, first), last)
+        .flatMap(textsOf)
+        .map((text) => firstWords(text.slice(0, OPENING.chars)))
+        .filter(Boolean);
+    const earlier = new Set(pauses.length > 0 ? openings(line - ROUND_LINES, line - 1) : []);
+    return pauses.filter(({ end }) => earlier.has(openings(lineAfter(end), lineAfter(end) + OPENING.lines)[0] ?? ""));
+  }
+
+  /** A server's files change with its requests. */
+  async #hasEdit(silences: Rest[]): Promise<boolean> {
+    if (!silences.some(({ from, to }) => from < to)) return false;
+    const times = await this.#touchTimes();
+    const isEdited = ({ from, to }: Rest) =>
+      times.some((time) => time > Math.max(from, to - LATE_RUN_MS) && time <= to);
+    return silences.some(isEdited) && (await this.#session.ports()).length === 0;
   }
 
   #touchTimes(): Promise<number[]> {

@@ -106,7 +106,7 @@ export class LatestRun {
   /** A round that followed an edit goes on. Or a watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
   #mayBeInRun({ now: { verdict, rule, sample }, ports }: Outcome): boolean {
     const { closingLine, input, outputAt } = this.#session.terminal.state;
-    if (this.#laterRound.isUnderWay && verdict === "working" && !ports) return true;
+    if (this.#laterRound.isUnderWay && verdict === "working") return true;
     const answersInput = outputAt - input.at < CALM.watcher;
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
     return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;

@@ -90,9 +90,9 @@ export class Until {
     return this.matches(false);
   }
 
-  /** Whether the log has a match from `line` on, whatever has been looked at so far. */
-  matchesFrom(line: number): boolean {
-    return this.#output.transcript.runs(line).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+  /** The last line that matches by itself. */
+  get lastMatchLine(): number | undefined {
+    return lastMatchLine(this.#output, this.#pattern, this.#since.bookmark);
   }
 
   async #search(ended: boolean): Promise<boolean> {
@@ -207,13 +207,18 @@ export class Until {
 }
 
 /** The place after the last line that matches, if one from `since` on does by itself. */
-export function afterLastMatch({ transcript }: Output, pattern: Pattern, since: Bookmark): Bookmark | undefined {
-  const tail = transcript.tail();
+export function afterLastMatch(output: Output, pattern: Pattern, since: Bookmark): Bookmark | undefined {
+  const line = lastMatchLine(output, pattern, since);
+  if (line === undefined) return undefined;
+  const tail = output.transcript.tail();
+  const next = line + 1;
+  return { line: Math.min(next, tail.first), seen: tail.texts.slice(0, Math.max(0, next - tail.first)) };
+}
+
+function lastMatchLine({ transcript }: Output, pattern: Pattern, since: Bookmark): number | undefined {
   const run = transcript.runs(since.line).findLast(({ text }) => pattern.test(text));
   const hit = run && pattern.firstIn(run.text.slice(0, -1).split("\n")).at(-1);
-  if (!run || !hit) return undefined;
-  const next = run.first + hit.item + 1;
-  return { line: Math.min(next, tail.first), seen: tail.texts.slice(0, Math.max(0, next - tail.first)) };
+  return run && hit ? run.first + hit.item : undefined;
 }
 
 /** For a first line that is more than an echo: a program may answer on the line that it was asked on. */
