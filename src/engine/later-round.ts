@@ -59,16 +59,16 @@ export class LaterRound {
   /** A server's files change with its requests. */
   async #hasEdit(silences: Rest[]): Promise<boolean> {
     if (!silences.some(({ from, to }) => from < to)) return false;
-    const times = await this.#touchTimes();
+    this.#touches ??= touchesIn(this.#session);
+    const times = await this.#touches;
     const isEdited = ({ from, to }: Rest) =>
       times.some((time) => time > Math.max(from, to - LATE_RUN_MS) && time <= to);
     return silences.some(isEdited) && (await this.#session.ports()).length === 0;
   }
+}
 
-  #touchTimes(): Promise<number[]> {
-    const { cwd, events } = this.#session;
-    const epoch = Date.now() - events.now();
-    this.#touches ??= touchTimes(cwd).then((times) => times.map((time) => time - epoch));
-    return this.#touches;
-  }
+/** When anything was last done to each file in the session's folder, on the session's clock. */
+export async function touchesIn({ cwd, events }: Session): Promise<number[]> {
+  const epoch = Date.now() - events.now();
+  return (await touchTimes(cwd)).map((time) => time - epoch);
 }

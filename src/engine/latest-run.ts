@@ -1,6 +1,6 @@
 // Keeps a wait from ending on a watcher's run that is older than an edit, and says so where no later run comes.
 
-import { changedFiles, touchTimes } from "../os/changed-files.ts";
+import { changedFiles } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Look, MissedEdit } from "../read/edits.ts";
 import type { Until } from "../read/until.ts";
@@ -11,7 +11,7 @@ import type { Observation } from "../wait/observation.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
-import { LaterRound } from "./later-round.ts";
+import { LaterRound, touchesIn } from "./later-round.ts";
 
 const PATH_CHARS = 80;
 
@@ -158,12 +158,11 @@ export class LatestRun {
 
   /** A restart is real if it followed a change to the files. One that was not announced takes a change while a watcher rested. */
   async #compareRestarts(): Promise<void> {
-    const { cwd, events, terminal } = this.#session;
+    const { terminal } = this.#session;
     const restarts = [...terminal.state.runs.restarts.all];
     const compared = restarts.at(-1);
     if (!compared || compared === this.#restarts?.compared) return;
-    const epoch = Date.now() - events.now();
-    const times = (await touchTimes(cwd)).map((time) => time - epoch);
+    const times = await touchesIn(this.#session);
     const isTouched = (from: number, to: number) => times.some((time) => time > from && time <= to);
     const real = restarts.filter(({ editFrom, at }) => isTouched(editFrom, at));
     // A server's silences are those between requests.

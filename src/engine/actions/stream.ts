@@ -8,7 +8,8 @@ import { exchange } from "../exchange.ts";
 import { readBack, readUnread } from "../reads.ts";
 import { secondsOf } from "../waits.ts";
 import type { Context } from "./context.ts";
-import { searchAll, streamAny } from "./stream-all.ts";
+import { searchAll } from "./search-all.ts";
+import { streamAny } from "./stream-all.ts";
 
 export async function stream(request: RequestOf<"stream">, context: Context): Promise<Result> {
   const { id, grep, from, lines, since_last } = request;
