@@ -63,6 +63,8 @@ export class WaitState {
   readonly #command: string;
   /** What a package manager has said that it runs for that command. */
   #script = "";
+  /** The input whose output has gone past the lines in which that is said. */
+  #pastScriptOf: LastInput | undefined;
   /** A wait has ended since the last output. */
   #replied = false;
   /** The last wait ended by its `until`. */
@@ -180,13 +182,18 @@ export class WaitState {
   }
 
   #seeRuns({ text, at }: EventOf<"output">): void {
-    const { untouched, atShell, line } = this.input;
-    const isLaunch = (untouched || atShell) && runsScript(this.#commandLine);
-    if (isLaunch && this.output.transcript.tail().cursor.line < line + SCRIPT_LINES)
-      this.#script = scriptIn(firstLines(text)) ?? this.#script;
+    if (this.#pastScriptOf !== this.input) this.#seeScript(text);
     this.runs.seeRestart(text, at, this.mayWatch || this.closingLine.known);
     this.runs.see(text, at);
     if (this.runs.beganAt !== undefined && this.mayWatch) this.runs.seeWords(text, at);
+  }
+
+  /** A look at the cursor ends the log's shortcut for floods, so it is not taken for every piece of output. */
+  #seeScript(text: string): void {
+    const { untouched, atShell, line } = this.input;
+    if (!(untouched || atShell) || !runsScript(this.#commandLine)) return;
+    if (this.output.transcript.tail().cursor.line >= line + SCRIPT_LINES) this.#pastScriptOf = this.input;
+    else this.#script = scriptIn(firstLines(text)) ?? this.#script;
   }
 
   #onReply({ matched = false }: EventOf<"reply">): void {
