@@ -57,6 +57,11 @@ export function callAction(
   return engine.request("call", { request, caller, ...form }, { signal });
 }
 
+/** A reply as its reader gets it. */
+export function textOf({ body, status }: Pick<Answer, "body" | "status">): string {
+  return body ? `${body}\n${status}` : status;
+}
+
 /** A status line with one more note, for what only the caller's side knows. */
 export function withNote(status: string, note: string | undefined): string {
   return note ? `${status.slice(0, -1)}, ${note}]` : status;

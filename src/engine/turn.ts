@@ -9,6 +9,7 @@ import type { CallEntry, LineRange } from "../protocol/timeline.ts";
 import { NOT_SHOWN, type Printed, wordCall } from "../session/echoed.ts";
 import type { Session } from "../session/session.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
+import { textOf } from "./engine.ts";
 import type { MethodContext } from "./method.ts";
 
 interface Reply {
@@ -61,7 +62,7 @@ export class Turn {
   }
 
   answered(result: Result, { body, status, shown = [] }: Reply): void {
-    const whole = body ? `${body}\n${status}` : status;
+    const whole = textOf({ body, status });
     const cutChars = Math.max(0, whole.length - REPLY_CHARS[this.#by]) || undefined;
     // A slice would keep the whole string alive.
     const reply = cutChars ? Buffer.from(whole.slice(cutChars)).toString() : whole;

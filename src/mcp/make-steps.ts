@@ -1,6 +1,6 @@
 // Makes a call and those of its `then` one after another, for one reply. It stops where the next would act on a wrong belief.
 
-import { withNote } from "../engine/engine.ts";
+import { textOf, withNote } from "../engine/engine.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import type { ToolCall } from "../protocol/lenient.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -58,10 +58,6 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
     }
   }
   return text;
-}
-
-function textOf({ body, status }: Made): string {
-  return body ? `${body}\n${status}` : status;
 }
 
 /** Its status line says how. A command that fails does not count: reruns are made to see failures. */

@@ -1,7 +1,7 @@
 // `start` with the `id` of a live session: runs a command, then awaits what it set off there. An edit and the watcher's
 // next run, or a request and the server's log, are one call.
 
-import { type CallOptions, withNote } from "../engine/engine.ts";
+import { type CallOptions, textOf, withNote } from "../engine/engine.ts";
 import type { Answer } from "../engine/methods/call.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
@@ -69,5 +69,4 @@ export async function startAndAwait(
   };
 }
 
-const textOf = ({ body, status }: Answer) => (body ? `${body}\n${status}` : status);
 const cwdOf = ({ result }: Answer) => (result.kind === "session" ? result.session.cwd : undefined);

@@ -2,6 +2,7 @@
 // that was under way when they went.
 
 import { LIMITS } from "../protocol/limits.ts";
+import { addTo } from "../protocol/objects.ts";
 import type { Part, Run } from "../protocol/results.ts";
 import { sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { Excerpt } from "../terminal/log/excerpts.ts";
@@ -68,7 +69,7 @@ function byWeight(excerpts: Excerpt[], isError: Choice["isError"]): Excerpt[] {
 
 function groupsOf(excerpts: Excerpt[], keyOf: (excerpt: Excerpt) => string): Excerpt[][] {
   const groups = new Map<string, Excerpt[]>();
-  for (const excerpt of excerpts) groups.set(keyOf(excerpt), [...(groups.get(keyOf(excerpt)) ?? []), excerpt]);
+  for (const excerpt of excerpts) addTo(groups, keyOf(excerpt), excerpt);
   return [...groups.values()];
 }
 

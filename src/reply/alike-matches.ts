@@ -1,10 +1,10 @@
 // A pattern that was guessed before the output came often catches its routine too. Those matches are only counted.
 
+import { addTo } from "../protocol/objects.ts";
 import type { LogFacts, Match } from "../protocol/results.ts";
 import { runOf } from "../protocol/runs.ts";
 import type { Occasion } from "./digest/digest.ts";
 import { readLog } from "./digest/reading.ts";
-import { addTo } from "./forms/mine.ts";
 import type { Form } from "./forms/survey.ts";
 import { sizeOf } from "./lines.ts";
 import type { Steps } from "./steps.ts";

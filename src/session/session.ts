@@ -81,7 +81,6 @@ export class Session {
   #users = 0;
   readonly #processes: ProcessTree;
   #resolveEnded = () => {};
-  #stopping = false;
   /** How much output there was when it was told to stop. */
   stoppedAt: number | undefined;
 
@@ -200,10 +199,13 @@ export class Session {
     if (size.cols !== terminal.size.cols || size.rows !== terminal.size.rows) terminal.resize(size);
   }
 
+  get #stopping(): boolean {
+    return this.stoppedAt !== undefined;
+  }
+
   /** Ends the program and every process that provably belongs to it. The log stays. */
   async stop(): Promise<Leftovers> {
-    this.#stopping ||= !this.terminal.exited;
-    if (this.#stopping) this.stoppedAt ??= this.terminal.output.end;
+    if (!this.terminal.exited) this.stoppedAt ??= this.terminal.output.end;
     const leftovers = await this.#processes.end();
     await (this.#stopping ? Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]) : this.ended);
     this.terminal.pty.close();

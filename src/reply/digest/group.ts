@@ -1,6 +1,6 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
-import { addTo } from "../forms/mine.ts";
+import { addTo } from "../../protocol/objects.ts";
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, SOURCE_PLACE } from "./classify.ts";
 import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, restOfMessage } from "./context.ts";

@@ -1,7 +1,8 @@
 // What each line of a log is: routine, odd among routine lines, a warning or a total; and whether the whole is a document.
 
+import { addTo } from "../../protocol/objects.ts";
 import { suggestsData } from "../forms/data.ts";
-import { addTo, FEWEST_OF_A_FORM } from "../forms/mine.ts";
+import { FEWEST_OF_A_FORM } from "../forms/mine.ts";
 import { countsTests } from "../forms/passing.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";

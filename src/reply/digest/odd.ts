@@ -1,6 +1,7 @@
 // Puts odd lines and warnings into an excerpt: each distinct one, and a count for one that keeps coming.
 
-import { addTo, mine } from "../forms/mine.ts";
+import { addTo } from "../../protocol/objects.ts";
+import { mine } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";

@@ -2,7 +2,7 @@
 // its rank in later runs, or the one that the reader is working on would drop out of sight and seem mended.
 
 import { createHash } from "node:crypto";
-import { addTo } from "../forms/mine.ts";
+import { addTo } from "../../protocol/objects.ts";
 import { withoutAnyNumbers } from "./group.ts";
 import { placeBelow } from "./odd.ts";
 import type { Reading } from "./reading.ts";

@@ -2,8 +2,8 @@
 // then what may explain a failure, or else the first page.
 
 import { LIMITS } from "../../protocol/limits.ts";
+import { addTo } from "../../protocol/objects.ts";
 import { isData } from "../forms/data.ts";
-import { addTo } from "../forms/mine.ts";
 import { countsTests } from "../forms/passing.ts";
 import type { Entry } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";

@@ -1,6 +1,6 @@
 // What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
 
-import { addTo } from "../forms/mine.ts";
+import { addTo } from "../../protocol/objects.ts";
 import type { Entry } from "../forms/survey.ts";
 import { wordsOf } from "../forms/words.ts";
 import type { RunLines } from "./added.ts";

@@ -2,6 +2,7 @@
 // those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
 // or `skipped` among `ok`s, is a line of another form.
 
+import { addTo } from "../../protocol/objects.ts";
 import { type IsHigh, levelsOf } from "./levels.ts";
 import {
   type Parsed,
@@ -104,12 +105,6 @@ function formOfUsual(lines: Parsed[]): Mined[] {
     FILTERS.reduce((left, filter) => (left.length > 0 ? filter(left) : left), level),
   );
   return usual.length > 0 ? [{ ...describe(usual.sort((a, b) => a.at - b.at)), isHigh }] : [];
-}
-
-export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
 }
 
 /** Groups the lines that differ only in numbers, names and one free word. */

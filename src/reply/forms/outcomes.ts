@@ -1,6 +1,7 @@
 // Finds the forms that tell of the same step as a commoner one, but with another outcome: `unreachable` for `ok`, 503 for 200.
 
-import { addTo, type Mined } from "./mine.ts";
+import { addTo } from "../../protocol/objects.ts";
+import type { Mined } from "./mine.ts";
 
 /** With more lines than this in a second form, neither outcome is the usual one. */
 const EXCEPTIONS = 20;

@@ -123,8 +123,10 @@ export class LineStore {
     const { first } = this;
     const dropped = this.#blocks.splice(0, count);
     this.#blockChars -= chars;
-    this.excerpts.sift(first, dropped.map(({ text }) => text).join(""));
-    for (const block of dropped) for (const listener of this.dropListeners) listener(block.text, block.run());
+    const texts = dropped.map(({ text }) => text);
+    this.excerpts.sift(first, texts.join(""));
+    for (const [n, block] of dropped.entries())
+      for (const listener of this.dropListeners) listener(texts[n] ?? "", block.run());
     return true;
   }
 

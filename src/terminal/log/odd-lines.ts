@@ -1,6 +1,7 @@
 // Finds the lines of a block that stand out: those that name trouble, and those that begin like no other, in any language.
 // It sees all that a full log drops, at the speed of a flood, so regexes pass over the routine lines.
 
+import { addTo } from "../../protocol/objects.ts";
 import { literal } from "../../protocol/pattern.ts";
 
 export interface OddLine {
@@ -101,7 +102,7 @@ function byForm(text: string, starts: Iterable<number>, words: number): Map<stri
     const head = headAt(text, at);
     const form = forms.get(head) ?? formOf(head, words);
     forms.set(head, form);
-    if (lines.get(form)?.push(at) === undefined) lines.set(form, [at]);
+    addTo(lines, form, at);
   }
   return lines;
 }
