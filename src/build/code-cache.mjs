@@ -24,7 +24,7 @@ export async function writeCodeCaches(bundle, parts) {
 
 async function daemonFlags() {
   const { transform } = await import("esbuild");
-  const { code } = await transform(readFileSync(new URL("../daemon/heap.ts", import.meta.url)), { loader: "ts" });
+  const { code } = await transform(readFileSync(new URL("../daemon/v8-flags.ts", import.meta.url)), { loader: "ts" });
   return (await import(`data:text/javascript,${encodeURIComponent(code)}`)).START_FLAGS;
 }
 

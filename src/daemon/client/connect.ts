@@ -9,8 +9,8 @@ import { type Env, homeOf, readSettings } from "../../protocol/settings.ts";
 import { PROTOCOL } from "../../protocol/version.ts";
 import { daemonAddress } from "../address.ts";
 import type { DaemonHello } from "../frames.ts";
-import { START_FLAGS } from "../heap.ts";
 import { readLedger } from "../server/ledger.ts";
+import { START_FLAGS } from "../v8-flags.ts";
 import { Remote } from "./remote.ts";
 
 /** A daemon can be leaving just as we arrive, and so can the next one. */

@@ -7,7 +7,7 @@ import { Service } from "../../engine/service.ts";
 import { sourceStack } from "../../os/bundled.ts";
 import { dropInheritedTerminals } from "../../os/process/procfs.ts";
 import { type Env, readSettings } from "../../protocol/settings.ts";
-import { collectSooner } from "../heap.ts";
+import { setDaemonFlags } from "../v8-flags.ts";
 import { Ledger } from "./ledger.ts";
 import { Listener } from "./listener.ts";
 import { type Leaving, serveClient } from "./serve-client.ts";
@@ -46,7 +46,7 @@ export async function runDaemon(env: Env, announce: (line: string) => void): Pro
   process.on("uncaughtException", report).on("unhandledRejection", report);
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => leave("signalled"));
   announce(`listening on ${listener.address}`);
-  await collectSooner();
+  await setDaemonFlags();
 
   const why = await leaving;
   // Unless the end was asked for, the ledger stays to tell what was lost. Once the socket is closed it is the next daemon's.
