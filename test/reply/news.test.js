@@ -237,10 +237,11 @@ test("an outcome that is joined to a name is found far into a long log", () => {
 test("tests with other names, and the tails of a measure, are not odd", () => {
   for (const lineOf of [
     (n) => `test ${n % 50 === 0 ? word(n) : `${word(n)}::works`} ... ok`,
-    (n) => `✓ ${n % 20 === 0 ? "rejects" : "parses"} case ${n}`,
     (n) => `10:00:${10 + (n % 50)} processed ${n === 90 ? 103 : 99 + (n % 3)} frames`,
   ])
     assert.match(bodyFor(times(200, lineOf), { ms: 9000 }), /^.*\n\[lines 2-199 alike\]\n.*$/);
+  const cases = times(200, (n) => `✓ ${n % 20 === 0 ? "rejects" : "parses"} case ${n}`);
+  assert.match(bodyFor([...cases, "200 passed"], { ms: 9000 }), /^.*\n\[lines 2-200 alike\]\n200 passed$/);
 });
 
 test("a long stretch of another outcome is counted, also where it is most of the log", () => {
@@ -430,4 +431,39 @@ test("an outcome that names nothing comes under its heading", () => {
   const body = bodyFor(tasks, { ms: 9000 });
   for (let n = 4; n <= 40; n += 4) assert.ok(body.includes(`TASK [step_${n * 7}] ****\nchanged: [web1]`), body);
   assert.match(body, /alike/);
+});
+
+const pass = (text) => `${text} ... ok`;
+const statusOf = (n) => [200, 200, 201, 304, 204, 302][value(n) % 6];
+/** A usual line, and one that stands out from those. */
+const STANDING_OUT = [
+  [(n) => pass(`migrating table t${n}`), (n) => pass(`dropping table t${n}`)],
+  [(n) => pass(`checking host-${n}`), (n) => pass(`checking host-${n} (using a stale copy)`)],
+  [(n) => `batch ${n} wrote ${400 + value(n)} rows`, (n) => `batch ${n} wrote 0 rows`],
+  [(n) => `step ${n}/9000 loss 1.0${value(n)}`, (n) => `step ${n}/9000 loss 913.2`],
+  [(n) => `step ${n} done in ${value(n)}ms`, (n) => `step ${n} done in 48211ms`],
+  [(n) => `step ${n} done in 0.${value(n)} s`, (n) => `step ${n} done in 48.2 s`],
+  [(n) => `12:00:00 GET /a/${n} ${statusOf(n)} 3ms`, (n) => `12:00:00 GET /a/${n} 500 3ms`],
+  [(n) => `shard ${n} verified ${10 + value(n)}/${10 + value(n)} blocks`, (n) => `shard ${n} verified 70/90 blocks`],
+  [(n) => `[${n}/9000] removed build/${word(n)}.o`, (n) => `[${n}/9000] removed src/key${n}.env`],
+];
+
+test("what stands out early in a long log does so anywhere in it, alone or a dozen times", () => {
+  for (const [usual, other] of STANDING_OUT)
+    for (const places of [[700], [5000], [8500], times(12, (n) => n * 100), times(12, (n) => 4000 + n * 100)]) {
+      const lines = times(9000, (n) => (places.includes(n) ? other(n) : usual(n)));
+      const shown = bodyFor(lines, { ms: 20_000 }).split("\n");
+      for (const n of places) assert.ok(shown.includes(other(n)), `${other(n)} is not in\n${shown.join("\n")}`);
+      assert.ok(shown.length <= places.length * 2 + 5, shown.join("\n"));
+    }
+});
+
+test("a number that drifts out of its first range costs a long log a few lines at most", () => {
+  for (const lineOf of [
+    (n) => `step ${n}/40000 loss ${(((100 + value(n)) * 50) / n).toFixed(4)}`,
+    (n) => `copied part ${n}, ${n * n + value(n) * 1000} bytes so far`,
+  ]) {
+    const body = bodyFor(times(40_000, lineOf), { ms: 90_000 });
+    assert.ok(body.split("\n").length <= 20, body);
+  }
 });

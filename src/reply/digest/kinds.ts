@@ -2,8 +2,8 @@
 
 import { addTo } from "../../protocol/objects.ts";
 import { suggestsData } from "../forms/data.ts";
-import { FEWEST_OF_A_FORM } from "../forms/mine.ts";
 import { countsTests } from "../forms/passing.ts";
+import { FEWEST_OF_A_FORM } from "../forms/sentences.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -53,7 +53,7 @@ export function kindsOf(index: LineIndex, { asData, failed, prompted }: Circumst
   const lines = index.passed.reduce((sum, { first, last }) => sum + last - first + 1, entries.length);
   const countOf = (forms: Iterable<Form>) => [...forms].reduce((sum, { count }) => sum + count, 0);
 
-  const routine = routineForms(entries);
+  const routine = routineForms(entries, index);
   const checklists = [...routine.keys()].filter((form) => form.mayBeChecklist);
   const showsTests = ({ form, text }: Entry) => !form?.mayBeChecklist && countsTests(text);
   if (checklists.length > 0 && !entries.some(showsTests)) for (const form of checklists) routine.delete(form);
@@ -92,13 +92,14 @@ function isMereList(routine: Kinds["routine"], entries: Entry[]): boolean {
   return entries.slice(entries.findIndex(recurs)).every(recurs);
 }
 
-function routineForms(entries: Entry[]): Map<Form, Entry[]> {
+function routineForms(entries: Entry[], { passed }: LineIndex): Map<Form, Entry[]> {
   const members = new Map<Form, Entry[]>();
+  const afterPassed = new Set(passed.map(({ last }) => last + 1));
   const before = new Map<Form, (Form | undefined)[]>();
   entries.forEach((entry, n) => {
     if (!entry.form) return;
     addTo(members, entry.form, entry);
-    addTo(before, entry.form, entries[n - 1]?.form);
+    addTo(before, entry.form, afterPassed.has(entry.line) ? undefined : entries[n - 1]?.form);
   });
   const most = [...members.keys()].reduce((count, form) => Math.max(count, form.progress ? form.count : 0), 0);
   const routine = new Set<Form | undefined>();

@@ -1,15 +1,13 @@
-// Finds the forms that many lines share, much as Drain does (He and others, 2017): the words that stay, and places for
-// those that vary. A place that nearly always holds one of a few values is part of the form, so that a 500 among 200s,
-// or `skipped` among `ok`s, is a line of another form.
+// Finds the forms that many lines share, much as Drain does (He and others, 2017): their sentences, less the lines that stand out.
 
 import { addTo } from "../../protocol/objects.ts";
 import { type IsHigh, levelsOf } from "./levels.ts";
 import {
+  MOST_NEAR_MISSES,
   type Parsed,
   STEADY,
   withoutJumps,
   withoutNearMisses,
-  withoutOtherSteps,
   withoutOutliers,
   withoutShortfalls,
   withoutSlow,
@@ -17,17 +15,8 @@ import {
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
-import {
-  ANY_WORD,
-  endingOf,
-  isSeparator,
-  isTime,
-  literally,
-  shapeOf,
-  withAnyNumbers,
-  withoutNumbers,
-  wordsOf,
-} from "./words.ts";
+import { FEWEST_OF_A_FORM, sentences, splitByState, wordPatterns } from "./sentences.ts";
+import { isTime, SOME_NAME, shapeOf, wordsOf } from "./words.ts";
 
 export interface Mined {
   /** Regex source for a whole line of this form. */
@@ -44,17 +33,12 @@ export interface Mined {
   passing: boolean;
   /** Its words, with "" for each that varies. */
   template: string[];
+  /** Its lines, unless they share nothing but a passing test's mark. */
+  sentence?: Parsed[];
 }
 
-/** Fewer lines than this are no pattern. */
-export const FEWEST_OF_A_FORM = 8;
 /** A longer line is a text of its own. */
 const LONGEST = 1000;
-/** Lines of more words than this have names, if anything, in their varying places. */
-const MOST_WORDS_BESIDE_A_FREE_ONE = 12;
-/** A place holds a state, not a measure, if it has few values and one is frequent. */
-const STATE = { values: 8, linesPerValue: 6, topShare: 0.4 };
-const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
 const FILTERS = [
   withoutSlow,
   withoutOutliers,
@@ -80,22 +64,45 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     else others.push(line);
   });
   const isTestRun = passing.size > 0 && texts.some(countsTests);
-  for (const [mark, lines] of passing) {
-    // Where nothing counts tests, and nearly all of these are one sentence, they report steps.
-    const usual = isTestRun ? undefined : sentences(lines).find(({ length }) => length >= lines.length * STEADY);
-    if (usual && countsThings(usual)) {
-      passing.delete(mark);
+  const ticked = [...passing].flatMap(([mark, lines]) => {
+    const steps = isTestRun ? undefined : asSteps(lines);
+    if (!steps) return passingForm(mark, withoutNearMisses(withoutSlow(lines)));
+    if (steps.some((usual) => usual.length >= lines.length * STEADY && countsThings(usual))) {
       others.push(...lines);
-    } else if (usual) passing.set(mark, withoutOtherSteps(lines, usual));
-  }
-  return [
-    ...[...passing].flatMap(([pattern, lines]) => passingForm(pattern, withoutNearMisses(withoutSlow(lines)))),
-    ...sentences(others)
-      .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
-      .flatMap(splitByState)
-      .flatMap(formOfUsual),
-  ];
+      return [];
+    }
+    // Their outcome is the mark, so a name's ending is none.
+    const forms = formsOf(steps, /^\d+$/).filter(({ members }) => members.length >= FEWEST_OF_A_FORM);
+    return forms.map((form) => ({ ...form, open: true, places: [], passing: true }));
+  });
+  return [...ticked, ...formsOf(sentences(others))];
 }
+
+function formsOf(groups: Parsed[][], isState = /./): Mined[] {
+  return groups
+    .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
+    .flatMap((lines) => splitByState(lines, isState))
+    .flatMap(formOfUsual);
+}
+
+/** Lines with a passing mark report steps where nearly all are a few sentences. Tests have names of their own. */
+function asSteps(lines: Parsed[]): Parsed[][] | undefined {
+  const all = sentences(lines);
+  const usual = all.filter(({ length }) => length >= FEWEST_OF_A_FORM);
+  const rest = all.filter(({ length }) => length < FEWEST_OF_A_FORM);
+  const [only, second] = usual;
+  if (!only || usual.flat().length < lines.length * STEADY) return undefined;
+  if (second) {
+    const areMany = Math.max(usual.length, rest.length) > MOST_NEAR_MISSES;
+    return areMany || usual.some(hasFreeWord) ? undefined : usual;
+  }
+  const own = wordPatterns(only).map(({ stays, values }) => (stays ? values[0] : undefined));
+  const fits = ({ words }: Parsed) => words.length === own.length && own.every((word, n) => !word || word === words[n]);
+  const namesAny = only[0]?.shapes.includes(SOME_NAME) || hasFreeWord(only);
+  return [namesAny ? lines.filter(fits) : only];
+}
+
+const hasFreeWord = (sentence: Parsed[]) => new Set(sentence.map(({ shapes }) => shapes.join("\n"))).size > 1;
 
 /** What stands out is judged within each level. */
 function formOfUsual(lines: Parsed[]): Mined[] {
@@ -105,13 +112,6 @@ function formOfUsual(lines: Parsed[]): Mined[] {
     FILTERS.reduce((left, filter) => (left.length > 0 ? filter(left) : left), level),
   );
   return usual.length > 0 ? [{ ...describe(usual.sort((a, b) => a.at - b.at)), isHigh }] : [];
-}
-
-/** Groups the lines that differ only in numbers, names and one free word. */
-function sentences(lines: Parsed[]): Parsed[][] {
-  const bySkeleton = new Map<string, Parsed[]>();
-  for (const line of lines) addTo(bySkeleton, line.shapes.join("\n"), line);
-  return withFreeWords([...bySkeleton.values()]);
 }
 
 /** The sentence has an amount in it, as in `✓ users: 537 rows copied`. Those are results, and no tests' names. */
@@ -136,83 +136,15 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
     : [{ pattern, open: true, members, places: [], passing: true, template: [] }];
 }
 
-/** Joins the small groups that differ in one plain word, where there are many of them: `Compiling serde v1.0`. */
-function withFreeWords(groups: Parsed[][]): Parsed[][] {
-  const families = new Map<string, Parsed[][]>();
-  for (const group of groups) {
-    const { shapes } = group[0] as Parsed;
-    if (shapes.length < 2 || shapes.length > MOST_WORDS_BESIDE_A_FREE_ONE) continue;
-    shapes.forEach((shape, n) => {
-      if (!isSeparator(shape)) addTo(families, shapes.with(n, "").join("\n"), group);
-    });
-  }
-  const left = new Set(groups);
-  const joined: Parsed[][] = [];
-  const large = [...families.values()].filter((family) => family.length >= FEWEST_OF_A_FORM);
-  for (const family of large.sort((a, b) => b.length - a.length)) {
-    const free = family.filter((group) => left.has(group));
-    if (free.length < FEWEST_OF_A_FORM) continue;
-    for (const group of free) left.delete(group);
-    joined.push(free.flat().sort((a, b) => a.at - b.at));
-  }
-  return [...joined, ...left];
-}
-
-function splitByState(lines: Parsed[]): Parsed[][] {
-  const { words } = lines[0] as Parsed;
-  const states = words.flatMap((word, n) => {
-    const values = isTime(word, words[n + 1]) ? undefined : statesOf(lines.map((line) => line.words[n] ?? ""));
-    return values ? [values] : [];
-  });
-  if (states.length === 0) return [lines];
-  const groups = new Map<string, Parsed[]>();
-  for (const [n, line] of lines.entries()) addTo(groups, states.map((values) => values[n]).join(" "), line);
-  return [...groups.values()];
-}
-
-/** For the words in one place, what of each is a state: all of it, its ending, or that it is an error among mixed HTTP statuses. */
-function statesOf(words: string[]): string[] | undefined {
-  if (words.every((word) => word === words[0])) return undefined;
-  if (areStates(words)) return words;
-  if (words.every((word) => HTTP_STATUS.test(word)) && new Set(words).size <= words.length / STATE.linesPerValue)
-    return words.map((word) => (+word >= 400 ? word : ""));
-  const endings = words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
-  return areStates(endings) ? endings : undefined;
-}
-
-function areStates(values: string[]): boolean {
-  const counts = new Map<string, number>();
-  const most = Math.min(STATE.values, Math.max(2, values.length / STATE.linesPerValue));
-  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > most) return false;
-  return counts.size > 1 && Math.max(...counts.values()) >= values.length * STATE.topShare;
-}
-
 function describe(lines: Parsed[]): Mined {
-  const { words } = lines[0] as Parsed;
-  const form: Mined = {
-    pattern: "",
-    open: false,
+  const words = wordPatterns(lines);
+  return {
+    pattern: words.map(({ space, word }) => space + word).join(""),
+    open: words.some(({ open }) => open),
     members: lines.map(({ at }) => at),
-    places: [],
+    places: words.filter(({ stays, timed }) => !stays && !timed).map(({ values }) => values),
     passing: false,
-    template: [],
+    template: words.map(({ stays, values }) => (stays ? (values[0] as string) : "")),
+    sentence: lines,
   };
-  words.forEach((word, n) => {
-    const values = lines.map((line) => line.words[n] ?? "");
-    const timed = isTime(word, words[n + 1]);
-    const stays = !timed && values.every((value) => value === word);
-    const bare = withoutNumbers(word);
-    const open = !stays && values.some((value) => withoutNumbers(value) !== bare);
-    if (!stays && !timed) form.places.push(values);
-    form.template.push(stays ? word : "");
-    form.open ||= open;
-    form.pattern += n === 0 || isSeparator(word) || isSeparator(words[n - 1] ?? "") ? "[ \\t]*" : "[ \\t]+";
-    form.pattern += stays ? literally(word) : open ? anyWordLike(values) : withAnyNumbers(word);
-  });
-  return form;
-}
-
-function anyWordLike(words: string[]): string {
-  const ending = endingOf(words[0] ?? "");
-  return ANY_WORD + (ending && words.every((word) => word.endsWith(ending)) ? literally(ending) : "");
 }

@@ -1,11 +1,16 @@
 // Takes out of a form the lines that have its words, and yet are news.
 
-import { durationMsIn, isTime, withoutNumbers } from "./words.ts";
+import { durationMsIn, isTime, msPerUnit, withoutNumbers } from "./words.ts";
 
 export interface Parsed {
   at: number;
   words: string[];
   shapes: string[];
+}
+
+export interface Range {
+  least: number;
+  most: number;
 }
 
 /** A number this far above nine in ten of its kind is news. */
@@ -22,29 +27,59 @@ const MOST_ZEROS = 3;
 /** Nearly all. */
 export const STEADY = 0.9;
 /** More are only tests with other names. */
-const MOST_NEAR_MISSES = 5;
-const PATH = /^(.*\/)[^/]+(\.\w+)$/;
-const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(\d+)\b/gu;
+export const MOST_NEAR_MISSES = 5;
+const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
+const CLOCK = /\d\d:\d\d|^\d{4}-\d\d-\d\d/;
+const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
+export const FIRST_HTTP_ERROR = 400;
+/** A place holds a state, not a measure, only with so many lines for each of its values. */
+export const LINES_PER_STATE = 6;
+const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
-  let usual = lines;
+  return (lines[0] as Parsed).shapes.reduce((usual, _, n) => {
+    const range = rangeOf(lines, n);
+    return range ? usual.filter((line) => numberAt(line, n) >= range.least && numberAt(line, n) <= range.most) : usual;
+  }, lines);
+}
+
+const numberAt = ({ words }: Parsed, n: number) => Number.parseFloat(words[n] ?? "") || 0;
+
+/** Outside it, the number that word `n` begins with is news. */
+function rangeOf(lines: Parsed[], n: number): Range | undefined {
   const { words: first, shapes } = lines[0] as Parsed;
-  shapes.forEach((shape, n) => {
-    // Among hashes, one that happens to be all digits is no number.
-    if (!shape.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return;
-    const numberIn = ({ words }: Parsed) => Number.parseFloat(words[n] ?? "") || 0;
-    const sorted = Float64Array.from(lines, numberIn).sort();
-    const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
-    const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-    const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
-    // However they spread, a zero stands out where no other number is near it, unless they start from it.
-    const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
-    const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberIn(lines[0] as Parsed) > 0;
-    const least = spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest : 0;
-    const most = spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times);
-    usual = usual.filter((line) => numberIn(line) >= least && numberIn(line) <= most);
-  });
-  return usual;
+  // Among hashes, one that happens to be all digits is no number.
+  if (!shapes[n]?.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return undefined;
+  const sorted = Float64Array.from(lines, (line) => numberAt(line, n)).sort();
+  const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
+  const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
+  const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
+  // However they spread, a zero stands out where no other number is near it, unless they start from it.
+  const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
+  const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberAt(lines[0] as Parsed, n) > 0;
+  return {
+    least: spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest / LEVEL.times : 0,
+    most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times),
+  };
+}
+
+/** What word `n` of further lines is held to, given the usual ones. A counter or a clock is held to nothing. */
+export function usualRange(lines: Parsed[], n: number): Range | undefined {
+  const words = lines.map((line) => line.words[n] ?? "");
+  const range = words.every((word) => /^\d/.test(word) && !CLOCK.test(word)) ? rangeOf(lines, n) : undefined;
+  if (!range) return undefined;
+  const numbers = lines.map((line) => numberAt(line, n));
+  const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
+  const unit = msPerUnit(words[0] ?? "", lines[0]?.words[n + 1]);
+  if (unit) return { least: 0, most: Math.max(most, Math.min(range.most, slowFromMs(lines) / unit)) };
+  if (numbers.every((number, at) => number >= (numbers[at - 1] ?? 0))) return undefined;
+  if (areStatuses(words) && most < FIRST_HTTP_ERROR) return { least: 0, most: FIRST_HTTP_ERROR - 1 };
+  return { least: Math.min(least, range.least), most: Math.max(most, range.most) };
+}
+
+/** They are mixed HTTP statuses. */
+export function areStatuses(words: string[]): boolean {
+  return words.every((word) => HTTP_STATUS.test(word)) && new Set(words).size <= words.length / LINES_PER_STATE;
 }
 
 /** A smooth series of fractions that turns round, as a score in training does, would be misjudged by its two ends. */
@@ -78,23 +113,32 @@ export function withoutJumps(lines: Parsed[]): Parsed[] {
 /** A few paths that have neither the folder nor the ending of all the others: `src/secrets.env` among `build/*.o`. */
 export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
   const strays = (lines[0]?.words ?? []).flatMap((word, n) => {
-    const [, folder, ending] = PATH.exec(word) ?? [];
+    const { folder, ending } = pathKindOf(word) ?? {};
     if (!folder || !ending) return [];
     const sharing = ({ words }: Parsed) => Number(words[n]?.startsWith(folder)) + Number(words[n]?.endsWith(ending));
     const others = lines.filter((line) => sharing(line) < 2);
     const numbered = lines.filter(({ words }) => withoutNumbers(words[n] ?? "") === withoutNumbers(word));
     const areNumbered = numbered.length + others.length === lines.length;
-    return others.length > Math.min(MOST_NEAR_MISSES, lines.length * (1 - STEADY))
+    const folders = new Set(others.map(({ words }) => pathKindOf(words[n] ?? "")?.folder ?? words[n]));
+    return folders.size > MOST_NEAR_MISSES || others.length > lines.length * (1 - STEADY)
       ? []
       : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
   });
   return lines.filter((line) => !strays.includes(line));
 }
 
+export function pathKindOf(word: string): { folder?: string; ending?: string } | undefined {
+  return PATH.exec(word)?.groups;
+}
+
 export function withoutSlow(lines: Parsed[]): Parsed[] {
-  const times = lines.map(({ words }) => durationMsIn(words));
-  const usual = Float64Array.from(times).sort()[Math.floor((lines.length - 1) * STEADY)] ?? 0;
-  return lines.filter((_, n) => !isMuchSlower(times[n] ?? 0, usual));
+  const fromMs = slowFromMs(lines);
+  return lines.filter(({ words }) => durationMsIn(words) <= fromMs);
+}
+
+function slowFromMs(lines: Parsed[]): number {
+  const times = Float64Array.from(lines, ({ words }) => durationMsIn(words)).sort();
+  return Math.max(SLOW.leastMs, (times[Math.floor((lines.length - 1) * STEADY)] ?? 0) * SLOW.times);
 }
 
 export function isMuchSlower(ms: number, usualMs: number): boolean {
@@ -103,13 +147,17 @@ export function isMuchSlower(ms: number, usualMs: number): boolean {
 
 /** `7/10` or `7 of 10`, where nearly all lines have the same number twice. */
 export function withoutShortfalls(lines: Parsed[]): Parsed[] {
-  const equalities = ({ words }: Parsed) =>
-    [...words.join(" ").matchAll(PART_OF_WHOLE)].map(([, part, whole]) => part === whole);
+  const equalities = ({ words }: Parsed) => wholeParts(words.join(" "));
   // Of two lines, one as a rule shows that the numbers differ, and spares the rest.
   if (!lines.slice(0, 2).some((line) => equalities(line).includes(true))) return lines;
   const all = lines.map(equalities);
   const isUsual = (all[0] ?? []).map((_, n) => all.filter((each) => each[n]).length >= lines.length * STEADY);
   return lines.filter((_, line) => isUsual.every((usual, n) => !usual || all[line]?.[n]));
+}
+
+/** For each `7/10` in it, whether the two numbers are the same. */
+export function wholeParts(text: string): boolean[] {
+  return [...text.matchAll(PART_OF_WHOLE)].map(([, part, whole]) => part === whole);
 }
 
 /** A passing test may have any name. But where nearly all lines are one sentence, they report steps, and a changed word or number counts. */
@@ -127,12 +175,5 @@ export function withoutNearMisses(lines: Parsed[]): Parsed[] {
     );
   };
   const rest = lines.filter((line) => kept.has(line) || !isNear(line));
-  return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
-}
-
-/** A few that lack one of the `usual` sentence's own words do something else: `DROP TABLE a` among `CREATE TABLE b`. */
-export function withoutOtherSteps(lines: Parsed[], usual: Parsed[]): Parsed[] {
-  const own = (usual[0]?.words ?? []).filter((word, n) => usual.every(({ words }) => words[n] === word));
-  const rest = lines.filter(({ words }) => own.every((word) => words.includes(word)));
   return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
 }

@@ -3,7 +3,8 @@
 import type { LogFacts } from "../../protocol/results.ts";
 import type { Line } from "../../protocol/runs.ts";
 import { isData, mayBeListed } from "./data.ts";
-import { FEWEST_OF_A_FORM, type Mined } from "./mine.ts";
+import type { Mined } from "./mine.ts";
+import { FEWEST_OF_A_FORM } from "./sentences.ts";
 import { withoutNumbers } from "./words.ts";
 
 /** Lines that were printed as work was done came in several pieces, and slower than any file is read. */

@@ -8,6 +8,7 @@ import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { tableRows } from "./data.ts";
 import { DiffLines } from "./diff-lines.ts";
+import { KnownForms } from "./known.ts";
 import { type Mined, mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
 import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
@@ -57,14 +58,6 @@ export interface Survey {
   unsearched?: { first: number; last: number };
 }
 
-/** A form that later lines are tried against. `formOf` tells its two levels apart. */
-interface Known {
-  regex: RegExp;
-  open: boolean;
-  form: Form;
-  formOf?: (text: string) => Form;
-}
-
 /** Forms are mined from this much at a time, which takes some tens of milliseconds. */
 const WINDOW = { lines: 3000, chars: 200_000 };
 /** The error that ended a run is near its end. */
@@ -78,7 +71,7 @@ const LINE_CHARS = 8000;
 /** Lines after an error may explain it whatever their form. In a flood of errors, the first few hundred will do. */
 const AFTER_ERROR = { lines: 30, errors: 300 };
 /** Later lines are tried against the forms that had this share of a window. */
-const KNOWN = { share: 0.02, most: 32 };
+const KNOWN_SHARE = 0.02;
 const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
@@ -96,8 +89,7 @@ class Surveyor implements Survey {
   readonly #facts: LogFacts;
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
-  /** The most recently matched first. */
-  #known: Known[] = [];
+  readonly #known = new KnownForms<Form>();
   #window: Entry[] = [];
   #windowChars = 0;
   #chars = 0;
@@ -118,7 +110,7 @@ class Surveyor implements Survey {
         pause = at + CHARS_PER_STEP;
       }
       const end = text.indexOf("\n", at);
-      const form = this.#knownForm(text, at);
+      const form = this.#known.formAt(text, at);
       // The rest of a flood of one line is as this one was.
       const lines = same ? Math.max(1, Math.min(first + count, this.#finalFrom) - line) : 1;
       if (this.#keeps(line, text, at, end, form)) {
@@ -144,11 +136,14 @@ class Surveyor implements Survey {
     const all = mine(window.map((entry) => (plain(entry) ? entry.text : undefined)));
     const others = otherOutcomes(all);
     const inTable = tableRows(window.map(({ text }) => text));
+    const common: [Mined, Form, Form | undefined][] = [];
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
-      const { pattern, open, isHigh } = mined;
-      const form = this.#formFor(pattern, mined, members);
-      const high = isHigh && this.#formFor(`high ${pattern}`, mined, members);
+      const { pattern, isHigh } = mined;
+      // Lines with a known form's words are here because they stood out from it.
+      const key = this.#known.has(pattern) ? `unlike ${pattern}` : pattern;
+      const form = this.#formFor(key, mined, members);
+      const high = isHigh && this.#formFor(`high ${key}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
       const progress = !areRows && reportsProgress(mined, members, this.#facts);
       form.progress ||= progress !== false;
@@ -169,10 +164,9 @@ class Surveyor implements Survey {
         own.count++;
         if (!entry.wording || mentions === members.length) entry.form = own;
       }
-      if (members.length < window.length * KNOWN.share) continue;
-      const known = { regex: new RegExp(`${pattern}\\n`, "y"), open, form, formOf: high && formOf };
-      this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, KNOWN.most);
+      if (members.length >= window.length * KNOWN_SHARE) common.push([mined, form, high]);
     }
+    for (const known of common) this.#known.add(...known);
   }
 
   #formFor(key: string, mined: Mined, members: Entry[]): Form {
@@ -189,18 +183,6 @@ class Surveyor implements Survey {
     };
     this.#forms.set(key, form);
     return form;
-  }
-
-  #knownForm(text: string, at: number): Form | undefined {
-    for (let n = 0; n < this.#known.length; n++) {
-      const { regex, open, form, formOf } = this.#known[n] as Known;
-      regex.lastIndex = at;
-      if (!regex.test(text)) continue;
-      if (n > 1) this.#known.unshift(...this.#known.splice(n, 1));
-      const line = open || formOf ? text.slice(at, regex.lastIndex - 1) : "";
-      return open && classify(line) ? undefined : (formOf?.(line) ?? form);
-    }
-    return undefined;
   }
 
   #keeps(line: number, block: string, at: number, end: number, form: Form | undefined): boolean {

@@ -10,6 +10,7 @@ const NUMBER = /\d+(?:\.\d+)*/g;
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
 /** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, or text in a script that has no spaces. */
 const ENDING = /(?<=[!-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
+const LEADER = /^\.{3,}$/;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
 const DURATION = /(?:^| )(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds)\W*$/;
@@ -24,7 +25,7 @@ export const isSeparator = (word: string) => SEPARATOR.test(word);
 export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
 export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");
 export const endingOf = (word: string) => ENDING.exec(word)?.[0] ?? "";
-export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word));
+export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word).replace(LEADER, ".."));
 
 /** A clock time or a duration, whose unit may be the next word. */
 export function isTime(word: string, next = ""): boolean {
@@ -42,4 +43,9 @@ export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "
 /** Regex source for `word` with any numbers in place of its own. */
 export function withAnyNumbers(word: string): string {
   return word.split(NUMBER).map(literally).join(String.raw`\d+(?:\.\d+)*`);
+}
+
+/** For a duration in seconds or milliseconds, whose unit may be the next word, how many of the latter its unit is. */
+export function msPerUnit(word: string, next = ""): number {
+  return durationMsIn([word.replace(/^[\d.]+/, "1"), ...(TIME_UNIT.test(next) ? [next] : [])]);
 }

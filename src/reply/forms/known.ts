@@ -1,0 +1,85 @@
+// Matches the later lines of a long log against the forms mined from its start, at the cost of one regex a line. A line
+// that would have stood out among those first ones matches none, and so is judged afresh.
+
+import { classify } from "../digest/classify.ts";
+import type { Mined } from "./mine.ts";
+import { type Parsed, pathKindOf, type Range, usualRange, wholeParts } from "./outliers.ts";
+import { wordPatterns } from "./sentences.ts";
+import { literally, wordsOf } from "./words.ts";
+
+interface Known<Form> {
+  pattern: string;
+  regex: RegExp;
+  /** For each of the regex's groups. */
+  ranges: Range[];
+  /** What is asked of the whole line, for the few forms that need it. */
+  refuses: ((line: string) => unknown)[];
+  form: Form;
+  formOf?: (line: string) => Form;
+}
+
+const MOST_KNOWN = 32;
+const NUMBER_AHEAD = String.raw`(?=(\d+(?:\.\d+)?))`;
+
+export class KnownForms<Form> {
+  /** The most recently matched first. */
+  #known: Known<Form>[] = [];
+
+  /** `high`: the form of its lines with the higher level, if it has two. */
+  add(mined: Mined, form: Form, high: Form | undefined): void {
+    const { pattern, isHigh } = mined;
+    const formOf = high && isHigh && ((line: string) => (isHigh(wordsOf(line)) ? high : form));
+    const known = { pattern, ...testsFor(mined), form, formOf };
+    this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, MOST_KNOWN);
+  }
+
+  has(pattern: string): boolean {
+    return this.#known.some((known) => known.pattern === pattern);
+  }
+
+  /** Of the line that starts at `at`. */
+  formAt(text: string, at: number): Form | undefined {
+    for (let n = 0; n < this.#known.length; n++) {
+      const { regex, ranges, refuses, form, formOf } = this.#known[n] as Known<Form>;
+      regex.lastIndex = at;
+      if (!(ranges.length > 0 ? isWithin(regex.exec(text), ranges) : regex.test(text))) continue;
+      if (n > 1) this.#known.unshift(...this.#known.splice(n, 1));
+      if (refuses.length === 0 && !formOf) return form;
+      const line = text.slice(at, regex.lastIndex - 1);
+      return refuses.some((test) => test(line)) ? undefined : (formOf?.(line) ?? form);
+    }
+    return undefined;
+  }
+}
+
+function isWithin(match: RegExpExecArray | null, ranges: Range[]): boolean {
+  return (
+    match !== null &&
+    ranges.every(({ least, most }, n) => +(match[n + 1] ?? 0) >= least && +(match[n + 1] ?? 0) <= most)
+  );
+}
+
+function testsFor({ pattern, open, sentence: lines }: Mined): Pick<Known<never>, "regex" | "ranges" | "refuses"> {
+  const refuses: Known<never>["refuses"] = open ? [classify] : [];
+  if (!lines) return { regex: new RegExp(`${pattern}\\n`, "y"), ranges: [], refuses };
+  const whole = wholeParts((lines[0] as Parsed).words.join(" ")).map((_, n) =>
+    lines.every(({ words }) => wholeParts(words.join(" "))[n]),
+  );
+  if (whole.includes(true))
+    refuses.push((line) => wholeParts(wordsOf(line).join(" ")).some((isWhole, n) => whole[n] && !isWhole));
+  const ranges: Range[] = [];
+  const parts = wordPatterns(lines).map(({ space, word, stays }, n) => {
+    const range = stays ? undefined : usualRange(lines, n);
+    if (range) ranges.push(range);
+    return space + (range ? NUMBER_AHEAD : stays ? "" : pathAhead(lines, n)) + word;
+  });
+  return { regex: new RegExp(`${parts.join("")}\\n`, "y"), ranges, refuses };
+}
+
+/** Where all are paths of one folder and ending, another must have one of the two. */
+function pathAhead(lines: Parsed[], n: number): string {
+  const { folder, ending } = pathKindOf(lines[0]?.words[n] ?? "") ?? {};
+  if (!folder || !ending || !lines.every(({ words }) => words[n]?.startsWith(folder) && words[n].endsWith(ending)))
+    return "";
+  return String.raw`(?=${literally(folder)}|\S*${literally(ending)}\b)`;
+}
