@@ -119,6 +119,9 @@ const COMMANDS: [Opens, RegExp][] = [
 
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
+const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap) )*(\S*\/(?=\w+( |$)))?/;
+const SUBSHELL = /^\s*\(([^()]*)\)\s*$/;
+const AFTER_SESSION = /( 2>&1)? ?\|(\|.*| ?tee\b.*)$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */
 const NEVER_ASKS =
@@ -168,11 +171,24 @@ export function whatOpens(line: string): Opens | undefined {
   return whatOneOpens(commandsIn(line).at(-1) ?? "") ?? (surelyTakesText(line) ? "text" : undefined);
 }
 
-/** One of its commands does, and stands in no quotes, nor in a block whose input may be redirected. */
-export function surelyTakesText(line: string): boolean {
+/** One of its commands does. */
+export const surelyTakesText = (line: string) => hasCommand(line, (command) => whatOneOpens(command) === "text");
+
+/** One of its commands is a REPL, an editor or a far shell, whatever is to follow it or to get its output. */
+export function startsSession(line: string): boolean {
+  const bare = line.replace(SUBSHELL, "$1");
+  return hasCommand(bare, (command) => whatOneOpens(command.replace(AFTER_SESSION, "")) === "session");
+}
+
+/** That command stands in no quotes, nor in a block whose input may be redirected. */
+function hasCommand(line: string, test: (command: string) => boolean): boolean {
   const commands = commandsIn(line);
-  const upTo = commands.slice(0, commands.findIndex((command) => whatOneOpens(command) === "text") + 1);
+  const upTo = commands.slice(0, commands.findIndex(test) + 1);
   return upTo.length > 0 && !OPEN_BLOCK.test(upTo.join(";").replace(WHOLE_WORD, ""));
+}
+
+export function lastCommandOf(line: string): string[] {
+  return plainCommand(commandsIn(line).at(-1) ?? "").split(" ");
 }
 
 function commandsIn(line: string): string[] {
@@ -181,11 +197,14 @@ function commandsIn(line: string): string[] {
   return list.trimEnd().endsWith("&") ? [] : list.split(/&&|;(?=\s*\S)/);
 }
 
-function whatOneOpens(text: string): Opens | undefined {
+/** Without its quotes, its variables, the words that only run it, and its program's folder. */
+function plainCommand(text: string): string {
   const words = text.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
-  const command = words.replace(/^(\w+=\S* |exec |command )*(\S*\/(?=\w+( |$)))?/, (lead) =>
-    />/.test(lead) ? lead : "",
-  );
+  return words.replace(LEAD, (lead) => (/>/.test(lead) ? lead : ""));
+}
+
+function whatOneOpens(text: string): Opens | undefined {
+  const command = plainCommand(text);
   const opens = COMMANDS.find(([, pattern]) => pattern.test(command))?.[0];
   return opens === "session" && neverAsks(command) ? undefined : opens;
 }

@@ -66,6 +66,8 @@ export interface Past {
 
 const LINE_EDITORS: (Kind | undefined)[] = ["commands", "repl", "editor", "modeless editor", "dialog"];
 
+const TAKES_VALUE = /^--(init-command|init-file|rcfile)$/;
+
 export const NO_PAST: Past = { prompted: false, atShell: false, line: "", lineBytes: 0 };
 
 /** `target`: who got `text`, unless that is unknown. */
@@ -105,9 +107,8 @@ export function isShell(target: Target): boolean {
 }
 
 export function isInteractiveShell([file, ...args]: string[]): boolean {
-  return (
-    kindOfProgram(file) === "shell" && args.every((word, n) => /^-(?!c)/.test(word) || args[n - 1] === "--init-command")
-  );
+  const isOption = (word: string, n: number) => /^-(?!c)/.test(word) || TAKES_VALUE.test(args[n - 1] ?? "");
+  return kindOfProgram(file) === "shell" && args.every(isOption);
 }
 
 /** It takes one command a line. Given a paste, gdb would run the first line with the others as its arguments. */

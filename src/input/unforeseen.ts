@@ -1,6 +1,14 @@
 // Tells a line that was written for the shell from the answer to a question, a menu or an editor that has come up instead.
 
-import { kindOfProgram, kindOfPrompt, looksLikeCommand, OPENS_EDITOR, readsALine, whatOpens } from "./programs.ts";
+import {
+  kindOfProgram,
+  kindOfPrompt,
+  lastCommandOf,
+  looksLikeCommand,
+  OPENS_EDITOR,
+  readsALine,
+  whatOpens,
+} from "./programs.ts";
 import { isPlainLine, isWholeLine, plainly, type Stroke } from "./strokes.ts";
 import { asksQuestion, isInteractiveShell, isPromptless, isShell, programOf, type Target } from "./target.ts";
 
@@ -33,6 +41,7 @@ export function unforeseen(
   const { prompt, drawn, past } = target;
   if (!isPlainLine(line)) return undefined;
   if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return "it asks for yes or no";
+  if (past.atShell && goesToStartUpFile(line, target, past.command ?? "")) return STARTS_UP;
   // Without the kernel, a script goes by its shell's name. But that shell would have marked its own prompt.
   if (!isWholeLine(line) || isShell(past.marked ? { ...target, argv: [] } : target)) return undefined;
   if (isSwallowedByPause(line, target)) return PAUSED;
@@ -55,11 +64,18 @@ export function unforeseen(
 /** The same for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
 export function unforeseenFirst(strokes: Stroke[], target: Target, command: string): string | undefined {
   const [line] = strokes;
-  const isAsked = asksQuestion(target) || (target.reading && isPromptless(target));
-  const isBeforeShell = isInteractiveShell(command.split(" ")) && !target.marked && isAsked;
-  if (isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line)) return "a start-up file asks something first";
+  if (goesToStartUpFile(line, target, command)) return STARTS_UP;
   const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(line ?? ""));
   return isDoubtful ? unforeseen(strokes, 0, target, { prompt: "" }) : undefined;
+}
+
+const STARTS_UP = "a start-up file asks something first";
+
+/** `command` has started a shell, which has not come to its prompt. */
+function goesToStartUpFile(line: Stroke | undefined, target: Target, command: string): boolean {
+  const isAsked = asksQuestion(target) || (target.reading && isPromptless(target));
+  const isBeforeShell = !target.marked && isAsked && isInteractiveShell(lastCommandOf(command));
+  return isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line);
 }
 
 export const PAUSED = "it has paused for a key and would drop the line";

@@ -5,8 +5,10 @@ import {
   heredocEndOf,
   kindOfProgram,
   leaves,
+  looksLikeCommand,
   neverAsks,
   readsALine,
+  startsSession,
   surelyTakesText,
   whatOpens,
 } from "../input/programs.ts";
@@ -150,8 +152,9 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   if (isShell(last.target) && last.target.relayed === target.relayed) {
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
-    // In `cat > no/file; ls` the status is that of another command.
-    const wentWell = status === 0 && !surelyTakesText(command);
+    // In `cat > no/file; ls` and `python3; ls` the status is that of another command.
+    const lacksSession = !whatOpens(command) && startsSession(command) && !isForThisShell(strokes[from], command);
+    const wentWell = status === 0 && !surelyTakesText(command) && !lacksSession;
     if (wentWell || !isSameReader(last.target, target) || (from === 0 && !last.step.text.includes("\r")))
       return undefined;
     // A command failed, and the line after it was no command: these are answers to questions that never came.
@@ -159,7 +162,7 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     if (status === NOT_FOUND && from > 1 && before?.status && !neverAsks(before.text))
       return `${quote(before.text, 30)} did not take it`;
     const opens = whatOpens(command);
-    const cameBack = opens === "text" || (opens && (status || target.prompt === last.target.prompt));
+    const cameBack = lacksSession || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
     const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
     const wasForIt = status && (isText || (status === 255 && /\bssh\b/.test(command)));
@@ -169,6 +172,11 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     return undefined;
   const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
   return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
+}
+
+/** A plain command can have been meant for another only where that is a shell too. */
+function isForThisShell(line: Stroke | undefined, command: string): boolean {
+  return looksLikeCommand(plainly(line ?? "")) && !/\b(ssh|mosh|su|sudo|exec)\b/.test(command);
 }
 
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {

@@ -52,6 +52,12 @@ describe("answers", { concurrency: 4 }, () => {
     const then = [{ data: "make\r" }];
     const steps = { action: "start", command: "bash", then, ...patient };
     assert.match(JSON.stringify(await client.callTool({ name: "terminal", arguments: steps })), /a start-up file asks/);
+    for (const [command, data] of [
+      ["cd . && A=1 bash", "make\r"],
+      ["bash --rcfile .bashrc", "make\r"],
+      ["bash --norc", "bash\rmake\r"],
+    ])
+      assert.match(await start(command, { data, ...patient }), /not typed: a start-up file asks/, command);
   });
 
   test("a question that a shell asks with read is answered, but not its prompt", needs("dash"), async (t) => {

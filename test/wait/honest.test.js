@@ -65,10 +65,14 @@ describe("honest states", { concurrency: 6 }, () => {
       "python3 none.py | grep total\rbob\rtouch RAN\r",
       "nvim-none f\ri\rtouch RAN\r",
       "python3 -m pdb none.py\rp 1 >RAN\r",
+      "cd none && python3; echo done\rx = 1 > RAN\r",
+      "(cd none && env A=1 python3)\rx = 1 > RAN\r",
+      "python3 --none 2>&1 | tee log\rx = 1 > RAN\r",
     ])
       assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
     assert.ok(!existsSync(join(dir, "RAN")));
     assert.match(await type("t1", "seq 3 | (cd . && cat > out)\rexpr 6 + 36\r", patient), /^42$/m);
+    assert.match(await type("t1", "cd none && python3; true\recho $((6 + 36))\r", patient), /^42$/m);
     assert.match(await type("t1", "ls none\rnone --version\rexpr 6 + 36\r", patient), /^42$/m);
   });
 
