@@ -441,6 +441,9 @@ const STANDING_OUT = [
   [(n) => pass(`checking host-${n}`), (n) => pass(`checking host-${n} (using a stale copy)`)],
   [(n) => `batch ${n} wrote ${400 + value(n)} rows`, (n) => `batch ${n} wrote 0 rows`],
   [(n) => `step ${n}/9000 loss 1.0${value(n)}`, (n) => `step ${n}/9000 loss 913.2`],
+  [(n) => `✓ deployed svc-${n} to eu-staging`, (n) => `✓ deployed svc-${n} to eu-production`],
+  [(n) => `step ${n}/9000 reward -2${value(n) % 10}.5`, (n) => `step ${n}/9000 reward -98123.5`],
+  [(n) => `step ${n}/9000 heap ${200 + (n >> 6)} MB`, (n) => `step ${n}/9000 heap 98123 MB`],
   [(n) => `step ${n} done in ${value(n)}ms`, (n) => `step ${n} done in 48211ms`],
   [(n) => `step ${n} done in 0.${value(n)} s`, (n) => `step ${n} done in 48.2 s`],
   [(n) => `12:00:00 GET /a/${n} ${statusOf(n)} 3ms`, (n) => `12:00:00 GET /a/${n} 500 3ms`],
@@ -465,5 +468,28 @@ test("a number that drifts out of its first range costs a long log a few lines a
   ]) {
     const body = bodyFor(times(40_000, lineOf), { ms: 90_000 });
     assert.ok(body.split("\n").length <= 20, body);
+  }
+});
+
+test("a late 500 is not lost among late slow requests", () => {
+  for (const slow of [5, 22]) {
+    const isSlow = (n) => n > 3500 && n <= 3500 + slow * 100 && n % 100 === 0;
+    const lineOf = (n) =>
+      `12:00:00 GET /a/${word(n)} ${n === 8050 ? 500 : statusOf(n)} ${isSlow(n) ? 4000 + n : value(n)}ms`;
+    for (const ms of [0, 20_000]) assert.match(bodyFor(times(9000, lineOf), { ms }), / 500 /);
+  }
+});
+
+test("in a long test run other names are routine, and a skip and a slow test are not", () => {
+  const nameOf = (n) =>
+    n % 15 ? `test_${n} (a.T.test_${n})` : `Keeps ${times(1 + (n % 5), (k) => word(n * k)).join(" ")}.`;
+  const lines = times(9000, (n) => `✓ ${nameOf(n)} (${n === 6000 ? 48_000 : value(n)}ms)`).with(
+    7000,
+    "- test_7001 skipped",
+  );
+  for (const end of [[], ["8999 passed"]]) {
+    const body = bodyFor([...lines, ...end], { ms: 20_000 });
+    assert.match(body, /48000ms.*skipped/s);
+    assert.ok(body.length < 600, body);
   }
 });

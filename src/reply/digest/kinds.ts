@@ -126,7 +126,8 @@ export function interruptions({ entries, passed }: LineIndex, usual: (entry: Ent
   let stretch: Entry[] | undefined;
   const add = (lines: Entry[]) => {
     if (lines.some(({ wording }) => wording === "warning")) return;
-    for (const odd of lines) if (odd.wording !== "sure") addTo(groups, odd.form ?? withoutNumbers(odd.text), odd);
+    for (const odd of lines)
+      if (odd.wording !== "sure") addTo(groups, odd.form ?? (odd.outlier || withoutNumbers(odd.text)), odd);
   };
   const opening = (lines: Entry[]) => {
     const first = lines.slice(0, OPENING_LINES);

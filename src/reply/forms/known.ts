@@ -3,9 +3,9 @@
 
 import { classify } from "../digest/classify.ts";
 import type { Mined } from "./mine.ts";
-import { type Parsed, pathKindOf, type Range, usualRange, wholeParts } from "./outliers.ts";
+import { type Parsed, pathKindOf, type Range, slowFromMs, usualRange, wholeParts } from "./outliers.ts";
 import { wordPatterns } from "./sentences.ts";
-import { literally, wordsOf } from "./words.ts";
+import { durationMsIn, literally, wordsOf } from "./words.ts";
 
 interface Known<Form> {
   pattern: string;
@@ -19,7 +19,10 @@ interface Known<Form> {
 }
 
 const MOST_KNOWN = 32;
-const NUMBER_AHEAD = String.raw`(?=(\d+(?:\.\d+)?))`;
+const NUMBER_AHEAD = String.raw`(?=\D*(\d+(?:\.\d+)?(?:e[-+]\d+)?))`;
+/** Most tests' lines have no duration, and are spared a closer look. */
+const ENDS_IN_UNIT = /[sc]\W?$/;
+const DURATION_CHARS = 24;
 
 export class KnownForms<Form> {
   /** The most recently matched first. */
@@ -33,8 +36,14 @@ export class KnownForms<Form> {
     this.#known = [known, ...this.#known.filter((other) => other.form !== form)].slice(0, MOST_KNOWN);
   }
 
-  has(pattern: string): boolean {
-    return this.#known.some((known) => known.pattern === pattern);
+  /** For a line that has a known form's words, but a number out of its range: which, and on which side. Otherwise "". */
+  outlierKind(line: string): string {
+    for (const { pattern, regex, ranges } of this.#known) {
+      regex.lastIndex = 0;
+      const match = ranges.length > 0 && regex.exec(`${line}\n`);
+      if (match) return `${ranges.map((range, n) => sideOf(range, match[n + 1]))} ${pattern}`;
+    }
+    return "";
   }
 
   /** Of the line that starts at `at`. */
@@ -52,16 +61,21 @@ export class KnownForms<Form> {
   }
 }
 
+const sideOf = ({ least, most }: Range, number = "") => Number(+number > most) - Number(+number < least);
+
 function isWithin(match: RegExpExecArray | null, ranges: Range[]): boolean {
-  return (
-    match !== null &&
-    ranges.every(({ least, most }, n) => +(match[n + 1] ?? 0) >= least && +(match[n + 1] ?? 0) <= most)
-  );
+  return match !== null && ranges.every((range, n) => sideOf(range, match[n + 1]) === 0);
 }
 
-function testsFor({ pattern, open, sentence: lines }: Mined): Pick<Known<never>, "regex" | "ranges" | "refuses"> {
+function testsFor({ pattern, open, lines, template }: Mined): Pick<Known<never>, "regex" | "ranges" | "refuses"> {
   const refuses: Known<never>["refuses"] = open ? [classify] : [];
-  if (!lines) return { regex: new RegExp(`${pattern}\\n`, "y"), ranges: [], refuses };
+  if (template.length === 0) {
+    const slowMs = slowFromMs(lines);
+    refuses.push(
+      (line) => ENDS_IN_UNIT.test(line.slice(-2)) && durationMsIn(wordsOf(line.slice(-DURATION_CHARS))) > slowMs,
+    );
+    return { regex: new RegExp(`${pattern}\n`, "y"), ranges: [], refuses };
+  }
   const whole = wholeParts((lines[0] as Parsed).words.join(" ")).map((_, n) =>
     lines.every(({ words }) => wholeParts(words.join(" "))[n]),
   );

@@ -31,14 +31,15 @@ export interface Mined {
   places: string[][];
   /** Its lines begin or end with the mark of a test that passed, and the rest is the test's name. */
   passing: boolean;
-  /** Its words, with "" for each that varies. */
+  /** Its words, with "" for each that varies. None where its lines share nothing but that mark. */
   template: string[];
-  /** Its lines, unless they share nothing but a passing test's mark. */
-  sentence?: Parsed[];
+  lines: Parsed[];
 }
 
 /** A longer line is a text of its own. */
 const LONGEST = 1000;
+/** More lines than this, each with words of its own, are tests. */
+const MOST_OTHER_STEPS = 20;
 const FILTERS = [
   withoutSlow,
   withoutOutliers,
@@ -48,8 +49,8 @@ const FILTERS = [
   withoutStrayPaths,
 ];
 
-/** `texts` has undefined for the lines that must stay out of any form. */
-export function mine(texts: (string | undefined)[]): Mined[] {
+/** `texts` has undefined for the lines that must stay out of any form. `endsInCount`: the log that they are from ends by counting tests. */
+export function mine(texts: (string | undefined)[], endsInCount = false): Mined[] {
   const passing = new Map<string, Parsed[]>();
   const others: Parsed[] = [];
   const shapes = new Map<string, string>();
@@ -63,7 +64,7 @@ export function mine(texts: (string | undefined)[]): Mined[] {
     if (mark) addTo(passing, mark, line);
     else others.push(line);
   });
-  const isTestRun = passing.size > 0 && texts.some(countsTests);
+  const isTestRun = passing.size > 0 && (endsInCount || texts.some(countsTests));
   const ticked = [...passing].flatMap(([mark, lines]) => {
     const steps = isTestRun ? undefined : asSteps(lines);
     if (!steps) return passingForm(mark, withoutNearMisses(withoutSlow(lines)));
@@ -71,17 +72,16 @@ export function mine(texts: (string | undefined)[]): Mined[] {
       others.push(...lines);
       return [];
     }
-    // Their outcome is the mark, so a name's ending is none.
-    const forms = formsOf(steps, /^\d+$/).filter(({ members }) => members.length >= FEWEST_OF_A_FORM);
+    const forms = formsOf(steps, true).filter(({ members }) => members.length >= FEWEST_OF_A_FORM);
     return forms.map((form) => ({ ...form, open: true, places: [], passing: true }));
   });
   return [...ticked, ...formsOf(sentences(others))];
 }
 
-function formsOf(groups: Parsed[][], isState = /./): Mined[] {
+function formsOf(groups: Parsed[][], passing = false): Mined[] {
   return groups
     .filter((lines) => lines.length >= FEWEST_OF_A_FORM)
-    .flatMap((lines) => splitByState(lines, isState))
+    .flatMap((lines) => splitByState(lines, passing))
     .flatMap(formOfUsual);
 }
 
@@ -99,7 +99,8 @@ function asSteps(lines: Parsed[]): Parsed[][] | undefined {
   const own = wordPatterns(only).map(({ stays, values }) => (stays ? values[0] : undefined));
   const fits = ({ words }: Parsed) => words.length === own.length && own.every((word, n) => !word || word === words[n]);
   const namesAny = only[0]?.shapes.includes(SOME_NAME) || hasFreeWord(only);
-  return [namesAny ? lines.filter(fits) : only];
+  const steps = namesAny ? lines.filter(fits) : only;
+  return rest.length > MOST_NEAR_MISSES && lines.length - steps.length > MOST_OTHER_STEPS ? undefined : [steps];
 }
 
 const hasFreeWord = (sentence: Parsed[]) => new Set(sentence.map(({ shapes }) => shapes.join("\n"))).size > 1;
@@ -133,7 +134,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, open: true, members, places: [], passing: true, template: [] }];
+    : [{ pattern, open: true, members, lines, places: [], passing: true, template: [] }];
 }
 
 function describe(lines: Parsed[]): Mined {
@@ -145,6 +146,6 @@ function describe(lines: Parsed[]): Mined {
     places: words.filter(({ stays, timed }) => !stays && !timed).map(({ values }) => values),
     passing: false,
     template: words.map(({ stays, values }) => (stays ? (values[0] as string) : "")),
-    sentence: lines,
+    lines,
   };
 }

@@ -29,8 +29,11 @@ export const STEADY = 0.9;
 /** More are only tests with other names. */
 export const MOST_NEAR_MISSES = 5;
 const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
+/** What may stand before a number in its word. A sign is dropped too, as only the size is judged. */
+const LABEL = /^(?:\p{L}+:)?[-+$€£]?(?=\d)/u;
 const CLOCK = /\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const HTTP_STATUS = /^(?:101|20[0-6]|30[1-8]|4[0-3]\d|50[0-4])$/;
+const FEW_STATUSES = 8;
 export const FIRST_HTTP_ERROR = 400;
 /** A place holds a state, not a measure, only with so many lines for each of its values. */
 export const LINES_PER_STATE = 6;
@@ -43,13 +46,15 @@ export function withoutOutliers(lines: Parsed[]): Parsed[] {
   }, lines);
 }
 
-const numberAt = ({ words }: Parsed, n: number) => Number.parseFloat(words[n] ?? "") || 0;
+const numberAt = ({ words }: Parsed, n: number) => Number.parseFloat(withoutLabel(words[n] ?? "")) || 0;
+export const withoutLabel = (word: string) => word.replace(LABEL, "");
 
 /** Outside it, the number that word `n` begins with is news. */
 function rangeOf(lines: Parsed[], n: number): Range | undefined {
   const { words: first, shapes } = lines[0] as Parsed;
   // Among hashes, one that happens to be all digits is no number.
-  if (!shapes[n]?.startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? ""))) return undefined;
+  if (!withoutLabel(shapes[n] ?? "").startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? "")))
+    return undefined;
   const sorted = Float64Array.from(lines, (line) => numberAt(line, n)).sort();
   const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
   const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
@@ -65,21 +70,22 @@ function rangeOf(lines: Parsed[], n: number): Range | undefined {
 
 /** What word `n` of further lines is held to, given the usual ones. A counter or a clock is held to nothing. */
 export function usualRange(lines: Parsed[], n: number): Range | undefined {
-  const words = lines.map((line) => line.words[n] ?? "");
+  const words = lines.map((line) => withoutLabel(line.words[n] ?? ""));
   const range = words.every((word) => /^\d/.test(word) && !CLOCK.test(word)) ? rangeOf(lines, n) : undefined;
   if (!range) return undefined;
   const numbers = lines.map((line) => numberAt(line, n));
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
   const unit = msPerUnit(words[0] ?? "", lines[0]?.words[n + 1]);
   if (unit) return { least: 0, most: Math.max(most, Math.min(range.most, slowFromMs(lines) / unit)) };
-  if (numbers.every((number, at) => number >= (numbers[at - 1] ?? 0))) return undefined;
+  if (most > least * LEVEL.spread && numbers.every((number, at) => number >= (numbers[at - 1] ?? 0))) return undefined;
   if (areStatuses(words) && most < FIRST_HTTP_ERROR) return { least: 0, most: FIRST_HTTP_ERROR - 1 };
   return { least: Math.min(least, range.least), most: Math.max(most, range.most) };
 }
 
 /** They are mixed HTTP statuses. */
 export function areStatuses(words: string[]): boolean {
-  return words.every((word) => HTTP_STATUS.test(word)) && new Set(words).size <= words.length / LINES_PER_STATE;
+  const most = Math.max(words.length / LINES_PER_STATE, Math.min(FEW_STATUSES, words.length / 2));
+  return words.every((word) => HTTP_STATUS.test(word)) && new Set(words).size <= most;
 }
 
 /** A smooth series of fractions that turns round, as a score in training does, would be misjudged by its two ends. */
@@ -136,7 +142,7 @@ export function withoutSlow(lines: Parsed[]): Parsed[] {
   return lines.filter(({ words }) => durationMsIn(words) <= fromMs);
 }
 
-function slowFromMs(lines: Parsed[]): number {
+export function slowFromMs(lines: Parsed[]): number {
   const times = Float64Array.from(lines, ({ words }) => durationMsIn(words)).sort();
   return Math.max(SLOW.leastMs, (times[Math.floor((lines.length - 1) * STEADY)] ?? 0) * SLOW.times);
 }

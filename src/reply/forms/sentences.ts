@@ -2,7 +2,7 @@
 // few values is part of the sentence, so that a 500 among 200s, or `skipped` among `ok`s, is a line of another.
 
 import { addTo } from "../../protocol/objects.ts";
-import { areStatuses, FIRST_HTTP_ERROR, LINES_PER_STATE, type Parsed } from "./outliers.ts";
+import { areStatuses, FIRST_HTTP_ERROR, LINES_PER_STATE, type Parsed, withoutLabel } from "./outliers.ts";
 import { ANY_WORD, endingOf, isSeparator, isTime, literally, withAnyNumbers, withoutNumbers } from "./words.ts";
 
 /** Fewer lines than this are no pattern. */
@@ -41,12 +41,17 @@ function withFreeWords(groups: Parsed[][]): Parsed[][] {
   return [...joined, ...left];
 }
 
-/** `isState`: which words may be one. */
-export function splitByState(lines: Parsed[], isState: RegExp): Parsed[][] {
+/** `passing`: their outcome is their mark, so neither the end of a name nor the dots before the mark are a state. */
+export function splitByState(lines: Parsed[], passing: boolean): Parsed[][] {
   const { words } = lines[0] as Parsed;
   const states = words.flatMap((word, n) => {
-    const mayBe = isState.test(word) && !isTime(word, words[n + 1]);
-    const values = mayBe ? statesOf(lines.map((line) => line.words[n] ?? "")) : undefined;
+    const mayBe = !(passing && word.startsWith("..")) && !isTime(word, words[n + 1]);
+    const values = mayBe
+      ? statesOf(
+          lines.map((line) => line.words[n] ?? ""),
+          !passing,
+        )
+      : undefined;
     return values ? [values] : [];
   });
   if (states.length === 0) return [lines];
@@ -56,11 +61,12 @@ export function splitByState(lines: Parsed[], isState: RegExp): Parsed[][] {
 }
 
 /** For the words in one place, what of each is a state: all of it, its ending, or that it is an error among mixed HTTP statuses. */
-function statesOf(words: string[]): string[] | undefined {
+function statesOf(words: string[], byEnding: boolean): string[] | undefined {
   if (words.every((word) => word === words[0])) return undefined;
   if (areStates(words)) return words;
-  if (areStatuses(words)) return words.map((word) => (+word >= FIRST_HTTP_ERROR ? word : ""));
-  const endings = words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
+  const bare = words.map(withoutLabel);
+  if (areStatuses(bare)) return bare.map((word) => (+word >= FIRST_HTTP_ERROR ? word : ""));
+  const endings = byEnding && words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
   return areStates(endings) ? endings : undefined;
 }
 

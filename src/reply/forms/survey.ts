@@ -2,7 +2,7 @@
 // thousands, the last thousand, and in between those that are unlike the forms already known.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
-import { type Line, lastLineOf } from "../../protocol/runs.ts";
+import { type Line, lastLineOf, sliceRuns, textsOf } from "../../protocol/runs.ts";
 import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
@@ -11,6 +11,7 @@ import { DiffLines } from "./diff-lines.ts";
 import { KnownForms } from "./known.ts";
 import { type Mined, mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
+import { countsTests } from "./passing.ts";
 import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
 import { wordsOf } from "./words.ts";
 
@@ -42,6 +43,8 @@ export interface Entry extends Line {
   wording: Wording | undefined;
   inDiff: boolean;
   form?: Form;
+  /** It has the words of a form that was known by then, and this tells how it stands out from that. */
+  outlier?: string;
 }
 
 /** Lines that were not kept. `forms` has undefined if any had no form. */
@@ -72,13 +75,21 @@ const LINE_CHARS = 8000;
 const AFTER_ERROR = { lines: 30, errors: 300 };
 /** Later lines are tried against the forms that had this share of a window. */
 const KNOWN_SHARE = 0.02;
+/** A test run's totals are among its last lines. */
+const TOTALS_LINES = 50;
 const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
-  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts);
+  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts, endsInCount(runs));
   for (const run of runs) yield* state.read(run);
   state.mineWindow();
   return state;
+}
+
+function endsInCount(runs: Run[]): boolean {
+  return sliceRuns(runs, lastLineOf(runs) - TOTALS_LINES)
+    .flatMap(textsOf)
+    .some((text) => countsTests(text.slice(0, JUDGED_CHARS)));
 }
 
 class Surveyor implements Survey {
@@ -87,6 +98,7 @@ class Surveyor implements Survey {
   unsearched: Survey["unsearched"];
   readonly #finalFrom: number;
   readonly #facts: LogFacts;
+  readonly #endsInCount: boolean;
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
   readonly #known = new KnownForms<Form>();
@@ -96,7 +108,8 @@ class Surveyor implements Survey {
   #errors = 0;
   #keepTo = 0;
 
-  constructor(finalFrom: number, facts: LogFacts) {
+  constructor(finalFrom: number, facts: LogFacts, endsInCount: boolean) {
+    this.#endsInCount = endsInCount;
     this.#finalFrom = finalFrom;
     this.#facts = facts;
   }
@@ -133,15 +146,24 @@ class Surveyor implements Survey {
     this.#window = [];
     this.#windowChars = 0;
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
-    const all = mine(window.map((entry) => (plain(entry) ? entry.text : undefined)));
+    // Lines that stood out from a known form are alike only if they did so in the same way.
+    const kinds = window.map((entry) => (plain(entry) ? this.#known.outlierKind(entry.text) : undefined));
+    for (const [n, entry] of window.entries()) entry.outlier = kinds[n];
+    const all = [...new Set(kinds)].flatMap((kind) =>
+      kind === undefined
+        ? []
+        : mine(
+            window.map(({ text }, n) => (kinds[n] === kind ? text : undefined)),
+            this.#endsInCount,
+          ),
+    );
     const others = otherOutcomes(all);
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const { pattern, isHigh } = mined;
-      // Lines with a known form's words are here because they stood out from it.
-      const key = this.#known.has(pattern) ? `unlike ${pattern}` : pattern;
+      const key = kinds[mined.members[0] ?? 0] + pattern;
       const form = this.#formFor(key, mined, members);
       const high = isHigh && this.#formFor(`high ${key}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
