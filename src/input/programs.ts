@@ -96,32 +96,34 @@ export type Opens = "text" | "session";
 
 const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] \S+| -\S+)* [^-\s]\S*`;
 const CONTAINER = "(docker|podman|nerdctl|kubectl|oc) (compose )?(exec|run|attach)";
-/** Each is tried on the command's words, without their quotes. */
-const COMMANDS: [Opens, RegExp][] = [
-  [
-    "text",
-    new RegExp(String.raw`^(sudo |${SSH} )?((cat|sort|wc|base64)( -\w*| /dev/stdin)* ?($|[>|])|tee\b|dd of=)[^<]*$`),
-  ],
-  ["session", new RegExp(String.raw`^(${SSH}( -\S+)*$|ssh\b.* -\w*t\b|${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet )`)],
-  ["session", /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script\b.*)$/],
-  [
-    "session",
-    /^(sudo )?((python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -[-\w]+)*|(sqlite3|gdb|lldb)( -\S+)*( \S+)?)$/,
-  ],
+const SUDO = String.raw`(sudo (-u \S+ )?)?`;
+const TAKES_TEXT = new RegExp(
+  String.raw`^(sudo |${SSH} )?((cat|sort|wc|base64)( -\w*| /dev/stdin)* ?($|[>|])|tee\b|dd of=)[^<]*$`,
+);
+/** Each of these is tried on a command's words, without their quotes. A shell's command would be at home in them, or be taken as keys. */
+const SHELLS_AND_EDITORS = [
+  new RegExp(String.raw`^(?!ssh.* -\w*[NT]\b)(${SSH}( -\S+)*$|(ssh( -\S+( [^-\s]\S*)?)*|${SSH}) -\w*t\b)`),
+  new RegExp(String.raw`^(${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet |s?ftp\b(?!.*( -b\b|<)))`),
+  /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script\b.*)$/,
+  /^(sudo )?(n?vim?|ed|nano|pico|micro|emacs|hx)( |$)/,
+];
+const REPLS = [
+  new RegExp(
+    String.raw`^${SUDO}((python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -(?![mc])[-\w]+)*|python[\d.]* -i \S+)$`,
+  ),
+  new RegExp(String.raw`^(?!.* --?batch\b)${SUDO}((sqlite3|gdb|lldb)( -\S+)*( \S+)?|gdb( -\S+)* --args .*)$`),
   // The same behind a runner, and the REPLs of frameworks.
-  [
-    "session",
-    /^(uv|poetry|pipenv|npx|bundle|conda) .*\b(i?python[\d.]*|node|irb)$|^\S+ .*(-m i?pdb\b|\b(db)?shell$|\b(console|repl)$)/,
-  ],
-  ["session", /^(sudo )?(n?vim?|ed|nano|pico|micro|emacs|hx)( |$)/],
-  ["session", /^(sudo (-u \S+ )?)?(psql|mysql|mariadb|mongosh|sftp|ftp)\b(?!.*( -[cef]\b|<))/],
+  /^((uv|poetry|pipenv|conda) run|npx|bundle exec) (.* )?(i?python[\d.]*|node|irb)$/,
+  /^(?!git |rm |mv |cp )\S+( .*)? (-m ?i?pdb\b|((db)?shell|console|repl)$)/,
+  new RegExp(String.raw`^${SUDO}(psql|mysql|mariadb|mongosh)\b(?!.*( -[A-Za-z]*[cefl]\b| --(eval|command|execute)|<))`),
+  /^redis-cli( -[hpn] \S+)*$/,
 ];
 
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
-const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap) )*(\S*\/(?=\w+( |$)))?/;
-const SUBSHELL = /^\s*\(([^()]*)\)\s*$/;
-const AFTER_SESSION = /( 2>&1)? ?\|(\|.*| ?tee\b.*)$/;
+const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap|timeout \d\S*) (?=[\w./]))*(\S*\/(?=\w[\w.]*( |$)))?/;
+const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
+const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */
 const NEVER_ASKS =
@@ -174,10 +176,13 @@ export function whatOpens(line: string): Opens | undefined {
 /** One of its commands does. */
 export const surelyTakesText = (line: string) => hasCommand(line, (command) => whatOneOpens(command) === "text");
 
-/** One of its commands is a REPL, an editor or a far shell, whatever is to follow it or to get its output. */
-export function startsSession(line: string): boolean {
-  const bare = line.replace(SUBSHELL, "$1");
-  return hasCommand(bare, (command) => whatOneOpens(command.replace(AFTER_SESSION, "")) === "session");
+/** Which of these one of its commands starts, whatever is to follow it or to get its output. */
+export function sessionIn(line: string): "repl" | "shell or editor" | undefined {
+  const has = (patterns: RegExp[]) =>
+    hasCommand(line.replace(SUBSHELL, "$1"), (command) =>
+      isOneOf(patterns, plainCommand(command.replace(AFTER_SESSION, ""))),
+    );
+  return has(SHELLS_AND_EDITORS) ? "shell or editor" : has(REPLS) ? "repl" : undefined;
 }
 
 /** That command stands in no quotes, nor in a block whose input may be redirected. */
@@ -205,8 +210,12 @@ function plainCommand(text: string): string {
 
 function whatOneOpens(text: string): Opens | undefined {
   const command = plainCommand(text);
-  const opens = COMMANDS.find(([, pattern]) => pattern.test(command))?.[0];
-  return opens === "session" && neverAsks(command) ? undefined : opens;
+  if (TAKES_TEXT.test(command)) return "text";
+  return isOneOf(SHELLS_AND_EDITORS, command) || isOneOf(REPLS, command) ? "session" : undefined;
+}
+
+function isOneOf(patterns: RegExp[], command: string): boolean {
+  return patterns.some((pattern) => pattern.test(command)) && !neverAsks(command);
 }
 
 export function neverAsks(command: string): boolean {

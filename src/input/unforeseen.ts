@@ -74,7 +74,7 @@ const STARTS_UP = "a start-up file asks something first";
 /** `command` has started a shell, which has not come to its prompt. */
 function goesToStartUpFile(line: Stroke | undefined, target: Target, command: string): boolean {
   const isAsked = asksQuestion(target) || (target.reading && isPromptless(target));
-  const isBeforeShell = !target.marked && isAsked && isInteractiveShell(lastCommandOf(command));
+  const isBeforeShell = !target.marked && !target.modes.paste && isAsked && isInteractiveShell(lastCommandOf(command));
   return isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line);
 }
 

@@ -8,7 +8,7 @@ import {
   looksLikeCommand,
   neverAsks,
   readsALine,
-  startsSession,
+  sessionIn,
   surelyTakesText,
   whatOpens,
 } from "../input/programs.ts";
@@ -153,8 +153,8 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
     // In `cat > no/file; ls` and `python3; ls` the status is that of another command.
-    const lacksSession = !whatOpens(command) && startsSession(command) && !isForThisShell(strokes[from], command);
-    const wentWell = status === 0 && !surelyTakesText(command) && !lacksSession;
+    const lacks = lacksSession(command, status, strokes[from]);
+    const wentWell = status === 0 && !surelyTakesText(command) && !lacks;
     if (wentWell || !isSameReader(last.target, target) || (from === 0 && !last.step.text.includes("\r")))
       return undefined;
     // A command failed, and the line after it was no command: these are answers to questions that never came.
@@ -162,7 +162,7 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     if (status === NOT_FOUND && from > 1 && before?.status && !neverAsks(before.text))
       return `${quote(before.text, 30)} did not take it`;
     const opens = whatOpens(command);
-    const cameBack = lacksSession || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
+    const cameBack = lacks || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
     const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
     const wasForIt = status && (isText || (status === 255 && /\bssh\b/.test(command)));
@@ -174,9 +174,11 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
 }
 
-/** A plain command can have been meant for another only where that is a shell too. */
-function isForThisShell(line: Stroke | undefined, command: string): boolean {
-  return looksLikeCommand(plainly(line ?? "")) && !/\b(ssh|mosh|su|sudo|exec)\b/.test(command);
+/** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */
+function lacksSession(command: string, status: number | undefined, line: Stroke | undefined): boolean {
+  const session = whatOpens(command) ? undefined : sessionIn(command);
+  const hasAllSucceeded = status === 0 && !/[;|]/.test(command);
+  return session !== undefined && !hasAllSucceeded && !(session === "repl" && looksLikeCommand(plainly(line ?? "")));
 }
 
 export function isSameReader(one: SeenTarget, other: SeenTarget): boolean {

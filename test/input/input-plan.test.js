@@ -5,7 +5,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { planStep, refuseEarly } from "../../src/input/input-plan.ts";
 import { encodeKey, parseKeys } from "../../src/input/keys.ts";
-import { heredocEndOf, whatOpens } from "../../src/input/programs.ts";
+import { heredocEndOf, sessionIn, whatOpens } from "../../src/input/programs.ts";
 import { byLine, plainly, strokesOf } from "../../src/input/strokes.ts";
 import { NO_PAST } from "../../src/input/target.ts";
 import { RAW } from "../../src/os/pty/tty-mode.ts";
@@ -163,4 +163,24 @@ test("whatever the text and the reader, the steps hold all of it in order, or it
     }
   };
   fc.assert(fc.property(fc.array(piece, { maxLength: 14 }), target, holds), seeded(1500));
+});
+
+test("a command that only has a session's words starts none", () => {
+  for (const line of [
+    "git commit -m 'Fix the console'",
+    "rm -rf repl",
+    "uv pip install ipython",
+    "psql -Atc 'select 1' db",
+    "gdb -batch a.out",
+    "python3 -munittest",
+    "ssh-keygen -t ed25519",
+    "ssh -T git@host",
+    "ssh host ls -lt",
+    "env | grep shell",
+  ])
+    assert.equal(sessionIn(`${line}; ls`), undefined, line);
+  for (const line of ["ssh -p 22 -t host top", "ssh host -t top", "sftp host", "kubectl attach -it pod"])
+    assert.equal(sessionIn(`${line}; ls`), "shell or editor", line);
+  for (const line of ["timeout 60 python3 2>&1", "sudo -u app python3", "rails console", "gdb --args a.out 1"])
+    assert.equal(sessionIn(`${line}; ls`), "repl", line);
 });
