@@ -8,11 +8,13 @@ import type { Session } from "../session/session.ts";
 import type { Observation } from "../wait/observation.ts";
 import { lineAfter, type Pause, type Rest } from "../wait/runs.ts";
 import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
-import { firstWords } from "../wait/wording.ts";
+import { firstWords, namesChange, withoutTimes } from "../wait/wording.ts";
 
 /** A round's first words are looked for this far above its match, and in so much of what follows a pause. */
 const ROUND_LINES = 2000;
-const OPENING = { lines: 5, chars: 200 };
+const OPENING = { lines: 3, chars: 200 };
+/** Words that have come after so many pauses are a log's ticks. */
+const TICKS = 3;
 
 /** For one read. */
 export class LaterRound {
@@ -32,7 +34,7 @@ export class LaterRound {
     const { state } = this.#session.terminal;
     const waitedMs = at - this.#calledAt;
     this.isUnderWay = false;
-    if (state.closingLine.known) return false;
+    if (state.closingLine.known && state.isAtClosingLine) return false;
     const silence = { from: state.restsFrom, to: this.#calledAt + FILE_CLOCK_MS };
     if (waitedMs < EDIT_MS && (await this.#hasEdit([silence]))) return true;
     const line = state.runs.pauses.length > 0 ? until.lastMatchLine : undefined;
@@ -43,17 +45,26 @@ export class LaterRound {
     return this.isUnderWay && (waitedMs < LATE_RUN_MS || (state.reruns && state.isSeenToWatch));
   }
 
-  /** Those after which the program said what it had said on its way to `line`. A log that only follows a banner does not. */
+  /** Those after which the program spoke of a change, or said what it had said on its way to `line`. A log that only follows a banner does not. */
   #startingOver(pauses: Pause[], line: number): Pause[] {
+    if (pauses.length === 0) return [];
     const { transcript } = this.#session.terminal.output;
-    const openings = (first: number, last: number) =>
+    const texts = (first: number, last: number) =>
       transcript
         .runs(Math.max(1, first), last)
         .flatMap(textsOf)
-        .map((text) => firstWords(text.slice(0, OPENING.chars)))
+        .map((text) => withoutTimes(text.slice(0, OPENING.chars)).trim())
         .filter(Boolean);
-    const earlier = new Set(pauses.length > 0 ? openings(line - ROUND_LINES, line - 1) : []);
-    return pauses.filter(({ end }) => earlier.has(openings(lineAfter(end), lineAfter(end) + OPENING.lines)[0] ?? ""));
+    const [matched = ""] = texts(line, line);
+    // In a log whose lines all begin alike, the first words tell nothing.
+    const keyOf = (text: string) => (firstWords(text) === firstWords(matched) ? text : firstWords(text));
+    const earlier = new Set(texts(line - ROUND_LINES, line - 1).map(keyOf));
+    const isAgain = (text: string) => /\p{L}/u.test(text) && (earlier.has(keyOf(text)) || matched.startsWith(text));
+    const openings = pauses.map(({ end }) =>
+      texts(lineAfter(end), lineAfter(end) + OPENING.lines).find((text) => namesChange(text) || isAgain(text)),
+    );
+    const keys = openings.map((text) => text && keyOf(text));
+    return pauses.filter((_, n) => keys[n] && keys.filter((key) => key === keys[n]).length < TICKS);
   }
 
   /** A server's files change with its requests. */

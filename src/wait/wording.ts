@@ -38,6 +38,7 @@ const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
 const CHANGE = /\b(change[sd]?|modified)\b/i;
 const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\bfile changed\b|\bhas changed$|^\[Running\b/i;
 const NODE_RESTARTS = /^Restarting ['"]/;
+const NODE_RESTARTED = /^Restarted at \d/;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
 /** A package manager, and the line in which it echoes a script, behind the last frame of its spinner. */
@@ -66,6 +67,7 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
+export const namesChange = testOfEnd(CHANGE);
 export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
 export const runsScript = testOfEnd(SCRIPT.runner);
@@ -87,6 +89,7 @@ export interface Announcement {
 export function announcementOf(line: string): Announcement | undefined {
   // `Waiting for file changes before restarting` ends a run.
   if (saysWatching(line)) return undefined;
+  if (NODE_RESTARTED.test(line)) return { words: "restarted", counts: "from a watcher" };
   const verb = RESTARTS.exec(line)?.[0].toLowerCase();
   if (verb && (CHANGE.test(line) || NODE_RESTARTS.test(line))) return { words: verb, counts: "anywhere" };
   const cause = SEES_CHANGE.exec(line)?.[0].toLowerCase().replace("changes", "change");
