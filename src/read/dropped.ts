@@ -11,6 +11,8 @@ import type { Search } from "./search.ts";
 
 /** Excerpts may take a third of a reply, and each costs a mark as well. */
 const SHOWN = { excerpts: 12, ofMany: 3, chars: LIMITS.replyBytes / 3 };
+/** What is shown with a line whose whole excerpt does not fit. */
+const LINES_UNDER = 1;
 /** Of the lines that one search finds as they are dropped. Those past it are only counted. */
 const CAUGHT_CHARS = 1024 * 1024;
 
@@ -35,25 +37,29 @@ export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice)
     ...wordings.flatMap((group) => group.slice(0, 1)),
     ...wordings.flatMap((group) => (group.length > most ? group.slice(0, SHOWN.ofMany) : group)),
   ];
-  const chosen: Excerpt[] = [];
+  const chosen = new Map<Excerpt, Run>();
   let left = SHOWN.chars;
   for (const excerpt of new Set([...firsts, ...others])) {
-    if (chosen.length === most || excerpt.text.length > left) continue;
-    chosen.push(excerpt);
-    left -= excerpt.text.length;
+    const [alone] = sliceRuns([excerpt], excerpt.line, excerpt.line + LINES_UNDER);
+    const run = [excerpt, alone].find((each) => each && each.text.length <= left) ?? (chosen.size === 0 && alone);
+    if (chosen.size === most || !run) continue;
+    chosen.set(excerpt, run);
+    left -= run.text.length;
   }
   const parts: Part[] = [];
   let next = gone.first;
-  for (const { first, count, text } of chosen.sort((a, b) => a.first - b.first)) {
+  for (const { first, count, text } of [...chosen.values()].sort((a, b) => a.first - b.first)) {
     if (first > next) parts.push({ ...gone, first: next, last: first - 1 });
     parts.push({ kind: "page", runs: [{ first, count, text }], keep: "start" });
     next = first + count;
   }
   if (next <= gone.last) parts.push({ ...gone, first: next });
-  const unshown = ranked.filter((each) => counts && !chosen.includes(each)).map(({ first }) => first);
-  const line = unshown.reduce((least, first) => Math.min(least, first), Number.POSITIVE_INFINITY);
-  const holdsIt = (part: Part) => part.kind === "gone" && part.first <= line && line <= part.last;
-  return parts.map((part) => (holdsIt(part) ? { ...part, odd: { count: unshown.length, line } } : part));
+  const unshown = counts ? ranked.filter((each) => !chosen.has(each) || each.unkept > 0) : [];
+  const count = unshown.reduce((sum, each) => sum + each.unkept + Number(!chosen.has(each)), 0);
+  const startOf = (each: Excerpt) => (chosen.has(each) ? each.first + each.count : each.first);
+  const line = unshown.reduce((least, each) => Math.min(least, startOf(each)), Number.POSITIVE_INFINITY);
+  const gap = parts.find((part): part is Gone => part.kind === "gone" && line <= part.last);
+  return parts.map((part) => (part === gap ? { ...gap, odd: { count, line: Math.max(line, gap.first) } } : part));
 }
 
 /** Errors come before trouble, and that before what is only odd, of which the rarest is first. */

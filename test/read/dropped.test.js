@@ -62,6 +62,19 @@ test("an error at the start of a log that is too long to keep", async (t) => {
     assert.match(await agent.call({ action: "stream", id: "odd", from: 1101 }), /^lll is skipped$.*^ooo is skipped$/ms);
   });
 
+  await t.test("so are those that were not kept, and an error with a long trace is shown without it", async () => {
+    const agent = await box.mcp({ env: { TERSETERM_CONDENSE: "on" } });
+    const filler = "seq -f 'compiling unit %g of many' 99";
+    const many = await agent.start(`for n in {1..30}; do echo "ERROR in table $n"; ${filler}; done; ${BUILD}`, {
+      timeout: 50,
+    });
+    const counted = Number(/^\[(\d+) more odd lines/m.exec(many)[1]);
+    assert.equal(many.match(/^ERROR in table/gm).length + counted, 30);
+    const trace = `seq -f '  at ${"frame.".repeat(20)}%g' 11`;
+    const traces = `echo 'Error: outer'; ${trace}; ${filler}; ${trace}; echo 'Error: inner'; ${trace}; ${BUILD}`;
+    assert.match(await agent.start(traces, { timeout: 50 }), /^Error: outer$.*^Error: inner$/ms);
+  });
+
   await t.test("neither a repeated error nor passing tests about errors crowd out the failure", async () => {
     const many = (line, count) => `seq -f '${line}' ${count}`;
     for (const [before, cause] of [

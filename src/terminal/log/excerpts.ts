@@ -5,8 +5,8 @@ import { sliceRuns } from "../../protocol/runs.ts";
 import { tidyLines } from "./block.ts";
 import { type OddLine, OddLines } from "./odd-lines.ts";
 
-/** Lines, with what is known of the one among them that stands out. */
-export type Excerpt = Run & Omit<OddLine, "at">;
+/** Lines, with what is known of the one among them that stands out. `unkept`: how many after it there was no room for. */
+export type Excerpt = Run & Omit<OddLine, "at"> & { line: number; unkept: number };
 
 /** A stack trace or a compiler's notes follow an error, and Python's trace comes before it. */
 const CONTEXT = { lines: 12, chars: 1500 };
@@ -38,7 +38,7 @@ export class Excerpts {
     let [first, counted] = [firstLine, 0];
     for (const [n, line] of odd.entries()) {
       if (line.at < taken) continue;
-      const { start, end, count } = extentOf(text, line, taken);
+      const { start, end, count, before } = extentOf(text, line, taken);
       if (count === 0) continue;
       const trouble = odd.slice(n, n + count).some((each) => each.trouble && each.at < end);
       for (; counted < start; first++) counted = text.indexOf("\n", counted) + 1;
@@ -50,6 +50,8 @@ export class Excerpts {
         form: line.form,
         wording: line.wording,
         trouble,
+        line: first + before,
+        unkept: 0,
       });
       taken = end;
     }
@@ -74,7 +76,10 @@ export class Excerpts {
     const alike = this.#byForm.get(excerpt.form)?.filter((each) => each !== excerpt) ?? [];
     if (alike.length > 0) this.#byForm.set(excerpt.form, alike);
     else this.#byForm.delete(excerpt.form);
-    this.#kept.splice(this.#kept.lastIndexOf(excerpt), 1);
+    const at = this.#kept.lastIndexOf(excerpt);
+    const previous = this.#kept[at - 1];
+    if (previous) previous.unkept += 1 + excerpt.unkept;
+    this.#kept.splice(at, 1);
     this.chars -= excerpt.text.length + OBJECT_CHARS;
   }
 }
@@ -83,7 +88,7 @@ export class Excerpts {
 function extentOf(text: string, { at }: OddLine, least: number) {
   const isIndented = (start: number) => text[start] === " " || text[start] === "\t";
   let end = text.indexOf("\n", at) + 1;
-  if (end - at > LINE_CHARS) return { start: at, end, count: 0 };
+  if (end - at > LINE_CHARS) return { start: at, end, count: 0, before: 0 };
   let [start, before, after] = [at, 0, 0];
   while (start > least && before < CONTEXT.lines && !isIndented(at)) {
     const above = start < 2 ? 0 : text.lastIndexOf("\n", start - 2) + 1;
@@ -96,5 +101,5 @@ function extentOf(text: string, { at }: OddLine, least: number) {
     if (next - from > CONTEXT.chars) break;
     end = next;
   }
-  return { start, end, count: before + 1 + after };
+  return { start, end, count: before + 1 + after, before };
 }
