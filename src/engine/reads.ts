@@ -115,6 +115,7 @@ export function readUnread(filter: Filter): Read {
     const facts = {
       arrivals: session.arrivals.from(position.line),
       causedFrom,
+      typedAhead: (causedFrom ?? 0) > (position.echoes.at(-1)?.line ?? Number.POSITIVE_INFINITY),
       givenTo,
       latestFrom: latestRunOf(session),
       endsIn: endingOf(moment, parts),

@@ -81,6 +81,8 @@ export interface LogFacts {
   arrivals?: { line: number; at: number }[];
   /** The first line that this call's own input caused. Those before it are older unread output. */
   causedFrom?: number;
+  /** That input had to wait for an earlier command, whose output the call has waited for too. */
+  typedAhead?: boolean;
   /** The last line that an earlier connection was given, where this reader has had none of this log yet. */
   givenTo?: number;
   /** The first line of a watcher's latest run, which is over. Those before it are of runs that the same command made. */

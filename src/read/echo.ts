@@ -18,6 +18,8 @@ export interface Echo {
   typed: string[];
   /** They are echoed even where there is no prompt in front. */
   bare: boolean;
+  /** Nobody was seen to read when it was typed, so the kernel may have echoed it among other output. */
+  ahead?: boolean;
   /** The kind of program that it was typed to, if that is known. */
   to?: Kind;
   /** It answers a question that came in the middle of a call, and which the reader has therefore not seen. */
@@ -38,7 +40,7 @@ export interface EchoLines {
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
 const ECHO_REACH = 5000;
-/** Shorter input may be part of any answer. */
+/** Shorter input may be part of any answer, so it must end its line. */
 const STRAY_CHARS = 16;
 const PROMPT_LINES = 5;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
@@ -129,7 +131,9 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     }
     if (!open) {
       // The kernel puts its echo wherever the output has got to.
-      const isStray = echo.bare && next === 0 && first.length >= STRAY_CHARS && shown.includes(first);
+      const holdsIt = () =>
+        first.length >= STRAY_CHARS ? shown.includes(first) : first !== "" && shown.endsWith(first);
+      const isStray = echo.bare && echo.ahead && next === 0 && holdsIt();
       if (isStray && line > echo.line) strays.push(line);
       if (isStray) next = 1;
       // Completion or a key may have changed the first line; those after it are still echoed as typed.

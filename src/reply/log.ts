@@ -46,7 +46,7 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
   const own = yield* fitted(caused, log, less({ ...occasion, told }, MARK_BYTES));
   const left = less(occasion, sizeOf(own.lines.join("\n")));
   if (left.room < SMALLEST_DIGEST_BYTES / 2) return joined(leftOut(older), own);
-  const room = Math.min(left.room, SMALLEST_DIGEST_BYTES);
+  const room = log.typedAhead ? left.room : Math.min(left.room, SMALLEST_DIGEST_BYTES);
   return joined(yield* fitted(older, log, { ...left, room, told: undefined }), own);
 }
 

@@ -128,6 +128,7 @@ export class TypingCall implements Typed {
       after,
       typed: step.text.split("\r"),
       bare,
+      ahead: !target.reading && !target.marked,
       through,
       to: kindOfProgram(target.argv[0]),
     };

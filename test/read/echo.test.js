@@ -44,6 +44,17 @@ test("a quoted tab's caret is echo, and text that differs is not", () => {
   assert.deepEqual(hidden(["$ echo 'a.txt b'", "a.txt b"]), []);
 });
 
+test("input that lands among other output may be echo, unless a program was there to read it", () => {
+  const doubtful = (ahead, typed, shown) => {
+    const echo = { line: 1, before: "", after: "", typed: [typed, ""], bare: true, ahead };
+    const lines = ["test 1 ... ok", shown].map((text, n) => ({ line: n + 1, text }));
+    return findEcho(echo, lines, new Prompts()).doubtful;
+  };
+  assert.deepEqual(doubtful(true, "echo DONE", "test 2 ... echo DONE"), [2]);
+  assert.deepEqual(doubtful(true, "ls", "test 2 fails twice"), []);
+  assert.deepEqual(doubtful(false, "customer-billing-service", "Created customer-billing-service"), []);
+});
+
 test("a long line that an editor wraps behind a further prompt is echo", () => {
   const echo = { line: 1, before: "In [1]: ", after: "", typed: ["total = 1 + 2", ""], bare: false };
   const lines = ["In [1]: total = 1", "   ...: + 2", "... + 2"].map((text, n) => ({ line: n + 1, text }));

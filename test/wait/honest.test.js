@@ -67,6 +67,8 @@ describe("honest states", { concurrency: 6 }, () => {
       "python3 -m pdb none.py\rp 1 >RAN\r",
       "cd none && python3; echo done\rx = 1 > RAN\r",
       "(cd none && env A=1 python3)\rx = 1 > RAN\r",
+      "cd none && docker run -it img; echo back\rtouch RAN; ls\r",
+      "cd none && .venv/bin/python3.12 -i app.py\rx = 1 > RAN\r",
       "python3 --none 2>&1 | tee log\rx = 1 > RAN\r",
     ])
       assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
@@ -84,6 +86,16 @@ describe("honest states", { concurrency: 6 }, () => {
     await eventually("the echo", async () => /DONE/.test(await call({ action: "stdout", id: "t1" })));
     write("go", "");
     assert.match(await reply, /^70001\n.*^70010\nDONE 42$/ms);
+  });
+
+  test("nor does it crowd out the output of the command that it waited for", async (t) => {
+    const { start, type, call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    await start("bash --norc", patient);
+    await type("t1", `${gate("go")}; seq 100000 101000\r`, { timeout: 0 });
+    const reply = type("t1", "echo DONE $((40 + 2))\r", { until: "DONE 42", ...patient });
+    await eventually("the echo", async () => /DONE/.test(await call({ action: "stdout", id: "t1" })));
+    write("go", "");
+    assert.doesNotMatch(await reply, /omitted/);
   });
 
   test("a background job's output, a comment and half a line mislead nobody", async (t) => {
