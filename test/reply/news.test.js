@@ -444,6 +444,9 @@ const STANDING_OUT = [
   [(n) => `✓ deployed svc-${n} to eu-staging`, (n) => `✓ deployed svc-${n} to eu-production`],
   [(n) => `step ${n}/9000 reward -2${value(n) % 10}.5`, (n) => `step ${n}/9000 reward -98123.5`],
   [(n) => `step ${n}/9000 heap ${200 + (n >> 6)} MB`, (n) => `step ${n}/9000 heap 98123 MB`],
+  [(n) => `✓ bucket-${n}:unchanged`, (n) => `✓ bucket-${n}:overwritten`],
+  [(n) => `step ${n}/9000 loss ${(9 / (1 + (n % 3000) / 200)).toFixed(3)}`, (n) => `step ${n}/9000 loss 250.123`],
+  [(n) => `[${n}/9000] removed build/${word(n)}/m.o`, (n) => `[${n}/9000] removed src/key${n}.env`],
   [(n) => `step ${n} done in ${value(n)}ms`, (n) => `step ${n} done in 48211ms`],
   [(n) => `step ${n} done in 0.${value(n)} s`, (n) => `step ${n} done in 48.2 s`],
   [(n) => `12:00:00 GET /a/${n} ${statusOf(n)} 3ms`, (n) => `12:00:00 GET /a/${n} 500 3ms`],
@@ -472,10 +475,11 @@ test("a number that drifts out of its first range costs a long log a few lines a
 });
 
 test("a late 500 is not lost among late slow requests", () => {
-  for (const slow of [5, 22]) {
+  for (const slow of [12, 22, 26]) {
     const isSlow = (n) => n > 3500 && n <= 3500 + slow * 100 && n % 100 === 0;
+    const status = (n) => (n === 5050 ? 500 : [200, 201, 204, 304][(n + Math.floor(n / 100)) % 4]);
     const lineOf = (n) =>
-      `12:00:00 GET /a/${word(n)} ${n === 8050 ? 500 : statusOf(n)} ${isSlow(n) ? 4000 + n : value(n)}ms`;
+      `2024-05-06 12:00:00.${100 + value(n)} GET /${word(n)}/${value(n)} ${status(n)} ${isSlow(n) ? n : 5 + value(n * 3)}ms`;
     for (const ms of [0, 20_000]) assert.match(bodyFor(times(9000, lineOf), { ms }), / 500 /);
   }
 });

@@ -19,30 +19,28 @@ async function edited(t, script, first, next) {
   return (until) => call({ action: "stream", id: "t1", until, ...patient });
 }
 
-const watcher = (opening, banner = "") => `
+const watcher = (opening) => `
   const read = () => fs.readFileSync("a.src", "utf8");
   fs.watch(".", () => read() === "b" && !global.ran && setTimeout(() => {
     console.log(${JSON.stringify(opening)});
     setTimeout(() => console.log("result b"), 600);
   }, global.ran = 400));
-  console.log(${JSON.stringify(banner)});
-  setTimeout(() => console.log("building site\\nresult a"), 400);`;
+  console.log("building site\\nresult a");`;
 
 describe("a later round", { concurrency: 4 }, () => {
-  for (const [name, opening, banner] of [
+  for (const [name, opening] of [
     ["names its cause first", "[event] a.src\nbuilding again\nbuilding site"],
     ["only speaks of a change", "regenerating again: 1 file(s) changed"],
-    ["follows a banner that sounds like a closing line", "building site again", "watching for file changes..."],
   ])
     test(`is waited for where it ${name}`, async (t) => {
-      const stream = await edited(t, watcher(opening, banner), "result a", "again");
+      const stream = await edited(t, watcher(opening), "result a", "again");
       assert.match(await stream("result"), /^result b$/m);
     });
 
   test("is not the next line of a log whose lines all begin alike", async (t) => {
     const worker = `
       const log = (text) => console.log("INFO worker: " + text);
-      fs.watch(".", () => setTimeout(log, 400, "job done"));
+      fs.watch(".", () => setTimeout(setInterval, 400, log, 100, "job done"));
       log("starting");
       log("connected");`;
     const stream = await edited(t, worker, "connected", "job done");

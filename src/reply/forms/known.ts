@@ -3,7 +3,7 @@
 
 import { classify } from "../digest/classify.ts";
 import type { Mined } from "./mine.ts";
-import { type Parsed, pathKindOf, type Range, slowFromMs, usualRange, wholeParts } from "./outliers.ts";
+import { type Parsed, type Range, slowFromMs, usualPathKind, usualRange, wholeParts } from "./outliers.ts";
 import { wordPatterns } from "./sentences.ts";
 import { durationMsIn, literally, wordsOf } from "./words.ts";
 
@@ -92,7 +92,7 @@ function testsFor({ pattern, open, lines, template }: Mined): Pick<Known<never>,
 
 /** Where all are paths of one folder and ending, another must have one of the two. */
 function pathAhead(lines: Parsed[], n: number): string {
-  const { folder, ending } = pathKindOf(lines[0]?.words[n] ?? "") ?? {};
+  const { folder, ending } = usualPathKind(lines, n) ?? {};
   if (!folder || !ending || !lines.every(({ words }) => words[n]?.startsWith(folder) && words[n].endsWith(ending)))
     return "";
   return String.raw`(?=${literally(folder)}|\S*${literally(ending)}\b)`;

@@ -62,9 +62,12 @@ function rangeOf(lines: Parsed[], n: number): Range | undefined {
   // However they spread, a zero stands out where no other number is near it, unless they start from it.
   const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
   const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberAt(lines[0] as Parsed, n) > 0;
+  // A small count may well be many times another, but a score may not, except on its way down from the first.
+  const floor =
+    DECIMAL.test(first[n] ?? "") && Number.isFinite(spread) ? numberAt(lines[0] as Parsed, n) : OUTLIER.least;
   return {
     least: spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest / LEVEL.times : 0,
-    most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(OUTLIER.least, high * OUTLIER.times),
+    most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(floor, high * OUTLIER.times),
   };
 }
 
@@ -77,7 +80,7 @@ export function usualRange(lines: Parsed[], n: number): Range | undefined {
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
   const unit = msPerUnit(words[0] ?? "", lines[0]?.words[n + 1]);
   if (unit) return { least: 0, most: Math.max(most, Math.min(range.most, slowFromMs(lines) / unit)) };
-  if (most > least * LEVEL.spread && numbers.every((number, at) => number >= (numbers[at - 1] ?? 0))) return undefined;
+  if (numbers.every((number, at) => number > (numbers[at - 1] ?? -1))) return undefined;
   if (areStatuses(words) && most < FIRST_HTTP_ERROR) return { least: 0, most: FIRST_HTTP_ERROR - 1 };
   return { least: Math.min(least, range.least), most: Math.max(most, range.most) };
 }
@@ -119,13 +122,13 @@ export function withoutJumps(lines: Parsed[]): Parsed[] {
 /** A few paths that have neither the folder nor the ending of all the others: `src/secrets.env` among `build/*.o`. */
 export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
   const strays = (lines[0]?.words ?? []).flatMap((word, n) => {
-    const { folder, ending } = pathKindOf(word) ?? {};
+    const { folder, ending } = usualPathKind(lines, n) ?? {};
     if (!folder || !ending) return [];
     const sharing = ({ words }: Parsed) => Number(words[n]?.startsWith(folder)) + Number(words[n]?.endsWith(ending));
     const others = lines.filter((line) => sharing(line) < 2);
     const numbered = lines.filter(({ words }) => withoutNumbers(words[n] ?? "") === withoutNumbers(word));
     const areNumbered = numbered.length + others.length === lines.length;
-    const folders = new Set(others.map(({ words }) => pathKindOf(words[n] ?? "")?.folder ?? words[n]));
+    const folders = new Set(others.map(({ words }) => PATH.exec(words[n] ?? "")?.groups?.folder ?? words[n]));
     return folders.size > MOST_NEAR_MISSES || others.length > lines.length * (1 - STEADY)
       ? []
       : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
@@ -133,8 +136,12 @@ export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
   return lines.filter((line) => !strays.includes(line));
 }
 
-export function pathKindOf(word: string): { folder?: string; ending?: string } | undefined {
-  return PATH.exec(word)?.groups;
+/** The ending of the first line's word `n`, and its folder if nearly all have that, or else its top folder. */
+export function usualPathKind(lines: Parsed[], n: number): { folder: string; ending: string } | undefined {
+  const { folder, ending } = PATH.exec(lines[0]?.words[n] ?? "")?.groups ?? {};
+  if (!folder || !ending) return undefined;
+  const isUsual = lines.filter(({ words }) => words[n]?.startsWith(folder)).length >= lines.length * STEADY;
+  return { folder: isUsual ? folder : folder.slice(0, folder.indexOf("/", 1) + 1), ending };
 }
 
 export function withoutSlow(lines: Parsed[]): Parsed[] {

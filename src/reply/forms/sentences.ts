@@ -41,17 +41,12 @@ function withFreeWords(groups: Parsed[][]): Parsed[][] {
   return [...joined, ...left];
 }
 
-/** `passing`: their outcome is their mark, so neither the end of a name nor the dots before the mark are a state. */
+/** `passing`: their outcome is their mark, and the dots before that are no state. */
 export function splitByState(lines: Parsed[], passing: boolean): Parsed[][] {
   const { words } = lines[0] as Parsed;
   const states = words.flatMap((word, n) => {
     const mayBe = !(passing && word.startsWith("..")) && !isTime(word, words[n + 1]);
-    const values = mayBe
-      ? statesOf(
-          lines.map((line) => line.words[n] ?? ""),
-          !passing,
-        )
-      : undefined;
+    const values = mayBe ? statesOf(lines.map((line) => line.words[n] ?? "")) : undefined;
     return values ? [values] : [];
   });
   if (states.length === 0) return [lines];
@@ -61,12 +56,12 @@ export function splitByState(lines: Parsed[], passing: boolean): Parsed[][] {
 }
 
 /** For the words in one place, what of each is a state: all of it, its ending, or that it is an error among mixed HTTP statuses. */
-function statesOf(words: string[], byEnding: boolean): string[] | undefined {
+function statesOf(words: string[]): string[] | undefined {
   if (words.every((word) => word === words[0])) return undefined;
   if (areStates(words)) return words;
   const bare = words.map(withoutLabel);
   if (areStatuses(bare)) return bare.map((word) => (+word >= FIRST_HTTP_ERROR ? word : ""));
-  const endings = byEnding && words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
+  const endings = words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
   return areStates(endings) ? endings : undefined;
 }
 
