@@ -58,9 +58,8 @@ export async function startAndAwait(
     const body = [first.body, `${id} not read: ${second.message}`].filter(Boolean).join("\n");
     return { ...first, body };
   }
-  // An edit that has failed, or has neither said anything nor set anything off, may have been meant for the other's folder.
-  const hadEffect = succeeded && Boolean(first.body || second.body);
-  const isElsewhere = start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !hadEffect;
+  // An edit that has failed, or has set nothing off, may have been meant for the other's folder.
+  const isElsewhere = start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body);
   const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;
   return {
     ...second,

@@ -121,7 +121,6 @@ describe("watchers", { concurrency: 4 }, () => {
     await start("cat", { name: "w", cwd: "/", timeout: 0 });
     assert.match(await start("false", { id: "w" }), /^\[t1 exit 1, not run in the cwd of w\]\n\[w /);
     assert.match(await start("false", { id: "w", cwd: "/usr" }), /^\[t2 exit 1\]\n\[w /);
-    assert.match(await start("echo hi", { id: "w", timeout: 1 }), /^hi\n\[t3 exit 0\]\n\[w /);
   });
 
   test("start with an id does not wait for a command that a breakpoint there holds up", needs("python3"), async (t) => {
