@@ -94,7 +94,7 @@ export const TILDE_ESCAPES = /^(ssh|mosh.*)$/;
 /** What a command in a shell does with the lines that follow it. `text`: takes them all, up to C-d. `session`: is a shell, a REPL or an editor. */
 export type Opens = "text" | "session";
 
-const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] \S+| -\S+)* [^-\s]\S*`;
+const SSH = String.raw`ssh( -[BbcDEeFIiJLlmOoPpRSWw] [^-\s]\S*| -\S+)* [^-\s]\S*`;
 const CONTAINER = "(docker|podman|nerdctl|kubectl|oc) (compose )?(exec|run|attach)";
 const SUDO = String.raw`(sudo (-u \S+ )?)?`;
 const TAKES_TEXT = new RegExp(
@@ -102,26 +102,29 @@ const TAKES_TEXT = new RegExp(
 );
 /** Each of these is tried on a command's words, without their quotes. A shell's command would be at home in them, or be taken as keys. */
 const SHELLS_AND_EDITORS = [
-  new RegExp(String.raw`^(?!ssh.* -\w*[NT]\b)(${SSH}( -\S+)*$|(ssh( -\S+( [^-\s]\S*)?)*|${SSH}) -\w*t\b)`),
-  new RegExp(String.raw`^(${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet |s?ftp\b(?!.*( -b\b|<)))`),
-  /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script\b.*)$/,
+  new RegExp(String.raw`^((?!.* -f?N)${SSH}( -\S+)*$|ssh( .*)? -[46AaCqvXYt]*t\b)`),
+  new RegExp(String.raw`^(${CONTAINER}.* -\w*(it|ti)\b|mosh |telnet |${SUDO}s?ftp( |$)(?!.*(-b |<)))`),
+  /^(su( -\S*)*( \w+)?|sudo( -u \S+)? (-[is]|su\b.*)|script( .*)?)$/,
   /^(sudo )?(n?vim?|ed|nano|pico|micro|emacs|hx)( |$)/,
 ];
 const REPLS = [
+  new RegExp(String.raw`^${SUDO}(python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -(?![mc])[-\w]+)*$`),
+  /^python[\d.]* (-i \S+|-m ?(IPython|asyncio|code))$/,
   new RegExp(
-    String.raw`^${SUDO}((python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -(?![mc])[-\w]+)*|python[\d.]* -i \S+)$`,
+    String.raw`^${SUDO}((sqlite3|(gdb|lldb)(?!.* --?batch\b))( -\S+)*( \S+)?|gdb( -(?!-?batch)\S+)* --args .*)$`,
   ),
-  new RegExp(String.raw`^(?!.* --?batch\b)${SUDO}((sqlite3|gdb|lldb)( -\S+)*( \S+)?|gdb( -\S+)* --args .*)$`),
   // The same behind a runner, and the REPLs of frameworks.
-  /^((uv|poetry|pipenv|conda) run|npx|bundle exec) (.* )?(i?python[\d.]*|node|irb)$/,
-  /^(?!git |rm |mv |cp )\S+( .*)? (-m ?i?pdb\b|((db)?shell|console|repl)$)/,
-  new RegExp(String.raw`^${SUDO}(psql|mysql|mariadb|mongosh)\b(?!.*( -[A-Za-z]*[cefl]\b| --(eval|command|execute)|<))`),
+  /^(uv|poetry|pipenv|npx|bundle|conda) (?!.*\b(install|add|remove) ).*\b(i?python[\d.]*|node|irb)$/,
+  /^(?!(git|rm|mv|cp|export|env) )\S+ .*(-m ?i?pdb\b|\b((db)?shell|console|repl)$)/,
+  new RegExp(
+    String.raw`^${SUDO}(psql|mysql|mariadb|mongosh)(?![\w.])(?!.*( -[ABNXqst]*[cefl]\b| --(eval|command|execute)|<))`,
+  ),
   /^redis-cli( -[hpn] \S+)*$/,
 ];
 
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
-const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap|timeout \d\S*) (?=[\w./]))*(\S*\/(?=\w[\w.]*( |$)))?/;
+const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap|timeout \d\S*) (?!\|))*(\S*\/(?=\w+(\.\d+)?( |$)))?/;
 const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
 const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;

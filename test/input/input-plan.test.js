@@ -174,13 +174,30 @@ test("a command that only has a session's words starts none", () => {
     "gdb -batch a.out",
     "python3 -munittest",
     "ssh-keygen -t ed25519",
-    "ssh -T git@host",
+    "ssh -fN -L 80:a:80 host",
+    "./script.sh",
     "ssh host ls -lt",
     "env | grep shell",
   ])
     assert.equal(sessionIn(`${line}; ls`), undefined, line);
-  for (const line of ["ssh -p 22 -t host top", "ssh host -t top", "sftp host", "kubectl attach -it pod"])
+  for (const line of [
+    "ssh -T host",
+    "ssh -t host mysql -N",
+    "ssh host -p 22 -t top",
+    "sudo sftp host",
+    "kubectl attach -it pod",
+  ])
     assert.equal(sessionIn(`${line}; ls`), "shell or editor", line);
-  for (const line of ["timeout 60 python3 2>&1", "sudo -u app python3", "rails console", "gdb --args a.out 1"])
+  for (const line of [
+    "timeout 60 python3 2>&1",
+    "sudo -u app python3",
+    "mysql -u root -pexample",
+    "psql -Ualice",
+    "sqlite3 -batch a.db",
+    "npm run db:console",
+    "npx ts-node",
+    "exec ~/bin/python3",
+    "gdb --args a.out 1",
+  ])
     assert.equal(sessionIn(`${line}; ls`), "repl", line);
 });
