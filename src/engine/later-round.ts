@@ -4,6 +4,7 @@
 import { touchTimes } from "../os/changed-files.ts";
 import { textsOf } from "../protocol/runs.ts";
 import type { Until } from "../read/until.ts";
+import { withoutNumbers } from "../reply/forms/words.ts";
 import type { Session } from "../session/session.ts";
 import type { Observation } from "../wait/observation.ts";
 import { lineAfter, type Pause, type Rest } from "../wait/runs.ts";
@@ -12,9 +13,9 @@ import { firstWords, namesChange, withoutTimes } from "../wait/wording.ts";
 
 /** A round's first words are looked for this far above its match, and in so much of what follows a pause. */
 const ROUND_LINES = 2000;
-const OPENING = { lines: 3, chars: 200 };
-/** Words that have come after so many pauses are a log's ticks. */
-const TICKS = 3;
+const OPENING = { lines: 8, worded: 3, chars: 200 };
+/** A line that has come alone between two pauses so often is a log's tick. */
+const TICKS = 2;
 
 /** For one read. */
 export class LaterRound {
@@ -45,26 +46,29 @@ export class LaterRound {
     return this.isUnderWay && (waitedMs < LATE_RUN_MS || (state.reruns && state.isSeenToWatch));
   }
 
-  /** Those after which the program spoke of a change, or said what it had said on its way to `line`. A log that only follows a banner does not. */
+  /** Those after which a watcher spoke of a change, or any program said what it had said on its way to `line`. A log that only follows a banner does not. */
   #startingOver(pauses: Pause[], line: number): Pause[] {
     if (pauses.length === 0) return [];
-    const { transcript } = this.#session.terminal.output;
+    const { output, mayWatch } = this.#session.terminal.state;
+    const { transcript } = output;
     const texts = (first: number, last: number) =>
       transcript
         .runs(Math.max(1, first), last)
         .flatMap(textsOf)
-        .map((text) => withoutTimes(text.slice(0, OPENING.chars)).trim())
+        .map((text) => withoutNumbers(withoutTimes(text.slice(0, OPENING.chars))).trim())
         .filter(Boolean);
     const [matched = ""] = texts(line, line);
     // In a log whose lines all begin alike, the first words tell nothing.
     const keyOf = (text: string) => (firstWords(text) === firstWords(matched) ? text : firstWords(text));
     const earlier = new Set(texts(line - ROUND_LINES, line - 1).map(keyOf));
     const isAgain = (text: string) => /\p{L}/u.test(text) && (earlier.has(keyOf(text)) || matched.startsWith(text));
-    const openings = pauses.map(({ end }) =>
-      texts(lineAfter(end), lineAfter(end) + OPENING.lines).find((text) => namesChange(text) || isAgain(text)),
-    );
-    const keys = openings.map((text) => text && keyOf(text));
-    return pauses.filter((_, n) => keys[n] && keys.filter((key) => key === keys[n]).length < TICKS);
+    const keys = pauses.map(({ end }) => {
+      const opening = texts(lineAfter(end), lineAfter(end) + OPENING.lines).slice(0, mayWatch ? OPENING.worded : 1);
+      return opening.filter((text) => isAgain(text) || (mayWatch && namesChange(text))).map(keyOf)[0];
+    });
+    const isAlone = (n: number) => pauses.some(({ end }) => lineAfter(end) === lineAfter((pauses[n] as Pause).end) + 1);
+    const ticks = keys.filter((_, n) => isAlone(n));
+    return pauses.filter((_, n) => keys[n] && ticks.filter((key) => key === keys[n]).length < TICKS);
   }
 
   /** A server's files change with its requests. */

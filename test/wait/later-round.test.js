@@ -31,6 +31,7 @@ describe("a later round", { concurrency: 4 }, () => {
   for (const [name, opening] of [
     ["names its cause first", "[event] a.src\nbuilding again\nbuilding site"],
     ["only speaks of a change", "regenerating again: 1 file(s) changed"],
+    ["opens with blank lines", "\n\n\n\nbuilding site again"],
   ])
     test(`is waited for where it ${name}`, async (t) => {
       const stream = await edited(t, watcher(opening), "result a", "again");
