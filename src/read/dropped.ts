@@ -11,8 +11,6 @@ import type { Search } from "./search.ts";
 
 /** Excerpts may take a third of a reply, and each costs a mark as well. */
 const SHOWN = { excerpts: 12, ofMany: 3, chars: LIMITS.replyBytes / 3 };
-/** What is shown with a line whose whole excerpt does not fit. */
-const LINES_UNDER = 1;
 /** Of the lines that one search finds as they are dropped. Those past it are only counted. */
 const CAUGHT_CHARS = 1024 * 1024;
 
@@ -27,7 +25,7 @@ interface Choice {
   counts?: boolean;
 }
 
-/** A gap, with the excerpts from it that matter most: the first of each form, then of each wording, then the rest, or a few of many. */
+/** A gap, with the excerpts from it that matter most: the first of each form, then of each wording, then the rest, or a few of many. A first one that is too long comes without the lines around it. */
 export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice): Part[] {
   const { isError, most = SHOWN.excerpts, counts } = choice;
   const ranked = byWeight(transcript.excerpts(gone.first, gone.last), isError);
@@ -39,13 +37,15 @@ export function withExcerpts(transcript: Transcript, gone: Gone, choice: Choice)
   ];
   const chosen = new Map<Excerpt, Run>();
   let left = SHOWN.chars;
-  for (const excerpt of new Set([...firsts, ...others])) {
-    const [alone] = sliceRuns([excerpt], excerpt.line, excerpt.line + LINES_UNDER);
-    const run = [excerpt, alone].find((each) => each && each.text.length <= left) ?? (chosen.size === 0 && alone);
-    if (chosen.size === most || !run) continue;
+  const choose = (excerpt: Excerpt, run: Run | undefined, room = left) => {
+    if (!run || chosen.has(excerpt) || chosen.size === most || run.text.length > room) return;
     chosen.set(excerpt, run);
     left -= run.text.length;
-  }
+  };
+  const ownLine = (excerpt: Excerpt) => sliceRuns([excerpt], excerpt.line, excerpt.line)[0];
+  for (const excerpt of firsts) for (const run of [excerpt, ownLine(excerpt)]) choose(excerpt, run);
+  for (const excerpt of others) choose(excerpt, excerpt);
+  if (firsts[0] && chosen.size === 0) choose(firsts[0], ownLine(firsts[0]), Number.POSITIVE_INFINITY);
   const parts: Part[] = [];
   let next = gone.first;
   for (const { first, count, text } of [...chosen.values()].sort((a, b) => a.first - b.first)) {

@@ -40,7 +40,7 @@ export interface EchoLines {
 
 /** How far after the input to look: a line typed ahead is echoed when its turn comes. */
 const ECHO_REACH = 5000;
-/** Shorter input may be part of any answer, so it must end its line. */
+/** Shorter input may be part of any answer, so it must be several words, and end its line. */
 const STRAY_CHARS = 16;
 const PROMPT_LINES = 5;
 const CONTINUATION = /^(\.{3}[>:]?|[\w-]*[-*('"]?>|\w+[-('"]#|\|)/;
@@ -132,7 +132,9 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
     if (!open) {
       // The kernel puts its echo wherever the output has got to.
       const holdsIt = () =>
-        first.length >= STRAY_CHARS ? shown.includes(first) : first !== "" && shown.endsWith(first);
+        first.length >= STRAY_CHARS
+          ? shown.includes(first)
+          : /\S +\S/.test(echo.typed[0] ?? "") && shown.endsWith(first);
       const isStray = echo.bare && echo.ahead && next === 0 && holdsIt();
       if (isStray && line > echo.line) strays.push(line);
       if (isStray) next = 1;

@@ -51,7 +51,7 @@ test("input that lands among other output may be echo, unless a program was ther
     return findEcho(echo, lines, new Prompts()).doubtful;
   };
   assert.deepEqual(doubtful(true, "echo DONE", "test 2 ... echo DONE"), [2]);
-  assert.deepEqual(doubtful(true, "ls", "test 2 fails twice"), []);
+  assert.deepEqual(doubtful(true, "ls", "built 3 tools"), []);
   assert.deepEqual(doubtful(false, "customer-billing-service", "Created customer-billing-service"), []);
 });
 
