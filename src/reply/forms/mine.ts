@@ -4,6 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { type IsHigh, levelsOf } from "./levels.ts";
 import {
   MOST_NEAR_MISSES,
+  MOST_OTHER_STEPS,
   type Parsed,
   STEADY,
   withoutJumps,
@@ -31,6 +32,8 @@ export interface Mined {
   places: string[][];
   /** Its lines begin or end with the mark of a test that passed, and the rest is the test's name. */
   passing: boolean;
+  /** How many lines have that mark, if they are of several forms. */
+  marked?: number;
   /** Its words, with "" for each that varies. None where its lines share nothing but that mark. */
   template: string[];
   lines: Parsed[];
@@ -38,8 +41,6 @@ export interface Mined {
 
 /** A longer line is a text of its own. */
 const LONGEST = 1000;
-/** More lines than this, each with words of its own, are tests. */
-const MOST_OTHER_STEPS = 20;
 const FILTERS = [
   withoutSlow,
   withoutOutliers,
@@ -73,7 +74,7 @@ export function mine(texts: (string | undefined)[], endsInCount = false): Mined[
       return [];
     }
     const forms = formsOf(steps, true).filter(({ members }) => members.length >= FEWEST_OF_A_FORM);
-    return forms.map((form) => ({ ...form, open: true, places: [], passing: true }));
+    return forms.map((form) => ({ ...form, open: true, places: [], passing: true, marked: lines.length }));
   });
   return [...ticked, ...formsOf(sentences(others))];
 }

@@ -28,6 +28,10 @@ const MOST_ZEROS = 3;
 export const STEADY = 0.9;
 /** More are only tests with other names. */
 export const MOST_NEAR_MISSES = 5;
+/** More lines than this that do something else are part of the usual work. */
+export const MOST_OTHER_STEPS = 20;
+/** A long log's numbers go this many times beyond those of its start by chance alone. */
+const TAIL = 4;
 const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
 /** What may stand before a number in its word. A sign is dropped too, as only the size is judged. */
 const LABEL = /^(?:\p{L}+:)?[-+$€£]?(?=\d)/u;
@@ -62,9 +66,12 @@ function rangeOf(lines: Parsed[], n: number): Range | undefined {
   // However they spread, a zero stands out where no other number is near it, unless they start from it.
   const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
   const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberAt(lines[0] as Parsed, n) > 0;
+  const areSpikesFew = (sorted.at(-1 - MOST_OTHER_STEPS) ?? 0) <= high * LEVEL.times;
   // A small count may well be many times another, but a score may not, except on its way down from the first.
   const floor =
-    DECIMAL.test(first[n] ?? "") && Number.isFinite(spread) ? numberAt(lines[0] as Parsed, n) : OUTLIER.least;
+    DECIMAL.test(first[n] ?? "") && Number.isFinite(spread) && areSpikesFew
+      ? numberAt(lines[0] as Parsed, n)
+      : OUTLIER.least;
   return {
     least: spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest / LEVEL.times : 0,
     most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(floor, high * OUTLIER.times),
@@ -79,10 +86,10 @@ export function usualRange(lines: Parsed[], n: number): Range | undefined {
   const numbers = lines.map((line) => numberAt(line, n));
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
   const unit = msPerUnit(words[0] ?? "", lines[0]?.words[n + 1]);
-  if (unit) return { least: 0, most: Math.max(most, Math.min(range.most, slowFromMs(lines) / unit)) };
+  if (unit) return { least: 0, most: Math.max(most * TAIL, Math.min(range.most, slowFromMs(lines) / unit)) };
   if (numbers.every((number, at) => number > (numbers[at - 1] ?? -1))) return undefined;
   if (areStatuses(words) && most < FIRST_HTTP_ERROR) return { least: 0, most: FIRST_HTTP_ERROR - 1 };
-  return { least: Math.min(least, range.least), most: Math.max(most, range.most) };
+  return { least: Math.min(least / TAIL, range.least), most: Math.max(most * TAIL, range.most) };
 }
 
 /** They are mixed HTTP statuses. */
@@ -129,7 +136,7 @@ export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
     const numbered = lines.filter(({ words }) => withoutNumbers(words[n] ?? "") === withoutNumbers(word));
     const areNumbered = numbered.length + others.length === lines.length;
     const folders = new Set(others.map(({ words }) => PATH.exec(words[n] ?? "")?.groups?.folder ?? words[n]));
-    return folders.size > MOST_NEAR_MISSES || others.length > lines.length * (1 - STEADY)
+    return folders.size > MOST_NEAR_MISSES || others.length > Math.min(MOST_OTHER_STEPS, lines.length * (1 - STEADY))
       ? []
       : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
   });

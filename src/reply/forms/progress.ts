@@ -105,7 +105,7 @@ export function mayBeChecklist(form: Mined, lines: Line[], facts: LogFacts): boo
   const isBare = ({ text }: Line) => (BARE_MARK.test(text) || AFTER_DOTS.test(text)) && !DURATION.test(text);
   if (!form.passing) return false;
   const areSteps = isPaced(lines, facts) || AFTER_DOTS.test(lines[0]?.text ?? "");
-  if (lines.length >= (areSteps ? FEWEST_MEASURES : MOST_RESULTS)) return false;
+  if ((form.marked ?? lines.length) >= (areSteps ? FEWEST_MEASURES : MOST_RESULTS)) return false;
   return lines.every(isBare) && new Set(lines.map(({ text }) => withoutNumbers(text))).size > 1;
 }
 
