@@ -145,7 +145,12 @@ function goalOf(
   const told = asked.isRead ? position : undefined;
   const after = asked.failsAfter ?? position.command;
   const failure = anyOf(commandFails(state, after), ...(asked.oneOfMany ? [earlierCommandFails(state, after)] : []));
-  const prompt = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
+  const asks = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
+  // What an idle shell's background job prints is no new prompt.
+  const isIdleShell = () =>
+    state.shell.done && state.shell.serial === position.command && state.input.at === position.inputAt;
+  const prompt: Goal = (now, last) =>
+    asked.oneOfMany && asKnown(position).state === "ready" && isIdleShell() ? undefined : asks(now, last);
   const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;

@@ -73,6 +73,18 @@ describe("several sessions", { concurrency: 4 }, () => {
     },
   );
 
+  test("what a shell's background job prints ends no wait on all", async (t) => {
+    const { start, type, call, write, cli } = await connected(t);
+    await start("bash --norc", { name: "sh", timeout: 50 });
+    await type("sh", `(${gate("log")}; echo GET $((100 + 100))) & disown\r`, { timeout: 50 });
+    await start(`${gate("go")}; sleep 0.5; echo built; cat`, { name: "build", timeout: 0 });
+    write("log", "");
+    await cli(["wait", "sh", "GET 200"]);
+    const reply = call({ action: "stream", until: "built", timeout: 50 });
+    write("go", "");
+    assert.match(await reply, /^built\n\[build matched/);
+  });
+
   test("a wait on all names and searches one that is known to have ended, but has output unread", async (t) => {
     const box = await connected(t);
     await box.start("sleep 99", { name: "server", timeout: 0 });
