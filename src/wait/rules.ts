@@ -6,7 +6,7 @@ import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
 import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
-import { asksForSecret, looksLikePrompt } from "./wording.ts";
+import { asksForSecret, looksLikePrompt, namesAddress, soundsUnfinished } from "./wording.ts";
 
 /** False or undefined: the rule does not apply. A ruling names what else it went by. */
 type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
@@ -223,5 +223,6 @@ function watcherCalm(e: Evidence): number {
   const answersKey = !e.input.entered && e.sinceInputMs - e.calmMs < CALM.watcher;
   const isDoubtful = answersKey ? timed && e.knowsClosing : timed || e.knowsClosing;
   const isSupervised = e.job !== undefined && workersOf(e.job).length > 0;
-  return isDoubtful || isSupervised ? CALM.doubtfulWatcher : CALM.watcher;
+  const mayAwaitAnswer = e.job?.watcherHasSocket && soundsUnfinished(e.lastLine) && !namesAddress(e.lastLine);
+  return isDoubtful || isSupervised || mayAwaitAnswer ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -16,6 +16,8 @@ const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
+/** As a server says where it is. */
+const ADDRESS = /\b(listening|serving)\b|\b(on|at) (port )?(\S*:)?\d{2,5}\b/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
 const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
@@ -67,6 +69,7 @@ export const isGauge = testOfEnd(GAUGE);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
+export const namesAddress = testOfEnd(ADDRESS);
 export const namesChange = testOfEnd(CHANGE);
 export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);

@@ -1,7 +1,9 @@
 // Watchers whose rest only the kernel can tell from work.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { waitFor } from "../../src/session/wait.ts";
@@ -34,6 +36,16 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     write("source", "b");
     const reply = await call({ action: "stream", id: "t1", ...patient });
     assert.equal(statusOf(reply), "[quiet, watching, run may not be over]");
+  });
+
+  test("one that has announced work and waits on a socket gets time for the answer", async (t) => {
+    const { start } = await connected(t, PROBED);
+    const server = createServer((socket) => setTimeout(() => socket.end("done"), 1200));
+    t.after(() => server.close());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const asks = `net.connect(${server.address().port}, "127.0.0.1").on("data", (text) => console.log("result " + text))`;
+    const reply = await start(`node -e 'fs.watch(".", () => {}); console.log("running migration"); ${asks}'`, patient);
+    assert.equal(reply, "running migration\nresult done\n[t1 quiet, watching]");
   });
 
   test("one that takes keys rests with the cursor behind its closing line, as jest does", async (t) => {

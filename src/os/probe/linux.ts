@@ -117,6 +117,8 @@ function isLauncher(pid: number, name: string): boolean {
   return /^npm (run|exec|test|start)\b/.test(name) || /\b(pnpm|yarn)(\.[cm]?js)?$/.test(argvOf(pid)[1] ?? "");
 }
 
+const isSocket = (target: string) => target.startsWith("socket:");
+
 /** fish, for one, listens on such a pipe beside the terminal. */
 function isNamedPipe(target: string): boolean {
   try {
@@ -182,7 +184,10 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample, l
     const { on } = blocked;
     const isIdleTimer = main && on === "epoll" && blocked.timeoutMs !== undefined && launches();
     const timeoutMs = isIdleTimer ? undefined : blocked.timeoutMs;
-    if (targets.includes(FILE_WATCH)) job.fileWatchers.push(pid);
+    if (targets.includes(FILE_WATCH)) {
+      job.fileWatchers.push(pid);
+      if (targets.some(isSocket)) job.watcherHasSocket = true;
+    }
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
     if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
     if (targets.some(isTerminal)) {
@@ -199,7 +204,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample, l
       mainWorks ||= main && on !== "epoll";
     }
     const naps = on === "sleep" && (timeoutMs ?? 0) <= NAP_MS;
-    const waitsForServer = on === "parked" || (timeoutMs === undefined && targets.some((t) => t.startsWith("socket:")));
+    const waitsForServer = on === "parked" || (timeoutMs === undefined && targets.some(isSocket));
     if (main) job.indirect = naps || waitsForServer;
   }
   if (listener) job.listener = extended(listener, { mainWorks });

@@ -30,6 +30,8 @@ export interface JobSample {
   innerListener: boolean;
   /** Processes that wait for files to change. */
   fileWatchers: number[];
+  /** One of those also waits on a socket: for clients, or for an answer. */
+  watcherHasSocket?: boolean;
   /** Processes that have started several of those and wait for output, with no timer, as `concurrently` does. */
   supervisors?: number[];
   /** The age of the youngest process that has work in hand, and watches no files. */
