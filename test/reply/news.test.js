@@ -497,3 +497,23 @@ test("in a long test run other names are routine, and a skip and a slow test are
     assert.ok(body.length < 600, body);
   }
 });
+
+test("bare names are a listing, however many or slow, and so is what `cat` gave before a missing file", () => {
+  const paths = times(2000, (n) => `/usr/lib/${word(n)}/${word(n * 7)}.py`);
+  assert.ok(bodyFor(paths).startsWith(paths.slice(0, 200).join("\n")));
+  assert.doesNotMatch(bodyFor(paths, { ms: 9000 }), /alike/);
+  assertWhole([...times(200, (n) => `10.0.0.${n} node${n}.cluster.local`), "cat: nope: No such file or directory"], {
+    exitCode: 1,
+  });
+});
+
+test("a text that speaks of errors comes whole a second time", () => {
+  const text = [
+    ...times(
+      30,
+      (n) => `The ${word(n)} may ${times(1 + (n % 7), word).join(" ")} be copied by ${word(n * 3)} at no cost.`,
+    ),
+    "Error: an example",
+  ];
+  assertWhole(text, { told: condensed(text).told });
+});

@@ -24,6 +24,8 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
 const PLACED = new RegExp(SOURCE_PLACE);
 
+const PROSE = { sample: 400, chars: 300, share: 0.2, words: /(?: \p{L}+[,.;:]?){6}/u };
+
 const BANNER = { lines: 12, chars: 250, least: 3 };
 
 export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, failed: boolean) {
@@ -42,7 +44,8 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);
   const { repeated } = compared;
   const warned = new Set(warnings.flatMap(({ line }) => (excerpt.has(line) ? quotationOf(line, index) : [])));
-  const mayRepeat = !document && (failed || errors.length + warnings.length + routine.size > 0);
+  const isReport = errors.length + warnings.length + routine.size > 0 && (paced || !isProse(index.entries));
+  const mayRepeat = !document && (failed || isReport);
   for (const line of repeated) if (!mayRepeat && !warned.has(line)) repeated.delete(line);
   if (repeated.size === 0) return compared;
 
@@ -72,6 +75,15 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     if (always.has(line) || (source && !quoted)) repeated.delete(line);
   }
   return compared;
+}
+
+/** A text may speak of errors and warnings, or quote some. */
+function isProse(entries: Entry[]): boolean {
+  const lines = entries.slice(0, PROSE.sample).filter(({ text }) => text);
+  const sentences = lines.filter(
+    ({ text, wording, form }) => !wording && !form && PROSE.words.test(text.slice(0, PROSE.chars)),
+  );
+  return sentences.length >= lines.length * PROSE.share;
 }
 
 /** Where no known word reports a failure, its own lines are those at the margin that are odd, or have an explanation under them. */

@@ -11,7 +11,7 @@ export interface Times {
 }
 
 /** When a line was logged. A time elsewhere, or alone, may be the very value that changed. */
-const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?(\d\d?):(\d\d):(\d\d)[.,\d]*/;
+const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?(\d\d?):(\d\d):(\d\d)(?!:\d\d:)[.,\d]*/;
 const ONLY_CLOCK = new RegExp(`${CLOCK.source}\\S*( [A-Z]{2,4})?$`);
 const DATE = /\d{4}-\d\d-\d\d/;
 const DAY_MS = 86_400_000;

@@ -34,6 +34,7 @@ const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
 const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
 /** The dots were printed before the work, so such lines report steps however fast they came. */
 const AFTER_DOTS = /\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
+const BARE_NAME = /^\s*[\w./@+~-]+$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
 /** As in `target 7 (cached)` and `part 7 sent (4 MB)`, which are no calls. */
@@ -54,6 +55,8 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const recurses = form.template.includes(FRAME.exec(text)?.[1] ?? " ");
   if (recurses) return lines.length >= FEWEST_MEASURES;
   const counters = form.places.filter(isCounter);
+  // Bare names are a listing, however many there are, and however slowly `find` comes upon them.
+  if (BARE_NAME.test(text) && (!paced || counters.length === 0)) return false;
   if (isData(text)) return paced && lines.length >= fewestRows(form, text, counters);
 
   const ticks = CLOCK_FIRST.test(text) || counters.some(([first = ""]) => FRACTION.test(first));
