@@ -14,8 +14,8 @@ import { firstWords, namesChange, withoutTimes } from "../wait/wording.ts";
 /** A round's first words are looked for this far above its match, and in so much of what follows a pause. */
 const ROUND_LINES = 2000;
 const OPENING = { lines: 8, worded: 3, chars: 200 };
-/** A line that has come alone between two pauses so often is a log's tick. */
-const TICKS = 2;
+
+const NAMES_FILE = /\bfiles?\b|\w\.[a-z]+\b/i;
 
 /** For one read. */
 export class LaterRound {
@@ -46,7 +46,7 @@ export class LaterRound {
     return this.isUnderWay && (waitedMs < LATE_RUN_MS || (state.reruns && state.isSeenToWatch));
   }
 
-  /** Those after which a watcher spoke of a change, or any program said what it had said on its way to `line`. A log that only follows a banner does not. */
+  /** Those after which the program spoke of a change to a file, or said what it had said on its way to `line`. A log that only follows a banner does not. */
   #startingOver(pauses: Pause[], line: number): Pause[] {
     if (pauses.length === 0) return [];
     const { output, mayWatch } = this.#session.terminal.state;
@@ -56,19 +56,22 @@ export class LaterRound {
         .runs(Math.max(1, first), last)
         .flatMap(textsOf)
         .map((text) => withoutNumbers(withoutTimes(text.slice(0, OPENING.chars))).trim())
-        .filter(Boolean);
+        .filter((text) => /\p{L}/u.test(text));
     const [matched = ""] = texts(line, line);
     // In a log whose lines all begin alike, the first words tell nothing.
     const keyOf = (text: string) => (firstWords(text) === firstWords(matched) ? text : firstWords(text));
     const earlier = new Set(texts(line - ROUND_LINES, line - 1).map(keyOf));
-    const isAgain = (text: string) => /\p{L}/u.test(text) && (earlier.has(keyOf(text)) || matched.startsWith(text));
+    const isAgain = (text: string) => earlier.has(keyOf(text)) || matched.startsWith(text);
     const keys = pauses.map(({ end }) => {
       const opening = texts(lineAfter(end), lineAfter(end) + OPENING.lines).slice(0, mayWatch ? OPENING.worded : 1);
-      return opening.filter((text) => isAgain(text) || (mayWatch && namesChange(text))).map(keyOf)[0];
+      return opening
+        .filter((text) => isAgain(text) || (namesChange(text) && (mayWatch || NAMES_FILE.test(text))))
+        .map(keyOf)[0];
     });
-    const isAlone = (n: number) => pauses.some(({ end }) => lineAfter(end) === lineAfter((pauses[n] as Pause).end) + 1);
-    const ticks = keys.filter((_, n) => isAlone(n));
-    return pauses.filter((_, n) => keys[n] && ticks.filter((key) => key === keys[n]).length < TICKS);
+    // A line that comes alone, and again straight after the next pause, is a log's tick.
+    const lines = pauses.map(({ end }) => lineAfter(end));
+    const ticks = keys.filter((key, n) => key === keys[n + 1] && lines[n + 1] === (lines[n] ?? 0) + 1);
+    return pauses.filter((_, n) => keys[n] && !ticks.includes(keys[n]));
   }
 
   /** A server's files change with its requests. */

@@ -27,7 +27,7 @@ const MOST_ROWS = 100;
 const DIFF = { headLines: 2, share: 0.5 };
 const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
 /** As `cat a.js missing.js` says. */
-const LACKS_FILE = /^(cat|head|tail|nl|ls): .*: (No such file or directory|Is a directory|Permission denied)$/;
+const LACKS_FILE = /^(cat|head|tail|nl): .*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
 const PLACED_WARNING = /^\S+:\d+: \w*[wW]arning: /;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
@@ -37,17 +37,14 @@ const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
   const index = new LineIndex(yield* survey(runs, facts));
   yield;
-  // A listing does not become a log because one of its files was missing.
-  const lacksFile = index.entries.slice(-2).some(({ text }) => LACKS_FILE.test(text));
-  const kinds = kindsOf(index, { asData, failed: failed && !lacksFile, prompted: facts.endsIn === "prompt" });
+  const kinds = kindsOf(index, { asData, failed, prompted: facts.endsIn === "prompt" });
   yield;
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const errors = index.entries.filter((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
   const reports =
     (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed) ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
-  const isListing = kinds.document || (lacksFile && kinds.routine.size === 0);
-  const document = asData || (isListing && (!reports || isDiff(index.entries)));
+  const document = asData || (kinds.document && (!reports || isDiff(index.entries)));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   // What a command has listed before it failed without a word of why is what it has found.
   const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
