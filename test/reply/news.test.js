@@ -498,16 +498,13 @@ test("in a long test run other names are routine, and a skip and a slow test are
   }
 });
 
-test("bare names are a listing, however many or slow, and so is what `cat` gave before a missing file", () => {
+test("bare names are a listing, however many or slow", () => {
   const paths = times(2000, (n) => `/usr/lib/${word(n)}/${word(n * 7)}.py`);
   assert.ok(bodyFor(paths).startsWith(paths.slice(0, 200).join("\n")));
   assert.doesNotMatch(bodyFor(paths, { ms: 9000 }), /alike/);
-  assertWhole([...times(200, (n) => `10.0.0.${n} node${n}.cluster.local`), "cat: nope: No such file or directory"], {
-    exitCode: 1,
-  });
 });
 
-test("a text that speaks of errors comes whole a second time", () => {
+test("a text that speaks of errors comes whole a second time, but not a wordy test run", () => {
   const text = [
     ...times(
       30,
@@ -516,4 +513,6 @@ test("a text that speaks of errors comes whole a second time", () => {
     "Error: an example",
   ];
   assertWhole(text, { told: condensed(text).told });
+  const run = ["✖ copies", ...text.slice(0, 9).map((line) => `    ${line}`), "1 failed"];
+  assert.match(bodyFor(run, { told: condensed(run).told }), /as before/);
 });

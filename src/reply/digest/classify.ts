@@ -71,3 +71,5 @@ export function classify(line: string): Wording | undefined {
   if (WARNING.test(text) && !/^\s*([✔✓√]|ok \d)|(\.\.\. ok| PASSED\b.*)$/.test(text)) return "warning";
   return !fine && MENTION.test(text) ? "mention" : undefined;
 }
+
+export const isError = (text: string) => classify(text.slice(0, JUDGED_CHARS)) === "sure";

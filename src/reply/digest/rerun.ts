@@ -24,7 +24,14 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
 const PLACED = new RegExp(SOURCE_PLACE);
 
-const PROSE = { sample: 400, chars: 300, share: 0.2, words: /(?: \p{L}+[,.;:]?){6}/u };
+const PROSE = {
+  sample: 400,
+  chars: 300,
+  share: 0.2,
+  troubleShare: 0.05,
+  closingLines: 12,
+  words: /(?: \p{L}+[,.;:]?){6}/u,
+};
 
 const BANNER = { lines: 12, chars: 250, least: 3 };
 
@@ -44,7 +51,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   if (!document && spared.length >= BANNER.least) for (const { line } of spared) excerpt.chosen.delete(line);
   const { repeated } = compared;
   const warned = new Set(warnings.flatMap(({ line }) => (excerpt.has(line) ? quotationOf(line, index) : [])));
-  const isReport = errors.length + warnings.length + routine.size > 0 && (paced || !isProse(index.entries));
+  const isReport = errors.length + warnings.length + routine.size > 0 && (paced || !isProse(reading));
   const mayRepeat = !document && (failed || isReport);
   for (const line of repeated) if (!mayRepeat && !warned.has(line)) repeated.delete(line);
   if (repeated.size === 0) return compared;
@@ -77,8 +84,10 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   return compared;
 }
 
-/** A text may speak of errors and warnings, or quote some. */
-function isProse(entries: Entry[]): boolean {
+/** A text may speak of errors and warnings, or quote a few. A run counts them, or has many. */
+function isProse({ index: { entries }, totals, errors, warnings }: Reading): boolean {
+  const isClosing = ({ line }: Entry) => line > (entries.at(-1)?.line ?? 0) - PROSE.closingLines;
+  if (totals.some(isClosing) || errors.length + warnings.length > entries.length * PROSE.troubleShare) return false;
   const lines = entries.slice(0, PROSE.sample).filter(({ text }) => text);
   const sentences = lines.filter(
     ({ text, wording, form }) => !wording && !form && PROSE.words.test(text.slice(0, PROSE.chars)),
