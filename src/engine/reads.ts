@@ -12,7 +12,7 @@ import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
 import { afterLastMatch } from "../read/until.ts";
-import { classify, isVerdict, JUDGED_CHARS } from "../reply/digest/classify.ts";
+import { isError, isVerdict } from "../reply/digest/classify.ts";
 import { joinHighlights, marked } from "../reply/rows.ts";
 import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
@@ -58,7 +58,6 @@ interface Filter {
   strip_ansi?: boolean;
 }
 
-const isError = (text: string) => classify(text.slice(0, JUDGED_CHARS)) === "sure";
 const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
 /** A model that searches a menu must see whether the row that it found is the selected one. */

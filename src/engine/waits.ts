@@ -5,6 +5,7 @@ import { patternOf } from "../protocol/pattern.ts";
 import type { Status } from "../protocol/results.ts";
 import type { ReadPosition } from "../read/position.ts";
 import { type Since, Until } from "../read/until.ts";
+import { isError } from "../reply/digest/classify.ts";
 import { NOTHING, type Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Typed } from "../session/typing-call.ts";
@@ -24,6 +25,7 @@ import {
 } from "../wait/goals.ts";
 import { isWaiting } from "../wait/observation.ts";
 import { lineAfter } from "../wait/runs.ts";
+import type { WaitState } from "../wait/state.ts";
 import { CALM } from "../wait/timings.ts";
 import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
@@ -146,11 +148,8 @@ function goalOf(
   const after = asked.failsAfter ?? position.command;
   const failure = anyOf(commandFails(state, after), ...(asked.oneOfMany ? [earlierCommandFails(state, after)] : []));
   const asks = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
-  // What an idle shell's background job prints is no new prompt.
-  const isIdleShell = () =>
-    state.shell.done && state.shell.serial === position.command && state.input.at === position.inputAt;
   const prompt: Goal = (now, last) =>
-    asked.oneOfMany && asKnown(position).state === "ready" && isIdleShell() ? undefined : asks(now, last);
+    asked.oneOfMany && isChatter(state, position, !until) ? undefined : asks(now, last);
   const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
@@ -165,6 +164,19 @@ function goalOf(
   const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
   // A server that has come to rest since it was last read, without a word, has finished nothing.
   return anyOf(failure, prompt, finishesRun(told && { ...told, state: "quiet" }), restarted);
+}
+
+/** All that is new is what an idle shell's background job has printed. `butErrors`: and none of that on the screen is an error. */
+function isChatter({ shell, input, output }: WaitState, position: ReadPosition, butErrors: boolean): boolean {
+  const isIdle = shell.done && shell.serial === position.command && input.at === position.inputAt;
+  if (!isIdle || asKnown(position).state !== "ready") return false;
+  const { first, texts } = output.transcript.tail();
+  return (
+    !butErrors ||
+    !texts.some(
+      (text, n) => isError(text) && text !== position.seen[first + n - position.line] && first + n >= position.line,
+    )
+  );
 }
 
 /** A prompt that a match or a look back has already shown is no new one. */

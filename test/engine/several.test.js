@@ -73,7 +73,7 @@ describe("several sessions", { concurrency: 4 }, () => {
     },
   );
 
-  test("what a shell's background job prints ends no wait on all", async (t) => {
+  test("what a shell's background job prints ends no wait on all, but for an error", async (t) => {
     const { start, type, call, write, cli } = await connected(t);
     await start("bash --norc", { name: "sh", timeout: 50 });
     await type("sh", `(${gate("log")}; echo GET $((100 + 100))) & disown\r`, { timeout: 50 });
@@ -83,6 +83,10 @@ describe("several sessions", { concurrency: 4 }, () => {
     const reply = call({ action: "stream", until: "built", timeout: 50 });
     write("go", "");
     assert.match(await reply, /^built\n\[build matched/);
+    await call({ action: "stop", id: "build" });
+    await type("sh", `(${gate("die")}; echo; echo Error: port taken) & disown\r`, { timeout: 50 });
+    write("die", "");
+    assert.match(await call({ action: "stream", timeout: 50 }), /^Error: port taken$/m);
   });
 
   test("a wait on all names and searches one that is known to have ended, but has output unread", async (t) => {
