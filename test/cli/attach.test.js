@@ -33,7 +33,7 @@ test("it draws the screen and scrollback at once, passes keys on, and Ctrl+B lea
   person.type(`last\r${DETACH}never\r`);
   await person.sees(DETACHED);
   const reply = await box.call({ action: "stream", id: "a", until: "got last" });
-  assert.match(reply, /got héllo 🚀\n.*got last\n\[.*a person typed\]$/s);
+  assert.match(reply, /got héllo 🚀\n.*got last\n\[matched, a person typed\]$/s);
   assert.doesNotMatch(await box.type("a", "more\r", { until: "got more" }), /never/);
 });
 
@@ -210,7 +210,7 @@ test(
     for (const each of [person, onlooker]) await each.sees(/Password:/);
     const waiting = box.call({ action: "stream", id: "a", until: "length \\d+", timeout: 50 });
     person.type("hunter2secret\r");
-    assert.match(await waiting, /length 13\n\[.*a person typed\]$/);
+    assert.match(await waiting, /length 13\n\[(matched|exit 0), a person typed\]$/);
     await onlooker.sees(/length 13/);
     const files = readdirSync(box.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     const everything = [

@@ -32,7 +32,7 @@ describe("answers", { concurrency: 4 }, () => {
   test("the text of a start is no answer to a question that comes first", async (t) => {
     const { start } = await connected(t);
     const reply = await start(`${ask("Update? [Y/n] ", "a")}; echo got $a`, { data: "yarn build\r", ...patient });
-    assert.match(reply, /^Update\? \[Y\/n\]\n\[t1 \w+, not typed: it asks for yes or no\]$/);
+    assert.equal(reply, `Update? [Y/n]\n[t1 ${WAITING}, not typed: it asks for yes or no]`);
     assert.match(
       await start(`${ask("Units (C/F): ", "a")}; echo got $a`, { data: "celsius\r", ...patient }),
       /got celsius/,
@@ -47,7 +47,7 @@ describe("answers", { concurrency: 4 }, () => {
     const { start, write, client } = await connected(t);
     write(".bashrc", 'read -p "Which project? " p; echo "got $p"');
     const reply = await start("bash", { data: "make\r", ...patient });
-    assert.match(reply, /^Which project\?\n\[t1 \w+, not typed: a start-up file asks something first\]$/);
+    assert.equal(reply, `Which project?\n[t1 ${WAITING}, not typed: a start-up file asks something first]`);
     assert.match(await start("bash", { data: "n\rexpr 6 + 36\r", ...patient }), /got n\n.*^42$/ms);
     const then = [{ data: "make\r" }];
     const steps = { action: "start", command: "bash", then, ...patient };
@@ -122,7 +122,7 @@ describe("answers", { concurrency: 4 }, () => {
     assert.match(statusOf(alone), /answered 0, not answered: "data" matches only above the prompt\]$/);
 
     const noEnter = await start(ask("Name: ", "a"), { answers: { Name: "demo" }, ...patient });
-    assert.match(noEnter, /^Name: demo\n\[t4 \w+, answered 1\]$/);
+    assert.equal(noEnter, `Name: demo\n[t4 ${WAITING}, answered 1]`);
   });
 
   test("a pattern may begin above the prompt, and until ends the dialogue", async (t) => {

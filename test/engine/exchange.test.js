@@ -20,6 +20,16 @@ async function withUntoldFailure(t) {
 }
 
 describe("an exchange", { concurrency: 4 }, () => {
+  test(
+    "after a program has left the line-drawing set on and reset it, the log agrees with the screen",
+    needs("tput"),
+    async (t) => {
+      const { call, start } = await connected(t);
+      assert.match(await start("tput smacs; tput init; echo hello world", patient), /^hello world$/m);
+      assert.match(await call({ action: "stdout", id: "t1" }), /^hello world$/m);
+    },
+  );
+
   test("a failed command is told, also when later ones have run, and only once", async (t) => {
     const { call, start, type, write, dir } = await connected(t);
     await start("bash --norc", patient);

@@ -38,7 +38,7 @@ describe("the next command", { concurrency: 4 }, () => {
   test("is not typed into a watcher that takes keys, not even in a long silence of its first run", async (t) => {
     const { type } = await inBash(t, { keys: true, firstRunSeconds: 5.5 });
     const reply = await type("t1", "node check.cjs --watch\rtouch RAN\r", patient);
-    assert.match(reply, /^checking\nresult a\nWaiting for file changes...\n\[.*the rest was not typed/);
+    assert.match(reply, /^checking\nresult a\nWaiting for file changes...\n\[quiet, watching, the rest was not typed/);
   });
 
   test("is said not to have been typed, and keys go through", async (t) => {

@@ -78,8 +78,8 @@ describe("waiting", { concurrency: 4 }, () => {
 
   test("until finds one line in a flood, also by its end or across two", async (t) => {
     const { start } = await connected(t);
-    for (const until of ["^154321\\b", "needle$", "needle\\n200001", "needle\\s2"]) {
-      const reply = await start("seq 200000; echo 'needle  '; seq 200001 400000; sleep 99", { until, timeout: 30 });
+    for (const until of ["^654321\\b", "needle$", "needle\\n700001", "needle\\s7"]) {
+      const reply = await start("seq 700000; echo 'needle  '; seq 700001 1400000; sleep 99", { until, timeout: 30 });
       assert.match(reply, / matched\]$/, until);
     }
   });

@@ -130,7 +130,7 @@ test("a bad message is refused without being quoted, and the connection goes on"
 
 test("a page that stops drawing holds nothing up, and then gets the present screen", async (t) => {
   const box = await served(t);
-  await box.start("read go; seq 1000000; echo finished; cat", { name: "flood", timeout: 0 });
+  await box.start("read go; seq 3000000; echo finished; cat", { name: "flood", timeout: 0 });
   const { socket, events } = await channel(box, await terminalPath(box, "flood"));
   await eventually("the first screen", () => events[0]);
   assert.match(statusOf(await box.type("flood", "\r", { until: "finished", timeout: 50 })), /matched/);
@@ -140,7 +140,7 @@ test("a page that stops drawing holds nothing up, and then gets the present scre
     for (; answered < texts().length; answered++) socket.send('{"type":"drawn"}');
     return events.filter(({ type }) => type === "screen").length === 2;
   });
-  assert.match(events.findLast(({ type }) => type === "screen").text, /1000000\r\nfinished/);
+  assert.match(events.findLast(({ type }) => type === "screen").text, /3000000\r\nfinished/);
   assert.ok(texts().reduce((sum, { text }) => sum + text.length, 0) < 2_000_000);
 });
 

@@ -106,6 +106,6 @@ test("input that a person kept waiting goes only where it was meant to", needs("
     await shows(page, /three \\\n>$/m);
     const { reply } = await waiting("echo c\r", { until: "^c$" });
     await page.close();
-    assert.match(await reply, /^c\n\[.*erased a person's unfinished line\]$/m);
+    assert.match(await reply, /^c\n\[matched, .*erased a person's unfinished line\]$/m);
   });
 });
