@@ -16,6 +16,7 @@ import { MESSAGE_BYTES, wholeLines } from "./whole-lines.ts";
 const INSTRUCTIONS =
   "Use terseterm's terminal tool instead of your shell for anything interactive, long-running or noisy: " +
   "REPLs, debuggers, prompts, TUIs, ssh, servers, watchers, builds, tests.";
+/** Far within the timeout of any client that progress keeps waiting. */
 const PROGRESS_MS = 1000;
 
 /** Resolves when the client has gone. */

@@ -23,6 +23,7 @@ const EXPLANATION = { lines: 3, matches: 10 };
 /** More than the shortest matches that fit in a reply. */
 const PAGE_MATCHES = 2000;
 const UNCUT_MATCHES = 1_000_000;
+/** The other sessions get a turn this often. */
 const TURN_MS = 5;
 const HIGHLIGHT_MARKS = /[«»]/g;
 

@@ -26,6 +26,7 @@ export interface Since {
 /** A pattern can span this much of the text that was searched before. */
 const OVERLAP_CHARS = 4096;
 const OVERLAP_LINES = 50;
+/** The other sessions get a turn this often. */
 const TURN_MS = 5;
 
 export class Until {

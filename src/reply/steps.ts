@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** The other sessions get a turn this often. */
 const TURN_MS = 10;
+/** Long enough for a call that takes several turns of the event loop. */
+const PAUSE_MS = 2;
 
 export type Steps<T> = Generator<void, T>;
 
@@ -16,13 +18,13 @@ export function finish<T>(steps: Steps<T>): T {
   }
 }
 
-/** Runs the steps with pauses, each long enough for a call that takes several turns of the event loop. */
+/** Runs the steps with pauses. */
 export async function inTurns<T>(steps: Steps<T>, signal?: AbortSignal): Promise<T> {
   for (let began = performance.now(); ; ) {
     const step = steps.next();
     if (step.done) return step.value;
     if (performance.now() - began < TURN_MS) continue;
-    await sleep(2, undefined, { signal });
+    await sleep(PAUSE_MS, undefined, { signal });
     began = performance.now();
   }
 }

@@ -6,16 +6,16 @@ import type { Session } from "./session.ts";
 const LOOKS = 4;
 
 export async function stopWhenIdle(session: Session, idleMs: number): Promise<void> {
-  const { terminal } = session;
+  const { terminal, events } = session;
   let waitingSince: number | undefined;
-  const unusedMs = () => (session.inUse ? 0 : Math.min(performance.now() - session.usedAt, terminal.calmMs));
+  const unusedMs = () => (session.inUse ? 0 : Math.min(events.now() - session.usedAt, terminal.calmMs));
   while (!session.ending) {
-    await session.events.sleep(idleMs / LOOKS);
+    await events.sleep(idleMs / LOOKS);
     const { verdict } = await session.monitor.peek();
     // A server may listen to its terminal too, but is there for its port, as a watcher is for its files.
     const waiting = (verdict === "ready" || verdict === "quiet") && (await session.ports()).length === 0;
-    waitingSince = waiting ? (waitingSince ?? performance.now()) : undefined;
+    waitingSince = waiting ? (waitingSince ?? events.now()) : undefined;
     if (waitingSince === undefined) continue;
-    if (Math.min(performance.now() - waitingSince, unusedMs()) >= idleMs) await session.stop();
+    if (Math.min(events.now() - waitingSince, unusedMs()) >= idleMs) await session.stop();
   }
 }

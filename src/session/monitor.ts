@@ -26,6 +26,7 @@ interface Demand {
 
 /** The kernel gives no event when a process blocks, so it is asked again: at once after output, this rarely in the end. */
 export const LONGEST_PAUSE_MS = 50;
+/** A timer can do no better. */
 const SHORTEST_PAUSE_MS = 1;
 /** A job of many threads is costly to look at, so its pauses may grow to this many times a look, and this long. */
 const COSTLY = { costFactor: 40, mostPauseMs: 250 };

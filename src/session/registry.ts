@@ -160,7 +160,7 @@ export class Registry extends EventEmitter<{ change: [] }> {
   }
 
   #retire(session: Session): void {
-    this.#endedAt.set(session, performance.now());
+    this.#endedAt.set(session, session.events.now());
     if (this.#sessions.get(session.id) === session) {
       this.#sessions.delete(session.id);
       this.#sessions.set(session.id, session);

@@ -76,8 +76,8 @@ export class Session {
   /** The reader whose call typed last, or a person. */
   typedBy: object | "person" | undefined;
   readonly given = new Given();
-  /** When the last call on it, or the last watcher, left; on `performance.now()`'s clock. */
-  usedAt = performance.now();
+  /** When the last call on it, or the last watcher, left; on the clock of its events. */
+  usedAt: number;
   #users = 0;
   readonly #processes: ProcessTree;
   #resolveEnded = () => {};
@@ -95,6 +95,7 @@ export class Session {
     });
     const events = new EventStream(clock);
     this.events = events;
+    this.usedAt = events.now();
     const { traceFolder, ringBytes, probe } = settings;
     const trace = traceFolder === undefined ? undefined : openTrace(traceFolder);
     this.terminal = new Terminal({
@@ -139,7 +140,7 @@ export class Session {
     return () => {
       if (using) this.#users--;
       using = false;
-      this.usedAt = performance.now();
+      this.usedAt = this.events.now();
     };
   }
 

@@ -15,6 +15,7 @@ import { type Target, ticketFor } from "./ticket.ts";
 
 /** A desktop's terminal that starts cold, on a busy machine. */
 const OPEN_MS = 20_000;
+/** About a frame, so that the reply follows the window at once. */
 const POLL_MS = 15;
 const COMPLAINT_CHARS = 120;
 

@@ -12,12 +12,14 @@ import { daemonAddress, freshAddress } from "../address.ts";
 
 /** The lock is held for milliseconds. One this old was left by a process whose pid has since been reused. */
 const STALE_LOCK_MS = 10_000;
+/** Daemons that start together must not try again together. */
+const RETRY_MS = { least: 5, spread: 10 };
 
 /** Resolves with the address that `server` listens on, or with nothing if another daemon is listening. */
 export async function claim(server: Server, home: string): Promise<string | undefined> {
   ensurePrivate(home);
   const lock = join(home, "daemon.lock");
-  while (!tryLock(lock)) await sleep(5 + Math.random() * 10);
+  while (!tryLock(lock)) await sleep(RETRY_MS.least + Math.random() * RETRY_MS.spread);
   try {
     if (await answers(daemonAddress(home))) return undefined;
     const address = freshAddress(home);

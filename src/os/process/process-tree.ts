@@ -10,6 +10,9 @@ import { type Owned, Ownership, type Root } from "./ownership.ts";
 import { birthOf, listIfOrphaned, listProcesses, type Process } from "./process-table.ts";
 import { forkCount, type PidMark } from "./young-pids.ts";
 
+/** Most programs end within milliseconds of a signal, and a look at all processes is too dear to take often. */
+const LOOK_MS = { first: 2, most: 100 };
+
 export type Leader = Pick<Pty, "pid" | "device" | "departure" | "close">;
 
 /** Each signal, and how long its receivers get to leave. Most go at the first; a database may need the second. */
@@ -100,8 +103,8 @@ export class ProcessTree {
       if (doomed().length === 0) break;
       if (!this.#signal(doomed(), signal)) continue;
       const deadline = performance.now() + graceMs;
-      for (let pause = 2; doomed().length > 0 && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
-        await sleep(pause);
+      for (let pause = LOOK_MS.first; doomed().length > 0 && performance.now() < deadline; pause *= 2) {
+        await sleep(Math.min(pause, LOOK_MS.most));
         found = await this.#find();
         // Until now, a newcomer may have been the clean-up that the signal asked for.
         if (signal === "SIGKILL") this.#signal(doomed(), signal);
