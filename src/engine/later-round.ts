@@ -14,7 +14,7 @@ import { firstWords, namesChange, withoutTimes } from "../wait/wording.ts";
 /** A round's first words are looked for this far above its match, and in so much of what follows a pause. */
 const ROUND_LINES = 2000;
 const OPENING = { lines: 8, worded: 3, chars: 200 };
-
+/** Without a sign of a watcher, `changed` may be said of anything. */
 const NAMES_FILE = /\bfiles?\b|\w\.[a-z]+\b/i;
 
 /** For one read. */

@@ -124,8 +124,10 @@ const REPLS = [
 
 const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
+/** Variables, programs that only run the rest, and a folder. */
 const LEAD = /^(\w+=\S* |(exec|command|env|time|nice|rlwrap|timeout \d\S*) (?!\|))*(\S*\/(?=\w+(\.\d+)?( |$)))?/;
 const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
+/** What leaves a session its keyboard: a copy of its output, or a command for when it fails. */
 const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** Whatever names it is given, and whether or not it fails, no later line can have been meant for it. */

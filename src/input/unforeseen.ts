@@ -24,6 +24,7 @@ const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
 /** A program's own pager, as gdb has: `--Type <RET> for more, q to quit--`, `--More--`, `Press Enter to continue`. */
 const PAUSE = /^-- ?more\b|^\W*(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b(?!.*\bor\b)/i;
 const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;
+const PLAIN_START = /^\S+( -\S+)*$/;
 const REPL_SIGN = /[>$#%@❯»] $/;
 
 /**
@@ -41,7 +42,7 @@ export function unforeseen(
   const { prompt, drawn, past } = target;
   if (!isPlainLine(line)) return undefined;
   if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return "it asks for yes or no";
-  if (past.atShell && goesToStartUpFile(line, target, past.command ?? "")) return STARTS_UP;
+  if (past.atShell && !target.modes.paste && goesToStartUpFile(line, target, past.command ?? "")) return STARTS_UP;
   // Without the kernel, a script goes by its shell's name. But that shell would have marked its own prompt.
   if (!isWholeLine(line) || isShell(past.marked ? { ...target, argv: [] } : target)) return undefined;
   if (isSwallowedByPause(line, target)) return PAUSED;
@@ -64,7 +65,9 @@ export function unforeseen(
 /** The same for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
 export function unforeseenFirst(strokes: Stroke[], target: Target, command: string): string | undefined {
   const [line] = strokes;
-  if (goesToStartUpFile(line, target, command)) return STARTS_UP;
+  // In a shell that we give no marks, a line editor's prompt is its own, though a theme's may end like a question.
+  const isOwnPrompt = target.modes.paste && !PLAIN_START.test(command);
+  if (!isOwnPrompt && goesToStartUpFile(line, target, command)) return STARTS_UP;
   const isDoubtful = YES_OR_NO.question.test(target.prompt) || looksLikeCommand(plainly(line ?? ""));
   return isDoubtful ? unforeseen(strokes, 0, target, { prompt: "" }) : undefined;
 }
@@ -74,7 +77,7 @@ const STARTS_UP = "a start-up file asks something first";
 /** `command` has started a shell, which has not come to its prompt. */
 function goesToStartUpFile(line: Stroke | undefined, target: Target, command: string): boolean {
   const isAsked = asksQuestion(target) || (target.reading && isPromptless(target));
-  const isBeforeShell = !target.marked && !target.modes.paste && isAsked && isInteractiveShell(lastCommandOf(command));
+  const isBeforeShell = !target.marked && isAsked && isInteractiveShell(lastCommandOf(command));
   return isBeforeShell && isWholeLine(line) && !YES_OR_NO.answer.test(line);
 }
 

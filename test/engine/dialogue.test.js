@@ -58,6 +58,10 @@ describe("answers", { concurrency: 4 }, () => {
       ["bash --norc", "bash\rmake\r"],
     ])
       assert.match(await start(command, { data, ...patient }), /not typed: a start-up file asks/, command);
+    write(".bashrc", 'read -e -p "Which project? " p');
+    assert.match(await start("bash", { data: "make\r", ...patient }), /not typed: a start-up file asks/);
+    write("theme", "PS1='app git:(main) '");
+    assert.match(await start("bash --rcfile theme", { data: "expr 6 + 36\r", ...patient }), /^42$/m);
   });
 
   test("a question that a shell asks with read is answered, but not its prompt", needs("dash"), async (t) => {

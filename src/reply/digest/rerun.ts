@@ -24,6 +24,7 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
 const PLACED = new RegExp(SOURCE_PLACE);
 
+/** Prose has `words` in a row in this `share` of its first lines, fewer errors than `troubleShare`, and no totals in its `closingLines`. */
 const PROSE = {
   sample: 400,
   chars: 300,
