@@ -4,7 +4,6 @@
 import { classify } from "../digest/classify.ts";
 import type { Mined } from "./mine.ts";
 import { type Parsed, type Range, slowFromMs, usualPathKind, usualRange, wholeParts } from "./outliers.ts";
-import { wordPatterns } from "./sentences.ts";
 import { durationMsIn, literally, wordsOf } from "./words.ts";
 
 interface Known<Form> {
@@ -67,9 +66,9 @@ function isWithin(match: RegExpExecArray | null, ranges: Range[]): boolean {
   return match !== null && ranges.every((range, n) => sideOf(range, match[n + 1]) === 0);
 }
 
-function testsFor({ pattern, open, lines, template }: Mined): Pick<Known<never>, "regex" | "ranges" | "refuses"> {
+function testsFor({ pattern, open, lines, words }: Mined): Pick<Known<never>, "regex" | "ranges" | "refuses"> {
   const refuses: Known<never>["refuses"] = open ? [classify] : [];
-  if (template.length === 0) {
+  if (words.length === 0) {
     const slowMs = slowFromMs(lines);
     refuses.push(
       (line) => ENDS_IN_UNIT.test(line.slice(-2)) && durationMsIn(wordsOf(line.slice(-DURATION_CHARS))) > slowMs,
@@ -77,12 +76,12 @@ function testsFor({ pattern, open, lines, template }: Mined): Pick<Known<never>,
     return { regex: new RegExp(`${pattern}\n`, "y"), ranges: [], refuses };
   }
   const whole = wholeParts((lines[0] as Parsed).words.join(" ")).map((_, n) =>
-    lines.every(({ words }) => wholeParts(words.join(" "))[n]),
+    lines.every((line) => wholeParts(line.words.join(" "))[n]),
   );
   if (whole.includes(true))
     refuses.push((line) => wholeParts(wordsOf(line).join(" ")).some((isWhole, n) => whole[n] && !isWhole));
   const ranges: Range[] = [];
-  const parts = wordPatterns(lines).map(({ space, word, stays }, n) => {
+  const parts = words.map(({ space, word, stays }, n) => {
     const range = stays ? undefined : usualRange(lines, n);
     if (range) ranges.push(range);
     return space + (range ? NUMBER_AHEAD : stays ? "" : pathAhead(lines, n)) + word;

@@ -37,6 +37,8 @@ export interface Mined {
   /** Its words, with "" for each that varies. None where its lines share nothing but that mark. */
   template: string[];
   lines: Parsed[];
+  /** The parts of `pattern`, one for each word of `template`. */
+  words: ReturnType<typeof wordPatterns>;
 }
 
 /** A longer line is a text of its own. */
@@ -135,7 +137,7 @@ function passingForm(pattern: string, lines: Parsed[]): Mined[] {
   const members = lines.filter(({ words }) => !steady || words.length <= usual).map(({ at }) => at);
   return members.length < FEWEST_OF_A_FORM
     ? []
-    : [{ pattern, open: true, members, lines, places: [], passing: true, template: [] }];
+    : [{ pattern, open: true, members, lines, places: [], passing: true, template: [], words: [] }];
 }
 
 function describe(lines: Parsed[]): Mined {
@@ -148,5 +150,6 @@ function describe(lines: Parsed[]): Mined {
     passing: false,
     template: words.map(({ stays, values }) => (stays ? (values[0] as string) : "")),
     lines,
+    words,
   };
 }

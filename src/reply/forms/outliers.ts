@@ -152,18 +152,17 @@ export function usualPathKind(lines: Parsed[], n: number): { folder: string; end
 }
 
 export function withoutSlow(lines: Parsed[]): Parsed[] {
-  const fromMs = slowFromMs(lines);
-  return lines.filter(({ words }) => durationMsIn(words) <= fromMs);
+  const times = durationsOf(lines);
+  const usual = usualMsOf(times);
+  return lines.filter((_, n) => !isMuchSlower(times[n] ?? 0, usual));
 }
 
-export function slowFromMs(lines: Parsed[]): number {
-  const times = Float64Array.from(lines, ({ words }) => durationMsIn(words)).sort();
-  return Math.max(SLOW.leastMs, (times[Math.floor((lines.length - 1) * STEADY)] ?? 0) * SLOW.times);
-}
+export const slowFromMs = (lines: Parsed[]) => slowAbove(usualMsOf(durationsOf(lines)));
+export const isMuchSlower = (ms: number, usualMs: number) => ms > slowAbove(usualMs);
 
-export function isMuchSlower(ms: number, usualMs: number): boolean {
-  return ms > Math.max(SLOW.leastMs, usualMs * SLOW.times);
-}
+const durationsOf = (lines: Parsed[]) => lines.map(({ words }) => durationMsIn(words));
+const usualMsOf = (times: number[]) => Float64Array.from(times).sort()[Math.floor((times.length - 1) * STEADY)] ?? 0;
+const slowAbove = (usualMs: number) => Math.max(SLOW.leastMs, usualMs * SLOW.times);
 
 /** `7/10` or `7 of 10`, where nearly all lines have the same number twice. */
 export function withoutShortfalls(lines: Parsed[]): Parsed[] {

@@ -147,23 +147,17 @@ class Surveyor implements Survey {
     this.#windowChars = 0;
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     // Lines that stood out from a known form are alike only if they did so in the same way.
-    const kinds = window.map((entry) => (plain(entry) ? this.#known.outlierKind(entry.text) : undefined));
-    for (const [n, entry] of window.entries()) entry.outlier = kinds[n];
-    const all = [...new Set(kinds)].flatMap((kind) =>
-      kind === undefined
-        ? []
-        : mine(
-            window.map(({ text }, n) => (kinds[n] === kind ? text : undefined)),
-            this.#endsInCount,
-          ),
-    );
+    for (const entry of window) entry.outlier = plain(entry) ? this.#known.outlierKind(entry.text) : undefined;
+    const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
+    const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
+    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.#endsInCount));
     const others = otherOutcomes(all);
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const { pattern, isHigh } = mined;
-      const key = kinds[mined.members[0] ?? 0] + pattern;
+      const key = members[0]?.outlier + pattern;
       const form = this.#formFor(key, mined, members);
       const high = isHigh && this.#formFor(`high ${key}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
