@@ -13,6 +13,8 @@ export interface Limits {
   signal?: AbortSignal;
   /** For one who only watches: an observation this often is enough. */
   everyMs?: number;
+  /** Its observations are only peeks, unless another who waits shares them. */
+  peeks?: boolean;
   /** The program has only just been written to, so the first observation can wait for its output, or the shortest pause. */
   afterInput?: boolean;
 }
@@ -21,6 +23,7 @@ interface Demand {
   /** It is served by then at the latest; and as soon as there is something to see if it is `eager`. */
   dueAt: number;
   eager: boolean;
+  peeks?: boolean;
   serve(observation: Promise<Observation>): void;
 }
 
@@ -64,18 +67,19 @@ export class Monitor {
 
   /** One observation, taken at once, which the session learns from. */
   observe(signal?: AbortSignal): Promise<Observation> {
-    return this.#demand(0, true, signal);
+    return this.#demand({ dueAt: 0, eager: true }, signal);
   }
 
   /** Resolves with the goal's first answer, or with undefined once the time is up. Its first observation is taken at once, but for `afterInput`. */
-  async until<T>(goal: Goal<T>, { timeoutMs, signal, everyMs, afterInput }: Limits): Promise<T | undefined> {
+  async until<T>(goal: Goal<T>, limits: Limits): Promise<T | undefined> {
+    const { timeoutMs, signal, everyMs, peeks, afterInput } = limits;
     const deadline = this.#events.now() + timeoutMs;
     // An event between two observations must not be slept through.
     const leave = this.#events.subscribe((event) => everyMs === undefined && this.#notice(event));
     const firstAt = afterInput ? Math.min(deadline, this.#events.now() + SHORTEST_PAUSE_MS) : 0;
     try {
       for (let dueAt = firstAt; ; dueAt = Math.min(deadline, this.#events.now() + (everyMs ?? timeoutMs))) {
-        const now = await this.#demand(dueAt, everyMs === undefined, signal);
+        const now = await this.#demand({ dueAt, eager: everyMs === undefined, peeks }, signal);
         const last = this.#events.now() >= deadline;
         const answer = await goal(now, last);
         if (answer !== undefined || last) return answer;
@@ -97,7 +101,7 @@ export class Monitor {
     this.#pause?.wake();
   }
 
-  #demand(dueAt: number, eager: boolean, signal: AbortSignal | undefined): Promise<Observation> {
+  #demand({ dueAt, eager, peeks }: Omit<Demand, "serve">, signal: AbortSignal | undefined): Promise<Observation> {
     signal?.throwIfAborted();
     return new Promise((resolve, reject) => {
       const abort = () => {
@@ -108,7 +112,7 @@ export class Monitor {
       const serve = (observation: Promise<Observation>) => {
         observation.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
       };
-      const demand = { dueAt, eager, serve };
+      const demand = { dueAt, eager, peeks, serve };
       signal?.addEventListener("abort", abort, { once: true });
       this.#demands.add(demand);
       if (this.#running) this.#pause?.wake();
@@ -136,7 +140,7 @@ export class Monitor {
     const began = this.#events.now();
     const due = [...this.#demands].filter(({ dueAt, eager }) => eager || dueAt <= began);
     for (const demand of due) this.#demands.delete(demand);
-    const looking = this.#observe(true);
+    const looking = this.#observe(due.some(({ peeks }) => !peeks));
     const now = await looking.catch(() => undefined);
     if (now) this.#plan(now, began);
     for (const { serve } of due) serve(looking);

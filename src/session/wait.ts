@@ -22,8 +22,8 @@ export interface Limits {
   afterInput?: boolean;
 }
 
-/** Together, longer than a poll waits for its turn on a busy machine. */
-const POLL = { looks: 10, everyMs: 20 };
+/** Longer than a poll waits for its turn on a busy machine. */
+const POLL = { timeoutMs: 200, everyMs: 20 };
 
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
 export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
@@ -46,7 +46,7 @@ export async function waitFor(session: Session, goal: Goal, limits: Limits): Pro
     const outcome =
       limits.timeoutMs > 0
         ? session.monitor.until(conclude, extended(limits, { timeoutMs }))
-        : conclude(await peekPastPoll(session), true);
+        : conclude(await peekPastPoll(session, limits.signal), true);
     return (await outcome) as Outcome;
   } finally {
     release();
@@ -54,15 +54,13 @@ export async function waitFor(session: Session, goal: Goal, limits: Limits): Pro
 }
 
 /** A single look may catch a watcher that has long been calm awake for its poll, which is no run. */
-async function peekPastPoll({ monitor, terminal, events }: Session): Promise<Observation> {
+async function peekPastPoll({ monitor, terminal }: Session, signal: AbortSignal): Promise<Observation> {
   const mayPoll = ({ verdict, sample, calmMs }: Observation) =>
     verdict === "working" && sample.job?.busy && terminal.state.watches && calmMs >= CALM.watcher;
-  let now = await monitor.peek();
-  for (let left = POLL.looks; left > 0 && mayPoll(now); left--) {
-    await events.sleep(POLL.everyMs);
-    now = await monitor.peek();
-  }
-  return now;
+  const first = await monitor.peek();
+  if (!mayPoll(first)) return first;
+  const isPast = (now: Observation, last: boolean) => (last || !mayPoll(now) ? now : undefined);
+  return (await monitor.until(isPast, { ...POLL, peeks: true, signal })) ?? first;
 }
 
 function whenStalled({ terminal, events }: Session, usualMs: number, longestMs: number): (now: Observation) => boolean {

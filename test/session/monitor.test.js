@@ -2,41 +2,23 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { EventStream } from "../../src/session/event-stream.ts";
 import { LONGEST_PAUSE_MS, Monitor } from "../../src/session/monitor.ts";
+import { manualClock } from "../support/clock.js";
 
 function monitored({ bytesPerLook = 0, slackChars } = {}) {
-  let now = 0;
-  const timers = new Set();
-  const events = new EventStream({
-    now: () => now,
-    after(ms, run) {
-      const timer = { at: now + ms, run };
-      timers.add(timer);
-      return () => timers.delete(timer);
-    },
-  });
+  const clock = manualClock();
+  const events = new EventStream(clock);
   const looks = [];
   const monitor = new Monitor(
     events,
     async (record) => {
-      looks.push({ at: now, record });
-      return { at: now, calmMs: 10_000, offset: looks.length * bytesPerLook };
+      looks.push({ at: clock.now(), record });
+      return { at: clock.now(), calmMs: 10_000, offset: looks.length * bytesPerLook };
     },
     slackChars,
   );
-  async function advance(ms) {
-    const end = now + ms;
-    for (await nextTurn(); ; await nextTurn()) {
-      const [next] = [...timers].sort((a, b) => a.at - b.at);
-      if (!next || next.at > end) break;
-      now = next.at;
-      next.run();
-    }
-    now = end;
-  }
-  return { events, monitor, looks, timers, advance };
+  return { events, monitor, looks, timers: clock.timers, advance: clock.advance };
 }
 
 const never = () => undefined;
@@ -107,4 +89,15 @@ test("an abort ends a wait and the looking, and a peek is not recorded", async (
     { at: 5010, record: false },
   ]);
   assert.equal(timers.size, 0);
+});
+
+test("one who only peeks records nothing, but for the looks that another asks for", async () => {
+  const { monitor, looks, advance } = monitored();
+  const peeking = monitor.until(never, { timeoutMs: 1000, everyMs: 250, peeks: true });
+  await advance(600);
+  await Promise.all([monitor.observe(), advance(1000), peeking]);
+  assert.deepEqual(
+    looks.map(({ at, record }) => `${at} ${record}`),
+    ["0 false", "250 false", "500 false", "600 true", "750 false", "1000 false"],
+  );
 });
