@@ -39,10 +39,8 @@ test(
       assert.equal(code, 0, stderr);
       return JSON.parse(stdout).content[0].text;
     };
-    assert.match(
-      await inspect("action=start", "command=read x; echo $((x * 7))", "name=a", "timeout=0"),
-      /^\[a \w+\]$/,
-    );
-    assert.match(await inspect("action=stdin", "id=a", String.raw`data=6\r`, "until=42"), /^42\n\[(exit 0|matched)\]$/);
+    const start = ["action=start", "command=read -p 'n? ' x; echo $((x * 7))", "name=a", "timeout=50"];
+    assert.equal(await inspect(...start), "n?\n[a ready]");
+    assert.match(await inspect("action=stdin", "id=a", String.raw`data=6\r`, "timeout=50"), /^n\? 6\n42\n\[exit 0\]$/);
   },
 );

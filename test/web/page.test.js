@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { statusOf, WAITING } from "../support/sandbox.js";
+import { bodyOf, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 import { open, rowsOf, says, served, servedOnce, shows } from "./support.js";
 
@@ -54,14 +54,17 @@ test("opened in the middle of vim, it shows the screen and takes over", needs("c
 
 test("the model is told that a person typed, and never the password", needs("chromium", "python3"), async (t) => {
   const box = await shared(t);
-  await box.start(`python3 -c 'import getpass; print("length", len(getpass.getpass())); input()'`, { name: "login" });
+  await box.start(`python3 -c 'import getpass; print("length", len(getpass.getpass())); input("> ")'`, {
+    name: "login",
+  });
   const page = await open(box, box.url);
   await shows(page, /Password:/);
   await says(page, "#notes", "hidden input");
   await page.keyboard.type("hunter2\n");
   await shows(page, /length 7/);
-  const reply = await box.call({ action: "stream", id: "login" });
-  assert.match(reply, /length 7\n\[.*a person typed\]$/);
+  const reply = await box.call({ action: "stream", id: "login", timeout: 50 });
+  assert.match(bodyOf(reply), /length 7\n>$/);
+  assert.equal(statusOf(reply), `[${WAITING}, a person typed]`);
   assert.doesNotMatch(reply + (await page.content()), /hunter2/);
   assert.doesNotMatch(await box.call({ action: "stream", id: "login" }), /person/);
 });
