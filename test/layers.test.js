@@ -33,3 +33,13 @@ test("one file knows the MCP SDK", () => {
   const users = sources.filter((name) => importsOf(name).some((target) => target.startsWith("@modelcontextprotocol/")));
   assert.deepEqual(users, [join("mcp", "server.ts")]);
 });
+
+test("typing and waiting name programs in one table only", () => {
+  const NAMES = /\b(bash|zsh|fish|pwsh|ssh|sudo|tmux|vim?|nano|gdb|sqlite3|git|npm|nodemon|jest|vitest|tsc|codex)\b/i;
+  const code = (name) => readFileSync(join(SRC, name), "utf8").replace(/\/\*\*[\s\S]*?\*\/|\/\/ .*/g, "");
+  // A name may follow a pattern's word boundary.
+  const naming = sources
+    .filter((name) => ["input", "wait", "read", "session", "engine"].includes(name.split(sep)[0]))
+    .filter((name) => NAMES.test(code(name).replaceAll("\\b", " ")));
+  assert.deepEqual(naming, [join("input", "programs.ts")]);
+});

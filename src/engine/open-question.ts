@@ -1,8 +1,8 @@
 // The question at which a program waits, if any, with what an answer must know of it.
 
 import type { Asked } from "../input/answers.ts";
-import { kindOfPrompt, QUESTION } from "../input/programs.ts";
-import { isShell, NO_PAST, programOf, type Target } from "../input/target.ts";
+import { kindOfPrompt, PROGRAMS } from "../input/programs.ts";
+import { isShell, NO_PAST, programOf, QUESTION, type Target } from "../input/target.ts";
 import { type Place, questionOf } from "../read/question.ts";
 import type { Session } from "../session/session.ts";
 import { askTarget } from "../session/target.ts";
@@ -46,6 +46,6 @@ export async function openQuestion(
 /** A shell that has a line editor, and asks in words with that off, is in a `read`. Without the kernel, so seems a script of its. */
 function runsRead(target: Target): boolean {
   const { mode, marked, continues, prompt } = target;
-  const isEditorOff = /^(bash|zsh)$/.test(programOf(target)) && mode?.canonical === true;
+  const isEditorOff = PROGRAMS.shellWithEditor.name.test(programOf(target)) && mode?.canonical === true;
   return isEditorOff && !marked && !continues && !kindOfPrompt(prompt) && /\p{L}.*(\?|: $)/u.test(prompt);
 }

@@ -1,16 +1,9 @@
 // Decides what to type next, and how, for whoever is reading now. That is one line, unless more cannot go astray.
 
 import { firstBlock } from "./block.ts";
-import {
-  handsOver,
-  isDialog,
-  kindOfProgram,
-  kindOfPrompt,
-  leaves,
-  mayCommandEditor,
-  PYTHON_STATEMENT,
-  whatOpens,
-} from "./programs.ts";
+import { whatOpens } from "./command-line.ts";
+import { handsOver, leaves, mayCommandEditor } from "./hand-over.ts";
+import { isDialog, kindOfProgram, kindOfPrompt, PROGRAMS } from "./programs.ts";
 import { firstStatement, type Statement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
@@ -126,7 +119,7 @@ function firstPiece(lines: string[], target: Target): Statement {
   const { prompt, past, modes, drawn, relayed } = target;
   const all = { count: lines.length, unclosed: false };
   if (lines.length < 2 || past.line !== "" || modes.alternate) return all;
-  if (PYTHON_STATEMENT.test(prompt)) return firstStatement(lines);
+  if (PROGRAMS.pythonStatement.prompt.test(prompt)) return firstStatement(lines);
   const kind = kindOfPrompt(prompt);
   // The prompt of a block that has begun.
   if (kind === "python" || kind === "repl" || lines.length > MOST_ANSWERS) return all;

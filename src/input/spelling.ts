@@ -2,7 +2,7 @@
 
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { CallError } from "../protocol/errors.ts";
-import { kindOfPrompt, NO_LITERAL_TAB, TILDE_ESCAPES } from "./programs.ts";
+import { kindOfPrompt, PROGRAMS } from "./programs.ts";
 import { PASTE } from "./strokes.ts";
 import { isLineEditor, isShell, programOf, type Target, takesAllText, takesCommands } from "./target.ts";
 
@@ -73,12 +73,16 @@ export function refuseKeysIn(line: string, heredoc: boolean): void {
 
 function escapesTilde(target: Target): boolean {
   // `sudo ssh` and `script -c ssh` have one behind them.
-  return target.relayed && (TILDE_ESCAPES.test(programOf(target)) || /\bssh\b/.test(target.argv.join(" ")));
+  return (
+    target.relayed &&
+    (PROGRAMS.tildeEscapes.name.test(programOf(target)) || PROGRAMS.remoteShell.command.test(target.argv.join(" ")))
+  );
 }
 
 function takesTab(target: Target): boolean {
   const { marked, modes, platform, prompt, relayed } = target;
   if (marked === "ours" && modes.paste) return true;
-  const known = NO_LITERAL_TAB.name.test(programOf(target)) || (relayed && NO_LITERAL_TAB.prompt.test(prompt));
+  const known =
+    PROGRAMS.noLiteralTab.name.test(programOf(target)) || (relayed && PROGRAMS.noLiteralTab.prompt.test(prompt));
   return !known && (platform !== "win32" || relayed || modes.paste);
 }

@@ -2,7 +2,7 @@
 
 import { CallError } from "../protocol/errors.ts";
 import { isExtended } from "./keys.ts";
-import { WATCHER_KEY } from "./programs.ts";
+import { PROGRAMS } from "./programs.ts";
 import { literal, pasted, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
 import { enterOf, isLineEditor, isPromptless, type Target, takesAllText } from "./target.ts";
@@ -84,7 +84,7 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
 
 /** jest takes a key that comes in one piece with its Enter for none that it knows. */
 function isWatchersKey(text: string, { past }: Target): boolean {
-  return Boolean(past.atShell || past.keysOnly) && WATCHER_KEY.test(text);
+  return Boolean(past.atShell || past.keysOnly) && PROGRAMS.watcherKey.typed.test(text);
 }
 
 /** Every character of it is text. A tab that ends what is typed asks for completion, and a lone `~.` is meant for ssh. */

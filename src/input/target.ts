@@ -4,18 +4,8 @@ import type { TtyMode } from "../os/pty/tty-mode.ts";
 import { nameOf } from "../os/shell/which.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Modes } from "../terminal/screen/emulator.ts";
-import {
-  heredocEndOf,
-  type Kind,
-  kindOfProgram,
-  kindOfPrompt,
-  LONGEST_COMMAND,
-  PLAIN_SHELL,
-  QUESTION,
-  QUEUES_LINES,
-  WATCHER_KEY,
-  whatOpens,
-} from "./programs.ts";
+import { heredocEndOf, LONGEST_COMMAND, whatOpens } from "./command-line.ts";
+import { type Kind, kindOfProgram, kindOfPrompt, PROGRAMS } from "./programs.ts";
 
 export interface Target {
   platform: NodeJS.Platform;
@@ -64,6 +54,9 @@ export interface Past {
   lineBytes: number;
 }
 
+/** A prompt that asks for one answer, which it may offer: `Name: `, `Port [80] `, `? Folder › src`. A REPL's ends in a sign. */
+export const QUESTION = /^\s*\? |^(?!.*[>*$#%❯›»]\s*$).*[:?\])]( |$)/;
+
 const LINE_EDITORS: (Kind | undefined)[] = ["commands", "repl", "editor", "modeless editor", "dialog"];
 
 const TAKES_VALUE = /^--(init-command|init-file|rcfile)$/;
@@ -81,7 +74,8 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   if (!target || text[end] !== "\r") return { ...next, ...ended };
   next.prompted ||= target.prompt !== "";
   next.inPython = !isShell(target) && (past.inPython || kindOfPrompt(target.prompt) === "python");
-  next.keysOnly = !isShell(target) && (past.atShell || past.keysOnly) && WATCHER_KEY.test(past.line + text);
+  next.keysOnly =
+    !isShell(target) && (past.atShell || past.keysOnly) && PROGRAMS.watcherKey.typed.test(past.line + text);
   if (!isShell(target)) return extended(next, { atShell: false, heredoc: undefined });
   const entered = (past.line + text.slice(0, end)).split("\r").at(-1) ?? "";
   const inHeredoc = target.continues && past.heredoc !== undefined;
@@ -137,7 +131,7 @@ export function isLineEditor(target: Target): boolean {
 /** A shell with no line editor never puts right the mode that a crashed program left, and LF ends its line in any. */
 export function enterOf(target: Target): "\r" | "\n" {
   const { mode, modes, relayed, platform, argv } = target;
-  const plainShell = PLAIN_SHELL.test(programOf(target)) && (isInteractiveShell(argv) || isShell(target));
+  const plainShell = PROGRAMS.plainShell.name.test(programOf(target)) && (isInteractiveShell(argv) || isShell(target));
   return mode?.keepsReturn || (plainShell && !modes.paste && !relayed && !modes.alternate && platform !== "win32")
     ? "\n"
     : "\r";
@@ -162,7 +156,7 @@ export function isOnlyReader(target: Target): boolean {
 }
 
 export function queuesLines({ marked, prompt, continues, modes, relayed }: Target): boolean {
-  return marked === "theirs" && QUEUES_LINES.test(prompt) && !continues && !modes.paste && !relayed;
+  return marked === "theirs" && PROGRAMS.queuesLines.prompt.test(prompt) && !continues && !modes.paste && !relayed;
 }
 
 export function programOf({ argv }: Target): string {

@@ -1,14 +1,7 @@
 // Tells a line that was written for the shell from the answer to a question, a menu or an editor that has come up instead.
 
-import {
-  kindOfProgram,
-  kindOfPrompt,
-  lastCommandOf,
-  looksLikeCommand,
-  OPENS_EDITOR,
-  readsALine,
-  whatOpens,
-} from "./programs.ts";
+import { lastCommandOf, looksLikeCommand, readsALine, whatOpens } from "./command-line.ts";
+import { kindOfProgram, kindOfPrompt, PROGRAMS } from "./programs.ts";
 import { isPlainLine, isWholeLine, plainly, type Stroke } from "./strokes.ts";
 import { asksQuestion, isInteractiveShell, isPromptless, isShell, programOf, type Target } from "./target.ts";
 
@@ -99,7 +92,7 @@ function isChoice(line: string, prompt: string): boolean {
 /** Without the kernel, git's editor goes by git's name. */
 function isUnnamedEditor({ argv, modes, past, relayed }: Target): boolean {
   const { command = "" } = past;
-  const edits = kindOfProgram(argv[0])?.endsWith("editor") || OPENS_EDITOR.test(command);
+  const edits = kindOfProgram(argv[0])?.endsWith("editor") || PROGRAMS.opensEditor.command.test(command);
   return edits && modes.alternate && !relayed && whatOpens(command) !== "session";
 }
 

@@ -1,13 +1,7 @@
 // Keeps a shell's command from a server, a watcher or a pause that has the terminal, and that its writer seems to have forgotten.
 
-import {
-  kindOfProgram,
-  looksLikeCommand,
-  readsALine,
-  SERVES_THE_TERMINAL,
-  WATCHER_KEY,
-  whatOpens,
-} from "../input/programs.ts";
+import { looksLikeCommand, readsALine, whatOpens } from "../input/command-line.ts";
+import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
 import { isSwallowedByPause, PAUSED } from "../input/unforeseen.ts";
@@ -68,7 +62,7 @@ export class ForgottenProgram {
     const { output, pty } = this.#terminal;
     const { alternate, paste } = output.emulator.modes;
     if (verdict === "ready" || alternate || paste || output.transcript.tail().cursor.before !== "") return false;
-    const takesLines = whatOpens(command) || readsALine(command) || SERVES_THE_TERMINAL.test(command);
+    const takesLines = whatOpens(command) || readsALine(command) || PROGRAMS.servesTheTerminal.command.test(command);
     return !takesLines && kindOfProgram(pty.foregroundName()) !== "relay";
   }
 
@@ -77,6 +71,10 @@ export class ForgottenProgram {
     const { state } = this.#terminal;
     const { mode, modes, prompt } = target;
     const takesText = mode?.canonical !== false || modes.paste || modes.alternate || isShell(target);
-    return !takesText && !WATCHER_KEY.test(line) && ((state.isSeenToWatch && prompt === "") || state.isAtClosingLine);
+    return (
+      !takesText &&
+      !PROGRAMS.watcherKey.typed.test(line) &&
+      ((state.isSeenToWatch && prompt === "") || state.isAtClosingLine)
+    );
   }
 }

@@ -1,6 +1,7 @@
 // Keeps a shell's next command from the program before it, where that stays and would take the command as keys.
 
-import { ENDS_BY_ITSELF, PAGER, readsALine, WATCHER_KEY, whatOpens } from "../input/programs.ts";
+import { readsALine, whatOpens } from "../input/command-line.ts";
+import { PROGRAMS } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
 import { nameOf } from "../os/shell/shell.ts";
@@ -17,13 +18,15 @@ const LIVE_SUMMARY = { calmMs: 1500, mostMs: 30_000 };
 
 /** The last line that was no watcher's key went to a shell, and `next` is none either. */
 export function isNextCommand({ atShell, keysOnly }: Past, next: Stroke | undefined): boolean {
-  return Boolean(atShell || keysOnly) && isWholeLine(next) && !WATCHER_KEY.test(next);
+  return Boolean(atShell || keysOnly) && isWholeLine(next) && !PROGRAMS.watcherKey.typed.test(next);
 }
 
 /** The shell's own command has closed a run, and will stay. A background job prints such lines too, and `tail -f log | grep -m1 up` has file watches. */
 export function staysWatching(state: WaitState, { job }: Sample, { command = "" }: Past): boolean {
   return (
-    Boolean(job?.fileWatchers.length || asksToWatch(command)) && !ENDS_BY_ITSELF.test(command) && state.isAtClosingLine
+    Boolean(job?.fileWatchers.length || asksToWatch(command)) &&
+    !PROGRAMS.endsByItself.command.test(command) &&
+    state.isAtClosingLine
   );
 }
 
@@ -54,15 +57,17 @@ export function wouldBeKeys(state: WaitState, target: SeenTarget, next: Stroke |
   if (isShell(target)) return undefined;
   if (isNextCommand(past, next) && state.watches && staysForKeys(target, past)) return stillWatching(past);
   const mayPage = past.command && past.line === "" && (modes.alternate || !mode?.canonical);
-  if (!mayPage || !isWholeLine(next) || !PAGER.foreign.test(next)) return undefined;
+  if (!mayPage || !isWholeLine(next) || !PROGRAMS.foreignToPager.typed.test(next)) return undefined;
   // Without the kernel, a pipeline goes by the name of its first program.
   const [lastInPipeline] = (past.command ?? "").split("|").at(-1)?.trim().split(" ") ?? [];
-  const pager = [argv[0], lastInPipeline].map((file) => nameOf(file ?? "")).find((name) => PAGER.name.test(name));
+  const pager = [argv[0], lastInPipeline]
+    .map((file) => nameOf(file ?? ""))
+    .find((name) => PROGRAMS.pager.name.test(name));
   return pager && `${pager} would take it as keys`;
 }
 
 export const stillWatching = ({ command }: Past) => `${command ? quote(command, 30) : "it"} is still watching`;
 
 function staysForKeys({ job, mode }: Pick<Sample, "job" | "mode">, { command = "" }: Past): boolean {
-  return (job ? job.listener !== undefined : mode?.canonical === false) && !ENDS_BY_ITSELF.test(command);
+  return (job ? job.listener !== undefined : mode?.canonical === false) && !PROGRAMS.endsByItself.command.test(command);
 }

@@ -1,17 +1,16 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
 import {
-  handsOver,
   heredocEndOf,
-  kindOfProgram,
-  leaves,
   looksLikeCommand,
   neverAsks,
   readsALine,
   sessionIn,
   surelyTakesText,
   whatOpens,
-} from "../input/programs.ts";
+} from "../input/command-line.ts";
+import { handsOver, leaves } from "../input/hand-over.ts";
+import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
@@ -122,7 +121,9 @@ export function turnOf(
   if (entered && cursor.before === "" && whatOpens(past.command ?? "") === "text") {
     // The shell has opened the file by the time that the command has its own name.
     const runs = listens || whatOpens(foreground ?? "") === "text";
-    const atOnce = !/&&|;|\bssh\b/.test(past.command ?? "") && kindOfProgram(foreground) !== "shell";
+    const { command = "" } = past;
+    const atOnce =
+      !/&&|;/.test(command) && !PROGRAMS.remoteShell.command.test(command) && kindOfProgram(foreground) !== "shell";
     return runs || calmMs >= (atOnce ? CALM.takesText : CALM.typeAhead) ? "now" : undefined;
   }
   const asks = handsOver(last?.step.text ?? "") || /[?:]$/.test(rowsOf(state.output, tail).at(-1) ?? "");
@@ -165,7 +166,7 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     const cameBack = lacks || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
     const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
-    const wasForIt = status && (isText || (status === 255 && /\bssh\b/.test(command)));
+    const wasForIt = status && (isText || (status === 255 && PROGRAMS.remoteShell.command.test(command)));
     return cameBack || wasForIt ? `${quote(command, 30)} did not take it` : undefined;
   }
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))

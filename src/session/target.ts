@@ -1,6 +1,7 @@
 // Finds out who is about to be typed to.
 
-import { kindOfProgram, LONGEST_PROMPT, SHELL_CONTINUES, whatOpens } from "../input/programs.ts";
+import { whatOpens } from "../input/command-line.ts";
+import { kindOfProgram, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 import { plainly, type Stroke } from "../input/strokes.ts";
 import type { Past, Target } from "../input/target.ts";
 import type { JobSample } from "../os/probe/probe.ts";
@@ -80,7 +81,7 @@ export function targetOf(
     prompt,
     atBottom: output.emulator.rows - output.transcript.writer.grid.y <= QUESTION_ROWS,
     marked: mark && (mark.ours ? "ours" : "theirs"),
-    continues: mark?.continues || (!mark?.ours && sameShell && SHELL_CONTINUES.test(prompt)),
+    continues: mark?.continues || (!mark?.ours && sameShell && PROGRAMS.shellContinues.prompt.test(prompt)),
     relayed,
     reading: listener?.on === "read" || (listener !== undefined && facts.mode?.canonical === true && prompt === ""),
     // The shell's marks also know of commands that a person gave, or that came from its history.

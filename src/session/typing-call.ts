@@ -1,9 +1,9 @@
 // What one call types: how far that has got, where its echo will be, and why it stopped short.
 
-import { kindOfProgram, kindOfPrompt, QUESTION } from "../input/programs.ts";
+import { kindOfProgram, kindOfPrompt } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
-import { isShell, type Target } from "../input/target.ts";
+import { isShell, QUESTION, type Target } from "../input/target.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";

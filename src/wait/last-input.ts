@@ -1,6 +1,6 @@
 // What was typed last, and the state of things just before: the question that a wait looks for the answer to.
 
-import { SHELL_CONTINUES } from "../input/programs.ts";
+import { PROGRAMS } from "../input/programs.ts";
 import { pidsOf } from "../os/probe/probe.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
@@ -117,7 +117,9 @@ export function nextInput(
       cursor.before === ""
         ? before.atShell || before.inCommand
         : before.inCommand && !prompt && !looksLikePrompt(cursor.before),
-    leftOpen: SHELL_CONTINUES.test(cursor.before) ? before.leftOpen : OPENS.test(text.slice(-KEPT_CHARS)),
+    leftOpen: PROGRAMS.shellContinues.prompt.test(cursor.before)
+      ? before.leftOpen
+      : OPENS.test(text.slice(-KEPT_CHARS)),
     bare: cursor.before === "" && text.length === 1,
     text: squeeze(text.trimEnd().slice(-KEPT_CHARS).split("\r").at(-1) ?? ""),
     pasteStarts: output.pasteStarts,

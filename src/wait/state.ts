@@ -1,5 +1,6 @@
 // All that a verdict needs to know of a session's past. Events alone change it, so a trace rebuilds it exactly.
 
+import { PROGRAMS } from "../input/programs.ts";
 import type { Output } from "../terminal/output.ts";
 import { ClosingLine } from "./closing-line.ts";
 import type { EventOf, SessionEvent, ShellCommand, Verdict } from "./events.ts";
@@ -92,9 +93,9 @@ export class WaitState {
     return this.#hasWatched || this.#showsWatches;
   }
 
-  /** Its output comes in runs that edits set off. `tail` watches a file too, but only to follow it. */
+  /** Its output comes in runs that edits set off. */
   get reruns(): boolean {
-    return this.#watchesFiles && !/\btail\b/.test(this.#commandLine);
+    return this.#watchesFiles && !PROGRAMS.follower.command.test(this.#commandLine);
   }
 
   /**

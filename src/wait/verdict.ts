@@ -1,6 +1,6 @@
 // One sample to a verdict, and to the notes that go with it. It reads the state, and never changes it.
 
-import { kindOfProgram, SHELL_CONTINUES } from "../input/programs.ts";
+import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import { waitsOnlyForInput } from "../os/probe/probe.ts";
 import { nameOf } from "../os/shell/shell.ts";
 import type { Ruling, Sample } from "./events.ts";
@@ -22,9 +22,6 @@ export interface Circumstances {
   /** A shell has run a command, and has no marks to say how that ended. */
   noStatus?: boolean;
 }
-
-/** A shell's own commands that read the terminal. */
-const BUILTIN = /\b(read|select|mapfile|readarray|vared)\b/;
 
 export function verdictOf(state: WaitState, sample: Sample, at: number): Ruling {
   if (isUnread(state.pending, sample)) return { verdict: "working", rule: "input unread" };
@@ -51,7 +48,7 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, job
   const atMarked = shell.prompt?.line === cursor.line;
   const inShell = kindOfProgram(foreground) === "shell";
   const afterShellLine = input.atShell && input.entered && !atMarked && !alternate;
-  const continues = afterShellLine && SHELL_CONTINUES.test(cursor.before);
+  const continues = afterShellLine && PROGRAMS.shellContinues.prompt.test(cursor.before);
   // Behind a relay the name of the reader is unknown, and a REPL's prompt may look the same.
   const unfinished = atMarked ? shell.prompt?.continues : continues && (inShell || input.leftOpen);
   // A background job's output can move the cursor off the prompt of a shell that is back.
@@ -64,7 +61,7 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, job
     commandRuns &&
     mode?.canonical === false &&
     cursor.before === "" &&
-    !BUILTIN.test(shell.lastText(output.transcript));
+    !PROGRAMS.readingBuiltin.command.test(shell.lastText(output.transcript));
   const noPrompt = cursor.before === "" || (input.inCommand && !looksLikePrompt(cursor.before));
   return {
     // Behind ssh or sudo the terminal is raw whatever the far end does, and only the prompt's words tell.
@@ -78,6 +75,6 @@ export function circumstancesOf({ output, shell, input }: WaitState, { mode, job
 /** The name for `in grep`. `program`: whoever is reading. If that is the shell itself, it is running a builtin. */
 export function readerName({ shell, output }: WaitState, program: string | undefined): string {
   const name = nameOf(program ?? "");
-  const builtin = BUILTIN.exec(shell.lastText(output.transcript))?.[0];
+  const builtin = PROGRAMS.readingBuiltin.command.exec(shell.lastText(output.transcript))?.[0];
   return (kindOfProgram(name) === "shell" && builtin) || name || "a command";
 }

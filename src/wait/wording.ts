@@ -1,6 +1,6 @@
-// What the words at the cursor suggest. Words only ever make a guess.
+// What everyday words at the cursor suggest, whichever program prints them. Words only ever make a guess.
 
-import { kindOfPrompt, LONGEST_PROMPT } from "../input/programs.ts";
+import { kindOfPrompt, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 
 const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\| |^\? .* )$/;
 /** A line editor's prompt within a statement, which may have indented the line: `...`, irb's `irb(main):002:1*` and `:002:0"`. */
@@ -19,10 +19,6 @@ const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)
 /** As a server says where it is. */
 const ADDRESS = /\b(listening|serving)\b|\b(on|at) (port )?(\S*:)?\d{2,5}\b/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
-/** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
-const AGENT_AT_WORK = /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i;
-/** A percentage alone in a box, as dialog and whiptail show work. */
-const GAUGE = /^[ │]*│ +\d{1,3}% +│[ │]*$/;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
@@ -30,24 +26,19 @@ const WATCHING = [
   /\b(waiting|watching( \S+){0,3}) for (\w+ )?files? to change|\bwatching( \S+){0,3} for (\w+ )?(changes|modifications)/i,
   /\bwaiting for (\w+ )?(changes|modifications)(?! to (?!(input|source|src|files?|re(start|build|run|load))\b|\S*[./]\w))/i,
   /^\W*watch(ing)?( usage\b|\W*$| \S*\*\S*$)|\bre\w+ing on (\w+ )?changes?\W*$/i,
-  /\b(press|hit|type|save)\b.*\bto (trigger|re-?run)\b|^(completed|failed) running ['"]|^\[finished running\b/i,
+  /\b(press|hit|type|save)\b.*\bto (trigger|re-?run)\b/i,
+  PROGRAMS.runEnds.prints,
 ];
 /** A watcher may also say this before its first run, and other programs wait for other things in such words. */
 const NAMES_WATCHED =
   /\b(watching (\d+ )?(files?|folders?|director(y|ies)|\S+\/)|waiting for edits) ?(\.\.\.|…|\.)?( \W?(press|ctrl)\b.*)?$/i;
-/** How they open one: with what they do, with why, or with both. Node and watchexec name the command instead. */
+/** How they open one: with what they do, with why, or with both. */
 const RESTARTS = /\bre-?(start|load|build|compil|runn)ing\b/i;
 const CHANGE = /\b(change[sd]?|modified)\b/i;
-const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\bfile changed\b|\bhas changed$|^\[Running\b/i;
-const NODE_RESTARTS = /^Restarting ['"]/;
-const NODE_RESTARTED = /^Restarted at \d/;
+const SEES_CHANGE = /\bchanges? detected\b|\bdetected (\w+ )?changes?\b|\bfile changed\b|\bhas changed$/i;
 /** `tsx watch`, `--watchAll`, `watch.py`, `--reload`; but no folder of that name, and no flag that turns it off. */
 const ASKS_TO_WATCH = /((?<!no-)\bwatch\w*|--reload)(?![\w/\\]|[= ]false)/i;
-/** A package manager, and the line in which it echoes a script, behind the last frame of its spinner. */
-const SCRIPT = { runner: /\b(npm|pnpm|yarn|bun) /, echo: /^\W?[>$] (.+)/ };
 const TIMES = /\d+(:\d\d)+([.,]\d+)?( ?[AP]M)?|\d+([.,]\d+)? ?([mµn]?s|sec\w*)\b/gi;
-/** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
-const SPLASH = /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/;
 
 export function looksLikePrompt(text: string): boolean {
   const end = text.slice(-LONGEST_PROMPT);
@@ -62,10 +53,10 @@ export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
 export const namesSecret = testOfEnd(new RegExp(`${SECRET_NAME.source}|\\b(token|secret|key)\\b`, "i"));
 export const logsRequest = testOfEnd(SERVED);
-export const isSplash = (row: string) => SPLASH.test(row);
+export const isSplash = (row: string) => PROGRAMS.splash.prints.test(row);
 export const saysBusy = testOfEnd(BUSY);
-export const saysAgentWorks = testOfEnd(AGENT_AT_WORK);
-export const isGauge = testOfEnd(GAUGE);
+export const saysAgentWorks = testOfEnd(PROGRAMS.agentAtWork.prints);
+export const isGauge = testOfEnd(PROGRAMS.gauge.prints);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
@@ -73,11 +64,13 @@ export const namesAddress = testOfEnd(ADDRESS);
 export const namesChange = testOfEnd(CHANGE);
 export const namesWatched = testOfEnd(NAMES_WATCHED);
 export const asksToWatch = testOfEnd(ASKS_TO_WATCH);
-export const runsScript = testOfEnd(SCRIPT.runner);
+export const runsScript = testOfEnd(PROGRAMS.packageManager.command);
 
 /** Without the files that it names, which may be a watcher's tests. */
 export function scriptIn(lines: string[]): string | undefined {
-  const script = lines.flatMap((line) => SCRIPT.echo.exec(line.slice(0, LONGEST_PROMPT))?.[1] ?? []).at(-1);
+  const script = lines
+    .flatMap((line) => PROGRAMS.packageManager.prints.exec(line.slice(0, LONGEST_PROMPT))?.[1] ?? [])
+    .at(-1);
   return script?.replace(/\S*[./]\S*/g, "");
 }
 
@@ -92,10 +85,13 @@ export interface Announcement {
 export function announcementOf(line: string): Announcement | undefined {
   // `Waiting for file changes before restarting` ends a run.
   if (saysWatching(line)) return undefined;
-  if (NODE_RESTARTED.test(line)) return { words: "restarted", counts: "from a watcher" };
+  if (PROGRAMS.nodeRestarted.prints.test(line)) return { words: "restarted", counts: "from a watcher" };
   const verb = RESTARTS.exec(line)?.[0].toLowerCase();
-  if (verb && (CHANGE.test(line) || NODE_RESTARTS.test(line))) return { words: verb, counts: "anywhere" };
-  const cause = SEES_CHANGE.exec(line)?.[0].toLowerCase().replace("changes", "change");
+  if (verb && (CHANGE.test(line) || PROGRAMS.nodeRestarts.prints.test(line)))
+    return { words: verb, counts: "anywhere" };
+  const cause = (PROGRAMS.watchexecRuns.prints.exec(line) ?? SEES_CHANGE.exec(line))?.[0]
+    .toLowerCase()
+    .replace("changes", "change");
   if (cause) return { words: cause, counts: "from a watcher" };
   return verb && RESTARTS.test(firstWords(line)) ? { words: verb, counts: "opening" } : undefined;
 }

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { heredocEndOf, sessionIn, whatOpens } from "../../src/input/command-line.ts";
 import { planStep, refuseEarly } from "../../src/input/input-plan.ts";
 import { encodeKey, parseKeys } from "../../src/input/keys.ts";
-import { heredocEndOf, sessionIn, whatOpens } from "../../src/input/programs.ts";
 import { byLine, plainly, strokesOf } from "../../src/input/strokes.ts";
 import { NO_PAST } from "../../src/input/target.ts";
 import { RAW } from "../../src/os/pty/tty-mode.ts";

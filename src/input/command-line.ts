@@ -1,0 +1,96 @@
+// Reads a shell's command line, to tell what it will do with the lines that follow it.
+
+import { LONGEST_PROMPT, PROGRAMS } from "./programs.ts";
+
+/** `text`: takes them all, up to C-d. `session`: is a shell, a REPL or an editor. */
+export type Opens = "text" | "session";
+
+export const LONGEST_COMMAND = 2000;
+
+const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
+const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
+/** Variables, programs that only run the rest, and a folder. */
+const LEAD = new RegExp(String.raw`^(\w+=\S* |${PROGRAMS.wrapper.command.source})*(\S*/(?=\w+(\.\d+)?( |$)))?`);
+const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
+/** What leaves a session its keyboard: a copy of its output, or a command for when it fails. */
+const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
+const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
+/** A script with an argument, an option straight after the name, a pipe. */
+const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
+/** `npm package for dates` only begins like one. */
+const PROSE = /^[\p{L} ,]+ (for|the|and|to|of|with|an?|is) /u;
+
+/** By the last command of `line`, or by an earlier one that takes text, as in `cat > run.sh && chmod +x run.sh`. */
+export function whatOpens(line: string): Opens | undefined {
+  return whatOneOpens(commandsIn(line).at(-1) ?? "") ?? (surelyTakesText(line) ? "text" : undefined);
+}
+
+/** One of its commands does. */
+export const surelyTakesText = (line: string) => hasCommand(line, (command) => whatOneOpens(command) === "text");
+
+/** Which of these one of its commands starts, whatever is to follow it or to get its output. */
+export function sessionIn(line: string): "repl" | "shell or editor" | undefined {
+  const has = (patterns: RegExp[]) =>
+    hasCommand(line.replace(SUBSHELL, "$1"), (command) =>
+      isOneOf(patterns, plainCommand(command.replace(AFTER_SESSION, ""))),
+    );
+  return has(PROGRAMS.opensShellOrEditor.commands)
+    ? "shell or editor"
+    : has(PROGRAMS.opensRepl.commands)
+      ? "repl"
+      : undefined;
+}
+
+/** That command stands in no quotes, nor in a block whose input may be redirected. */
+function hasCommand(line: string, test: (command: string) => boolean): boolean {
+  const commands = commandsIn(line);
+  const upTo = commands.slice(0, commands.findIndex(test) + 1);
+  return upTo.length > 0 && !OPEN_BLOCK.test(upTo.join(";").replace(WHOLE_WORD, ""));
+}
+
+export function lastCommandOf(line: string): string[] {
+  return plainCommand(commandsIn(line).at(-1) ?? "").split(" ");
+}
+
+function commandsIn(line: string): string[] {
+  if (line.length > LONGEST_COMMAND) return [];
+  const list = BEFORE_COMMENT.exec(line)?.[1] ?? line;
+  return list.trimEnd().endsWith("&") ? [] : list.split(/&&|;(?=\s*\S)/);
+}
+
+/** Without its quotes, its variables, the words that only run it, and its program's folder. */
+function plainCommand(text: string): string {
+  const words = text.replace(/['"]/g, "").trim().replace(/\s+/g, " ");
+  return words.replace(LEAD, (lead) => (/>/.test(lead) ? lead : ""));
+}
+
+function whatOneOpens(text: string): Opens | undefined {
+  const command = plainCommand(text);
+  if (PROGRAMS.takesText.commands.some((pattern) => pattern.test(command))) return "text";
+  return isOneOf(PROGRAMS.opensShellOrEditor.commands, command) || isOneOf(PROGRAMS.opensRepl.commands, command)
+    ? "session"
+    : undefined;
+}
+
+function isOneOf(patterns: RegExp[], command: string): boolean {
+  return patterns.some((pattern) => pattern.test(command)) && !neverAsks(command);
+}
+
+export function neverAsks(command: string): boolean {
+  return command.length <= LONGEST_COMMAND && PROGRAMS.neverAsks.command.test(command);
+}
+
+/** The word that ends the here-document which `line` begins. */
+export function heredocEndOf(line: string): string | undefined {
+  if (line.length > LONGEST_COMMAND || line.includes("((")) return undefined;
+  return /^(?:[^'"<#\\]|\\.|'[^']*'|"[^"]*"|"\$\(|<(?!<))*<<-?\s*['"\\]?([\w.-]+)/.exec(line)?.[1];
+}
+
+export function readsALine(line: string): boolean {
+  return line.length <= LONGEST_COMMAND && PROGRAMS.readsALine.command.test(line);
+}
+
+export function looksLikeCommand(line: string): boolean {
+  const start = line.slice(0, LONGEST_PROMPT);
+  return [...PROGRAMS.everydayTool.commands, SHELL_SYNTAX].some((pattern) => pattern.test(start)) && !PROSE.test(start);
+}
