@@ -6,8 +6,11 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { EventStream } from "../../src/session/event-stream.ts";
+import { Monitor } from "../../src/session/monitor.ts";
 import { waitFor } from "../../src/session/wait.ts";
 import { LINUX } from "../daemon/support.js";
+import { manualClock } from "../support/clock.js";
 import { connected, statusOf } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
@@ -116,9 +119,13 @@ test("a timeout that catches an idle watcher at its own timer gives it as restin
 test("so does a read that does not wait, unless the watcher stays at work", async () => {
   const awake = { verdict: "working", sample: { job: { busy: true } }, calmMs: 900, offset: 7 };
   const stateAfter = async (...looks) => {
-    const monitor = { peek: async () => looks.shift() ?? awake };
-    const session = { use: () => () => {}, monitor, terminal: { state: { watches: true } }, events: { sleep() {} } };
-    return (await waitFor(session, () => undefined, { timeoutMs: 0 })).state;
+    const clock = manualClock();
+    const monitor = new Monitor(new EventStream(clock), async (record) => {
+      assert.equal(record, false);
+      return looks.shift() ?? awake;
+    });
+    const session = { use: () => () => {}, monitor, terminal: { state: { watches: true } } };
+    return (await clock.runUntil(waitFor(session, () => undefined, { timeoutMs: 0 }))).state;
   };
   assert.equal(await stateAfter(awake, awake, { verdict: "watching", offset: 7 }), "quiet");
   assert.equal(await stateAfter(), "running");
