@@ -1,14 +1,10 @@
-// Installing from a git URL with npx, pnpm and bunx. Each fetches the build's tools and builds, so `npm test` has none.
+// Installing from a git URL with pnpm and bunx. Each fetches the build's tools and builds, so `npm test` has only npx.
 
 import { join } from "node:path";
 import { test } from "node:test";
 import { gitUrl, serves, succeed, withSystemTools } from "../support/package.js";
 import { sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
-
-test("npx runs it from a git URL", needs("git"), async (t) =>
-  serves(t, ["npx", "--yes", await gitUrl()], withSystemTools),
-);
 
 test("pnpm adds it from a git URL", needs("git", "pnpm"), async (t) => {
   const box = sandbox(t);

@@ -1,10 +1,10 @@
-// Installing the package from a tarball with npm, pnpm and bunx. From a git URL: test/installers.
+// Installing the package from a tarball with npm, pnpm and bunx, and from a git URL with npx. The rest is in test/installers.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { megabytesIn, npmEnv, pack, serves, succeed } from "../support/package.js";
+import { gitUrl, megabytesIn, npmEnv, pack, serves, succeed, withSystemTools } from "../support/package.js";
 import { ROOT, sandbox } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
@@ -16,6 +16,10 @@ function tarball() {
 
 test("npx runs the tarball, with --ignore-scripts and no compiler", async (t) =>
   serves(t, ["npx", "--yes", "--ignore-scripts", "--package", await tarball(), "terseterm"]));
+
+test("npx runs it from a git URL", needs("git"), async (t) =>
+  serves(t, ["npx", "--yes", await gitUrl()], withSystemTools),
+);
 
 test("pnpm adds the tarball, with no script to approve", needs("pnpm"), async (t) => {
   const box = sandbox(t);

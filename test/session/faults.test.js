@@ -20,7 +20,7 @@ async function withBystander(t) {
 
 /** Were each line or each byte kept, either flood would take the daemon over its limit. */
 const FLOODS = {
-  "12 million short lines": { line: "y", lines: 12e6 },
+  "70 million short lines": { line: "y", lines: 70e6 },
   "160 MB": { line: "y".repeat(78), lines: 2e6 },
 };
 
