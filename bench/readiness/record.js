@@ -1,5 +1,6 @@
 // Records the benchmark's programs as the traces that test/wait/replay.test.js replays: node bench/readiness/record.js [PROGRAM...]
-// A run in which a step went wrong is not kept, so each trace shows verdicts that were right.
+// A run in which a step went wrong is not kept, so each trace shows verdicts that were right. Without the probe,
+// `quiet` is a right verdict on a misleading program's false prompt: it says that it is a guess.
 
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
@@ -11,7 +12,8 @@ import { startTerseterm } from "../support/terseterm.js";
 import { drive } from "./drive.js";
 import { MISLEADING, PROGRAMS } from "./programs.js";
 
-const FOLDER = fileURLToPath(new URL("../../test/wait/traces", import.meta.url));
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const FOLDER = join(ROOT, "test/wait/traces");
 const QUICK_STEPS = 3;
 const SILENCES = [1];
 
@@ -22,7 +24,8 @@ async function record(name, program, probe) {
   const server = await startTerseterm({ TERSETERM_PROBE: probe, TERSETERM_TRACE: "~/traces" });
   try {
     const steps = await drive(server, program, QUICK_STEPS, SILENCES);
-    if (steps.some(({ early, timedOut }) => early || timedOut))
+    const mayGuess = name in MISLEADING && probe === "off";
+    if (steps.some(({ early, state, timedOut }) => timedOut || (early && !(mayGuess && state === "quiet"))))
       return console.log(`${name}, probe ${probe}: a step went wrong`);
     const traces = join(server.dir, "traces");
     const file = readdirSync(traces).find((each) => each.startsWith("subject-"));
@@ -30,6 +33,7 @@ async function record(name, program, probe) {
     // Neither this machine's name nor its paths belong in a fixture.
     const text = [JSON.stringify({ ...JSON.parse(header), command: name }), ...events]
       .join("\n")
+      .replaceAll(ROOT, "")
       .replace(/"foreground":"[^"]*\//g, '"foreground":"');
     const path = join(FOLDER, `${name.replace(/\W+/g, "-")}.${probe === "on" ? "probe" : "blind"}.trace.gz`);
     writeFileSync(path, gzipSync(withoutHost(text), { level: 9 }));
