@@ -4,9 +4,9 @@ import { PublishedRequest, UNPUBLISHED_ARGUMENTS } from "../protocol/requests.ts
 
 const DESCRIPTION = [
   "Persistent terminals. start runs command (default shell; name=id; no pager).",
-  "start/stdin type data (\\r=Enter; each line awaits its prompt), then keys (Down*2 C-c),",
-  "return what's new at a prompt, open port, exit, regex until or timeout (10s+).",
-  "Trim: lines (last N), grep. start with id also awaits that session (edit, see rerun).",
+  "start/stdin type data (\\r=Enter; each line awaits prompt), then keys (Down*2 C-c),",
+  "return what's new at prompt, open port, exit, regex until or timeout (10s+).",
+  "Trim: lines (last N), grep. start with id also awaits that session (edit, see rerun; pass cwd).",
   "Batch with extra args answers:{promptRegex:data} and then:[more calls, same id].",
   "stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).",
   "alike/as before hide no news; from fetches. N| changed row, «» highlight. See terseterm help",
