@@ -62,16 +62,14 @@ export class LaterRound {
     const keyOf = (text: string) => (firstWords(text) === firstWords(matched) ? text : firstWords(text));
     const earlier = new Set(texts(line - ROUND_LINES, line - 1).map(keyOf));
     const isAgain = (text: string) => earlier.has(keyOf(text)) || matched.startsWith(text);
-    const keys = pauses.map(({ end }) => {
-      const opening = texts(lineAfter(end), lineAfter(end) + OPENING.lines).slice(0, mayWatch ? OPENING.worded : 1);
-      return opening
-        .filter((text) => isAgain(text) || (namesChange(text) && (mayWatch || NAMES_FILE.test(text))))
-        .map(keyOf)[0];
-    });
-    // A line that comes alone, and again straight after the next pause, is a log's tick.
     const lines = pauses.map(({ end }) => lineAfter(end));
-    const ticks = keys.filter((key, n) => key === keys[n + 1] && lines[n + 1] === (lines[n] ?? 0) + 1);
-    return pauses.filter((_, n) => keys[n] && !ticks.includes(keys[n]));
+    const openings = lines.map((first) => texts(first, first + OPENING.lines).slice(0, mayWatch ? OPENING.worded : 1));
+    const opens = (text: string) => isAgain(text) || (namesChange(text) && (mayWatch || NAMES_FILE.test(text)));
+    const keys = openings.map((opening) => opening.filter(opens).map(keyOf)[0]);
+    // A line that comes alone, and again straight after the next pause, is a log's tick.
+    const firsts = openings.map(([first = ""]) => keyOf(first));
+    const ticks = firsts.filter((key, n) => key === firsts[n + 1] && lines[n + 1] === (lines[n] ?? 0) + 1);
+    return pauses.filter((_, n) => keys[n] && !ticks.includes(keys[n] ?? ""));
   }
 
   /** A server's files change with its requests. */

@@ -38,6 +38,21 @@ describe("a later round", { concurrency: 4 }, () => {
       assert.match(await stream("result"), /^result b$/m);
     });
 
+  test("is waited for after two rounds that were slow to fail", async (t) => {
+    const builder = `
+      const results = ["error", "error", "result b"];
+      const round = (n) => {
+        fs.writeFileSync("a.src", "b" + n);
+        setTimeout(() => console.log("building site"), 100);
+        setTimeout(() => console.log(results[n] + (n === 1 ? " again" : "")) || (n < 2 && setTimeout(round, 600, n + 1)), 900);
+      };
+      const watcher = fs.watch(".", () => watcher.close() || setTimeout(round, 600, 0));
+      setInterval(() => {}, 1e6);
+      console.log("building site\\nresult a");`;
+    const stream = await edited(t, builder, "result a", "again\\nbuilding");
+    assert.match(await stream("result"), /^result b$/m);
+  });
+
   test("is not the next line of a log whose lines all begin alike", async (t) => {
     const worker = `
       const log = (text) => console.log("INFO worker: " + text);

@@ -39,8 +39,13 @@ test("a closing line that speaks of restarting opens none", () => {
     assert.equal(lastRunOf(twice(line)), undefined, line);
 });
 
-test("a line that names only a change opens a run of a watcher alone", () => {
-  for (const line of ["File change detected. Starting incremental compilation...", "main.go has changed"]) {
+test("a line that names only a change, a command or a time opens a run of a watcher alone", () => {
+  for (const line of [
+    "File change detected. Starting incremental compilation...",
+    "main.go has changed",
+    "[Running: make test]",
+    "Restarted at 5/6/2025, 12:00:00 PM",
+  ]) {
     assert.equal(lastRunOf(twice(line)), 3, line);
     assert.equal(lastRunOf(twice(line), { watcher: false }), undefined, line);
   }
