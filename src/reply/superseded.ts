@@ -2,7 +2,7 @@
 
 import type { Run } from "../protocol/results.ts";
 import { textsOf } from "../protocol/runs.ts";
-import { classify, isFine, isVerdict } from "./digest/classify.ts";
+import { classify, isError, isFine, isVerdict } from "./digest/classify.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -35,10 +35,10 @@ function saysMore(then: string[], now: string[]): boolean {
   let inReport = false;
   return then.some((line, n) => {
     // Runners indent what a test threw or printed, or put it right under the test's name.
-    const isError = classify(line) === "sure" && !isVerdict(line) && !isVerdict(then[n - 1] ?? "");
+    const isOtherError = isError(line) && !isVerdict(line) && !isVerdict(then[n - 1] ?? "");
     const atMargin = /^\S/.test(line);
-    const opensReport = isVerdict(line) || (!isError && !isFine(line) && testFilesIn([line]).length > 0);
-    const isOfTests = isError
+    const opensReport = isVerdict(line) || (!isOtherError && !isFine(line) && testFilesIn([line]).length > 0);
+    const isOfTests = isOtherError
       ? inReport && !atMargin
       : inReport || opensReport || !atMargin || countsTests(line) || isFine(line);
     inReport = (opensReport || inReport) && closingOf([line]) !== closingOf(now);

@@ -1,7 +1,7 @@
 // How far the explanation of an error reaches, above and below the line that reports it.
 // Known forms are followed by their structure. For the rest: where an error interrupts routine lines, so does its explanation.
 
-import { classify, isFine, isVerdict } from "./classify.ts";
+import { isError, isFine, isVerdict } from "./classify.ts";
 import { span } from "./excerpt.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 
@@ -60,9 +60,7 @@ function headingAbove(index: LineIndex, line: number, floor: number): number {
 /** A list in an error's own message is numbered too, but has no errors under its items. */
 function opensReport(index: LineIndex, line: number): boolean {
   if (!isTestHeading(index, line)) return false;
-  const next = span(line + 1, line + HEADING_REACH).find(
-    (at) => isTestHeading(index, at) || classify(index.head(at)) === "sure",
-  );
+  const next = span(line + 1, line + HEADING_REACH).find((at) => isTestHeading(index, at) || isError(index.head(at)));
   return next !== undefined && !isTestHeading(index, next) && /^\s/.test(index.head(next));
 }
 
@@ -123,7 +121,7 @@ function messageEnd(index: LineIndex, line: number, floor: number): number {
   for (let at = line + 1; at <= line + MESSAGE_LINES; at++) {
     const text = index.head(at);
     if (/^\s+at \S/.test(text)) return at;
-    if (isFine(text) || classify(text) === "sure" || isTestHeading(index, at) || index.at(at)?.form?.progress) break;
+    if (isFine(text) || isError(text) || isTestHeading(index, at) || index.at(at)?.form?.progress) break;
   }
   return line;
 }
@@ -149,7 +147,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
     if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.
-    const other = isFine(text) || classify(text) === "sure" || (step > 0 && opensAnother(index, at));
+    const other = isFine(text) || isError(text) || (step > 0 && opensAnother(index, at));
     if (other || n > limit.lines || chars > limit.chars || (step < 0 && !text)) taking = false;
     if (!taking && farthest === from) break;
     if (taking && /[\p{L}\p{N}]/u.test(text)) farthest = at;

@@ -4,7 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import type { Entry } from "../forms/survey.ts";
 import { wordsOf } from "../forms/words.ts";
 import type { RunLines } from "./added.ts";
-import { classify, isVerdict } from "./classify.ts";
+import { isError, isVerdict } from "./classify.ts";
 import { PYTEST_HEADING } from "./context.ts";
 import type { Ranks } from "./ranks.ts";
 import { hasChanged, isOtherDate, isSchedule, type Times, timesIn, withoutTimes } from "./times.ts";
@@ -175,6 +175,6 @@ function isSame(now: ToldLine | undefined, then: ToldLine | undefined, byClock: 
 /** The last run went on with a line that this one neither has nor has in a changed form. A failure's absence shows anyway. */
 function hasGone(old: string[], oldAt: number, keys: string[], at: number): boolean {
   const [was = GAP, is = GAP] = [old.slice(oldAt), keys.slice(at)].map((rest) => rest.find(Boolean));
-  if (was === GAP || keys.includes(was) || classify(was) === "sure") return false;
+  if (was === GAP || keys.includes(was) || isError(was)) return false;
   return old.includes(is, oldAt) || wordsOf(was)[0] !== wordsOf(is)[0];
 }
