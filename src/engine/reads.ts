@@ -1,5 +1,6 @@
 // The ways to read a session once a wait has ended: what is unread, a look back at the log, or the screen.
 
+import { listersIn } from "../input/command-line.ts";
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
@@ -102,6 +103,13 @@ function searchingDrops(
   });
 }
 
+/** The command lines that have run since the reader's last reply. */
+function untoldCommands({ session, position }: Moment): string[] {
+  const { commands } = session.terminal.state.shell;
+  if (commands.length === 0) return position.serial === 0 ? [session.command] : [];
+  return commands.filter(({ serial }) => serial > position.command).map(({ text }) => text);
+}
+
 export function readUnread(filter: Filter): Read {
   const { grep, context: around, lines, strip_ansi } = filter;
   return searchingDrops(filter, (moment, context, drops) => {
@@ -118,6 +126,7 @@ export function readUnread(filter: Filter): Read {
       givenTo,
       latestFrom: latestRunOf(session),
       endsIn: endingOf(moment, parts),
+      lists: context.condense ? listersIn(untoldCommands(moment)) : undefined,
     };
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {

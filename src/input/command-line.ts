@@ -1,5 +1,6 @@
-// Reads a shell's command line, to tell what it will do with the lines that follow it.
+// Reads a shell's command line, to tell what it will do with the lines that follow it, and what it will print.
 
+import type { LogFacts } from "../protocol/results.ts";
 import { LONGEST_PROMPT, PROGRAMS } from "./programs.ts";
 
 /** `text`: takes them all, up to C-d. `session`: is a shell, a REPL or an editor. */
@@ -11,6 +12,7 @@ const BEFORE_COMMENT = /^((?:[^'"#\\]|\\.|'[^']*'|"[^"]*"|(?<=\S)#)*)(?<!\S)#/;
 const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
 /** Variables, programs that only run the rest, and a folder. */
 const LEAD = new RegExp(String.raw`^(\w+=\S* |${PROGRAMS.wrapper.command.source})*(\S*/(?=\w+(\.\d+)?( |$)))?`);
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/g;
 const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
 /** What leaves a session its keyboard: a copy of its output, or a command for when it fails. */
 const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
@@ -48,6 +50,25 @@ function hasCommand(line: string, test: (command: string) => boolean): boolean {
   return upTo.length > 0 && !OPEN_BLOCK.test(upTo.join(";").replace(WHOLE_WORD, ""));
 }
 
+/** Where in these lines a command lists data, if one does. */
+export function listersIn(lines: string[]): LogFacts["lists"] {
+  const commands = lines
+    .flatMap((line) =>
+      line
+        .slice(0, LONGEST_COMMAND)
+        .replace(QUOTED, "x")
+        .split(/&&|\|\||[;\n]/),
+    )
+    .map(plainCommand)
+    .filter((command) => command && !matchesOne(PROGRAMS.silent.commands, command));
+  if (commands.some((command) => PROGRAMS.givesStatus.command.test(command))) return undefined;
+  const lists = commands.map((command) =>
+    command.split("|").every((part) => matchesOne(PROGRAMS.lister.commands, part.trim()) && !/(^|\s)>/.test(part)),
+  );
+  const [first = false, last = false] = [lists[0], lists.at(-1)];
+  return first || last ? { first, last, only: lists.every(Boolean) } : undefined;
+}
+
 export function lastCommandOf(line: string): string[] {
   return plainCommand(commandsIn(line).at(-1) ?? "").split(" ");
 }
@@ -66,14 +87,18 @@ function plainCommand(text: string): string {
 
 function whatOneOpens(text: string): Opens | undefined {
   const command = plainCommand(text);
-  if (PROGRAMS.takesText.commands.some((pattern) => pattern.test(command))) return "text";
+  if (matchesOne(PROGRAMS.takesText.commands, command)) return "text";
   return isOneOf(PROGRAMS.opensShellOrEditor.commands, command) || isOneOf(PROGRAMS.opensRepl.commands, command)
     ? "session"
     : undefined;
 }
 
 function isOneOf(patterns: RegExp[], command: string): boolean {
-  return patterns.some((pattern) => pattern.test(command)) && !neverAsks(command);
+  return matchesOne(patterns, command) && !neverAsks(command);
+}
+
+function matchesOne(patterns: RegExp[], command: string): boolean {
+  return patterns.some((pattern) => pattern.test(command));
 }
 
 export function neverAsks(command: string): boolean {

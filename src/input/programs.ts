@@ -155,6 +155,16 @@ export const PROGRAMS = {
   },
 
   // What they print.
+  /** Files, or what it finds in them, and its status says only whether it found any. */
+  lister: {
+    commands: [
+      /^(cat|head|tail|sed|nl|awk|[ef]?grep|rg|jq|ls|find|tree|wc|sort|uniq|cut|git (diff|show|log|grep|status))( |$)/,
+    ],
+  },
+  /** Nothing, or a heading. */
+  silent: { commands: [/^(cd|echo|printf|pwd|export|mkdir|touch|rm|cp|mv|sed -i\S*)( |$)/] },
+  /** Nothing, but it passes a verdict on what the others have printed. */
+  givesStatus: { command: /\b(exit|false|return)\b/ },
   /** Echoes the script that it runs, behind the last frame of its spinner. */
   packageManager: { command: /\b(npm|pnpm|yarn|bun) /, prints: /^\W?[>$] (.+)/ },
   /** Watches a file, but only to follow it. */

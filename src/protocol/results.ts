@@ -89,6 +89,8 @@ export interface LogFacts {
   latestFrom?: number;
   /** What the last line is, if the program goes on: a shell's `prompt`, another's `question`, or the latest of its `work`. */
   endsIn?: "prompt" | "question" | "work";
+  /** Of the commands that printed it, the first or the last lists a file or the like. `only`: all do, so their status is no verdict on it. */
+  lists?: { first: boolean; last: boolean; only: boolean };
 }
 
 /** One part of a reply's body. */

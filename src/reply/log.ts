@@ -57,7 +57,8 @@ function* fitted(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
   const all = yield* whole(runs, budget);
   if (all && (!condense || all.lines.length <= FEW_LINES)) return all;
   const end = condense && (occasion.failed || log.endsIn) ? endOfLongLine(runs) : undefined;
-  const result = yield* digest(runs, log, { ...occasion, room: budget - (end ? sizeOf(end.text) : 0) });
+  const failed = occasion.failed && !log.lists?.only;
+  const result = yield* digest(runs, log, { ...occasion, failed, room: budget - (end ? sizeOf(end.text) : 0) });
   const cutAt = end ? result.lines.findLastIndex((text) => text.includes(`[line ${end.line} cut at column `)) : -1;
   return end && cutAt >= 0 ? { ...result, lines: result.lines.toSpliced(cutAt + 1, 0, end.text) } : result;
 }

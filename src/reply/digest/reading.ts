@@ -9,6 +9,7 @@ import { isFine, isVerdict } from "./classify.ts";
 import { secondReports } from "./filler.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
+import { listingsIn } from "./listings.ts";
 import { MANY_WARNINGS } from "./notes.ts";
 import { type Findings, findTrouble, type Trouble } from "./trouble.ts";
 
@@ -19,6 +20,8 @@ export interface Reading extends Kinds, Findings {
   endsIn: LogFacts["endsIn"];
   /** Lines that report a failed test for the second time. */
   copies: Set<number>;
+  /** Data that another command has printed before or after the work. */
+  listings: Set<Entry>;
 }
 
 /** More lines than this under an error are work that went on. */
@@ -27,7 +30,8 @@ const MOST_ROWS = 100;
 const DIFF = { headLines: 2, share: 0.5 };
 const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
 /** As `cat a.js missing.js` says. */
-const LACKS_FILE = /^(cat|head|tail|nl): .*: (No such file or directory|Is a directory|Permission denied)$/;
+const LACKS_FILE =
+  /^(cat|head|tail|nl|sed|ls|grep|rg|find|wc): .*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
 const PLACED_WARNING = /^\S+:\d+: \w*[wW]arning: /;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
@@ -55,7 +59,10 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const copies = secondReports({ index, errors: findings.errors, document });
   const paced = isPaced(index.entries, facts);
   const warnings = document ? kinds.warnings.filter((entry) => !asData && isOwnWarning(entry)) : kinds.warnings;
-  return { ...kinds, ...findings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
+  const own = findings.errors.filter(({ line }) => isOwnError(index.at(line) as Entry));
+  const listings = new Set(listingsIn(index, own, kinds.routine, facts));
+  const mentions = findings.mentions.filter(({ line }) => !listings.has(index.at(line) as Entry));
+  return { ...kinds, ...findings, mentions, listings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
 }
 
 function isDiff(entries: Entry[]): boolean {

@@ -67,6 +67,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     ...errors.filter(isOwn).flatMap((error) => [...testHeading(error, index), error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...(failed && errors.length === 0 ? unwordedFailures(reading, whole) : []),
+    ...[...reading.listings].map(({ line }) => line),
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);

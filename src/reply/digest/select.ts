@@ -54,7 +54,8 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   const warns = warnings.length >= Math.max(MANY_WARNINGS, index.entries.length * WARNINGS_SHARE);
   const isLog = failed || reading.paced || warns || reading.routineShare >= LOG_SHARE;
   const paged = condense && (document || !isLog || (!troubled && !warns && hasDataBesideRoutine(reading)));
-  const excerpt = new Excerpt(index, Math.min(room, paged ? room : LIMITS.wholeBytes) - NOTES_BYTES);
+  const budget = paged ? room : Math.min(room, LIMITS.wholeBytes);
+  const excerpt = new Excerpt(index, budget - NOTES_BYTES);
   if (condense) excerpt.left -= sizeOf(fileList(reading, excerpt).join(""));
   const add = (lines: Entry[]) => lines.map(({ line }) => excerpt.add([line]));
   const mood = troubled ? "troubled" : "calm";
@@ -102,6 +103,10 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   if (paged) showFirstPage(reading, excerpt);
   else if (isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
+  if (!paged) {
+    excerpt.left += room - budget;
+    showPage([...reading.listings], excerpt);
+  }
   return excerpt;
 }
 
@@ -173,8 +178,16 @@ function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): v
   const sampled = ranTests || (size * lines) / index.entries.length > SAMPLE.above;
   if (sampled) for (const line of lastLines(index)) excerpt.add([line]);
   const floor = sampled ? Math.max(0, excerpt.left - SAMPLE.bytes) : 0;
-  for (const entry of index.entries) {
-    if (entry.form && routine.has(entry.form)) continue;
+  showPage(
+    index.entries.filter(({ form }) => !(form && routine.has(form))),
+    excerpt,
+    floor,
+  );
+}
+
+/** In order, until only `floor` bytes are left. */
+function showPage(entries: Entry[], excerpt: Excerpt, floor = 0): void {
+  for (const entry of entries) {
     const left = excerpt.left - floor - GAP.bytes;
     const fits = sizeOf(entry.text) <= left && entry.text.length === entry.length;
     if (fits) excerpt.add([entry.line], left);

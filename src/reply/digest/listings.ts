@@ -1,0 +1,49 @@
+// Data beside a failure, as from `cat a.py; pytest`. It was asked for, and a digest of the failure alone would cut it up.
+// Syntax cannot tell it from what a build prints, so the command line says whether there is any, and the lines where it ends.
+
+import type { LogFacts } from "../../protocol/results.ts";
+import type { Entry } from "../forms/survey.ts";
+import { type Kinds, mayBeData } from "./kinds.ts";
+import type { LineIndex } from "./line-index.ts";
+import type { Trouble } from "./trouble.ts";
+
+/** At least this share of its lines look like data. */
+const DATA_SHARE = 0.4;
+/** A file may end in some prose, and the next program opens with some. */
+const MARGIN_LINES = 20;
+/** A file comes within so many `arrivals`, and an interpreter then takes `ms` to start. */
+const PAUSE = { arrivals: 2, ms: 100 };
+
+/** The data before the first error or routine line, and after the last. */
+export function listingsIn(
+  { entries }: LineIndex,
+  errors: Trouble[],
+  routine: Kinds["routine"],
+  { lists, arrivals = [] }: LogFacts,
+): Entry[] {
+  if (!lists || lists.only) return [];
+  const isWork = ({ line, form }: Entry) =>
+    (form !== undefined && routine.has(form)) ||
+    (line >= (errors[0]?.first ?? 1) && line <= (errors.at(-1)?.last ?? 0));
+  const begins = entries.findIndex(isWork);
+  const before = lists.first ? entries.slice(0, begins < 0 ? undefined : begins) : [];
+  const after = lists.last ? entries.slice(entries.findLastIndex(isWork) + 1) : [];
+  const early = arrivals.filter(({ line }, n) => (arrivals[n + 1]?.line ?? line + 1) > (entries[0]?.line ?? 0));
+  const resumed = early.slice(1, PAUSE.arrivals + 1).find(({ at }, n) => at - (early[n]?.at ?? at) >= PAUSE.ms);
+  const atOnce = before.filter(({ line }) => line < (resumed?.line ?? 0)).length;
+  return [
+    ...before.slice(0, Math.max(atOnce, dataLines(before))),
+    ...after.slice(after.length - dataLines(after.toReversed())),
+  ];
+}
+
+/** The length of the stretch from the first line on in which data most outweighs the rest. */
+function dataLines(entries: Entry[]): number {
+  let best = { length: 0, weight: 0 };
+  let weight = 0;
+  for (const [n, entry] of entries.entries()) {
+    if (entry.text) weight += Number(mayBeData(entry)) - DATA_SHARE;
+    if (weight > best.weight) best = { length: n + 1, weight };
+  }
+  return entries.length - best.length <= MARGIN_LINES ? entries.length : best.length;
+}
