@@ -2,7 +2,7 @@
 
 import { changedFiles } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
-import type { Look, MissedEdit } from "../read/edits.ts";
+import type { Edits, Look, MissedEdit } from "../read/edits.ts";
 import type { Until } from "../read/until.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
@@ -24,6 +24,7 @@ interface Match {
 /** For one wait. `isRead`: it typed nothing, so what it waits for may be the effect of an edit. */
 export class LatestRun {
   readonly #session: Session;
+  readonly #edits: Edits;
   readonly #isRead: boolean;
   readonly #calledAt: number;
   /** The first line that `until` looks at. */
@@ -37,9 +38,10 @@ export class LatestRun {
   #match: Match | undefined;
   #last: { look: Look; at: number } | undefined;
 
-  constructor(session: Session, isRead: boolean, firstLine: number) {
+  constructor(session: Session, edits: Edits, isRead: boolean, firstLine: number) {
     this.#firstLine = firstLine;
     this.#session = session;
+    this.#edits = edits;
     this.#isRead = isRead;
     this.#calledAt = session.events.now();
     this.#laterRound = new LaterRound(session, this.#calledAt);
@@ -76,7 +78,7 @@ export class LatestRun {
       const watches = state.mayWatch;
       if (watches && now.at - this.#calledAt < EDIT_MS) return undefined;
       const look = await this.#look();
-      const missed = this.#session.edits.missed(look);
+      const missed = this.#edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
       const due = missed && (watches || !missed.during) && now.at < nextRunBy(missed, look, now);
       return due || state.outputAt > now.at ? undefined : reached;
@@ -86,8 +88,8 @@ export class LatestRun {
   /** For the status line, once the wait has ended. */
   async notes(outcome: Outcome): Promise<string[]> {
     const { now, state, ports } = outcome;
-    const { edits, terminal } = this.#session;
-    const watches = terminal.state.mayWatch;
+    const edits = this.#edits;
+    const watches = this.#session.terminal.state.mayWatch;
     const hasRested = state === "matched" || this.#rests(now, ports !== undefined);
     const isOver = hasRested || ((await this.#servesSilently(outcome)) && this.#rests(now, true));
     if (isOver && watches && now.verdict !== "ready") await this.#look();
@@ -136,9 +138,9 @@ export class LatestRun {
   }
 
   async #noteMatch(at: number): Promise<Match | undefined> {
-    const { edits, terminal } = this.#session;
+    const { terminal } = this.#session;
     if (!terminal.state.mayWatch && !terminal.state.isAtClosingLine) return undefined;
-    this.#match ??= { at, lacksEditAt: edits.missed(await this.#look())?.at };
+    this.#match ??= { at, lacksEditAt: this.#edits.missed(await this.#look())?.at };
     return this.#match;
   }
 
@@ -182,13 +184,13 @@ export class LatestRun {
 
   /** The files are looked at once for each silence, and again when an edit made with the call has had its time. */
   async #look(): Promise<Look> {
-    const { cwd, edits, events, terminal } = this.#session;
+    const { cwd, events, terminal } = this.#session;
     const { runs, outputAt, input, isAtClosingLine: isClosed } = terminal.state;
     const at = events.now();
     const isEarly = (time: number) => time - this.#calledAt < EDIT_MS;
     if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
     const epoch = Date.now() - at;
-    const files = await changedFiles(cwd, epoch + edits.since);
+    const files = await changedFiles(cwd, epoch + this.#edits.since);
     const changes = files.map(({ path, changedAt, madeAt, readAt }) => ({
       path,
       at: changedAt - epoch,

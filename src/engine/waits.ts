@@ -91,7 +91,8 @@ export async function waitAsAsked(
   };
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
-  const latest = new LatestRun(session, asked.isRead === true && asked.still === undefined, lineAfter(since.bookmark));
+  const isRead = asked.isRead === true && asked.still === undefined;
+  const latest = new LatestRun(session, session.edits.of(context.client.reader), isRead, lineAfter(since.bookmark));
   const stillTyping = position.typing?.filter(({ done }) => !done) ?? [];
   const goals = [
     latest.holds(goalOf(session, asked, position, until, latest)),

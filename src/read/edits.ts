@@ -70,13 +70,24 @@ const EDITED: ReadonlySet<Role> = new Set(["proven", "source", "suspect"]);
 export class Edits {
   /** Changes up to here have been accounted for. */
   since = 0;
-  readonly #sourceKinds = new Set<string>();
-  readonly #roles = new Map<string, Role>();
+  #sourceKinds = new Set<string>();
+  #roles = new Map<string, Role>();
   /** Sources that were read by the run which they last set off, on a file system that shows it. */
-  readonly #readByRuns = new Set<string>();
-  readonly #silentRuns = new SilentRuns();
-  /** An edit of a source stays missed until a run begins, for every reader and however often it is told. */
+  #readByRuns = new Set<string>();
+  #silentRuns = new SilentRuns();
+  /** An edit of a source stays missed until a run begins, however often it is told. */
   #stillMissed: Change | undefined;
+
+  copy(): Edits {
+    const copy = new Edits();
+    copy.since = this.since;
+    copy.#sourceKinds = new Set(this.#sourceKinds);
+    copy.#roles = new Map(this.#roles);
+    copy.#readByRuns = new Set(this.#readByRuns);
+    copy.#silentRuns = this.#silentRuns.copy();
+    copy.#stillMissed = this.#stillMissed;
+    return copy;
+  }
 
   /** The latest edit that came after the last run began, or that it has not read. */
   missed(look: Look): MissedEdit | undefined {

@@ -11,6 +11,12 @@ export class SilentRuns {
   /** The last run that was seen to read an edit: how long before its first words, which file, and after which input. */
   #known: { silenceMs: number; path: string | undefined; inputAt: number } | undefined;
 
+  copy(): SilentRuns {
+    const copy = new SilentRuns();
+    copy.#known = this.#known && { ...this.#known };
+    return copy;
+  }
+
   /** Those of `edits` that came before the last run's words, and that it has not read. */
   lacks(edits: Change[], { runs: { rests }, outputAt, inputAt, isClosed }: Look): LateEdit[] {
     const [first, last] = [rests[0], rests.at(-1)];

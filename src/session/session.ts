@@ -8,7 +8,7 @@ import type { Exit, Launch } from "../os/pty/pty.ts";
 import type { Leftovers, SessionInfo, Status } from "../protocol/results.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { Arrivals } from "../read/arrivals.ts";
-import { Edits } from "../read/edits.ts";
+import { EditsByReader } from "../read/edits-by-reader.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { EventStream } from "./event-stream.ts";
 import { ForgottenProgram } from "./forgotten-program.ts";
@@ -66,7 +66,7 @@ export class Session {
   /** In milliseconds since 1970. */
   readonly startedAt = Date.now();
   readonly arrivals = new Arrivals();
-  readonly edits = new Edits();
+  readonly edits = new EditsByReader();
   /** Resolves when `ending` is set. */
   readonly ended: Promise<void>;
   /** Set once the program has ended and all its output is in the log. */

@@ -79,7 +79,7 @@ export class SessionsChannel {
     while (!signal.aborted) {
       const everyMs = Math.max(OBSERVE_MS.least, this.#followed.size * OBSERVE_MS.perSession);
       await session.monitor
-        .until(see, { timeoutMs: ROUND_MS, everyMs, signal })
+        .until(see, { timeoutMs: ROUND_MS, everyMs, peeks: true, signal })
         .catch(() => session.events.sleep(everyMs, signal));
     }
     session.hold.off("change", this.#changed);

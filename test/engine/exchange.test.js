@@ -64,6 +64,19 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.deepEqual(await dialogue("seen", looked), await dialogue("alone", () => {}));
   });
 
+  test("a warning that a second reader's wait has had is still the first one's", async (t) => {
+    const box = await connected(t);
+    const other = await box.mcp();
+    box.write("app/a.src", "a");
+    const watcher = `console.log("Watching for file changes."); fs.watch(".")`;
+    await box.call({ action: "start", args: [process.execPath, "-e", watcher], cwd: "app", ...patient });
+    box.write("app/a.src", "b");
+    for (const reader of [other, box]) {
+      const reply = await reader.call({ action: "stream", id: "t1", timeout: 1 });
+      assert.equal(statusOf(reply), '[quiet, watching, no run since "a.src" changed]');
+    }
+  });
+
   test("what a second reader takes during the first one's first call, that one gets too", async (t) => {
     const box = await connected(t, { TERSETERM_CONDENSE: "on" });
     const other = await box.mcp();
