@@ -35,7 +35,8 @@ test("one file knows the MCP SDK", () => {
 });
 
 test("typing and waiting name programs in one table only", () => {
-  const NAMES = /\b(bash|zsh|fish|pwsh|ssh|sudo|tmux|vim?|nano|gdb|sqlite3|git|npm|nodemon|jest|vitest|tsc|codex)\b/i;
+  const NAMES =
+    /\b([bd]ash|zsh|fish|pwsh|ssh|sudo|tmux|vim?|nano|gdb|sqlite3|git|npm|nodemon|jest|vitest|tsc|codex)\b/i;
   const code = (name) => readFileSync(join(SRC, name), "utf8").replace(/\/\*\*[\s\S]*?\*\/|\/\/ .*/g, "");
   // A name may follow a pattern's word boundary.
   const naming = sources

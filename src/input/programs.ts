@@ -57,6 +57,8 @@ export const PROGRAMS = {
   // How they take input.
   /** Has no line editor, or one that takes LF for Enter. */
   plainShell: { name: /^(sh|dash|ash|bash)$/ },
+  /** Takes every character for text, whatever mode a command has left the terminal in. */
+  noLineEditor: { name: /^dash$/ },
   /** Has a line editor, and switches it off for its `read`. */
   shellWithEditor: { name: /^(bash|zsh)$/ },
   /** The second prompt of sh, bash and zsh. */

@@ -27,7 +27,7 @@ export function pasted(text: string, target: Target): string {
 /** One line without its Enter, in which every character is text. */
 export function literal(line: string, target: Target): string {
   const { mode, modes, platform, prompt, relayed } = target;
-  if (mode?.canonical || programOf(target) === "dash") return line;
+  if (mode?.canonical || PROGRAMS.noLineEditor.name.test(programOf(target))) return line;
   const shell = isShell(target);
   if (shell && line.includes("\t") && !takesTab(target))
     throw new CallError(

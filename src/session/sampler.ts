@@ -4,7 +4,6 @@ import { hasDied } from "../os/process/procfs.ts";
 import { RAW } from "../os/pty/tty-mode.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Sample } from "../wait/events.ts";
-import { knownMode, usualMode } from "../wait/known-mode.ts";
 import type { Observation } from "../wait/observation.ts";
 import { circumstancesOf, guessNeedsMode, isProof, verdictOf } from "../wait/verdict.ts";
 import type { EventStream } from "./event-stream.ts";
@@ -82,7 +81,7 @@ async function observeAfresh(subject: Subject, record: boolean): Promise<Observa
   if (ruling.verdict !== "working" || guessNeedsMode(state, sample, ruling.at)) {
     const pid = job?.listener?.pid;
     sample.foreground = pty.foregroundName();
-    sample.mode = usualMode(state, pid) ?? (terminal.exited ? undefined : knownMode(state, pid));
+    sample.mode = terminal.likelyMode(pid);
     if (!sample.mode) {
       sample.mode = await terminal.mode(pid);
       await terminal.catchUp();

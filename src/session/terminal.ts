@@ -9,7 +9,7 @@ import { type TtyMode, ttyModeOf } from "../os/pty/tty-mode.ts";
 import type { Size } from "../terminal/log/history.ts";
 import { Output } from "../terminal/output.ts";
 import type { Report } from "../terminal/reports.ts";
-import { knownMode } from "../wait/known-mode.ts";
+import { knownMode, usualMode } from "../wait/known-mode.ts";
 import { WaitState } from "../wait/state.ts";
 import type { EventStream } from "./event-stream.ts";
 
@@ -129,6 +129,11 @@ export class Terminal {
     if (this.output.fed < end) return;
     this.pty.drain();
     await this.output.settled(deadline - performance.now());
+  }
+
+  /** What the mode is likely to be, where the session's past tells. That is enough for a verdict, and for one short line. */
+  likelyMode(pid?: number): TtyMode | undefined {
+    return usualMode(this.state, pid) ?? (this.exited ? undefined : knownMode(this.state, pid));
   }
 
   /** The terminal's mode: from the session's past where that is plain, and otherwise from `stty`. `pid`: who is listening. */
