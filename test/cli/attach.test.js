@@ -205,12 +205,16 @@ test(
   "a password typed by a person reaches the program, and no reply, log, viewer or file",
   needs("python3"),
   async (t) => {
-    const box = await session(t, `python3 -c "import getpass; print('length', len(getpass.getpass()))"`, "Password");
+    const box = await session(
+      t,
+      `python3 -c "import getpass; print('length', len(getpass.getpass())); input()"`,
+      "Password",
+    );
     const [person, onlooker] = [attach(box, ["a"]), attach(box, ["-r", "a"])];
     for (const each of [person, onlooker]) await each.sees(/Password:/);
     const waiting = box.call({ action: "stream", id: "a", until: "length \\d+", timeout: 50 });
     person.type("hunter2secret\r");
-    assert.match(await waiting, /length 13\n\[(matched|exit 0), a person typed\]$/);
+    assert.match(await waiting, /length 13\n\[matched, a person typed\]$/);
     await onlooker.sees(/length 13/);
     const files = readdirSync(box.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     const everything = [

@@ -55,9 +55,9 @@ export async function browsing(t, routes, env) {
 
 /**
  * For tests of what a reply says. Probing Chromium's hundred threads would be a third of their CPU time, so the tests
- * of the prompt, the feed and the live page show that replies end with the probe.
+ * of the prompt, the feed and the live page show that replies end with the probe. `TERSETERM_PROBE=on` gives it to all.
  */
-export const LIGHT = { TERSETERM_PROBE: "off", ...LIGHT_BROWSER };
+export const LIGHT = { TERSETERM_PROBE: process.env.TERSETERM_PROBE ?? "off", ...LIGHT_BROWSER };
 
 /** One browser for all the tests of a suite. */
 export function sharedBrowser(env, start = {}) {
