@@ -2,9 +2,11 @@
 
 import { hasEnded, type Result } from "../protocol/results.ts";
 import type { ReadPosition } from "../read/position.ts";
+import { isError } from "../reply/digest/classify.ts";
 import { stateText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt } from "../session/status.ts";
+import { CALM } from "../wait/timings.ts";
 import { namesSecret } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 
@@ -48,7 +50,7 @@ async function untold(
   const { output, state } = session.terminal;
   if (session.ending)
     return knowsEnd(position()) ? undefined : { note: stateText(session.ending), mentioned: { ended: true } };
-  const { command, waitedTo, mentioned, state: told } = position();
+  const { command, waitedTo, ports, mentioned, state: told } = position();
   const after = Math.max(command, mentioned.command ?? 0);
   const failed = state.shell.commands.find(({ serial, status }) => serial > after && status !== 0);
   if (failed) return { note: `status ${failed.status}`, mentioned: { command: failed.serial } };
@@ -57,9 +59,18 @@ async function untold(
   const offset = output.fed;
   if (offset === mentioned.offset || (offset === waitedTo && told !== "running")) return undefined;
   const { cursor, texts } = output.transcript.tail();
+  if (ports !== mentioned.closed && (await hasCrashed(session, ports, texts)))
+    return { note: `:${ports[0]} closed`, mentioned: { closed: ports } };
   const mayAsk = cursor.before !== "" || namesSecret(texts.findLast(Boolean) ?? "");
   if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !mayAsk) return undefined;
   const now = await session.monitor.peek();
   if (now.verdict === "working" || position().mentioned.offset === offset) return undefined;
   return { note: statusAt(session, now).hiddenInput ? "hidden input" : undefined, mentioned: { offset } };
+}
+
+/** A server under a watcher has died, and the session lives on. A restart closes the ports too, but comes to no rest. */
+async function hasCrashed(session: Session, told: readonly number[], texts: readonly string[]): Promise<boolean> {
+  const { state, calmMs } = session.terminal;
+  if (told.length === 0 || calmMs < CALM.watcher) return false;
+  return (state.isAtClosingLine || (state.mayWatch && texts.some(isError))) && (await session.ports()).length === 0;
 }

@@ -44,6 +44,22 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(await any({ grep: "down" }), "[job exit 0, no match, matches in log]");
   });
 
+  test("a server that has died under its watcher is mentioned once", async (t) => {
+    const { start, type, call, write } = await connected(t);
+    write("source", "a");
+    const watcher = `
+      const server = net.createServer().listen(0, "127.0.0.1", () => console.log("up"));
+      fs.watch("source", () => server.listening && server.close(() => console.log("Crashed\\nWaiting for changes...")))`;
+    const first = await call({ action: "start", name: "api", args: [process.execPath, "-e", watcher], ...patient });
+    const [port] = /:\d+/.exec(statusOf(first));
+    await start("bash --norc", { name: "sh", ...patient });
+    const next = () => type("sh", "true\r", patient);
+    assert.equal(await next(), "[ready]");
+    write("source", "b");
+    await eventually("the mention", async () => (await next()) === `[ready, api: ${port} closed]`);
+    assert.equal(await next(), "[ready]");
+  });
+
   test(
     "any reply mentions, once, another session that ended, failed or wants a password",
     needs("python3"),
