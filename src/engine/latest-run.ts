@@ -7,7 +7,8 @@ import type { Until } from "../read/until.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
-import type { Observation } from "../wait/observation.ts";
+import { isWaiting, type Observation } from "../wait/observation.ts";
+import { WITHIN_RUN } from "../wait/patience.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
@@ -73,6 +74,8 @@ export class LatestRun {
     return async (now, last) => {
       const reached = await goal(now, last);
       if (!reached || last || !this.#isRead) return reached;
+      // A watcher may have a prompt of its own between runs.
+      if (isWaiting(now) && state.mayWatch && now.at - this.#calledAt < EDIT_MS) return undefined;
       if (!this.#rests(now, reached.ports !== undefined))
         return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
       const watches = state.mayWatch;
@@ -105,11 +108,13 @@ export class LatestRun {
     ];
   }
 
-  /** A round that followed an edit goes on. Or a watcher that ends its runs with a closing line has not, and has a timer pending, as for a slow test in its own process. */
+  /** A round that followed an edit goes on. Or a watcher that ends its runs with a closing line has not, and has a timer pending or may have one, as for a slow test in its own process. */
   #mayBeInRun({ now: { verdict, rule, sample }, ports }: Outcome): boolean {
-    const { closingLine, input, outputAt } = this.#session.terminal.state;
+    const { closingLine, input, output, outputAt } = this.#session.terminal.state;
     if (this.#laterRound.isUnderWay && verdict === "working") return true;
     const answersInput = outputAt - input.at < CALM.watcher;
+    const lacksClosing = closingLine.known && sample.job === undefined && output.transcript.tail().cursor.before === "";
+    if (verdict === "quiet" && (lacksClosing || rule.endsWith(WITHIN_RUN)) && !ports) return !answersInput;
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
     return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;
   }

@@ -6,7 +6,7 @@ import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
 import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
-import { asksForSecret, looksLikePrompt, namesAddress, soundsUnfinished } from "./wording.ts";
+import { asksForSecret, countsErrors, looksLikePrompt, namesAddress, soundsUnfinished, trailsOff } from "./wording.ts";
 
 /** False or undefined: the rule does not apply. A ruling names what else it went by. */
 type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
@@ -210,7 +210,9 @@ function watchesFiles(e: Evidence, prompt = e.cursorText): boolean {
 function isIdleWatcher(e: Evidence): boolean {
   const { job } = e;
   if (!job || reportsWork(e) || job.busy) return false;
-  return workersOf(job).every((pid) => job.supervisors?.includes(pid));
+  // A helper's timer may be a slow test, so it takes a last line that sums a run up.
+  const helpers = !e.knowsClosing && countsErrors(e.lastLine) ? job.helpers : undefined;
+  return workersOf(job).every((pid) => job.supervisors?.includes(pid) || helpers?.includes(pid));
 }
 
 function workersOf({ working, fileWatchers }: JobSample): number[] {
@@ -224,5 +226,7 @@ function watcherCalm(e: Evidence): number {
   const isDoubtful = answersKey ? timed && e.knowsClosing : timed || e.knowsClosing;
   const isSupervised = e.job !== undefined && workersOf(e.job).length > 0;
   const mayAwaitAnswer = e.job?.watcherHasSocket && soundsUnfinished(e.lastLine) && !namesAddress(e.lastLine);
-  return isDoubtful || isSupervised || mayAwaitAnswer ? CALM.doubtfulWatcher : CALM.watcher;
+  // A test's timer can be on a thread of its own, where it is not seen.
+  const hasNoResult = e.input.entered && (e.lastLine === "" || trailsOff(e.cursorText) || e.watcherHadPrompt);
+  return isDoubtful || isSupervised || mayAwaitAnswer || hasNoResult ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -13,7 +13,15 @@ import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, OPENING_MS, SINCE_INPUT, TICKS } from "./timings.ts";
-import { asksToWatch, isShellPrompt, looksLikePrompt, runsScript, scriptIn, trailsOff } from "./wording.ts";
+import {
+  asksToWatch,
+  isShellPrompt,
+  logsRequest,
+  looksLikePrompt,
+  runsScript,
+  scriptIn,
+  trailsOff,
+} from "./wording.ts";
 
 /** A package manager echoes its script within the first few lines. */
 const SCRIPT_LINES = 10;
@@ -50,6 +58,8 @@ export class WaitState {
   /** The program has been seen to rest between two runs. */
   watches = false;
   runs = new Runs();
+  /** Since the last reply it has gone on from a line that said its run was over, with something else than a request. */
+  leftClosingLine = false;
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
   /** The longest timer that the job has been seen with since its last output. */
@@ -166,6 +176,7 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
+    if (closed && (long || replied)) this.leftClosingLine = !firstLines(text).some(logsRequest);
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
     if ((long || replied) && cursor.before === "") this.runs.keepPause({ ...pause, from: restsFrom });
     // jest leaves the cursor behind its closing line.
@@ -200,6 +211,7 @@ export class WaitState {
   #onReply({ matched = false }: EventOf<"reply">): void {
     this.#awaited = matched;
     this.#replied = true;
+    this.leftClosingLine = false;
     this.#guess = this.#verdict === "quiet" ? {} : undefined;
   }
 

@@ -19,6 +19,7 @@ const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)
 /** As a server says where it is. */
 const ADDRESS = /\b(listening|serving)\b|\b(on|at) (port )?(\S*:)?\d{2,5}\b/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
+const COUNTS_ERRORS = /\b(no|\d+) (\w+ )?(errors?|issues?|problems?)\b/i;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
@@ -57,6 +58,7 @@ export const isSplash = (row: string) => PROGRAMS.splash.prints.test(row);
 export const saysBusy = testOfEnd(BUSY);
 export const saysAgentWorks = testOfEnd(PROGRAMS.agentAtWork.prints);
 export const isGauge = testOfEnd(PROGRAMS.gauge.prints);
+export const countsErrors = testOfEnd(COUNTS_ERRORS);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));

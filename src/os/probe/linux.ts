@@ -25,6 +25,8 @@ const NAP_MS = 200;
 const INTERNAL = /^(pipe:|anon_inode:(\[(eventfd|signalfd|eventpoll|io_uring|pidfd)\]|inotify))/;
 /** /proc counts in hundredths of a second on every architecture. */
 const MS_PER_TICK = 10;
+/** A parent gives its child a channel as a standard stream, or as the descriptor after those. */
+const LAST_INHERITED_FD = 3;
 const FILE_WATCH = "anon_inode:inotify";
 
 export function probeAvailable(): boolean {
@@ -189,6 +191,9 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample, l
       if (targets.some(isSocket)) job.watcherHasSocket = true;
     }
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
+    const isInherited = (target: string, n: number) => isSocket(target) && (blocked.fds[n] ?? 0) <= LAST_INHERITED_FD;
+    if (main && relays.length > 0 && targets.every((target, n) => isInternal(target) || isInherited(target, n)))
+      job.helpers = [...(job.helpers ?? []), pid];
     if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
     if (targets.some(isTerminal)) {
       if (on === "write") job.busy = working = true;

@@ -34,6 +34,8 @@ export interface JobSample {
   watcherHasSocket?: boolean;
   /** Processes that have started several of those and wait for output, with no timer, as `concurrently` does. */
   supervisors?: number[];
+  /** Processes that wait for word from the one that started them, and on nothing else but timers, as a forked type checker does. */
+  helpers?: number[];
   /** The age of the youngest process that has work in hand, and watches no files. */
   youngestWorkerMs?: number;
   /** The longest that any process's main thread has set itself to sleep. */
