@@ -386,3 +386,14 @@ test("a last record that is unlike the others is shown after their first page", 
   const last = '{"level":50,"pid":71,"msg":"audit_log is locked, skipped"}';
   assert.ok(bodyFor([...records, last]).endsWith(`omitted]\n${last}`));
 });
+
+test("the suites around passing tests are routine too, however few beside them", () => {
+  const name = (n) => ["keeps a cart", "finds the user's order", "sums"][n % 3];
+  const run = (suiteOf) => [...times(12, suiteOf).flat(), "# tests 120", "# pass 120"];
+  const spec = (suite) => [`▶ ${name(suite)} ${suite}`, ...times(10, (n) => `  ✔ ${name(n)} (0.${n}ms)`)];
+  const tap = (suite) => [...times(10, (n) => `    ok ${n} - ${name(n)}`), "    1..10", `ok ${suite} - ${name(suite)}`];
+  for (const suiteOf of [spec, tap]) {
+    const body = bodyFor(run(suiteOf));
+    assert.ok(body.split("\n").length <= 8 && !body.includes("omitted"), body);
+  }
+});

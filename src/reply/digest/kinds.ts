@@ -4,7 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { suggestsData } from "../forms/data.ts";
 import { countsTests } from "../forms/passing.ts";
 import { FEWEST_OF_A_FORM } from "../forms/sentences.ts";
-import type { Entry, Form } from "../forms/survey.ts";
+import { type Entry, type Form, TOTALS_LINES } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -102,16 +102,19 @@ function routineForms(entries: Entry[], { passed }: LineIndex): Map<Form, Entry[
     addTo(before, entry.form, afterPassed.has(entry.line) ? undefined : entries[n - 1]?.form);
   });
   const most = [...members.keys()].reduce((count, form) => Math.max(count, form.progress ? form.count : 0), 0);
+  const hasTotals = entries.slice(-TOTALS_LINES).some(({ text }) => countsTests(text));
   const routine = new Set<Form | undefined>();
   for (const [form, earlier] of before) {
     const share = (test: (other: Form | undefined) => boolean) => earlier.filter(test).length / earlier.length;
     const frequent = form.count >= Math.max(FEWEST_OF_A_FORM, most * RARE_SHARE);
+    // Suites are few among their tests, and no news for that.
+    const ofSuites = form.ofTests && hasTotals;
     // A phase of its own, such as a few downloads before many compilations.
     const together = share((other) => other === form) > 0.5;
     // The further lines of a report that takes several.
     const follows = frequent && !form.results && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
     if (form.otherOutcome && form.count <= MOST_SPELT_OUT && form.count < most / 2) continue;
-    if (follows || (form.progress && (frequent || together))) routine.add(form);
+    if (follows || (form.progress && (frequent || together || ofSuites))) routine.add(form);
   }
   return new Map([...members].filter(([form]) => routine.has(form)).sort(([a], [b]) => b.count - a.count));
 }

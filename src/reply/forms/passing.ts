@@ -7,6 +7,9 @@ const PASS_LAST = / PASSED(?: +\[ *\d+%\])?$/;
 /** Dots of any number lead the eye from a name to its verdict, and perhaps a duration. */
 const AFTER_LEADER = String.raw`\.{2,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(?: +[[(]? *[\d.]+ ?(?:[mµ]?s|sec)[)\]]?(?: \(.*CPU\))?)?`;
 const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
+/** In TAP, what closes a suite within the run. */
+const SUITE_END = String.raw` +(?:1\.\.\d+|type: 'suite')`;
+const IS_SUITE_END = new RegExp(`^${SUITE_END}$`);
 /** The line has more to say than that it passed: it was not run, it took several tries, or it gives a size or a share. */
 const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
 const COUNT_OF_TESTS =
@@ -32,6 +35,7 @@ export function passPatterns(texts: (string | undefined)[]): (string | undefined
 }
 
 function passPattern(text: string): string | undefined {
+  if (IS_SUITE_END.test(text)) return SUITE_END;
   const first = PASS_FIRST.exec(text)?.[0].trim();
   const last = first ? undefined : PASS_LAST.exec(text)?.[0];
   if (!(first || last || PASS_AFTER_LEADER.test(text)) || REMARK.test(text)) return undefined;

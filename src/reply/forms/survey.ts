@@ -31,6 +31,8 @@ export interface Form {
   otherLevel?: Form;
   /** Its lines are passing tests only if the log is a test run's. */
   mayBeChecklist: boolean;
+  /** Its lines are passing tests, or the suites around them, with names of any kind. */
+  ofTests: boolean;
   /** Its lines name things, with no counter, clock or verdict: steps that were done, or a checker's findings. */
   onlyNames: boolean;
   /** Its lines say nothing of what they are about. */
@@ -76,7 +78,7 @@ const AFTER_ERROR = { lines: 30, errors: 300 };
 /** Later lines are tried against the forms that had this share of a window. */
 const KNOWN_SHARE = 0.02;
 /** A test run's totals are among its last lines. */
-const TOTALS_LINES = 50;
+export const TOTALS_LINES = 50;
 const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
@@ -194,6 +196,7 @@ class Surveyor implements Survey {
       measures: false,
       otherOutcome: false,
       mayBeChecklist: true,
+      ofTests: mined.passing && mined.template.length === 0,
       onlyNames: onlyNames(mined, members),
       fixed: !mined.passing && mined.places.length === 0,
     };
