@@ -26,6 +26,8 @@ const SIGNAL_PAUSE_MS = 100;
 const READ_MS = { key: 100, blindKey: 20, enter: 5000, blindEnter: 300 };
 /** Enough of a text's end to know it by on the screen. */
 const KNOWN_BY_CHARS = 8;
+/** A key such as C-u before the text shows as nothing. */
+const UP_TO_KEY = /^.*[\x00-\x1a\x7f]/;
 
 export class Keyboard {
   readonly #terminal: Terminal;
@@ -106,7 +108,8 @@ export class Keyboard {
   /** Other output, such as an animation's, is no sign that `text` was read. A paste may be shown as a label. */
   #watchFor(text: string): () => boolean {
     const { output } = this.#terminal;
-    const end = squeeze(text.replace(/\x1b\[20[01]~/g, "").slice(-2 * KNOWN_BY_CHARS)).slice(-KNOWN_BY_CHARS);
+    const last = squeeze(text.replace(/\x1b\[20[01]~/g, "").slice(-2 * KNOWN_BY_CHARS));
+    const end = last.replace(UP_TO_KEY, "").slice(-KNOWN_BY_CHARS);
     const look = () => {
       const tail = output.transcript.tail();
       const times = squeeze(rowsOf(output, tail).join("")).split(end).length;
