@@ -13,6 +13,9 @@ const WHOLE_WORD = /'[^';&]*'|"[^";&]*"|\$\([^();&]*\)|\$\{\w+\}/g;
 /** Variables, programs that only run the rest, and a folder. */
 const LEAD = new RegExp(String.raw`^(\w+=\S* |${PROGRAMS.wrapper.command.source})*(\S*/(?=\w+(\.\d+)?( |$)))?`);
 const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/g;
+const HEREDOC = /<<-?\s*['"\\]?([\w.-]+)['"]?(.*)[\s\S]*?(?:\n\W*\1$|(?![\s\S]))/gm;
+/** What opens or closes a block, and a comment. */
+const BLOCK_WORDS = /^\s*(?:for .*|done\b|fi\b|do |then |#.*|[({}])|\)\s*$/g;
 const SUBSHELL = /^\s*\(([^()]*)\)(?=\s*($|;|&&))/;
 /** What leaves a session its keyboard: a copy of its output, or a command for when it fails. */
 const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
@@ -52,21 +55,20 @@ function hasCommand(line: string, test: (command: string) => boolean): boolean {
 
 /** Where in these lines a command lists data, if one does. */
 export function listersIn(lines: string[]): LogFacts["lists"] {
+  const { printsFiles, printsNames, silent, givesStatus } = PROGRAMS;
   const commands = lines
-    .flatMap((line) =>
-      line
-        .slice(0, LONGEST_COMMAND)
-        .replace(QUOTED, "x")
-        .split(/&&|\|\||[;\n]/),
-    )
-    .map(plainCommand)
-    .filter((command) => command && !matchesOne(PROGRAMS.silent.commands, command));
-  if (commands.some((command) => PROGRAMS.givesStatus.command.test(command))) return undefined;
-  const lists = commands.map((command) =>
-    command.split("|").every((part) => matchesOne(PROGRAMS.lister.commands, part.trim()) && !/(^|\s)>/.test(part)),
+    .map((line) => line.slice(0, LONGEST_COMMAND).replace(HEREDOC, "$2").replace(QUOTED, "x"))
+    .flatMap((line) => line.split(/&&|\|\||[;\n]/))
+    .map((command) => plainCommand(command.replace(BLOCK_WORDS, "")))
+    .filter((command) => command && !matchesOne(silent.commands, command));
+  if (commands.some((command) => matchesOne(givesStatus.commands, command))) return undefined;
+  const lists = (command: string) =>
+    command.split("|").every((part) => matchesOne([...printsFiles.commands, ...printsNames.commands], part.trim()));
+  const [first = false, last = false] = [commands[0], commands.at(-1)].map(
+    (command = "") => matchesOne(printsFiles.commands, command) && lists(command),
   );
-  const [first = false, last = false] = [lists[0], lists.at(-1)];
-  return first || last ? { first, last, only: lists.every(Boolean) } : undefined;
+  const only = commands.length > 0 && commands.every(lists);
+  return first || last || only ? { first, last, only } : undefined;
 }
 
 export function lastCommandOf(line: string): string[] {

@@ -157,16 +157,18 @@ export const PROGRAMS = {
   },
 
   // What they print.
-  /** Files, or what it finds in them, and its status says only whether it found any. */
-  lister: {
+  /** The text of files, or of changes to them. Its status says only whether it found any. */
+  printsFiles: { commands: [/^(cat|head|tail|sed|nl|[ef]?grep|rg|jq|git( --?\S+)* (diff|show|log|grep))( |$)/] },
+  /** The same for names and counts, which as a rule are few. */
+  printsNames: { commands: [/^(ls|find(?!.* -exec)|tree|wc|sort|uniq|cut|xargs cat|git status)( |$)/] },
+  /** Nothing, or a heading. */
+  silent: {
     commands: [
-      /^(cat|head|tail|sed|nl|awk|[ef]?grep|rg|jq|ls|find|tree|wc|sort|uniq|cut|git (diff|show|log|grep|status))( |$)/,
+      /^(cd|echo|printf|pwd|export|source|\.|set|true|mkdir|touch|rm|cp|mv|sed -i\S*|cat [^|]*(?<!2)>.*)( [^|]*)?$/,
     ],
   },
-  /** Nothing, or a heading. */
-  silent: { commands: [/^(cd|echo|printf|pwd|export|mkdir|touch|rm|cp|mv|sed -i\S*)( |$)/] },
   /** Nothing, but it passes a verdict on what the others have printed. */
-  givesStatus: { command: /\b(exit|false|return)\b/ },
+  givesStatus: { commands: [/^(exit|false|return)( |$)/] },
   /** Echoes the script that it runs, behind the last frame of its spinner. */
   packageManager: { command: /\b(npm|pnpm|yarn|bun) /, prints: /^\W?[>$] (.+)/ },
   /** Watches a file, but only to follow it. */

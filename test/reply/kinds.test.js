@@ -397,3 +397,14 @@ test("the suites around passing tests are routine too, however few beside them",
     assert.ok(body.split("\n").length <= 8 && !body.includes("omitted"), body);
   }
 });
+
+test("what a test prints is no suite's heading, though it is indented like one", () => {
+  const suite = (n) => [
+    "",
+    `  suite ${word(n)}`,
+    ...times(14, (m) => `    ✔ keeps ${word(m)} ${"in order ".repeat(m % 3)}`),
+  ];
+  const lines = [...times(9, suite).flat(), "", "  126 passing"];
+  assert.ok(bodyFor(lines).split("\n").length <= 9, bodyFor(lines));
+  assert.match(bodyFor(lines.toSpliced(40, 0, "  total: 41")), /total: 41/);
+});

@@ -17,13 +17,25 @@ test("a command line says where it lists data", () => {
   assert.deepEqual(where("cd app && sed -n '1,5p;9p' a.py; echo ---; pytest | tail -30"), ["first"]);
   assert.deepEqual(where("make", "git diff | head -50"), ["last"]);
   assert.deepEqual(where("cat a.py; grep -n 'exit|x' b.py 2>/dev/null"), ["first", "last", "only"]);
-  for (const line of ["cat in | ./solve", "sed -i s/a/b/ a.c; make", "cat a >b; make", "cat build.log; exit 1"])
+  assert.deepEqual(where("set -e; for f in a b; do cat $f; done; tsc --pretty false"), ["first"]);
+  assert.deepEqual(where("cat > a.py <<'E'\nreturn 1\nE\npytest; (git --no-pager show) || true"), ["last"]);
+  assert.deepEqual(where("ls -l; ls nope"), ["only"]);
+  for (const line of [
+    "make && ls",
+    "echo y | sh run && ls",
+    "find . -exec sh {} +",
+    "cat in | ./solve",
+    "sed -i s/a/b/ a.c; make",
+    "cat a >b; make",
+    "cat build.log; exit 1",
+  ])
     assert.deepEqual(where(line), [], line);
 });
 
 test("source before or after a failure comes whole, with the failure", () => {
   for (const [lines, command, exitCode] of [
     [[...source(60), ...passes, ...failure], "cat a.py; pytest", 1],
+    [[...source(60), ...passes, ...failure], "cat a.py; pytest | cat", 0],
     [[...passes, ...failure, ...source(60)], "pytest; cat a.py", 0],
   ]) {
     const body = bodyFor(lines, { exitCode, facts: { lists: listersIn([command]) } });
@@ -36,6 +48,22 @@ test("of a long source the first page comes, and the failure still does", () => 
   const lines = [...source(300), ...passes, ...failure];
   const body = bodyFor(lines, { exitCode: 1, facts: { lists: listersIn(["cat a.py; pytest"]) } });
   assert.ok(body.startsWith(source(60).join("\n")) && body.endsWith(failure.join("\n")), body);
+});
+
+test("neither a build's warnings nor its rows are the file of a command beside it", () => {
+  const warning = (n) => [
+    `w.c:${n}:9: warning: unused variable 'v${n}'`,
+    `   ${n} |     int v${n};`,
+    "      |         ^~",
+  ];
+  const rows = times(400, (n) => `${n},cart,${(n * 37) % 101}`);
+  const bodyOf = (lines, command, exitCode) => bodyFor(lines, { exitCode, facts: { lists: listersIn([command]) } });
+  const built = bodyOf([...times(120, warning).flat(), ...source(20)], "make; cat a.py", 0);
+  assert.ok(
+    built.endsWith(`${source(20).join("\n")}\n[120 warnings: 117 more from line 10]`) && built.length < 3000,
+    built,
+  );
+  assert.ok(bodyOf([...rows, ...rows], "./report && cat out", 1).length < 3000);
 });
 
 test("prose is told from the next program's output by the pause between them", () => {

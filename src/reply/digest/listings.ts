@@ -14,20 +14,24 @@ const MARGIN_LINES = 20;
 /** A file comes within so many `arrivals`, and an interpreter then takes `ms` to start. */
 const PAUSE = { arrivals: 2, ms: 100 };
 
-/** The data before the first error or routine line, and after the last. */
-export function listingsIn(
-  { entries }: LineIndex,
-  errors: Trouble[],
-  routine: Kinds["routine"],
-  { lists, arrivals = [] }: LogFacts,
-): Entry[] {
+interface Work {
+  /** Errors and warnings. */
+  reports: Pick<Trouble, "first" | "last">[];
+  routine: Kinds["routine"];
+  /** Then the last command has listed nothing, or has not run. */
+  failed: boolean;
+}
+
+/** The data before the first report or routine line, and after the last. */
+export function listingsIn({ entries }: LineIndex, { reports, routine, failed }: Work, facts: LogFacts): Entry[] {
+  const { lists, arrivals = [] } = facts;
   if (!lists || lists.only) return [];
-  const isWork = ({ line, form }: Entry) =>
-    (form !== undefined && routine.has(form)) ||
-    (line >= (errors[0]?.first ?? 1) && line <= (errors.at(-1)?.last ?? 0));
+  const from = reports.reduce((least, { first }) => Math.min(least, first), Number.POSITIVE_INFINITY);
+  const to = reports.reduce((most, { last }) => Math.max(most, last), 0);
+  const isWork = ({ line, form }: Entry) => (form !== undefined && routine.has(form)) || (line >= from && line <= to);
   const begins = entries.findIndex(isWork);
   const before = lists.first ? entries.slice(0, begins < 0 ? undefined : begins) : [];
-  const after = lists.last ? entries.slice(entries.findLastIndex(isWork) + 1) : [];
+  const after = lists.last && !failed ? entries.slice(entries.findLastIndex(isWork) + 1) : [];
   const early = arrivals.filter(({ line }, n) => (arrivals[n + 1]?.line ?? line + 1) > (entries[0]?.line ?? 0));
   const resumed = early.slice(1, PAUSE.arrivals + 1).find(({ at }, n) => at - (early[n]?.at ?? at) >= PAUSE.ms);
   const atOnce = before.filter(({ line }) => line < (resumed?.line ?? 0)).length;

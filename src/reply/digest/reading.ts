@@ -60,7 +60,8 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const paced = isPaced(index.entries, facts);
   const warnings = document ? kinds.warnings.filter((entry) => !asData && isOwnWarning(entry)) : kinds.warnings;
   const own = findings.errors.filter(({ line }) => isOwnError(index.at(line) as Entry));
-  const listings = new Set(listingsIn(index, own, kinds.routine, facts));
+  const warned = kinds.warnings.filter(isOwnWarning).map(({ line }) => ({ first: line, last: line }));
+  const listings = new Set(listingsIn(index, { reports: [...own, ...warned], routine: kinds.routine, failed }, facts));
   const mentions = findings.mentions.filter(({ line }) => !listings.has(index.at(line) as Entry));
   return { ...kinds, ...findings, mentions, listings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
 }

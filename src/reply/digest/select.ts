@@ -100,13 +100,11 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   }
   if (paged || routine.size === 0)
     showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
-  if (paged) showFirstPage(reading, excerpt);
-  else if (isLog && (troubled || (condense && !warns)))
+  if (!paged && isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
-  if (!paged) {
-    excerpt.left += room - budget;
-    showPage([...reading.listings], excerpt);
-  }
+  excerpt.left += room - budget;
+  showPage([...reading.listings], excerpt);
+  if (paged) showFirstPage(reading, excerpt);
   return excerpt;
 }
 

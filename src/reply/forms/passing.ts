@@ -18,7 +18,7 @@ const COUNT_OF_TESTS =
 const HEADING_INDENT = 2;
 
 /** A heading is known by what follows it, so its pattern matches no line alone. */
-const HEADING = "(?!)";
+export const HEADING = "(?!)";
 
 /** Other programs tick their steps off too, but they count no tests. */
 export const countsTests = (text = "") => COUNT_OF_TESTS.test(text);

@@ -11,7 +11,7 @@ import { DiffLines } from "./diff-lines.ts";
 import { KnownForms } from "./known.ts";
 import { type Mined, mine } from "./mine.ts";
 import { otherOutcomes } from "./outcomes.ts";
-import { countsTests } from "./passing.ts";
+import { countsTests, HEADING } from "./passing.ts";
 import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
 import { wordsOf } from "./words.ts";
 
@@ -168,6 +168,8 @@ class Surveyor implements Survey {
       form.mayBeList &&= progress !== true;
       form.otherOutcome ||= others.has(mined);
       form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
+      // What a test prints can look like the heading of the next, but has no blank line above it.
+      form.ofTests &&= pattern !== HEADING || mined.members.every((n) => window[n - 1]?.text === "");
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);
       if (high) {
