@@ -4,14 +4,16 @@ import { changedFiles } from "../os/changed-files.ts";
 import { quote } from "../protocol/errors.ts";
 import type { Edits, Look, MissedEdit } from "../read/edits.ts";
 import type { Until } from "../read/until.ts";
+import { isFine } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
-import { WITHIN_RUN } from "../wait/patience.ts";
+import { rowsOf } from "../wait/picture.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
 import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
+import { trailsOff } from "../wait/wording.ts";
 import { LaterRound, touchesIn } from "./later-round.ts";
 
 const PATH_CHARS = 80;
@@ -113,8 +115,11 @@ export class LatestRun {
     const { closingLine, input, output, outputAt } = this.#session.terminal.state;
     if (this.#laterRound.isUnderWay && verdict === "working") return true;
     const answersInput = outputAt - input.at < CALM.watcher;
-    const lacksClosing = closingLine.known && sample.job === undefined && output.transcript.tail().cursor.before === "";
-    if (verdict === "quiet" && (lacksClosing || rule.endsWith(WITHIN_RUN)) && !ports) return !answersInput;
+    if (verdict === "quiet" && !sample.job && closingLine.known && !ports) {
+      const last = rowsOf(output, output.transcript.tail()).at(-1) ?? "";
+      // Some watchers say only once that they watch, so the silence alone tells nothing.
+      return !answersInput && (last === "" || trailsOff(last) || isFine(last));
+    }
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
     return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;
   }

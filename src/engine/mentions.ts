@@ -38,7 +38,8 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     if (!found || (listed && !hasEnded(listed) && session.ending)) continue;
     const mentioned = { ...reader.positionIn(session).mentioned, ...found.mentioned };
     context.onUndelivered(reader.move(session, { mentioned }));
-    if (found.note && (!listed || found.mentioned.command)) notes.push(`${session.id}: ${found.note}`);
+    const isInState = found.mentioned.ended || found.mentioned.offset !== undefined;
+    if (found.note && !(listed && isInState)) notes.push(`${session.id}: ${found.note}`);
   }
   return notes;
 }
@@ -59,8 +60,9 @@ async function untold(
   const offset = output.fed;
   if (offset === mentioned.offset || (offset === waitedTo && told !== "running")) return undefined;
   const { cursor, texts } = output.transcript.tail();
-  if (ports !== mentioned.closed && (await hasCrashed(session, ports, texts)))
-    return { note: `:${ports[0]} closed`, mentioned: { closed: ports } };
+  const run = state.runs.restarts.all.at(-1)?.at ?? 0;
+  if (ports.length > 0 && run !== mentioned.crashedRun && (await hasCrashed(session)))
+    return { note: `:${ports[0]} closed`, mentioned: { crashedRun: run } };
   const mayAsk = cursor.before !== "" || namesSecret(texts.findLast(Boolean) ?? "");
   if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !mayAsk) return undefined;
   const now = await session.monitor.peek();
@@ -68,9 +70,12 @@ async function untold(
   return { note: statusAt(session, now).hiddenInput ? "hidden input" : undefined, mentioned: { offset } };
 }
 
-/** A server under a watcher has died, and the session lives on. A restart closes the ports too, but comes to no rest. */
-async function hasCrashed(session: Session, told: readonly number[], texts: readonly string[]): Promise<boolean> {
-  const { state, calmMs } = session.terminal;
-  if (told.length === 0 || calmMs < CALM.watcher) return false;
-  return (state.isAtClosingLine || (state.mayWatch && texts.some(isError))) && (await session.ports()).length === 0;
+/** A server under a watcher has died, and the session lives on. A restart closes the ports too, but reports no error. */
+async function hasCrashed(session: Session): Promise<boolean> {
+  const { state, output, calmMs } = session.terminal;
+  if (calmMs < CALM.watcher || !(state.mayWatch || state.isAtClosingLine)) return false;
+  const { first, texts } = output.transcript.tail();
+  const { line = 0, seen = [] } = state.runs.restarts.all.at(-1)?.before ?? {};
+  const ofLastRun = texts.filter((text, n) => first + n >= line && text !== seen[first + n - line]);
+  return ofLastRun.some(isError) && (await session.ports()).length === 0;
 }

@@ -102,10 +102,12 @@ export async function waitAsAsked(
   const longestMs = context.overtimeMs?.();
   const limits = { timeoutMs, longestMs, signal: context.signal, afterInput: asked.typed !== undefined };
   const stopWatching = until?.watchDrops();
+  // What follows a reply tells something only where the reader is the one who edits.
+  const isOwnWait = timeoutMs > 0 && session.owner === context.client;
+  if (isOwnWait) session.events.emit({ type: "wait" });
   const outcome = await waitFor(session, anyOf(...goals), limits).finally(stopWatching);
 
-  if (timeoutMs > 0 && session.owner === context.client)
-    session.events.emit({ type: "reply", matched: outcome.state === "matched" });
+  if (isOwnWait) session.events.emit({ type: "reply", matched: outcome.state === "matched" });
   const ended = outcome.state === session.ending?.state;
   const met = !until || (ended ? await until.matches(true) : until.found);
   const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };

@@ -51,8 +51,8 @@ export interface ReadPosition extends Bookmark {
   readonly obstacle?: string;
   /** It knows that the present shell tells no status. */
   readonly noStatus?: boolean;
-  /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset, ports that have closed. */
-  readonly mentioned: { ended?: boolean; command?: number; offset?: number; closed?: readonly number[] };
+  /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset, the crash of a run that began at a time. */
+  readonly mentioned: { ended?: boolean; command?: number; offset?: number; crashedRun?: number };
 }
 
 export const BEGINNING: ReadPosition = {

@@ -68,7 +68,8 @@ export type Happening =
   | { type: "write"; text: string; raw: boolean; answer?: boolean; job?: JobSample }
   /** Somebody has typed, for those who may not know what. */
   | { type: "typed"; by: "model" | "person" }
-  /** A wait by the client that started the session has ended. */
+  /** A wait by the client that started the session begins, or has ended. */
+  | { type: "wait" }
   | { type: "reply"; matched?: boolean }
   | { type: "signal"; signal: string }
   | ({ type: "resize" } & Size)

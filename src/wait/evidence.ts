@@ -76,8 +76,6 @@ export interface Evidence {
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
   knowsClosing: boolean;
-  /** A process that watches files has had a prompt of its own. */
-  watcherHadPrompt: boolean;
   /** It has printed something, and then what it watches. */
   namesWatched: boolean;
   /** It has been seen to watch files, or its command asks it to. */
@@ -157,7 +155,6 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     closing:
       answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     namesWatched: answered && !alternate && rows.length > 1 && namesWatched(rows.at(-1) ?? ""),
-    watcherHadPrompt: Boolean(job?.fileWatchers.length) && prompts.hasOneOf(job?.fileWatchers ?? []),
     knowsClosing: state.closingLine.known,
     isWatcher,
     mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),

@@ -19,8 +19,6 @@ const hidesEscape = (e: Evidence) => e.input.escaped && e.painted && (e.relayed 
 /** With the mode unknown, as on Windows, a hidden cursor alone may as well be a progress display's. */
 const mayBeProgress = (e: Evidence) => !e.fullScreen && !e.mode && !e.listener && !e.takesPaste;
 
-export const WITHIN_RUN = "watcher within a run";
-
 const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][] = [
   ["escape let go", (e) => hidesEscape(e) && e.answered, CALM.relayedKey],
   ["escape held", hidesEscape, TIMER.keySequence + MARGIN.unseenWake],
@@ -30,7 +28,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
 
   // A watcher hides its cursor and takes keys, as a menu does, but it says when its run is over.
   [
-    WITHIN_RUN,
+    "watcher within a run",
     (e) =>
       (e.knowsClosing || (e.isWatcher && (e.painted || isRaw(e)))) && !e.fullScreen && !looksLikePrompt(e.cursorText),
     CALM.doubtfulWatcher,

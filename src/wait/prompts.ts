@@ -50,11 +50,6 @@ export class Prompts {
     return this.#known.get(sourceOf(text));
   }
 
-  /** One of these processes has been seen waiting at a prompt. */
-  hasOneOf(pids: number[]): boolean {
-    return [...this.#known.values()].some(({ pid }) => pid !== undefined && pids.includes(pid));
-  }
-
   wasFalse(text: string): boolean {
     return this.#false.has(sourceOf(text));
   }

@@ -227,6 +227,6 @@ function watcherCalm(e: Evidence): number {
   const isSupervised = e.job !== undefined && workersOf(e.job).length > 0;
   const mayAwaitAnswer = e.job?.watcherHasSocket && soundsUnfinished(e.lastLine) && !namesAddress(e.lastLine);
   // A test's timer can be on a thread of its own, where it is not seen.
-  const hasNoResult = e.input.entered && (e.lastLine === "" || trailsOff(e.cursorText) || e.watcherHadPrompt);
+  const hasNoResult = e.input.entered && e.isWatcher && (!/\p{L}/u.test(e.lastLine) || trailsOff(e.cursorText));
   return isDoubtful || isSupervised || mayAwaitAnswer || hasNoResult ? CALM.doubtfulWatcher : CALM.watcher;
 }

@@ -13,15 +13,7 @@ import { firstLines, Runs } from "./runs.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, OPENING_MS, SINCE_INPUT, TICKS } from "./timings.ts";
-import {
-  asksToWatch,
-  isShellPrompt,
-  logsRequest,
-  looksLikePrompt,
-  runsScript,
-  scriptIn,
-  trailsOff,
-} from "./wording.ts";
+import { asksToWatch, isShellPrompt, looksLikePrompt, runsScript, scriptIn, trailsOff } from "./wording.ts";
 
 /** A package manager echoes its script within the first few lines. */
 const SCRIPT_LINES = 10;
@@ -58,8 +50,6 @@ export class WaitState {
   /** The program has been seen to rest between two runs. */
   watches = false;
   runs = new Runs();
-  /** Since the last reply it has gone on from a line that said its run was over, with something else than a request. */
-  leftClosingLine = false;
   /** A listener whose short timers have proved to be a clock. */
   tickingPid: number | undefined;
   /** The longest timer that the job has been seen with since its last output. */
@@ -145,6 +135,7 @@ export class WaitState {
     else if (event.type === "report") this.#reported(event);
     else if (event.type === "write") this.#written(event);
     else if (event.type === "reply") this.#onReply(event);
+    else if (event.type === "wait" && this.#guess) this.#guess.waitedFrom ??= event.at;
     else if (event.type === "signal") this.signalledAt = event.at;
     if (event.type === "output") this.#seeRuns(event);
     if (event.type === "write") this.wroteAt = event.at;
@@ -176,7 +167,6 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
-    if (closed && (long || replied)) this.leftClosingLine = !firstLines(text).some(logsRequest);
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
     if ((long || replied) && cursor.before === "") this.runs.keepPause({ ...pause, from: restsFrom });
     // jest leaves the cursor behind its closing line.
@@ -211,7 +201,6 @@ export class WaitState {
   #onReply({ matched = false }: EventOf<"reply">): void {
     this.#awaited = matched;
     this.#replied = true;
-    this.leftClosingLine = false;
     this.#guess = this.#verdict === "quiet" ? {} : undefined;
   }
 
@@ -260,7 +249,6 @@ export class WaitState {
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
     this.#verdict = verdict;
     this.#hasWatches = Boolean(sample.job?.fileWatchers.length);
-    if (this.#guess) this.#guess.waitedFrom ??= at;
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);

@@ -77,6 +77,18 @@ describe("an exchange", { concurrency: 4 }, () => {
     }
   });
 
+  test("a second reader's wait does not keep a watcher's closing line from being learned", async (t) => {
+    const box = await connected(t, { TERSETERM_PROBE: "off" });
+    const other = await box.mcp();
+    box.write("app/a.src", "a");
+    const watcher = `const run = () => console.log("a.out 3 kB\\nall built"); run(); let timer; fs.watch(".", () => (timer ??= setTimeout(run, 50)))`;
+    const args = [process.execPath, "-e", watcher, "--", "--watch"];
+    assert.equal(statusOf(await box.call({ action: "start", args, cwd: "app", ...patient })), "[t1 quiet]");
+    await other.call({ action: "stream", id: "t1", until: "never", timeout: 3 });
+    box.write("app/a.src", "b");
+    assert.equal(statusOf(await box.call({ action: "stream", id: "t1", ...patient })), "[quiet, watching]");
+  });
+
   test("what a second reader takes during the first one's first call, that one gets too", async (t) => {
     const box = await connected(t, { TERSETERM_CONDENSE: "on" });
     const other = await box.mcp();

@@ -45,17 +45,23 @@ describe("several sessions", { concurrency: 4 }, () => {
   });
 
   test("a server that has died under its watcher is mentioned once", async (t) => {
-    const { start, type, call, write } = await connected(t);
+    const box = await connected(t);
+    const { start, type, call, write } = box;
     write("source", "a");
     const watcher = `
-      const server = net.createServer().listen(0, "127.0.0.1", () => console.log("up"));
-      fs.watch("source", () => server.listening && server.close(() => console.log("Crashed\\nWaiting for changes...")))`;
+      const server = net.createServer().listen(0, "127.0.0.1", () => console.log("up\\nError: no such user"));
+      fs.watch("source", () => server.listening && server.close(() => console.log("restarting due to changes...")));
+      fs.watch("worse", () => server.crashed ??= !console.log("Error: oops\\nWaiting for changes..."))`;
+    write("worse", "a");
     const first = await call({ action: "start", name: "api", args: [process.execPath, "-e", watcher], ...patient });
     const [port] = /:\d+/.exec(statusOf(first));
     await start("bash --norc", { name: "sh", ...patient });
     const next = () => type("sh", "true\r", patient);
     assert.equal(await next(), "[ready]");
     write("source", "b");
+    await box.cli(["wait", "api", "--still", "1"]);
+    assert.equal(await next(), "[ready]", "it only restarts");
+    write("worse", "b");
     await eventually("the mention", async () => (await next()) === `[ready, api: ${port} closed]`);
     assert.equal(await next(), "[ready]");
   });

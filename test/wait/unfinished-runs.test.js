@@ -14,7 +14,7 @@ async function watching(t, probe, script, more) {
   const prelude = `
     const onEdit = (run) => { let timer; fs.watch("a.src", () => (timer ??= setTimeout(run, 200))) };
     const unseenSleep = (ms, run) => new worker_threads.Worker("setTimeout(() => {}, " + ms + ")", { eval: true }).on("exit", run);`;
-  const args = [process.execPath, "-e", prelude + script];
+  const args = [process.execPath, "-e", prelude + script, "--", "--watch"];
   const first = await box.call({ action: "start", args, cwd: "app", ...patient, ...more });
   const edit = () => box.write("app/a.src", "b") && box.call({ action: "stream", id: "t1", ...patient });
   return { first, edit };
@@ -55,17 +55,14 @@ describe("unfinished runs", { concurrency: 6 }, () => {
   });
 
   test("without the kernel, a silence before the usual closing line is not passed off as the end", async (t) => {
-    const script = `console.log("1 test\\nWaiting for changes..."); onEdit(() => console.log("first test passed"))`;
+    const script = `console.log("1 test\\nWaiting for changes..."); onEdit(() => console.log("  ✔ sums"))`;
     const { edit } = await watching(t, "off", script);
-    assert.equal(await edit(), "first test passed\n[quiet, run may not be over]");
+    assert.equal(await edit(), "  ✔ sums\n[quiet, run may not be over]");
   });
 
-  test("without the kernel, a server that has left its checker's closing line is waited for", async (t) => {
-    const script = `
-      const check = (count) => console.log("Found " + count + " errors. Watching for file changes.");
-      net.createServer().listen(0, "127.0.0.1", () => console.log("up") || check(0));
-      onEdit(() => { console.log("page reload a.src"); setTimeout(check, 2500, 2) })`;
-    const { edit } = await watching(t, "off", script, { until: "Found" });
-    assert.match(await edit(), /^page reload a.src\nFound 2 errors/);
+  test("without the kernel, a run of a watcher that said so only once gets no such warning", async (t) => {
+    const script = `console.log("Built a\\nWatching for changes."); onEdit(() => console.log("Built b"))`;
+    const { edit } = await watching(t, "off", script);
+    assert.equal(await edit(), "Built b\n[quiet]");
   });
 });
