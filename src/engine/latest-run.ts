@@ -76,12 +76,11 @@ export class LatestRun {
     return async (now, last) => {
       const reached = await goal(now, last);
       if (!reached || last || !this.#isRead) return reached;
-      // A watcher may have a prompt of its own between runs.
-      if (isWaiting(now) && state.mayWatch && now.at - this.#calledAt < EDIT_MS) return undefined;
-      if (!this.#rests(now, reached.ports !== undefined))
-        return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
+      const rests = this.#rests(now, reached.ports !== undefined);
       const watches = state.mayWatch;
-      if (watches && now.at - this.#calledAt < EDIT_MS) return undefined;
+      // A watcher may also have a prompt of its own between runs.
+      if (watches && (rests || isWaiting(now)) && now.at - this.#calledAt < EDIT_MS) return undefined;
+      if (!rests) return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
       const look = await this.#look();
       const missed = this.#edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
