@@ -11,6 +11,7 @@ import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import { failedReader, talksTo } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
+import { roleOf } from "./roles.ts";
 import { typingNotes } from "./typing.ts";
 import type { Waited } from "./waits.ts";
 
@@ -64,7 +65,9 @@ export async function answer(
   const untyped = typingNotes(session, present);
   if (moves) {
     context.onUndelivered(reader.move(session, told));
-    context.onUndelivered(session.given.add({ line: lastLineOf(told), command: state.shell.serial }));
+    const role = roleOf(session, context.client);
+    if (role === "driver" || (role === "successor" && context.forModel))
+      context.onUndelivered(session.given.add({ line: lastLineOf(told), command: state.shell.serial }));
   }
 
   const parts: Part[] = await reading.parts;

@@ -77,7 +77,7 @@ export class LatestRun {
       const reached = await goal(now, last);
       if (!reached || last || !this.#isRead) return reached;
       const rests = this.#rests(now, reached.ports !== undefined);
-      const watches = state.mayWatch;
+      const watches = this.#mayWatch(now);
       // A watcher may also have a prompt of its own between runs.
       if (watches && (rests || isWaiting(now)) && now.at - this.#calledAt < EDIT_MS) return undefined;
       if (!rests) return reached.state === "matched" && (await this.#isOvertaken(now)) ? undefined : reached;
@@ -93,7 +93,7 @@ export class LatestRun {
   async notes(outcome: Outcome): Promise<string[]> {
     const { now, state, ports } = outcome;
     const edits = this.#edits;
-    const watches = this.#session.terminal.state.mayWatch;
+    const watches = this.#mayWatch(now);
     const hasRested = state === "matched" || this.#rests(now, ports !== undefined);
     const isOver = hasRested || ((await this.#servesSilently(outcome)) && this.#rests(now, true));
     if (isOver && watches && now.verdict !== "ready") await this.#look();
@@ -107,6 +107,11 @@ export class LatestRun {
     return [
       missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
     ];
+  }
+
+  /** The session has not learned what only an onlooker has seen. */
+  #mayWatch({ verdict }: Observation): boolean {
+    return this.#session.terminal.state.mayWatch || verdict === "watching";
   }
 
   /** A round that followed an edit goes on. Or a watcher that ends its runs with a closing line has not, and has a timer pending or may have one, as for a slow test in its own process. */

@@ -129,6 +129,7 @@ export class Connection {
 
   close(): void {
     for (const controller of this.#running.values()) controller.abort();
+    this.#client.reader.hasLeft = true;
     this.#release();
   }
 }

@@ -30,6 +30,7 @@ import { CALM } from "../wait/timings.ts";
 import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
+import { roleOf } from "./roles.ts";
 
 export interface Waiting {
   until?: string;
@@ -92,7 +93,13 @@ export async function waitAsAsked(
   const until = pattern && new Until(session.terminal.state, pattern, since);
   const timeoutMs = secondsOf(asked) * 1000;
   const isRead = asked.isRead === true && asked.still === undefined;
-  const latest = new LatestRun(session, session.edits.of(context.client.reader), isRead, lineAfter(since.bookmark));
+  const peeks = roleOf(session, context.client) === "onlooker";
+  const latest = new LatestRun(
+    session,
+    session.edits.of(context.client.reader, peeks),
+    isRead,
+    lineAfter(since.bookmark),
+  );
   const stillTyping = position.typing?.filter(({ done }) => !done) ?? [];
   const goals = [
     latest.holds(goalOf(session, asked, position, until, latest)),
@@ -100,7 +107,7 @@ export async function waitAsAsked(
     ...(asked.orElse ? [asked.orElse] : []),
   ];
   const longestMs = context.overtimeMs?.();
-  const limits = { timeoutMs, longestMs, signal: context.signal, afterInput: asked.typed !== undefined };
+  const limits = { timeoutMs, longestMs, peeks, signal: context.signal, afterInput: asked.typed !== undefined };
   const stopWatching = until?.watchDrops();
   // What follows a reply tells something only where the reader is the one who edits.
   const isOwnWait = timeoutMs > 0 && session.owner === context.client;

@@ -7,9 +7,11 @@ export class EditsByReader {
   /** A reader who is new, such as a client that has reconnected, starts from what the last one knew. */
   #last = new Edits();
 
-  of(reader: object): Edits {
-    this.#last = this.#edits.get(reader) ?? this.#last.copy();
-    this.#edits.set(reader, this.#last);
-    return this.#last;
+  /** `onlyLooks`: nobody is to start from this reader's. */
+  of(reader: object, onlyLooks: boolean): Edits {
+    const edits = this.#edits.get(reader) ?? this.#last.copy();
+    this.#edits.set(reader, edits);
+    if (!onlyLooks) this.#last = edits;
+    return edits;
   }
 }

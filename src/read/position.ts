@@ -77,6 +77,8 @@ export interface WaitUnderWay {
 }
 
 export class Reader {
+  /** Its connection has closed. */
+  hasLeft = false;
   readonly #positions = new WeakMap<object, ReadPosition>();
   readonly #reading: object[] = [];
   readonly #waits = new Set<{ session: object }>();

@@ -1,4 +1,4 @@
-// How far any reader has got in a session, so that one who comes later is spared what an earlier connection was told.
+// How far its readers have got in a session, so that one who comes later is spared what an earlier connection was told.
 
 /** The last log line, and the serial of the last shell command. */
 export interface Progress {

@@ -20,6 +20,8 @@ export interface Limits {
   longestMs?: number;
   signal: AbortSignal;
   afterInput?: boolean;
+  /** The session is to learn nothing from it. */
+  peeks?: boolean;
 }
 
 /** Longer than a poll waits for its turn on a busy machine. */

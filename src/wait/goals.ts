@@ -88,7 +88,7 @@ export function matchesLatestRun(
   let isOld: boolean | undefined;
   return async (now, last) => {
     const reached = await match(now, last);
-    isOld ??= (until.found || until.outdated) && state.watches;
+    isOld ??= (until.found || until.outdated) && (state.watches || now.verdict === "watching");
     const awaitsRest = isOld || (until.outdated && (!reached || state.closingLine.known));
     if (last || now.verdict === "ready" || !awaitsRest) return reached;
     const rested = (await rests(now, last)) ?? (reached && (await serves(now, last)));

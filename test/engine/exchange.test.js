@@ -89,6 +89,25 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.equal(statusOf(await box.call({ action: "stream", id: "t1", ...patient })), "[quiet, watching]");
   });
 
+  test("one onlooker takes neither lines, a failure nor a warning from another", async (t) => {
+    const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const onlookers = [await box.mcp(), await box.mcp()];
+    await box.start("bash --norc", { name: "sh", ...patient });
+    await box.type("sh", `${gate("go")}; echo $((6*7)); (exit 9)\rtouch done\r`, { timeout: 0 });
+    box.write("go", "");
+    box.write("app/a.src", "a");
+    const watcher = 'fs.watch(".", () => {}); console.log("Watching for changes")';
+    await box.call({ action: "start", name: "w", args: [process.execPath, "-e", watcher], cwd: "app", timeout: 0 });
+    await eventually("the shell's lines have run", () => existsSync(join(box.dir, "done")));
+    await box.cli(["wait", "w"]);
+    box.write("app/a.src", "b");
+    for (const { call } of onlookers) {
+      assert.match(await call({ action: "stream", id: "sh" }), /^42$.*status 9 from/ms);
+      const reply = await call({ action: "stream", id: "w", ...patient });
+      assert.equal(reply, 'Watching for changes\n[quiet, watching, no run since "a.src" changed]');
+    }
+  });
+
   test("what a second reader takes during the first one's first call, that one gets too", async (t) => {
     const box = await connected(t, { TERSETERM_CONDENSE: "on" });
     const other = await box.mcp();
