@@ -66,8 +66,9 @@ describe("an exchange", { concurrency: 4 }, () => {
 
   test("a warning that a second reader's wait has had is still the first one's", async (t) => {
     const box = await connected(t);
-    const other = await box.mcp();
+    // A file that is made just before a run's last words passes for its result.
     box.write("app/a.src", "a");
+    const other = await box.mcp();
     const watcher = `console.log("Watching for file changes."); fs.watch(".")`;
     await box.call({ action: "start", args: [process.execPath, "-e", watcher], cwd: "app", ...patient });
     box.write("app/a.src", "b");
@@ -91,11 +92,11 @@ describe("an exchange", { concurrency: 4 }, () => {
 
   test("one onlooker takes neither lines, a failure nor a warning from another", async (t) => {
     const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+    box.write("app/a.src", "a");
     const onlookers = [await box.mcp(), await box.mcp()];
     await box.start("bash --norc", { name: "sh", ...patient });
     await box.type("sh", `${gate("go")}; echo $((6*7)); (exit 9)\rtouch done\r`, { timeout: 0 });
     box.write("go", "");
-    box.write("app/a.src", "a");
     const watcher = 'fs.watch(".", () => {}); console.log("Watching for changes")';
     await box.call({ action: "start", name: "w", args: [process.execPath, "-e", watcher], cwd: "app", timeout: 0 });
     await eventually("the shell's lines have run", () => existsSync(join(box.dir, "done")));
