@@ -6,12 +6,14 @@ import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isBuilt } from "./stamp.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const without = (...names) => ({ recursive: true, filter: (path) => !names.includes(basename(path)) });
 
 if (existsSync(join(root, "node_modules/esbuild"))) {
-  await import("../../esbuild.config.mjs");
+  // For a git URL npm runs this twice: when it installs the clone, and when it packs it.
+  if (!isBuilt(root)) await import("../../esbuild.config.mjs");
 } else {
   const copy = mkdtempSync(join(tmpdir(), "terseterm-build-"));
   try {
