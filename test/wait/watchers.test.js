@@ -162,7 +162,9 @@ describe("watchers", { concurrency: 4 }, () => {
     const script = write("loop.py", polling("DONE").replace('"ran-"', '"../ran-"'));
     await start(`python3 ${script}`, { cwd: join(dir, "app"), until: "DONE", ...patient });
     write("app/source", "b");
-    await eventually("its run", async () => (await call({ action: "stdout", id: "t1" })).includes("b\nDONE"));
+    // The line's end is a write of its own, so the screen can show DONE before the run has said all.
+    await eventually("its run", () => existsSync(join(dir, "ran-b")));
+    assert.match(await call({ action: "stdout", id: "t1" }), /b\nDONE/);
     await sleep(FILE_CLOCK_MS);
     write("app/source", "c");
     assert.match(await call({ action: "stream", id: "t1", until: "DONE", ...patient }), /result c\nDONE\n\[matched/);
