@@ -42,6 +42,9 @@ test("a number far from a steady level is odd", () => {
   for (const [usual, odd] of [
     [(n) => `0.3${value(n)}`, "87.5"],
     [(n) => 950 + value(n), "0"],
+    [(n) => `${38 + (value(n) % 10)}% used`, "100% used"],
+    [(n) => `0.9${value(n) % 6}`, "0.61"],
+    [(n) => `${4000 + value(n)} rows`, "2500 rows"],
   ]) {
     const lines = times(200, (n) => `step ${n}/200 gave ${n === 120 ? odd : usual(n)}`);
     assert.ok(bodyFor(lines, { ms: 9000 }).includes(`alike]\n${lines[119]}\n[lines 121-`));

@@ -10,6 +10,7 @@ import {
   withoutJumps,
   withoutNearMisses,
   withoutOutliers,
+  withoutPeaks,
   withoutShortfalls,
   withoutSlow,
   withoutStrayPaths,
@@ -46,6 +47,7 @@ const LONGEST = 1000;
 const FILTERS = [
   withoutSlow,
   withoutOutliers,
+  withoutPeaks,
   withoutTurningPoints,
   withoutShortfalls,
   withoutJumps,

@@ -17,6 +17,8 @@ export interface Range {
 const OUTLIER = { times: 30, least: 300 };
 /** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
 const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
+/** So are a few that lie `widths` times the usual span outside such a level, and are `times` larger or smaller: 100% among 38% to 47%. */
+const APART = { widths: 3, times: 1.25 };
 /** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
 const SLOW = { times: 20, leastMs: 2000 };
 /** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. */
@@ -53,8 +55,8 @@ export function withoutOutliers(lines: Parsed[]): Parsed[] {
 const numberAt = ({ words }: Parsed, n: number) => Number.parseFloat(withoutLabel(words[n] ?? "")) || 0;
 export const withoutLabel = (word: string) => word.replace(LABEL, "");
 
-/** Outside it, the number that word `n` begins with is news. */
-function rangeOf(lines: Parsed[], n: number): Range | undefined {
+/** Word `n`'s numbers in order, and those between which nearly all lie. `spread`: their ratio, which for times says nothing. */
+function levelOf(lines: Parsed[], n: number) {
   const { words: first, shapes } = lines[0] as Parsed;
   // Among hashes, one that happens to be all digits is no number.
   if (!withoutLabel(shapes[n] ?? "").startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? "")))
@@ -63,19 +65,40 @@ function rangeOf(lines: Parsed[], n: number): Range | undefined {
   const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
   const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
   const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
+  return { sorted, low, high, spread };
+}
+
+/** Outside it, the number that word `n` begins with is news. */
+function rangeOf(lines: Parsed[], n: number): Range | undefined {
+  const level = levelOf(lines, n);
+  if (!level) return undefined;
+  const { sorted, low, high, spread } = level;
   // However they spread, a zero stands out where no other number is near it, unless they start from it.
   const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
   const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberAt(lines[0] as Parsed, n) > 0;
   const areSpikesFew = (sorted.at(-1 - MOST_OTHER_STEPS) ?? 0) <= high * LEVEL.times;
   // A small count may well be many times another, but a score may not, except on its way down from the first.
   const floor =
-    DECIMAL.test(first[n] ?? "") && Number.isFinite(spread) && areSpikesFew
+    DECIMAL.test(lines[0]?.words[n] ?? "") && Number.isFinite(spread) && areSpikesFew
       ? numberAt(lines[0] as Parsed, n)
       : OUTLIER.least;
   return {
     least: spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest / LEVEL.times : 0,
     most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(floor, high * OUTLIER.times),
   };
+}
+
+/** The few numbers that lie well outside a narrow level. */
+export function withoutPeaks(lines: Parsed[]): Parsed[] {
+  const peaks = (lines[0]?.words ?? []).flatMap((_, n) => {
+    const { low = 0, high = 0, spread } = levelOf(lines, n) ?? {};
+    if (!spread || spread > LEVEL.spread) return [];
+    const margin = (high - low) * APART.widths;
+    const [least, most] = [Math.min(low - margin, low / APART.times), Math.max(high + margin, high * APART.times)];
+    const apart = lines.filter((line) => numberAt(line, n) < least || numberAt(line, n) > most);
+    return apart.length > MOST_NEAR_MISSES ? [] : apart;
+  });
+  return lines.filter((line) => !peaks.includes(line));
 }
 
 /** What word `n` of further lines is held to, given the usual ones. A counter or a clock is held to nothing. */
