@@ -64,9 +64,10 @@ export function listersIn(lines: string[]): LogFacts["lists"] {
   if (commands.some((command) => matchesOne(givesStatus.commands, command))) return undefined;
   const lists = (command: string) =>
     command.split("|").every((part) => matchesOne([...printsFiles.commands, ...printsNames.commands], part.trim()));
-  const [first = false, last = false] = [commands[0], commands.at(-1)].map(
-    (command = "") => matchesOne(printsFiles.commands, command) && lists(command),
-  );
+  const [first = false, last = false] = [commands, commands.toReversed()].map((inOrder) => {
+    const other = inOrder.findIndex((command) => !lists(command));
+    return inOrder.slice(0, other < 0 ? undefined : other).some((command) => matchesOne(printsFiles.commands, command));
+  });
   const only = commands.length > 0 && commands.every(lists);
   return first || last || only ? { first, last, only } : undefined;
 }

@@ -158,9 +158,9 @@ export const PROGRAMS = {
 
   // What they print.
   /** The text of files, or of changes to them. Its status says only whether it found any. */
-  printsFiles: { commands: [/^(cat|head|tail|sed|nl|[ef]?grep|rg|jq|git( --?\S+)* (diff|show|log|grep))( |$)/] },
+  printsFiles: { commands: [/^(cat|head|tail|sed|nl|[ef]?grep|rg|jq|git( --?\S+)* (diff|show|log|grep|status))( |$)/] },
   /** The same for names and counts, which as a rule are few. */
-  printsNames: { commands: [/^(ls|find(?!.* -exec)|tree|wc|sort|uniq|cut|xargs cat|git status)( |$)/] },
+  printsNames: { commands: [/^(ls|find(?!.* -exec)|tree|wc|sort|uniq|cut|xargs cat)( |$)/] },
   /** Nothing, or a heading. */
   silent: {
     commands: [

@@ -19,6 +19,7 @@ test("a command line says where it lists data", () => {
   assert.deepEqual(where("cat a.py; grep -n 'exit|x' b.py 2>/dev/null"), ["first", "last", "only"]);
   assert.deepEqual(where("set -e; for f in a b; do cat $f; done; tsc --pretty false"), ["first"]);
   assert.deepEqual(where("cat > a.py <<'E'\nreturn 1\nE\npytest; (git --no-pager show) || true"), ["last"]);
+  assert.deepEqual(where("ls src; cat a.py; pytest; git status; ls"), ["first", "last"]);
   assert.deepEqual(where("ls -l; ls nope"), ["only"]);
   for (const line of [
     "make && ls",
@@ -41,6 +42,14 @@ test("source before or after a failure comes whole, with the failure", () => {
     const body = bodyFor(lines, { exitCode, facts: { lists: listersIn([command]) } });
     for (const part of [source(60), failure]) assert.ok(body.includes(part.join("\n")), body);
     assert.match(body, /alike\]/);
+  }
+});
+
+test("so does a list of changed files after it", () => {
+  const lists = listersIn(["pytest; git status"]);
+  for (const lead of ["\t", "\tmodified:   ", "?? "]) {
+    const files = times(60, (n) => `${lead}${"abcdefg"[n % 7]}${n * 13}.py`);
+    assert.ok(bodyFor([...passes, ...failure, ...files], { facts: { lists } }).endsWith(files.join("\n")), lead);
   }
 });
 

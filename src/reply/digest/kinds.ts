@@ -4,7 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { suggestsData } from "../forms/data.ts";
 import { countsTests } from "../forms/passing.ts";
 import { FEWEST_OF_A_FORM } from "../forms/sentences.ts";
-import { type Entry, type Form, TOTALS_LINES } from "../forms/survey.ts";
+import type { Entry, Form } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -22,7 +22,7 @@ export interface Kinds {
 }
 
 /** Enough lines to tell a document by, and the share of them that must look like data. */
-const DOCUMENT = { sample: 400, share: 0.4 };
+export const DOCUMENT = { sample: 400, share: 0.4 };
 /** In a longer text, a few lines that look like progress are a quotation. */
 const LEAST_ROUTINE = { share: 0.25, lines: 40 };
 /** Scattered lines of a form with less than this share of the commonest's are exceptions, whatever they report. */
@@ -92,7 +92,7 @@ function isMereList(routine: Kinds["routine"], entries: Entry[]): boolean {
   return entries.slice(entries.findIndex(recurs)).every(recurs);
 }
 
-function routineForms(entries: Entry[], { passed }: LineIndex): Map<Form, Entry[]> {
+function routineForms(entries: Entry[], { passed, endsInCount }: LineIndex): Map<Form, Entry[]> {
   const members = new Map<Form, Entry[]>();
   const afterPassed = new Set(passed.map(({ last }) => last + 1));
   const before = new Map<Form, (Form | undefined)[]>();
@@ -102,13 +102,12 @@ function routineForms(entries: Entry[], { passed }: LineIndex): Map<Form, Entry[
     addTo(before, entry.form, afterPassed.has(entry.line) ? undefined : entries[n - 1]?.form);
   });
   const most = [...members.keys()].reduce((count, form) => Math.max(count, form.progress ? form.count : 0), 0);
-  const hasTotals = entries.slice(-TOTALS_LINES).some(({ text }) => countsTests(text));
   const routine = new Set<Form | undefined>();
   for (const [form, earlier] of before) {
     const share = (test: (other: Form | undefined) => boolean) => earlier.filter(test).length / earlier.length;
     const frequent = form.count >= Math.max(FEWEST_OF_A_FORM, most * RARE_SHARE);
     // Suites are few among their tests, and no news for that.
-    const ofSuites = form.ofTests && hasTotals;
+    const ofSuites = form.ofTests && endsInCount;
     // A phase of its own, such as a few downloads before many compilations.
     const together = share((other) => other === form) > 0.5;
     // The further lines of a report that takes several.

@@ -21,6 +21,7 @@ export class LineIndex {
   readonly entries: Entry[];
   readonly passed: Survey["passed"];
   readonly unsearched: Survey["unsearched"];
+  readonly endsInCount: boolean;
   readonly first: number;
   readonly last: number;
   /** Characters handed out to be judged: a measure of time spent that is the same on every machine. */
@@ -28,10 +29,11 @@ export class LineIndex {
   readonly #byLine = new Map<number, Entry>();
   #common: Set<string> | undefined;
 
-  constructor({ entries, passed, unsearched }: Survey) {
+  constructor({ entries, passed, unsearched, endsInCount }: Survey) {
     this.entries = entries;
     this.passed = passed;
     this.unsearched = unsearched;
+    this.endsInCount = endsInCount;
     this.first = entries[0]?.line ?? 1;
     this.last = entries.at(-1)?.line ?? 0;
     for (const entry of entries) this.#byLine.set(entry.line, entry);

@@ -3,14 +3,14 @@
 
 import type { LogFacts } from "../../protocol/results.ts";
 import type { Entry } from "../forms/survey.ts";
-import { type Kinds, mayBeData } from "./kinds.ts";
+import { DOCUMENT, type Kinds, mayBeData } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
-/** At least this share of its lines look like data. */
-const DATA_SHARE = 0.4;
 /** A file may end in some prose, and the next program opens with some. */
 const MARGIN_LINES = 20;
+/** As git's status does. */
+const LISTS_NAME = /^(?:\t|[ A-Z?]{2} \S+$)/;
 /** A file comes within so many `arrivals`, and an interpreter then takes `ms` to start. */
 const PAUSE = { arrivals: 2, ms: 100 };
 
@@ -46,7 +46,7 @@ function dataLines(entries: Entry[]): number {
   let best = { length: 0, weight: 0 };
   let weight = 0;
   for (const [n, entry] of entries.entries()) {
-    if (entry.text) weight += Number(mayBeData(entry)) - DATA_SHARE;
+    if (entry.text) weight += Number(mayBeData(entry) || LISTS_NAME.test(entry.text)) - DOCUMENT.share;
     if (weight > best.weight) best = { length: n + 1, weight };
   }
   return entries.length - best.length <= MARGIN_LINES ? entries.length : best.length;

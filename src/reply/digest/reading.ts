@@ -30,8 +30,7 @@ const MOST_ROWS = 100;
 const DIFF = { headLines: 2, share: 0.5 };
 const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
 /** As `cat a.js missing.js` says. */
-const LACKS_FILE =
-  /^(cat|head|tail|nl|sed|ls|grep|rg|find|wc): .*: (No such file or directory|Is a directory|Permission denied)$/;
+const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
 const PLACED_WARNING = /^\S+:\d+: \w*[wW]arning: /;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;

@@ -59,6 +59,8 @@ export interface Passed {
 export interface Survey {
   entries: Entry[];
   passed: Passed[];
+  /** Its last lines count tests. */
+  endsInCount: boolean;
   /** There were too many errors to keep any from these lines. */
   unsearched?: { first: number; last: number };
 }
@@ -78,7 +80,7 @@ const AFTER_ERROR = { lines: 30, errors: 300 };
 /** Later lines are tried against the forms that had this share of a window. */
 const KNOWN_SHARE = 0.02;
 /** A test run's totals are among its last lines. */
-export const TOTALS_LINES = 50;
+const TOTALS_LINES = 50;
 const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
@@ -98,9 +100,9 @@ class Surveyor implements Survey {
   readonly entries: Entry[] = [];
   readonly passed: Passed[] = [];
   unsearched: Survey["unsearched"];
+  readonly endsInCount: boolean;
   readonly #finalFrom: number;
   readonly #facts: LogFacts;
-  readonly #endsInCount: boolean;
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
   readonly #known = new KnownForms<Form>();
@@ -111,7 +113,7 @@ class Surveyor implements Survey {
   #keepTo = 0;
 
   constructor(finalFrom: number, facts: LogFacts, endsInCount: boolean) {
-    this.#endsInCount = endsInCount;
+    this.endsInCount = endsInCount;
     this.#finalFrom = finalFrom;
     this.#facts = facts;
   }
@@ -152,7 +154,7 @@ class Surveyor implements Survey {
     for (const entry of window) entry.outlier = plain(entry) ? this.#known.outlierKind(entry.text) : undefined;
     const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
     const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
-    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.#endsInCount));
+    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount));
     const others = otherOutcomes(all);
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
