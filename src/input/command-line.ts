@@ -33,6 +33,9 @@ export function whatOpens(line: string): Opens | undefined {
 /** One of its commands does. */
 export const surelyTakesText = (line: string) => hasCommand(line, (command) => whatOneOpens(command) === "text");
 
+/** By its last command. Only its failure matters: where it works, it is seen to be a shell. */
+export const entersShell = (line: string) => isOneOf(PROGRAMS.entersShell.commands, lastCommandOf(line).join(" "));
+
 /** Which of these one of its commands starts, whatever is to follow it or to get its output. */
 export function sessionIn(line: string): "repl" | "shell or editor" | undefined {
   const has = (patterns: RegExp[]) =>

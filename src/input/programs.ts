@@ -115,6 +115,14 @@ export const PROGRAMS = {
       /^(sudo )?(n?vim?|ed|nano|pico|micro|emacs|hx)( |$)/,
     ],
   },
+  /** Is a shell in another place or with other settings, where the next command would mean something else. */
+  entersShell: {
+    commands: [
+      /^(?!-|.*\b(install|add|remove|pgrep|pkill) )([^|<]*[ /])?(ba|z|fi|da|k|a)?sh( -[il]+| --(login|norc|noprofile))*$/,
+      /^(sudo )?([\w-]*chroot( -\S+)* \S+|(nsenter|unshare|wsl)( -\S+| \d+)*|nix-shell(?!.* --(run|command) ).*)$/,
+      /^(sudo )?[\w-]+( compute)? (ssh|shell|enter|develop)( --?\S+)*( \S+)?( --?\S+)*$/,
+    ],
+  },
   opensRepl: {
     commands: [
       new RegExp(String.raw`^${SUDO}(python[\d.]*|ipython|node|deno|irb|ghci|R|bc|lua[\d.]*)( -(?![mc])[-\w]+)*$`),

@@ -1,6 +1,7 @@
 // When the next line of a call has its turn, and whether whoever reads by then can be the one that it was meant for.
 
 import {
+  entersShell,
   heredocEndOf,
   looksLikeCommand,
   neverAsks,
@@ -166,7 +167,8 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     const cameBack = lacks || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
     const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
-    const wasForIt = status && (isText || (status === 255 && PROGRAMS.remoteShell.command.test(command)));
+    const isSshFailure = status === 255 && PROGRAMS.remoteShell.command.test(command);
+    const wasForIt = status && (isText || isSshFailure || entersShell(command));
     return cameBack || wasForIt ? `${quote(command, 30)} did not take it` : undefined;
   }
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))

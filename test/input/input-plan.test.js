@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { heredocEndOf, sessionIn, whatOpens } from "../../src/input/command-line.ts";
+import { entersShell, heredocEndOf, sessionIn, whatOpens } from "../../src/input/command-line.ts";
 import { planStep, refuseEarly } from "../../src/input/input-plan.ts";
 import { encodeKey, parseKeys } from "../../src/input/keys.ts";
 import { byLine, plainly, strokesOf } from "../../src/input/strokes.ts";
@@ -200,4 +200,30 @@ test("a command that only has a session's words starts none", () => {
     "gdb --args a.out 1",
   ])
     assert.equal(sessionIn(`${line}; ls`), "repl", line);
+});
+
+test("a line that enters another shell is told from one that only names a shell", () => {
+  for (const line of [
+    "sudo -u app /bin/bash -l",
+    "lxc exec web -- sh",
+    "cd vm && vagrant ssh",
+    "gcloud compute ssh web --quiet",
+    "sudo arch-chroot /mnt",
+    "nsenter -t 42 -a",
+    "nix-shell -p gcc",
+  ])
+    assert.ok(entersShell(line), line);
+  for (const line of [
+    "command -v fish",
+    "ls /bin/zsh",
+    "apt-get install -y zsh",
+    "curl -s x | sh",
+    "bash run.sh",
+    "./build.sh",
+    "git checkout develop",
+    "systemctl restart ssh",
+    "nix-shell --run make",
+    "chroot /mnt make",
+  ])
+    assert.ok(!entersShell(line), line);
 });

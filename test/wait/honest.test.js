@@ -69,6 +69,8 @@ describe("honest states", { concurrency: 6 }, () => {
       "(cd none && env A=1 python3)\rx = 1 > RAN\r",
       "cd none && docker run -it img; echo back\rtouch RAN; ls\r",
       "cd none && .venv/bin/python3.12 -i app.py\rx = 1 > RAN\r",
+      "cd none && bash\rtouch RAN\r",
+      "chroot none\rtouch RAN\r",
       "python3 --none 2>&1 | tee log\rx = 1 > RAN\r",
     ])
       assert.match(await type("t1", data, patient), /the rest was not typed: .* did not take it/, data);
