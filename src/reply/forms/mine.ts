@@ -10,7 +10,6 @@ import {
   withoutJumps,
   withoutNearMisses,
   withoutOutliers,
-  withoutPeaks,
   withoutShortfalls,
   withoutSlow,
   withoutStrayPaths,
@@ -47,7 +46,6 @@ const LONGEST = 1000;
 const FILTERS = [
   withoutSlow,
   withoutOutliers,
-  withoutPeaks,
   withoutTurningPoints,
   withoutShortfalls,
   withoutJumps,

@@ -13,6 +13,16 @@ export interface Range {
   most: number;
 }
 
+/** Nearly all of `sorted` lie from `low` to `high`. `spread` is the ratio of those, and infinite for times. */
+interface Level {
+  sorted: Float64Array;
+  low: number;
+  high: number;
+  spread: number;
+  first: number;
+  isDecimal: boolean;
+}
+
 /** A number this far above nine in ten of its kind is news. */
 const OUTLIER = { times: 30, least: 300 };
 /** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
@@ -47,7 +57,8 @@ const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
   return (lines[0] as Parsed).shapes.reduce((usual, _, n) => {
-    const range = rangeOf(lines, n);
+    const level = levelOf(lines, n);
+    const range = level && (rangeWithoutPeaks(level) ?? rangeOf(level));
     return range ? usual.filter((line) => numberAt(line, n) >= range.least && numberAt(line, n) <= range.most) : usual;
   }, lines);
 }
@@ -55,8 +66,8 @@ export function withoutOutliers(lines: Parsed[]): Parsed[] {
 const numberAt = ({ words }: Parsed, n: number) => Number.parseFloat(withoutLabel(words[n] ?? "")) || 0;
 export const withoutLabel = (word: string) => word.replace(LABEL, "");
 
-/** Word `n`'s numbers in order, and those between which nearly all lie. `spread`: their ratio, which for times says nothing. */
-function levelOf(lines: Parsed[], n: number) {
+/** Of the numbers that word `n` begins with. */
+function levelOf(lines: Parsed[], n: number): Level | undefined {
   const { words: first, shapes } = lines[0] as Parsed;
   // Among hashes, one that happens to be all digits is no number.
   if (!withoutLabel(shapes[n] ?? "").startsWith("0") || lines.some((line) => /\d\p{L}+\d/u.test(line.words[n] ?? "")))
@@ -65,47 +76,39 @@ function levelOf(lines: Parsed[], n: number) {
   const low = sorted[Math.ceil((lines.length - 1) * (1 - STEADY))] ?? 0;
   const high = sorted[Math.floor((lines.length - 1) * STEADY)] ?? 0;
   const spread = low > 0 && !isTime(first[n] ?? "", first[n + 1]) ? high / low : Number.POSITIVE_INFINITY;
-  return { sorted, low, high, spread };
+  return { sorted, low, high, spread, first: numberAt(lines[0] as Parsed, n), isDecimal: DECIMAL.test(first[n] ?? "") };
 }
 
-/** Outside it, the number that word `n` begins with is news. */
-function rangeOf(lines: Parsed[], n: number): Range | undefined {
-  const level = levelOf(lines, n);
-  if (!level) return undefined;
-  const { sorted, low, high, spread } = level;
+/** Outside it, a number is news. */
+function rangeOf({ sorted, low, high, spread, first, isDecimal }: Level): Range {
   // However they spread, a zero stands out where no other number is near it, unless they start from it.
   const lowest = sorted.subarray(0, MOST_ZEROS + 1).find((number) => number > 0) ?? 0;
-  const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && numberAt(lines[0] as Parsed, n) > 0;
+  const isZeroOdd = Number.isFinite(spread) && lowest >= LEVEL.times && first > 0;
   const areSpikesFew = (sorted.at(-1 - MOST_OTHER_STEPS) ?? 0) <= high * LEVEL.times;
   // A small count may well be many times another, but a score may not, except on its way down from the first.
-  const floor =
-    DECIMAL.test(lines[0]?.words[n] ?? "") && Number.isFinite(spread) && areSpikesFew
-      ? numberAt(lines[0] as Parsed, n)
-      : OUTLIER.least;
+  const floor = isDecimal && Number.isFinite(spread) && areSpikesFew ? first : OUTLIER.least;
   return {
     least: spread <= LEVEL.spreadForDrop ? low / LEVEL.times : isZeroOdd ? lowest / LEVEL.times : 0,
     most: spread <= LEVEL.spread ? high * LEVEL.times : Math.max(floor, high * OUTLIER.times),
   };
 }
 
-/** The few numbers that lie well outside a narrow level. */
-export function withoutPeaks(lines: Parsed[]): Parsed[] {
-  const peaks = (lines[0]?.words ?? []).flatMap((_, n) => {
-    const { low = 0, high = 0, spread } = levelOf(lines, n) ?? {};
-    if (!spread || spread > LEVEL.spread) return [];
-    const margin = (high - low) * APART.widths;
-    const [least, most] = [Math.min(low - margin, low / APART.times), Math.max(high + margin, high * APART.times)];
-    const apart = lines.filter((line) => numberAt(line, n) < least || numberAt(line, n) > most);
-    return apart.length > MOST_NEAR_MISSES ? [] : apart;
-  });
-  return lines.filter((line) => !peaks.includes(line));
+/** The range outside which a few numbers lie well apart from a narrow level, unless many do. */
+function rangeWithoutPeaks({ sorted, low, high, spread }: Level): Range | undefined {
+  if (spread > LEVEL.spread) return undefined;
+  const margin = (high - low) * APART.widths;
+  const [least, most] = [Math.min(low - margin, low / APART.times), Math.max(high + margin, high * APART.times)];
+  return sorted.filter((number) => number < least || number > most).length > MOST_NEAR_MISSES
+    ? undefined
+    : { least, most };
 }
 
 /** What word `n` of further lines is held to, given the usual ones. A counter or a clock is held to nothing. */
 export function usualRange(lines: Parsed[], n: number): Range | undefined {
   const words = lines.map((line) => withoutLabel(line.words[n] ?? ""));
-  const range = words.every((word) => /^\d/.test(word) && !CLOCK.test(word)) ? rangeOf(lines, n) : undefined;
-  if (!range) return undefined;
+  const level = words.every((word) => /^\d/.test(word) && !CLOCK.test(word)) ? levelOf(lines, n) : undefined;
+  if (!level) return undefined;
+  const range = rangeOf(level);
   const numbers = lines.map((line) => numberAt(line, n));
   const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
   const unit = msPerUnit(words[0] ?? "", lines[0]?.words[n + 1]);
