@@ -103,6 +103,7 @@ export async function waitAsAsked(
   const stillTyping = position.typing?.filter(({ done }) => !done) ?? [];
   const goals = [
     latest.holds(goalOf(session, asked, position, until, latest)),
+    ...(context.condense && isRead && until ? [latest.holds(runFails(session.terminal.state, position, until))] : []),
     stopsShort(asked.typed ? [asked.typed] : context.condense && !until ? stillTyping : []),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
@@ -176,17 +177,25 @@ function goalOf(
   return anyOf(failure, prompt, finishesRun(told && { ...told, state: "quiet" }), restarted);
 }
 
+/** A watcher's run has failed without the text that was awaited, and has set no other off. Only an edit can bring that now. */
+function runFails(state: WaitState, position: ReadPosition, until: Until): Goal {
+  return (now) => {
+    const isOver = now.verdict === "watching" && now.calmMs >= CALM.doubtfulWatcher && state.isAtClosingLine;
+    const isNew = now.offset > asKnown(position).offset;
+    return isOver && isNew && !until.found && showsNewError(state, position) ? { state: "quiet" } : undefined;
+  };
+}
+
 /** All that is new is what an idle shell's background job has printed. `butErrors`: and none of that on the screen is an error. */
-function isChatter({ shell, input, output }: WaitState, position: ReadPosition, butErrors: boolean): boolean {
+function isChatter(state: WaitState, position: ReadPosition, butErrors: boolean): boolean {
+  const { shell, input } = state;
   const isIdle = shell.done && shell.serial === position.command && input.at === position.inputAt;
-  if (!isIdle || asKnown(position).state !== "ready") return false;
+  return isIdle && asKnown(position).state === "ready" && !(butErrors && showsNewError(state, position));
+}
+
+function showsNewError({ output }: WaitState, { line, seen }: ReadPosition): boolean {
   const { first, texts } = output.transcript.tail();
-  return (
-    !butErrors ||
-    !texts.some(
-      (text, n) => isError(text) && text !== position.seen[first + n - position.line] && first + n >= position.line,
-    )
-  );
+  return texts.some((text, n) => first + n >= line && text !== seen[first + n - line] && isError(text));
 }
 
 /** A prompt that a match or a look back has already shown is no new one. */

@@ -17,6 +17,7 @@ export interface Awaiting extends Answer {
 
 /** For the id in the second status line, and a note in each. */
 const SPARE_BYTES = 200;
+const NAMES_HOST = /^\S+ [^\n;&]*(:\/\/|\blocalhost\b|\b127\.0\.0\.1\b)[^\n;&]*$/;
 
 export async function isLive(call: Call, id: string): Promise<boolean> {
   const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
@@ -58,8 +59,10 @@ export async function startAndAwait(
     const body = [first.body, `${id} not read: ${second.message}`].filter(Boolean).join("\n");
     return { ...first, body };
   }
-  // An edit that has failed, or has set nothing off, may have been meant for the other's folder.
-  const isElsewhere = start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body);
+  // An edit that has failed, or has set nothing off, may have been meant for the other's folder. A client's request was not.
+  const isRequest = !succeeded && NAMES_HOST.test(start.command ?? "");
+  const isElsewhere =
+    start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body) && !isRequest;
   const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;
   return {
     ...second,

@@ -121,6 +121,16 @@ describe("watchers", { concurrency: 4 }, () => {
     await start("cat", { name: "w", cwd: "/", timeout: 0 });
     assert.match(await start("false", { id: "w" }), /^\[t1 exit 1, not run in the cwd of w\]\n\[w /);
     assert.match(await start("false", { id: "w", cwd: "/usr" }), /^\[t2 exit 1\]\n\[w /);
+    assert.match(await start("false -s http://localhost/a", { id: "w" }), /^\[t3 exit 1\]\n\[w /);
+  });
+
+  test("a run that has failed ends a model's until, as a failed command does", needs("python3"), async (t) => {
+    const { write, start, call } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    write("source", "a");
+    await start(`python3 ${write("watch.py", polling("Waiting for file changes..."))}`, patient);
+    write("source", "\nERROR: no b");
+    const reply = await call({ action: "stream", id: "t1", until: "all passed", timeout: 600 });
+    assert.match(reply, /ERROR: no b\n.*\n\[quiet, watching, no match\]$/);
   });
 
   test("start with an id does not wait for a command that a breakpoint there holds up", needs("python3"), async (t) => {
