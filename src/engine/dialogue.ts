@@ -1,6 +1,7 @@
 // The wait of a call with `answers`: each question that one of them fits is answered, and the wait goes on.
 
 import { Answers } from "../input/answers.ts";
+import { keyBeforeEnter } from "../input/step.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
 import { isStillAsked, type Place } from "../read/question.ts";
@@ -9,7 +10,7 @@ import { type Goal, stateOf, wantsInput } from "../wait/goals.ts";
 import type { Context } from "./actions/context.ts";
 import type { SessionResult } from "./answer.ts";
 import { FurtherInput } from "./further-input.ts";
-import { openQuestion } from "./open-question.ts";
+import { type OpenQuestion, openQuestion } from "./open-question.ts";
 import { timeLeft, type Waited, type Waiting, waitAsAsked } from "./waits.ts";
 
 export interface Dialogue {
@@ -20,8 +21,6 @@ export interface Dialogue {
   /** Why, if an answer fits that. */
   why?: string;
 }
-
-const KEY_AND_ENTER = /^(\P{Cc})[\r\n]$/u;
 
 /** Two calls would both answer the same question, and the second answer would go to the next. */
 const answering = new WeakSet<Session>();
@@ -63,10 +62,11 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     if (!choice) return { ...result(), open: true, why: answers.onlyAbove(question.lead) };
     if ("doubt" in choice) return { ...result(), open: true, why: choice.doubt };
     last = question.place;
+    const data = lacksEnter(choice.data, question) ? `${choice.data}\r` : choice.data;
     // A question may take a single key, and then its Enter would answer the next.
-    const key = question.takesKeys ? KEY_AND_ENTER.exec(choice.data)?.[1] : undefined;
+    const key = question.takesKeys ? keyBeforeEnter(data) : undefined;
     try {
-      await input.answer(key ?? choice.data, key ? wantsInput() : asks);
+      await input.answer(key ?? data, key ? wantsInput() : asks);
       if (!key || !input.isWanted) continue;
       if (isStillAsked(session.terminal.output, last)) await input.answer("\r", asks);
       else if (first.until !== undefined) await input.answer("", asks);
@@ -75,4 +75,9 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
       return { ...result(), open: true, why: error.message };
     }
   }
+}
+
+/** Plain text is meant to be submitted, but on a full screen, and a lone key may only move about in a menu. */
+function lacksEnter(data: string, { place, takesKeys }: OpenQuestion): boolean {
+  return !/\p{Cc}/u.test(data) && !place.rows && !(takesKeys && [...data].length === 1);
 }

@@ -8,7 +8,7 @@ import type { Session } from "../session/session.ts";
 import { askTarget } from "../session/target.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 
-interface OpenQuestion extends Asked {
+export interface OpenQuestion extends Asked {
   place: Place;
   takesKeys: boolean;
   /** It is worded as a question, as opposed to a REPL's prompt. */

@@ -5,7 +5,7 @@ import { isExtended } from "./keys.ts";
 import { PROGRAMS } from "./programs.ts";
 import { literal, pasted, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
-import { enterOf, isLineEditor, isPromptless, type Target, takesAllText } from "./target.ts";
+import { asksQuestion, enterOf, isLineEditor, isPromptless, type Target, takesAllText } from "./target.ts";
 
 export interface Step {
   /** The index of the first stroke that is left. */
@@ -19,6 +19,8 @@ export interface Step {
   pasted: boolean;
   /** Its lines are data: of a here-document, or for a command that takes all text. */
   into?: "heredoc" | "command";
+  /** Its last chunk is an Enter that would answer the next question, if the key before it ends this one. */
+  spareEnter?: boolean;
 }
 
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
@@ -29,6 +31,18 @@ const BEFORE_SIGNAL = /(?<=[^\x00-\x1f])(?=[\x03\x1a\x1c])/;
 /** Chat-style programs take an Enter that comes hard on the heels of text for part of a paste. */
 export function holdsEnter(target: Target): boolean {
   return !target.mode?.canonical && !isLineEditor(target) && !takesAllText(target);
+}
+
+export const keyBeforeEnter = (text: string) => /^(\P{Cc})[\r\n]$/u.exec(text)?.[1];
+
+/** `y⏎` at a question that may take the key alone has its Enter apart, to be sent only if the question is still there. */
+export function withSpareEnter(step: Step, target: Target): Step {
+  const { mode, modes, drawn } = target;
+  const key = step.chunks.every((chunk) => typeof chunk === "string") ? keyBeforeEnter(step.text) : undefined;
+  const takesKeys = mode?.canonical === false && !modes.paste && !modes.alternate && !drawn;
+  return key && takesKeys && asksQuestion(target)
+    ? { ...step, chunks: [key, enterOf(target)], spareEnter: true }
+    : step;
 }
 
 export function asPaste(lines: string[], from: number, target: Target): Step {

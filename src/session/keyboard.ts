@@ -7,6 +7,7 @@ import { holdsEnter, type Step } from "../input/step.ts";
 import { isSignal, isText, plainly, type Stroke } from "../input/strokes.ts";
 import { NO_PAST, pastAfter } from "../input/target.ts";
 import type { JobSample } from "../os/probe/probe.ts";
+import { isStillAsked, type Place } from "../read/question.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf, textBeforeCursor } from "../wait/picture.ts";
@@ -51,7 +52,12 @@ export class Keyboard {
   }
 
   /** The first piece is written before this returns, unless it is an Enter that has to be held. */
-  async send({ text, chunks, submits, into }: Step, target: SeenTarget, signal: AbortSignal): Promise<void> {
+  async send(
+    { text, chunks, submits, into, spareEnter }: Step,
+    target: SeenTarget,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const question = spareEnter && this.#terminal.output.transcript.tail().cursor;
     const { job, mode, argv, readline } = target;
     this.#events.emit({
       type: "input",
@@ -66,11 +72,12 @@ export class Keyboard {
     try {
       let reads = true;
       for (const [n, chunk] of chunks.entries()) {
-        const held = plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text);
+        const held = (question && n > 0) || (plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text));
         if (held) await this.#holdEnter(signal);
         else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, signal);
         if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
         else if (n > 0 && isSignal(chunk) && isText(this.#last.text)) await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
+        if (question && n > 0 && !(await this.#isStillAsked(question))) return this.#events.emit({ type: "spared" });
         if (n > 0 || held) signal.throwIfAborted();
         const bytes = this.bytesOf(chunk);
         const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
@@ -129,6 +136,13 @@ export class Keyboard {
     const { showed, box } = this.#last;
     await this.#untilRead(READ_MS.enter, box ? READ_MS.enter : READ_MS.blindEnter, signal, showed);
     await this.#events.sleep(ENTER_HOLD_MS - (this.#events.now() - this.#last.readAt), signal);
+  }
+
+  /** A program that has taken its key may work in silence, but has then put the terminal back. */
+  async #isStillAsked(question: Place): Promise<boolean> {
+    const mode = await this.#terminal.mode();
+    await this.#terminal.catchUp();
+    return !mode?.canonical && isStillAsked(this.#terminal.output, question);
   }
 
   /** Waits until the last piece was read and dealt with. False if the program is not reading. */

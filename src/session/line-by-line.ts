@@ -1,6 +1,7 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
 import { planStep, refuseEarly } from "../input/input-plan.ts";
+import { withSpareEnter } from "../input/step.ts";
 import { plainly } from "../input/strokes.ts";
 import { unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
@@ -11,7 +12,16 @@ import type { ForgottenProgram } from "./forgotten-program.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
 import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
-import { isSameReader, isTooEarly, misdirected, mustAwaitTurn, type Sent, type Turn, turnOf } from "./next-line.ts";
+import {
+  isSameReader,
+  isTooEarly,
+  misdirected,
+  mustAwaitTurn,
+  rejection,
+  type Sent,
+  type Turn,
+  turnOf,
+} from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -80,7 +90,8 @@ export class LineByLine {
         const next = await this.#nextTurn(call);
         if (!next) break;
         ({ turn, target } = next);
-        const astray = last && misdirected(state, last, target, strokes, call.at);
+        const astray =
+          last && (misdirected(state, last, target, strokes, call.at) ?? rejection(state, last, target, call));
         if (astray) {
           call.misdirected = strokes.slice(call.at);
           throw new CallError(astray);
@@ -92,7 +103,7 @@ export class LineByLine {
       const step = planStep(strokes, call.at, target, turn === "ahead");
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
       this.#last = { step, target, serial: state.shell.serial };
-      await this.keyboard.send(step, target, signal);
+      await this.keyboard.send(call.manner.guarded ? withSpareEnter(step, target) : step, target, signal);
       target = undefined;
     }
     if (call.linesLeft > 0) throw new CallError("the program has ended");

@@ -14,18 +14,20 @@ import { handsOver, leaves } from "../input/hand-over.ts";
 import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
-import { isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
+import { asksQuestion, isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
 import { unforeseen } from "../input/unforeseen.ts";
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { quote } from "../protocol/errors.ts";
+import { questionOf } from "../read/question.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { SERVER } from "../wait/timings.ts";
-import { isQuestion } from "../wait/wording.ts";
+import { isQuestion, turnsDown } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
+import type { TypingCall } from "./typing-call.ts";
 
 /** What was typed last. */
 export interface Sent {
@@ -175,6 +177,18 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     return undefined;
   const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
   return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
+}
+
+/**
+ * In a model's answers to a series of questions, or to a password's, one has been turned down: the rest would each go to the
+ * question before their own. Several lines for one question alone are tries of it.
+ */
+export function rejection({ output, input }: WaitState, last: Sent, target: SeenTarget, call: TypingCall) {
+  const { prompt, mode } = target;
+  const isSeries = call.questions.size > 1 || (mode?.canonical && !mode.echo);
+  const isAgain = call.at > 0 && prompt === last.target.prompt && asksQuestion(target);
+  if (!call.manner.guarded || !isSeries || !isAgain || !isWholeLine(call.strokes[call.at])) return undefined;
+  return turnsDown(questionOf(output, input.line)?.lead ?? "") ? "it asks again" : undefined;
 }
 
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */

@@ -3,7 +3,7 @@
 import { kindOfProgram, kindOfPrompt } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { byLine, countLines, linesIn, plainly, type Stroke } from "../input/strokes.ts";
-import { isShell, QUESTION, type Target } from "../input/target.ts";
+import { asksQuestion, isShell, QUESTION, type Target } from "../input/target.ts";
 import { CallError, messageOf } from "../protocol/errors.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
@@ -50,6 +50,8 @@ export class TypingCall implements Typed {
   stopped: string | undefined;
   cutOff = false;
   misdirected: Stroke[] | undefined;
+  /** The questions at which it has typed. */
+  readonly questions = new Set<string>();
   readonly manner: Manner;
   /** Its caller has had the answer, or will get none. */
   released = false;
@@ -144,6 +146,7 @@ export class TypingCall implements Typed {
     if (this.begun) this.echo.later?.push({ ...echo, asked });
     else this.begin(cursor, echo);
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
+    if (asksQuestion(target)) this.questions.add(target.prompt);
     this.at = step.next;
   }
 

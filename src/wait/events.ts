@@ -66,6 +66,8 @@ export type Happening =
   | { type: "input"; text: string; submits: number; data?: boolean; job?: JobSample; reader?: ReaderFacts }
   /** Bytes go to the kernel: typed ones, or the terminal's `answer` to a query. `raw`: it is known to be in raw mode. */
   | { type: "write"; text: string; raw: boolean; answer?: boolean; job?: JobSample }
+  /** The last input's key has ended a question, so its Enter was not sent. */
+  | { type: "spared" }
   /** Somebody has typed, for those who may not know what. */
   | { type: "typed"; by: "model" | "person" }
   /** A wait by the client that started the session begins, or has ended. */

@@ -134,6 +134,7 @@ export class WaitState {
     else if (event.type === "sample") this.#sampled(event);
     else if (event.type === "report") this.#reported(event);
     else if (event.type === "write") this.#written(event);
+    else if (event.type === "spared") this.#enterSpared();
     else if (event.type === "reply") this.#onReply(event);
     else if (event.type === "wait" && this.#guess) this.#guess.waitedFrom ??= event.at;
     else if (event.type === "signal") this.signalledAt = event.at;
@@ -196,6 +197,11 @@ export class WaitState {
     if (!(untouched || atShell) || !runsScript(this.#commandLine)) return;
     if (this.output.transcript.tail().cursor.line >= line + SCRIPT_LINES) this.#pastScriptOf = this.input;
     else this.#script = scriptIn(firstLines(text)) ?? this.#script;
+  }
+
+  /** The next question may then stand on the same line. A line end is the program's stand-in for the Enter's echo. */
+  #enterSpared(): void {
+    if (this.output.transcript.tail().cursor.line === this.input.line) this.input = { ...this.input, enters: 0 };
   }
 
   #onReply({ matched = false }: EventOf<"reply">): void {

@@ -14,6 +14,9 @@ const QUESTION = /[?？]/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
+const COMPLAINT =
+  /\b(invalid|incorrect|wrong|sorry|error|must|required|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b/i;
+const LONGEST_COMPLAINT = 300;
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
 /** As a server says where it is. */
@@ -52,6 +55,8 @@ export const isQuestion = testOfEnd(QUESTION);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);
+/** What stands between an answer and the same question is a short complaint. */
+export const turnsDown = (text: string) => text.length <= LONGEST_COMPLAINT && COMPLAINT.test(text);
 export const namesSecret = testOfEnd(new RegExp(`${SECRET_NAME.source}|\\b(token|secret|key)\\b`, "i"));
 export const logsRequest = testOfEnd(SERVED);
 export const isSplash = (row: string) => PROGRAMS.splash.prints.test(row);

@@ -125,7 +125,7 @@ describe("answers", { concurrency: 4 }, () => {
     const alone = await start(`echo Which database; ${ask("Choice: ", "a")}`, { answers: { data: "1\r" }, ...patient });
     assert.match(statusOf(alone), /answered 0, not answered: "data" matches only above the prompt\]$/);
 
-    const noEnter = await start(ask("Name: ", "a"), { answers: { Name: "demo" }, ...patient });
+    const noEnter = await start(ask("Name: ", "a"), { answers: { Name: "demo\t" }, ...patient });
     assert.equal(noEnter, `Name: demo\n[t4 ${WAITING}, answered 1]`);
   });
 
@@ -168,6 +168,30 @@ describe("answers", { concurrency: 4 }, () => {
     const questions = `read -n1 -p 'Install? [y/n] ' a; read -p 'Erase? [Y/n] ' b; read -ep 'Size: ' c; echo $a$b$c`;
     const answers = { "[y/n]": "y\r", "[Y/n]": "n\r", Size: "3\r" };
     assert.match(await start(questions, { answers, ...patient }), /\nyn3\n\[t1 exit 0, answered 3\]$/);
+  });
+
+  test("so is that of a model's line, and an answer that lacks one gets it", async (t) => {
+    const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    for (const between of [":", "echo", "echo; sleep 0.3"]) {
+      const questions = `read -n1 -p 'Install? [y/n] ' a; ${between}; read -p 'Erase? [Y/n] ' b; read -ep 'Size: ' c; echo =$a$b$c`;
+      assert.match(await start(questions, { data: "y\rn\r3\r", ...patient }), /\n=yn3\n\[t\d exit 0\]$/, between);
+    }
+    const plain = await start(`${ask("A: ", "a")}; read -ep 'B: ' b; echo =$a$b`, {
+      answers: { A: "1", B: "23" },
+      ...patient,
+    });
+    assert.match(plain, /\n=123\n\[t4 exit 0, answered 2\]$/);
+  });
+
+  test("a model's lines stop where one of a series of questions has turned its answer down", async (t) => {
+    const { start, type } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const port = `until ${ask("Port: ", "p")}; [ $p -gt 1023 ]; do echo must be above 1023; done`;
+    const stopped = await start(`${ask("Name: ", "n")}; ${port}; ${ask("Key: ", "k")}; echo =$n$p$k`, {
+      data: "a\r80\rsecret\r",
+      ...patient,
+    });
+    assert.match(stopped, /1023\nPort:\n\[t1 \w+, the rest was not typed: it asks again \(1 line\)\]$/);
+    assert.match(await type("t1", "81\r8080\rsecret\r", patient), /\n=a8080secret\n\[exit 0\]$/);
   });
 
   test("a catch-all is not typed to a REPL, and a second call does not answer too", needs("python3"), async (t) => {
