@@ -6,7 +6,7 @@ import { Excerpt } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { examplesOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
-import { isCounted, showOdd } from "./odd.ts";
+import { isCounted, showOdd, stepsAbove } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 
 /** Beyond this, a build's warnings are better counted than all read. */
@@ -27,7 +27,7 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
-  const examples = new Set<Entry | undefined>([...routine.values()].flatMap(examplesOf));
+  const examples = new Set<Entry | undefined>([...[...routine.values()].flatMap(examplesOf), ...stepsAbove(reading)]);
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // Only the line above says what such an outcome is of.
   const needsHeading = ({ form }: Partial<Entry> = {}) => form?.otherOutcome && form.fixed && !forms.has(form);

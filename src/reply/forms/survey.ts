@@ -35,6 +35,8 @@ export interface Form {
   ofTests: boolean;
   /** Its lines name things, with no counter, clock or verdict: steps that were done, or a checker's findings. */
   onlyNames: boolean;
+  /** Each of its lines names what it works on. */
+  names: boolean;
   /** Its lines say nothing of what they are about. */
   fixed: boolean;
 }
@@ -202,6 +204,7 @@ class Surveyor implements Survey {
       mayBeChecklist: true,
       ofTests: mined.passing && mined.template.length === 0,
       onlyNames: onlyNames(mined, members),
+      names: mined.open && !mined.passing,
       fixed: !mined.passing && mined.places.length === 0,
     };
     this.#forms.set(key, form);
