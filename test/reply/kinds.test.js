@@ -21,7 +21,8 @@ test("an odd line is shown between two gaps of routine, in any language", () => 
     [(n) => `GET /items/${(n * 7) % 50} 200 ${n % 13}ms`, "GET /items/3 500 4ms", 9000],
     [(n) => `GET /items/${(n * 7) % 50} 200 ${n % 13}ms`, "GET /items/3 200 9000ms", 9000],
     [(n) => `epoch ${n} loss ${(1 / n).toFixed(4)}`, "epoch 173 loss nan", 9000],
-    [(n) => `   Compiling ${word(n)} v1.${n}.0`, "    Blocking waiting for file lock", 9000],
+    [(n) => `   Compiling ${word(n)} v1.${n}.0`, "    Blocking waiting for lock on .cargo-lock", 9000],
+    [(n) => `copied ${word(n)} to s3://prod/a/${n}`, "copied tax to s3://test/a/173", 9000],
     [(n) => `ok ${n} - ${word(n)}`, "ok 173 - tax # SKIP no network"],
   ]) {
     const body = bodyFor(
@@ -30,6 +31,27 @@ test("an odd line is shown between two gaps of routine, in any language", () => 
     );
     assert.equal(body, [routine(1), "[lines 2-172 alike]", odd, "[lines 174-399 alike]", routine(400)].join("\n"));
   }
+});
+
+test("a remark or a crash that names nothing comes under the step that it is about", () => {
+  const steps = times(400, (n) => `Importing ${word(n)}_${n * 7}.csv`);
+  const crash = ["Traceback (most recent call last):", '  File "i.py", line 5, in <module>', "KeyError: 'id'"];
+  for (const count of [60, 400]) {
+    const lines = [...steps.slice(0, count).toSpliced(20, 0, "Datei ist leer"), ...crash];
+    const body = bodyFor(lines, { ms: 9000, exitCode: 1 });
+    for (const part of [`${steps[19]}\nDatei ist leer`, `${steps[count - 1]}\n${crash[0]}`])
+      assert.ok(body.includes(part), body);
+  }
+});
+
+test("where a command fails without a word of why, every step that went otherwise is named", () => {
+  const lines = times(100, (n) => `[${n}/100] ${word(n)} ${n % 4 ? "ok" : "abweichend"}`);
+  assert.equal(bodyFor(lines, { exitCode: 1 }).match(/abweichend/g).length, 25);
+});
+
+test("records are data, though a field of each says ok", () => {
+  const lines = times(30, (n) => [`  - name: ${word(n)}`, `    port: ${8000 + n * 7}`, "    health: ok"]).flat();
+  assert.equal(bodyFor(lines), lines.join("\n"));
 });
 
 test("a rare form is spelt out, or counted if it keeps coming, and hides no rarer one", () => {
@@ -320,7 +342,9 @@ test("an error or a question at the end of a long last line is shown", () => {
 
 test("a failure keeps its end after data, and its digest after a small diff", () => {
   const json = times(1200, (n) => `    "${word(n)}${n}": true,`);
-  assert.match(failure(["{", ...json, '    "reason": "quota used up"', "}"]), /^.{0,3000}quota used up"\n}$/s);
+  const report = failure(["{", ...json, '    "reason": "quota used up"', "}"]);
+  assert.ok(report.includes(json.slice(0, 200).join("\n")) && report.endsWith('quota used up"\n}'), report);
+  assert.match(failure(["{", ...json, "}", "Kontingent erschöpft"]), /^.{0,3000}erschöpft$/s);
   const reports = times(60, (n) => [`FAIL test_${word(n)}`, ...times(8, (m) => `    total = add(${n}, ${m});`)]).flat();
   for (const above of [["330d834"], ["--- a", "+++ b", "@@ -1 +1 @@", "-x", "+y"]])
     assert.ok(failure([...above, ...reports]).length < 6000, above[0]);

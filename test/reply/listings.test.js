@@ -72,7 +72,7 @@ test("neither a build's warnings nor its rows are the file of a command beside i
     built.endsWith(`${source(20).join("\n")}\n[120 warnings: 117 more from line 10]`) && built.length < 3000,
     built,
   );
-  assert.ok(bodyOf([...rows, ...rows], "./report && cat out", 1).length < 3000);
+  assert.ok(bodyOf([...rows, ...rows, "kein Platz"], "./report && cat out", 1).length < 3000);
 });
 
 test("prose is told from the next program's output by the pause between them", () => {

@@ -43,6 +43,7 @@ test("a number far from a steady level is odd", () => {
     [(n) => `0.3${value(n)}`, "87.5"],
     [(n) => 950 + value(n), "0"],
     [(n) => `${38 + (value(n) % 10)}% used`, "100% used"],
+    [(n) => `cpu=${10 + (value(n) % 20)}%`, "cpu=99%"],
     [(n) => `0.9${value(n) % 6}`, "0.61"],
     [(n) => `${4000 + value(n)} rows`, "2500 rows"],
   ]) {

@@ -29,6 +29,7 @@ const MOST_ROWS = 100;
 /** A failed command has been asked for a diff if that is most of its output, and comes first but for a heading and a list of files. */
 const DIFF = { headLines: 2, share: 0.5 };
 const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
+const DATA_AT_EACH_END = 20;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
@@ -45,14 +46,16 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const errors = index.entries.filter((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
   const reports =
-    (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed) ||
+    (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed && !isOnlyData(index, facts)) ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || isDiff(index.entries)));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   // What a command has listed before it failed without a word of why is what it has found.
   const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
+  const [commonest] = kinds.routine.keys();
   for (const [form, lines] of kinds.routine) {
-    const areFindings = isUnexplained && form.onlyNames && form.count < MOST_RESULTS;
+    const isException = form.otherOutcome && form !== commonest;
+    const areFindings = isUnexplained && (form.onlyNames || isException) && form.count < MOST_RESULTS;
     if (areFindings || explains(lines, findings.errors, index)) kinds.routine.delete(form);
   }
   const copies = secondReports({ index, errors: findings.errors, document });
@@ -64,6 +67,14 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const mentions = findings.mentions.filter(({ line }) => !listings.has(index.at(line) as Entry));
   return { ...kinds, ...findings, mentions, listings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
 }
+
+/** A checker fails by its status alone, and what it prints is its report. A build that has printed rows goes on to say something. */
+function isOnlyData({ entries }: LineIndex, { endsIn }: LogFacts): boolean {
+  const lines = entries.slice(0, endsIn === "prompt" ? -1 : undefined).filter(({ text }) => text);
+  return [lines.slice(0, DATA_AT_EACH_END), lines.slice(-DATA_AT_EACH_END)].flat().every(isDataLine);
+}
+
+const isDataLine = ({ text }: Entry) => /^\s*["[\d]\S*$/.test(text) || isData(text.slice(-300));
 
 function isDiff(entries: Entry[]): boolean {
   const head = entries.slice(

@@ -27,8 +27,8 @@ interface Level {
 const OUTLIER = { times: 30, least: 300 };
 /** Where nearly all numbers are within `spread` times each other, so is one that is `times` larger or smaller. A drop stands out of a wider spread too. */
 const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
-/** So are a few that lie `widths` times the usual span outside such a level, and are `times` larger or smaller: 100% among 38% to 47%. */
-const APART = { widths: 3, times: 1.25 };
+/** So are a few that lie `widths` times the usual span outside a level of at most this `spread`, and are `times` larger or smaller: 100% among 38% to 47%. */
+const APART = { spread: 5, widths: 3, times: 1.25 };
 /** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
 const SLOW = { times: 20, leastMs: 2000 };
 /** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. */
@@ -58,8 +58,9 @@ const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
   return (lines[0] as Parsed).shapes.reduce((usual, _, n) => {
     const level = levelOf(lines, n);
-    const range = level && (rangeWithoutPeaks(level) ?? rangeOf(level));
-    return range ? usual.filter((line) => numberAt(line, n) >= range.least && numberAt(line, n) <= range.most) : usual;
+    const ranges = level ? [rangeOf(level), rangeWithoutPeaks(level) ?? []].flat() : [];
+    const isUsual = (number: number) => ranges.every(({ least, most }) => number >= least && number <= most);
+    return level ? usual.filter((line) => isUsual(numberAt(line, n))) : usual;
   }, lines);
 }
 
@@ -95,7 +96,7 @@ function rangeOf({ sorted, low, high, spread, first, isDecimal }: Level): Range 
 
 /** The range outside which a few numbers lie well apart from a narrow level, unless many do. */
 function rangeWithoutPeaks({ sorted, low, high, spread }: Level): Range | undefined {
-  if (spread > LEVEL.spread) return undefined;
+  if (spread > APART.spread) return undefined;
   const margin = (high - low) * APART.widths;
   const [least, most] = [Math.min(low - margin, low / APART.times), Math.max(high + margin, high * APART.times)];
   return sorted.filter((number) => number < least || number > most).length > MOST_NEAR_MISSES

@@ -71,7 +71,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const isPlan = form.open && !paced && lines.length < FEWEST_MEASURES;
   if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return !isPlan && /\p{L}/u.test(text);
   if (words === 0) return false;
-  if (form.template.some((word) => VERDICT.test(word))) return paced || !isColumn(form, lines);
+  // The same verdict again and again, all at once, is a field of some records.
+  if (form.template.some((word) => VERDICT.test(word)))
+    return paced || (form.places.length > 0 && !isColumn(form, lines));
   // A few durations are results, unless a running log counts them off.
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;

@@ -3,7 +3,16 @@
 
 import { addTo } from "../../protocol/objects.ts";
 import { areStatuses, FIRST_HTTP_ERROR, LINES_PER_STATE, type Parsed, withoutLabel } from "./outliers.ts";
-import { ANY_WORD, endingOf, isSeparator, isTime, literally, withAnyNumbers, withoutNumbers } from "./words.ts";
+import {
+  ANY_WORD,
+  endingOf,
+  isSeparator,
+  isTime,
+  literally,
+  originOf,
+  withAnyNumbers,
+  withoutNumbers,
+} from "./words.ts";
 
 /** Fewer lines than this are no pattern. */
 export const FEWEST_OF_A_FORM = 8;
@@ -55,14 +64,15 @@ export function splitByState(lines: Parsed[], passing: boolean): Parsed[][] {
   return [...groups.values()];
 }
 
-/** For the words in one place, what of each is a state: all of it, its ending, or that it is an error among mixed HTTP statuses. */
+/** For the words in one place, what of each is a state: all of it, its ending, a URL's origin, or that it is an error among mixed HTTP statuses. */
 function statesOf(words: string[]): string[] | undefined {
   if (words.every((word) => word === words[0])) return undefined;
   if (areStates(words)) return words;
   const bare = words.map(withoutLabel);
   if (areStatuses(bare)) return bare.map((word) => (+word >= FIRST_HTTP_ERROR ? word : ""));
-  const endings = words.slice(0, 2).some(endingOf) ? words.map(endingOf) : [];
-  return areStates(endings) ? endings : undefined;
+  return [endingOf, originOf]
+    .map((partOf) => (words.slice(0, 2).some(partOf) ? words.map(partOf) : []))
+    .find(areStates);
 }
 
 function areStates(values: string[]): boolean {
@@ -87,6 +97,7 @@ export function wordPatterns(lines: Parsed[]) {
 }
 
 function anyWordLike(words: string[]): string {
-  const ending = endingOf(words[0] ?? "");
-  return ANY_WORD + (ending && words.every((word) => word.endsWith(ending)) ? literally(ending) : "");
+  const [origin, ending] = [originOf(words[0] ?? ""), endingOf(words[0] ?? "")];
+  const before = words.every((word) => word.startsWith(origin) && word !== origin) ? literally(origin) : "";
+  return before + ANY_WORD + (ending && words.every((word) => word.endsWith(ending)) ? literally(ending) : "");
 }

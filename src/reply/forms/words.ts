@@ -10,6 +10,7 @@ const NUMBER = /\d+(?:\.\d+)*/g;
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
 /** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, or text in a script that has no spaces. */
 const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
+const ORIGIN = /^[a-z][a-z\d+]*:\/\/[^/]*\//;
 const LEADER = /^\.{3,}$/;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
@@ -25,6 +26,7 @@ export const isSeparator = (word: string) => SEPARATOR.test(word);
 export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
 export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");
 export const endingOf = (word: string) => ENDING.exec(word)?.[0] ?? "";
+export const originOf = (word: string) => ORIGIN.exec(word)?.[0] ?? "";
 export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word).replace(LEADER, ".."));
 
 /** A clock time or a duration, whose unit may be the next word. */
