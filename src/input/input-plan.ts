@@ -4,7 +4,7 @@ import { firstBlock } from "./block.ts";
 import { whatOpens } from "./command-line.ts";
 import { handsOver, leaves, mayCommandEditor } from "./hand-over.ts";
 import { isDialog, kindOfProgram, kindOfPrompt, PROGRAMS } from "./programs.ts";
-import { firstStatement, type Statement } from "./python.ts";
+import { blockByLines, firstStatement, type Statement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
 import { endsInSignal, isPlainLine, isSignal, plainly, type Stroke } from "./strokes.ts";
@@ -75,6 +75,13 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }
   return asKeys(strokes, from, endOfCommand(strokes, from, target), target);
+}
+
+/** A block of Python at `from`, so spelt that it means at an old prompt what it does in a file. */
+export function respeltBlock(strokes: Stroke[], from: number, { prompt, modes, past }: Target) {
+  if (modes.paste || past.line !== "" || !PROGRAMS.pythonStatement.prompt.test(prompt)) return undefined;
+  const end = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));
+  return blockByLines(strokes.slice(from, end < 0 ? undefined : end) as string[]);
 }
 
 function endOfCommand(strokes: Stroke[], from: number, { modes }: Target): number {

@@ -13,9 +13,7 @@ export interface Statement {
 
 /** Each of `lines` but the last ends in `\r`. */
 export function firstStatement(lines: string[]): Statement {
-  // A string that goes on in the next line is made to look like a line that does.
-  const blank = (found: string) => (found.startsWith("#") ? "" : `s${"\\\rs".repeat(found.split("\r").length - 1)}`);
-  const bare = lines.join("").replace(STRING_OR_COMMENT, blank).split("\r").slice(0, lines.length);
+  const bare = withoutStrings(lines);
   let depth = 0;
   let decorates = false;
   const block = OPENS_BLOCK.test(bare[0] ?? "");
@@ -29,4 +27,24 @@ export function firstStatement(lines: string[]): Statement {
       return { count: n + 1, unclosed: lines[n]?.trim() !== "" };
   }
   return { count: lines.length, unclosed: false };
+}
+
+/**
+ * The block that `lines` begin with, for a prompt that takes a line at a time, as before Python 3.13. There only an empty line
+ * ends a block, and any does. `count` of them are replaced by `spelt`.
+ */
+export function blockByLines(lines: string[]): { count: number; spelt: string[] } | undefined {
+  if (!OPENS_BLOCK.test(lines[0] ?? "") || !/^@|[:(,[]/.test(lines[0] ?? "")) return undefined;
+  const { count, unclosed } = firstStatement(lines);
+  const block = lines.slice(0, count);
+  const bare = withoutStrings(block);
+  const last = block.findLastIndex((line) => line.trim() !== "");
+  const spelt = block.map((line, n) => (line === "\r" && bare[n] === "" && n < last ? " \r" : line));
+  return { count, spelt: unclosed ? [...spelt, "\r"] : spelt };
+}
+
+/** Nor with comments or line ends. A string that goes on in the next line is made to look like a line that does. */
+function withoutStrings(lines: string[]): string[] {
+  const blank = (found: string) => (found.startsWith("#") ? "" : `s${"\\\rs".repeat(found.split("\r").length - 1)}`);
+  return lines.join("").replace(STRING_OR_COMMENT, blank).split("\r").slice(0, lines.length);
 }

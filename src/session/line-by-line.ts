@@ -1,6 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { planStep, refuseEarly } from "../input/input-plan.ts";
+import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { plainly } from "../input/strokes.ts";
 import { unforeseenFirst } from "../input/unforeseen.ts";
@@ -100,6 +100,8 @@ export class LineByLine {
       signal.throwIfAborted();
       const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);
       if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
+      const block = call.manner.guarded && respeltBlock(strokes, call.at, target);
+      if (block) strokes.splice(call.at, block.count, ...block.spelt);
       const step = planStep(strokes, call.at, target, turn === "ahead");
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
       this.#last = { step, target, serial: state.shell.serial };

@@ -34,7 +34,7 @@ export interface Typed {
 export interface Manner {
   /** Its first line is as much the next line of the input before it as if they had come in one call. */
   follows?: boolean;
-  /** It is a model's, so a line that seems to be meant for a shell is refused once where none is. */
+  /** It is a model's, so it is typed as it was meant: a line for a shell is refused once where none is, and answers keep to their questions. */
   guarded?: boolean;
 }
 

@@ -235,3 +235,10 @@ describe("turns", { concurrency: 3 }, () => {
     assert.match(await type("t1", "echo $((6*7))\r"), /42\n\[ready\]$/);
   });
 });
+
+test("a model's blocks mean at Python's plain prompt what they do in a file", needs("python3"), async (t) => {
+  const { start } = await connected(t, { TERSETERM_CONDENSE: "on", PYTHON_BASIC_REPL: "1" });
+  const data = "def f():\n    s = '''a\n\nb'''\n\n    return s\nfor n in 1, 2: print(n)\nf()\n";
+  const reply = await start("python3 -q", { data, timeout: 50 });
+  assert.equal(bodyOf(reply), "1\n2\n'a\\n\\nb'\n>>>");
+});
