@@ -45,7 +45,8 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
   for (const [n, step] of later.entries()) {
     const left = `${later.length - n} of then not run`;
     const limit = room() < LIMITS.pageBytes.min ? "reply full" : maker.hasTime() ? undefined : "out of time";
-    const early = atWork.size > 0 && !isIndependent(step.request) ? "no timeout was given" : undefined;
+    const early =
+      atWork.size > 0 && !isIndependent(step.request) ? `${[...atWork].join(" ")} needs a longer timeout` : undefined;
     const why = fellShort(last) ? "" : (limit ?? early);
     if (why !== undefined) return withNote(text, why ? `${left}: ${why}` : left);
     try {

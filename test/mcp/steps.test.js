@@ -74,14 +74,14 @@ describe("then", { concurrency: 4 }, () => {
   test("work that has outlasted the default wait is not stopped by a later call", async (t) => {
     const { call } = await connected(t);
     const reply = await call(followed({ action: "start", command: "sleep 99" }, "stream", "stop"));
-    assert.equal(reply, "[t1 running]\n[running, 1 of then not run: no timeout was given]");
+    assert.equal(reply, "[t1 running]\n[running, 1 of then not run: t1 needs a longer timeout]");
   });
 
   test("nor is a command that is still at work when another session is awaited", async (t) => {
     const { call, start } = await connected(t, { TERSETERM_CONDENSE: "on" });
     await start("bash --norc", { name: "a", timeout: 50 });
     const reply = await call(followed({ action: "start", id: "a", command: "sleep 99" }, "stop"));
-    assert.equal(reply, "[t1 running]\n[a ready, 1 of then not run: no timeout was given]");
+    assert.equal(reply, "[t1 running]\n[a ready, 1 of then not run: t1 needs a longer timeout]");
   });
 
   test("a wrong call among them is refused before the first is made", async (t) => {
