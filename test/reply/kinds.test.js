@@ -52,6 +52,7 @@ test("where a command fails without a word of why, every step that went otherwis
 test("records are data, though a field of each says ok", () => {
   const lines = times(30, (n) => [`  - name: ${word(n)}`, `    port: ${8000 + n * 7}`, "    health: ok"]).flat();
   assert.equal(bodyFor(lines), lines.join("\n"));
+  assert.ok(bodyFor(times(300, (n) => [`Checking pkg/${word(n)}.py`, "  result: ok"]).flat()).length < 200);
 });
 
 test("a rare form is spelt out, or counted if it keeps coming, and hides no rarer one", () => {

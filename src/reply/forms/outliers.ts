@@ -94,14 +94,14 @@ function rangeOf({ sorted, low, high, spread, first, isDecimal }: Level): Range 
   };
 }
 
-/** The range outside which a few numbers lie well apart from a narrow level, unless many do. */
-function rangeWithoutPeaks({ sorted, low, high, spread }: Level): Range | undefined {
+/** The range outside which a few numbers lie well apart from a narrow level, unless many do. A series that starts there is on its way. */
+function rangeWithoutPeaks({ sorted, low, high, spread, first }: Level): Range | undefined {
   if (spread > APART.spread) return undefined;
   const margin = (high - low) * APART.widths;
   const [least, most] = [Math.min(low - margin, low / APART.times), Math.max(high + margin, high * APART.times)];
-  return sorted.filter((number) => number < least || number > most).length > MOST_NEAR_MISSES
-    ? undefined
-    : { least, most };
+  const isApart = (number: number) => number < least || number > most;
+  const few = isApart(first) ? MOST_NEAR_MISSES : MOST_OTHER_STEPS;
+  return sorted.filter(isApart).length > few ? undefined : { least, most };
 }
 
 /** What word `n` of further lines is held to, given the usual ones. A counter or a clock is held to nothing. */

@@ -42,12 +42,13 @@ const REMARK = / [[(][\p{L}\d. ]+[\])]$/u;
 const ENDS_STATEMENT = /[;{},]$/;
 /** English words for work, and for what a text says of things. A line in another language has neither. */
 const DEED = /\b(?:\p{L}{2,}(?:ing|ed)(?![:\w])|done|complete|success|wrote|sent|built)/iu;
+const OPENS_STEP = /^\W*\p{L}{2,}(?:ing|ed) /u;
 const STATES = /\b(?:is|row)\b/i;
 /** A text that numbers its own lines. */
 const OWN_LINES = /\bline\b/i;
 
-/** `perhaps`: nothing but a counter speaks for it, which the lines of a file can have too. */
-export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): boolean | "perhaps" {
+/** `perhaps`: nothing but a counter speaks for it, which the lines of a file can have too. `above`: the line before the first. */
+export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, above = ""): boolean | "perhaps" {
   const { text } = lines[0] as Line;
   if (form.passing) return true;
   if (lines.length < FEWEST_OF_A_FORM) return false;
@@ -71,9 +72,9 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const isPlan = form.open && !paced && lines.length < FEWEST_MEASURES;
   if (counters.some(([first = ""]) => FRACTION.test(first) && !isScore(first))) return !isPlan && /\p{L}/u.test(text);
   if (words === 0) return false;
-  // The same verdict again and again, all at once, is a field of some records.
+  // The same verdict again and again, all at once, is a field of some records, unless it follows a step.
   if (form.template.some((word) => VERDICT.test(word)))
-    return paced || (form.places.length > 0 && !isColumn(form, lines));
+    return paced || ((form.places.length > 0 || OPENS_STEP.test(above)) && !isColumn(form, lines));
   // A few durations are results, unless a running log counts them off.
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
@@ -84,7 +85,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts): bo
   const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
   if (!sentence || !counted || !unbroken || lines.length < FEWEST_MEASURES) return false;
-  if (mayBeListed(text.replace(REMARK, ""))) return /^\W*\p{L}{2,}(?:ing|ed) /u.test(text);
+  if (mayBeListed(text.replace(REMARK, ""))) return OPENS_STEP.test(text);
   if (DEED.test(text) || DURATION.test(text)) return true;
   return !OWN_LINES.test(text) && ((lines.length >= MOST_RESULTS && !STATES.test(text)) || "perhaps");
 }

@@ -167,7 +167,8 @@ class Surveyor implements Survey {
       const form = this.#formFor(key, mined, members);
       const high = isHigh && this.#formFor(`high ${key}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
-      const progress = !areRows && reportsProgress(mined, members, this.#facts);
+      const progress =
+        !areRows && reportsProgress(mined, members, this.#facts, window[(mined.members[0] ?? 0) - 1]?.text);
       form.progress ||= progress !== false;
       form.mayBeList &&= progress !== true;
       form.otherOutcome ||= others.has(mined);
