@@ -64,11 +64,11 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     last = question.place;
     const data = lacksEnter(choice.data, question) ? `${choice.data}\r` : choice.data;
     // A question may take a single key, and then its Enter would answer the next.
-    const key = question.takesKeys ? keyBeforeEnter(data) : undefined;
+    const key = !question.takesKeys ? undefined : data === choice.data ? keyBeforeEnter(data) : choice.data;
     try {
       await input.answer(key ?? data, key ? wantsInput() : asks);
       if (!key || !input.isWanted) continue;
-      if (isStillAsked(session.terminal.output, last)) await input.answer("\r", asks);
+      if (isStillAsked(session.terminal.output, last, key)) await input.answer("\r", asks);
       else if (first.until !== undefined) await input.answer("", asks);
     } catch (error) {
       if (!(error instanceof CallError)) throw error;

@@ -118,9 +118,9 @@ export const PROGRAMS = {
   /** Is a shell in another place or with other settings, where the next command would mean something else. */
   entersShell: {
     commands: [
-      /^(?!-|.*\b(install|add|remove|pgrep|pkill) )([^|<]*[ /])?(ba|z|fi|da|k|a)?sh( -[il]+| --(login|norc|noprofile))*$/,
-      /^(sudo )?([\w-]*chroot( -\S+)* \S+|(nsenter|unshare|wsl)( -\S+| \d+)*|nix-shell(?!.* --(run|command) ).*)$/,
-      /^(sudo )?[\w-]+( compute)? (ssh|shell|enter|develop)( --?\S+)*( \S+)?( --?\S+)*$/,
+      /^((sudo( -u \S+| -\w+)*|-[Ciu]( \S+)*|.* --|.*\b(\w*chroot|exec|run|nsenter|unshare)\b[^|<]*) )?(\S*\/)?(ba|z|fi|da|k|a)?sh( -[eilx]+| --(login|norc|noprofile))*$/,
+      /^(sudo )?([\w-]*chroot( -\S+)* \S+|newgrp \S+|(nsenter|unshare|wsl)( -\S+| \d+)*|nix-shell(?!.* --(run|command) ).*)$/,
+      /^(vagrant|minikube|gcloud compute|multipass|limactl|distrobox|toolbox|adb|nix|poetry|pipenv) (ssh|shell|enter|develop)( --?\S+)*( \S+)?( --?\S+)*$/,
     ],
   },
   opensRepl: {

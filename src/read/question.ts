@@ -80,12 +80,14 @@ function aboveChoices(texts: string[], cursor: number): number | undefined {
   return last < cursor && asking >= 0 && last - asking <= (bare ? 0 : DETAIL_LINES) ? asking : undefined;
 }
 
-/** One key has been typed at the question that stood at `place`. Nothing has come of it but its echo, or a moved selection. */
-export function isStillAsked(output: Output, place: Place): boolean {
+/** `typed` has gone, with no Enter, to the question that stood at `place`. Nothing has come of it but its echo, or a moved selection. */
+export function isStillAsked(output: Output, place: Place, typed: string): boolean {
   const tail = output.transcript.tail();
   const { line, before } = tail.cursor;
   if (isFullScreen(output) !== (place.rows !== undefined)) return false;
-  if (!place.rows) return line === place.line && before.length <= place.before.length + 1;
+  // A line editor draws its prompt again below what is logged meanwhile, and may add to the text.
+  const showsIt = before.startsWith(place.before) && before.endsWith(typed);
+  if (!place.rows) return showsIt || (line === place.line && before.length <= place.before.length + typed.length);
   const field = cursorRowOf(output).text.trimEnd();
   return rowsOf(output, tail).every((row) => row === field || place.rows?.includes(row));
 }

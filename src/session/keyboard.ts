@@ -11,7 +11,7 @@ import { isStillAsked, type Place } from "../read/question.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf, textBeforeCursor } from "../wait/picture.ts";
-import { squeeze } from "../wait/wording.ts";
+import { looksLikePrompt, squeeze } from "../wait/wording.ts";
 import type { EventStream } from "./event-stream.ts";
 import type { Monitor } from "./monitor.ts";
 import type { SeenTarget } from "./target.ts";
@@ -77,7 +77,7 @@ export class Keyboard {
         else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, signal);
         if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
         else if (n > 0 && isSignal(chunk) && isText(this.#last.text)) await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
-        if (question && n > 0 && !(await this.#isStillAsked(question))) return this.#events.emit({ type: "spared" });
+        if (question && n > 0 && (await this.#hasKeyEnded(question))) return this.#events.emit({ type: "spared" });
         if (n > 0 || held) signal.throwIfAborted();
         const bytes = this.bytesOf(chunk);
         const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
@@ -138,11 +138,13 @@ export class Keyboard {
     await this.#events.sleep(ENTER_HOLD_MS - (this.#events.now() - this.#last.readAt), signal);
   }
 
-  /** A program that has taken its key may work in silence, but has then put the terminal back. */
-  async #isStillAsked(question: Place): Promise<boolean> {
+  /** Another prompt has come, or the program has put the terminal back. In doubt the question is still open. */
+  async #hasKeyEnded(question: Place): Promise<boolean> {
+    const { output } = this.#terminal;
     const mode = await this.#terminal.mode();
     await this.#terminal.catchUp();
-    return !mode?.canonical && isStillAsked(this.#terminal.output, question);
+    const asks = looksLikePrompt(output.transcript.tail().cursor.before);
+    return mode?.canonical || (asks && !isStillAsked(output, question, this.#last.text));
   }
 
   /** Waits until the last piece was read and dealt with. False if the program is not reading. */

@@ -71,6 +71,8 @@ const SINCE = {
 /** A drawn wizard's question, its field and the frame under that. */
 const BOX_ROWS = 3;
 
+const ASKS_AGAIN = "it asks again";
+
 /** A shell's status for a word that is no command. */
 const NOT_FOUND = 127;
 
@@ -180,15 +182,20 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
 }
 
 /**
- * In a model's answers to a series of questions, or to a password's, one has been turned down: the rest would each go to the
- * question before their own. Several lines for one question alone are tries of it.
+ * One of a model's answers has been turned down, so the rest would each go to the question before their own. Several lines
+ * for one question alone are tries of it, unless that is a password's, or keeps the last answer in its field.
  */
 export function rejection({ output, input }: WaitState, last: Sent, target: SeenTarget, call: TypingCall) {
   const { prompt, mode } = target;
+  const answer = last.step.text.trim();
+  const goesOn = call.manner.guarded && call.at > 0 && isWholeLine(call.strokes[call.at]);
+  if (!goesOn || !asksQuestion(last.target) || target.marked) return undefined;
+  const isKept = answer !== "" && target.drawn && output.transcript.tail().cursor.line === input.line;
+  if (isKept && prompt.endsWith(answer) && last.target.prompt.startsWith(prompt.slice(0, -answer.length)))
+    return ASKS_AGAIN;
   const isSeries = call.questions.size > 1 || (mode?.canonical && !mode.echo);
-  const isAgain = call.at > 0 && prompt === last.target.prompt && asksQuestion(target);
-  if (!call.manner.guarded || !isSeries || !isAgain || !isWholeLine(call.strokes[call.at])) return undefined;
-  return turnsDown(questionOf(output, input.line)?.lead ?? "") ? "it asks again" : undefined;
+  if (!isSeries || prompt !== last.target.prompt) return undefined;
+  return turnsDown(questionOf(output, input.line)?.lead ?? "") ? ASKS_AGAIN : undefined;
 }
 
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */

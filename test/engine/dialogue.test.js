@@ -183,6 +183,23 @@ describe("answers", { concurrency: 4 }, () => {
     assert.match(plain, /\n=123\n\[t4 exit 0, answered 2\]$/);
   });
 
+  test("a line editor that logs a line, or keeps a wrong answer, gets its Enter and no more", async (t) => {
+    const { start, write } = await connected(t, { TERSETERM_CONDENSE: "on", NODE_PATH: join(ROOT, "node_modules") });
+    write(
+      "log.cjs",
+      `const lines = require("readline").createInterface(process.stdin, process.stdout);
+      process.stdin.once("keypress", () => { console.log("\\nlogged"); lines.prompt(true); });
+      lines.question("Choice: ", (answer) => { console.log("=" + answer); lines.close(); });`,
+    );
+    assert.match(await start("node log.cjs", { data: "1\r", ...patient }), /\n=1\n\[t1 exit 0\]$/);
+    write(
+      "ask.cjs",
+      `require("inquirer").default.prompt([{ name: "port", message: "Port:", validate: (text) => text > 0 }]);`,
+    );
+    const reply = await start("node ask.cjs", { data: "http\rsecret\r", ...patient });
+    assert.match(reply, /Port: http\n.*the rest was not typed: it asks again \(1 line\)/s);
+  });
+
   test("a model's lines stop where one of a series of questions has turned its answer down", async (t) => {
     const { start, type } = await connected(t, { TERSETERM_CONDENSE: "on" });
     const port = `until ${ask("Port: ", "p")}; [ $p -gt 1023 ]; do echo must be above 1023; done`;

@@ -210,6 +210,8 @@ test("a line that enters another shell is told from one that only names a shell"
     "gcloud compute ssh web --quiet",
     "sudo arch-chroot /mnt",
     "nsenter -t 42 -a",
+    "chroot /mnt /bin/bash -e",
+    "env -C app bash",
     "nix-shell -p gcc",
   ])
     assert.ok(entersShell(line), line);
@@ -217,6 +219,9 @@ test("a line that enters another shell is told from one that only names a shell"
     "command -v fish",
     "ls /bin/zsh",
     "apt-get install -y zsh",
+    "dpkg -s ksh",
+    "service ssh status",
+    "pgrep ssh",
     "curl -s x | sh",
     "bash run.sh",
     "./build.sh",
