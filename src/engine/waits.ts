@@ -23,7 +23,7 @@ import {
   staysStill,
   wantsInput,
 } from "../wait/goals.ts";
-import { isWaiting } from "../wait/observation.ts";
+import { isWaiting, type Observation } from "../wait/observation.ts";
 import { lineAfter } from "../wait/runs.ts";
 import type { WaitState } from "../wait/state.ts";
 import { CALM } from "../wait/timings.ts";
@@ -122,9 +122,16 @@ export async function waitAsAsked(
   if (ended) return { outcome, missed, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
   if (missed && until?.outdated) notes.unshift("only an earlier run matches");
+  if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
   return { outcome, missed, given, ports, notes };
+}
+
+/** A line was typed at a watcher that does not read the terminal, as `tail -f` does not. It waits there for the shell. */
+function isLeftUnread({ input, pending }: WaitState, { verdict, sample: { job } }: Observation): boolean {
+  const isDeaf = verdict === "watching" && job !== undefined && !job.listener && !job.indirect && !input.listener;
+  return isDeaf && pending?.readable === true && !pending.control && !input.marked;
 }
 
 /** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */

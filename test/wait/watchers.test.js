@@ -124,6 +124,15 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await start("false -s http://localhost/a", { id: "w" }), /^\[t3 exit 1\]\n\[w /);
   });
 
+  test("a line that a watcher does not read is said to be unread", async (t) => {
+    const { write, start, type } = await connected(t);
+    write("log", "up\n");
+    await start("bash --norc", patient);
+    assert.doesNotMatch(await type("t1", "tail -f log\r", PROBING ? patient : { until: "up" }), /unread/);
+    const reply = await type("t1", "touch later\r", PROBING ? patient : { timeout: 0.1 });
+    assert.equal(statusOf(reply), PROBING ? "[quiet, watching, input unread]" : "[running]");
+  });
+
   test("a run that has failed ends a model's until, as a failed command does", needs("python3"), async (t) => {
     const { write, start, call } = await connected(t, { TERSETERM_CONDENSE: "on" });
     write("source", "a");
