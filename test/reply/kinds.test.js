@@ -44,6 +44,26 @@ test("a remark or a crash that names nothing comes under the step that it is abo
   }
 });
 
+test("where headings and results take turns, each error comes under its heading", () => {
+  const result = (n) => ([57, 133, 171].includes(n) ? "  ERROR: no text layer" : "  extracted 3 pages");
+  const body = bodyFor(times(200, (n) => [`Processing invoice ${n}`, result(n)]).flat(), { ms: 9000 });
+  for (const n of [57, 133, 171]) assert.ok(body.includes(`invoice ${n}\n${result(n)}\n`), body);
+  assert.doesNotMatch(body, /omitted|like it/);
+  const rounds = times(30, (n) => [
+    `=== run ${n} ===`,
+    "collected 12 items",
+    n === 17 ? "FAILED test_race" : "all passed",
+  ]);
+  assert.match(bodyFor(rounds.flat(), { ms: 9000 }), /run 17 ===\ncollected 12 items\nFAILED/);
+});
+
+test("a spike within a series' range is odd, and so is a number that a count lacks", () => {
+  const series = times(600, (n) => `step ${n}/600 accuracy ${(n === 455 ? 0.3 : n / 650).toFixed(3)}`);
+  assert.match(bodyFor(series, { ms: 9000 }), /alike\]\nstep 455\/600 accuracy 0.300\n\[lines 456-599 alike/);
+  const counted = times(500, (n) => `[${n}/500] imported ${word(n)}`).toSpliced(332, 1);
+  assert.match(bodyFor(counted, { ms: 9000 }), /^\[332\/500\] .*\n\[334\/500\] /m);
+});
+
 test("where a command fails without a word of why, every step that went otherwise is named", () => {
   const lines = times(100, (n) => `[${n}/100] ${word(n)} ${n % 4 ? "ok" : "abweichend"}`);
   assert.equal(bodyFor(lines, { exitCode: 1 }).match(/abweichend/g).length, 25);

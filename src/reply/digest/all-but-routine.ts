@@ -6,8 +6,9 @@ import { Excerpt } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { examplesOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
-import { isCounted, showOdd, stepsAbove } from "./odd.ts";
+import { isCounted, showOdd } from "./odd.ts";
 import type { Reading } from "./reading.ts";
+import { stepsAbove } from "./steps-above.ts";
 
 /** Beyond this, a build's warnings are better counted than all read. */
 const WARNINGS_BYTES = 2500;
@@ -27,7 +28,8 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
-  const examples = new Set<Entry | undefined>([...[...routine.values()].flatMap(examplesOf), ...stepsAbove(reading)]);
+  const steps = stepsAbove(reading).flatMap((lines) => lines.map((line) => index.at(line)));
+  const examples = new Set<Entry | undefined>([...[...routine.values()].flatMap(examplesOf), ...steps]);
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // Only the line above says what such an outcome is of.
   const needsHeading = ({ form }: Partial<Entry> = {}) => form?.otherOutcome && form.fixed && !forms.has(form);

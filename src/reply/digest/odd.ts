@@ -3,11 +3,11 @@
 import { addTo } from "../../protocol/objects.ts";
 import { mine } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
-import { SOME_NAME, shapeOf, withoutNumbers, withoutQuoted, wordsOf } from "../forms/words.ts";
+import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
-import { type LineIndex, leadOf } from "./line-index.ts";
+import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
@@ -42,19 +42,6 @@ export function showOdd(
       return show([first]) && excerpt.count(line, unshown, placed ? group : []);
     });
   return done.every(Boolean);
-}
-
-/** A remark or a crash that names nothing, as `file is empty` does, is about the step above it. */
-export function stepsAbove({ index, routine, odd, warnings, errors }: Reading): Entry[] {
-  const remarks = [...odd.flat(), ...warnings];
-  const lines = [...(remarks.length > MOST_SPELT_OUT ? [] : remarks.map(({ line }) => line)), errors[0]?.first ?? 0];
-  return lines.flatMap((line) => {
-    const above = index.at(line - 1);
-    if (!above?.form?.names || !routine.has(above.form)) return [];
-    const words = wordsOf(index.head(line));
-    const isStep = words.length === wordsOf(above.text).length && leadOf(index.head(line)) === leadOf(above.text);
-    return isStep || words.some((word) => shapeOf(word) === SOME_NAME) ? [] : above;
-  });
 }
 
 /** One example of a step that went otherwise would pass for the only one. */

@@ -17,10 +17,11 @@ import { type Alike, bareMessage, exactRepeats, groupAlike } from "./group.ts";
 import { examplesOf, interruptions, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
-import { inTurn, placeBelow, showOdd, showWarnings, stepsAbove } from "./odd.ts";
+import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
 import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver, reportOf } from "./reports.ts";
+import { stepsAbove } from "./steps-above.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -97,7 +98,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
-    add(stepsAbove(reading).filter(({ line }) => excerpt.has(line + 1)));
+    for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }
   if (paged || routine.size === 0)
     showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });

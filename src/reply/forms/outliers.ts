@@ -31,8 +31,8 @@ const LEVEL = { spread: 2, spreadForDrop: 5, times: 10 };
 const APART = { spread: 5, widths: 3, times: 1.25 };
 /** So is a step that took this many times as long as nine in ten, and long enough to be felt. */
 const SLOW = { times: 20, leastMs: 2000 };
-/** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. */
-const TURN = { steps: 5, share: 0.1, jump: 0.5 };
+/** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. A `spike` is so many large steps. */
+const TURN = { steps: 5, spike: 10, share: 0.1, jump: 0.5 };
 const DECIMAL = /^-?\d+\.\d+%?$/;
 /** More zeros than this are a usual value. */
 const MOST_ZEROS = 3;
@@ -132,19 +132,34 @@ export function withoutTurningPoints(lines: Parsed[]): Parsed[] {
     const values = lines.map((line) => Number.parseFloat(line.words[n] ?? ""));
     const steps = Float64Array.from(values.slice(1), (value, at) => Math.abs(value - (values[at] ?? 0))).sort();
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    if ((steps.at(-1) ?? 0) >= (most - least) * TURN.jump) return [];
+    const spikes = spikesIn(
+      values,
+      (steps[Math.floor(steps.length * STEADY)] ?? 0) * TURN.spike,
+      (most - least) * TURN.share,
+    );
+    if ((steps.at(-1) ?? 0) >= (most - least) * TURN.jump) return spikes;
     const far = Math.max((steps[steps.length >> 1] ?? 0) * TURN.steps, (most - least) * TURN.share);
     const isFar = (extreme: number) => [values[0], values.at(-1)].every((end = 0) => Math.abs(extreme - end) > far);
-    return [least, most].filter(isFar).map((extreme) => values.indexOf(extreme));
+    return [...spikes, ...[least, most].filter(isFar).map((extreme) => values.indexOf(extreme))];
   });
   return lines.filter((_, at) => !turns.includes(at));
+}
+
+/** The few values that leave a series by more than each of `margins`, and for one step only. */
+function spikesIn(values: number[], ...margins: number[]): number[] {
+  const margin = Math.max(...margins);
+  const spikes = values.flatMap((value, at) => {
+    const [up, down] = [value - (values[at - 1] ?? value), value - (values[at + 1] ?? value)];
+    return Math.min(up, down) > margin || Math.max(up, down) < -margin ? at : [];
+  });
+  return spikes.length > MOST_NEAR_MISSES ? [] : spikes;
 }
 
 /** Both sides of a jump in a number that otherwise goes up by one, as where pings were lost. */
 export function withoutJumps(lines: Parsed[]): Parsed[] {
   const jumps = (lines[0]?.words ?? []).flatMap((word, n) => {
-    if (!/^\d+$/.test(word)) return [];
-    const steps = lines.slice(1).map((line, at) => Number(line.words[n]) - Number(lines[at]?.words[n]));
+    if (!/^\d+(\/\d+)?$/.test(word)) return [];
+    const steps = lines.slice(1).map((line, at) => numberAt(line, n) - numberAt(lines[at] as Parsed, n));
     if (steps.filter((step) => step === 1).length < steps.length * STEADY) return [];
     // Another line in between may have had the missing number.
     return steps.flatMap((step, at) => (step > 1 && lines[at + 1]?.at === (lines[at]?.at ?? 0) + 1 ? at : []));
