@@ -20,8 +20,8 @@ export function withPrologue(launch: Launch, more = ":"): Launch {
   const kept = Object.entries(env)
     .filter(([name, value]) => value !== undefined && LOST_IN_SH.test(name) && !name.includes("="))
     .map(([name, value]) => `${name}=${value}`);
-  // env would take a program with = in its name for one more variable.
-  const restore = kept.length > 0 && !file.includes("=") ? ["/usr/bin/env", ...kept] : [];
+  // env also says why a program cannot run, where dash says `not found`. It would take a name with = for one more variable.
+  const restore = file.includes("=") ? [] : ["/usr/bin/env", "--", ...kept];
   const script = `{ ${NAME_THE_TERMINAL}; ${more}; } 2>/dev/null; exec "$@"`;
   return { ...launch, file: "/bin/sh", args: ["-c", script, "sh", ...restore, file, ...args] };
 }

@@ -3,7 +3,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CallError, messageOf, quote } from "../../protocol/errors.ts";
-import { hintCommand, tagged } from "../process/tag.ts";
+import { tagCommand } from "../process/tag.ts";
 import { MARKER } from "../shell/environment.ts";
 import { which } from "../shell/which.ts";
 import { SYSTEM } from "../system.ts";
@@ -27,8 +27,7 @@ export function spawnPty(launch: Launch, events: PtyEvents, system = SYSTEM): Pt
   try {
     if (system.platform === "win32") return new WindowsPty(launch, events, system);
     const marker = system.platform === "linux" ? launch.env[MARKER] : undefined;
-    const prepared = marker ? withPrologue(tagged(launch, marker), hintCommand(marker)) : withPrologue(launch);
-    return new UnixPty(prepared, events);
+    return new UnixPty(withPrologue(launch, marker ? tagCommand(marker) : undefined), events);
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw new CallError(

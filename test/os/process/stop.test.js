@@ -20,7 +20,7 @@ describe("stop", { ...LINUX, concurrency: 3 }, () => {
     assert.deepEqual(pids.filter(isAlive), []);
   });
 
-  test("finds a server that detached fully and overwrote its environment", needs("prlimit", "perl"), async (t) => {
+  test("finds a server that detached fully and overwrote its environment", needs("perl"), async (t) => {
     const box = await open(t);
     box.write("server.pl", '$0 = "server"; open my $file, ">", "titled.pid"; print $file $$; close $file; sleep 600');
     const command = `(setsid perl server.pl ${QUIET} &); (env -i setsid ./stay bare ${QUIET} &)
