@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
 import { pathToFileURL } from "node:url";
+import { hashSources, markBuilt } from "../../src/build/stamp.mjs";
 import { which } from "../../src/os/shell/which.ts";
 import { ROOT, run, sandbox } from "./sandbox.js";
 
@@ -51,7 +52,7 @@ before(async () => {
   const downloads = join((await run("npm", ["config", "get", "cache"])).stdout.trim(), "_cacache");
   if (existsSync(downloads)) symlinkSync(downloads, join(cache, "_cacache"));
 
-  // Packing builds, so it works on a copy: other tests are running dist/ meanwhile.
+  // Packing may build, so it works on a copy: other tests are running dist/ meanwhile.
   const generated = [".cache", ".git", ".tools", "node_modules", "dist"];
   for (const name of readdirSync(ROOT).filter((each) => !generated.includes(each))) {
     cpSync(join(ROOT, name), join(source, name), { recursive: true });
@@ -61,8 +62,9 @@ before(async () => {
 after(() => rmSync(scratch, { recursive: true, force: true }));
 
 export async function pack() {
-  // Converting the fonts is most of a first build. An install from git does that too.
-  cpSync(join(ROOT, "dist/fonts"), join(source, "dist/fonts"), { recursive: true });
+  // The build is this checkout's, which is up to date. An install from git makes its own.
+  cpSync(join(ROOT, "dist"), join(source, "dist"), { recursive: true });
+  markBuilt(source, hashSources(source));
   await succeed("npm", ["pack", "--pack-destination", scratch], { cwd: source });
   return join(
     scratch,

@@ -25,17 +25,19 @@ const BATCHES = [
   "browser/browse",
   "wait/",
   "input/",
+  "engine/",
   "reply/",
   "bench/",
   "browser/commands/",
   "session/faults",
   "package/install",
   "mcp/",
+  "soak",
+  "read/",
   "browser/feed",
   "browser/view",
   "session/",
   "browser/driver",
-  "soak",
 ].map((name) => join("test", name));
 
 /**

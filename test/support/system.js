@@ -53,4 +53,4 @@ export async function eventually(what, check, giveUpMs = 30_000) {
 const pauseAfter = (waitedMs) => Math.min(10 + waitedMs / 5, 200);
 
 /** A shell command that waits until the test has made a file. */
-export const gate = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
+export const gate = (name) => `until [ -e ${name} ]; do sleep 0.04; done`;
