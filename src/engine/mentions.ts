@@ -62,7 +62,10 @@ async function untold(
   const { cursor, texts } = output.transcript.tail();
   const run = state.runs.restarts.all.at(-1)?.at ?? 0;
   if (ports.length > 0 && run !== mentioned.crashedRun && (await hasCrashed(session)))
-    return { note: `:${ports[0]} closed`, mentioned: { crashedRun: run } };
+    return { note: `:${ports[0]} closed`, mentioned: { crashedRun: run, closed: { offset, waitedTo } } };
+  const { closed } = mentioned;
+  if (closed?.waitedTo === waitedTo && offset > closed.offset && (await session.ports()).includes(ports[0] ?? 0))
+    return { note: `listening :${ports[0]}`, mentioned: { closed: undefined } };
   const mayAsk = cursor.before !== "" || namesSecret(texts.findLast(Boolean) ?? "");
   if (state.shell.prompt?.line === cursor.line || output.emulator.modes.alternate || !mayAsk) return undefined;
   const now = await session.monitor.peek();

@@ -52,7 +52,14 @@ export interface ReadPosition extends Bookmark {
   /** It knows that the present shell tells no status. */
   readonly noStatus?: boolean;
   /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset, the crash of a run that began at a time. */
-  readonly mentioned: { ended?: boolean; command?: number; offset?: number; crashedRun?: number };
+  readonly mentioned: {
+    ended?: boolean;
+    command?: number;
+    offset?: number;
+    crashedRun?: number;
+    /** Where the output and the reader stood then. Until it reads on, it takes the port for closed. */
+    closed?: { offset: number; waitedTo: number };
+  };
 }
 
 export const BEGINNING: ReadPosition = {

@@ -51,8 +51,13 @@ describe("several sessions", { concurrency: 4 }, () => {
     const watcher = `
       const server = net.createServer().listen(0, "127.0.0.1", () => console.log("up\\nError: no such user"));
       fs.watch("source", () => server.listening && server.close(() => console.log("restarting due to changes...")));
+      fs.watch("mended", () => {
+        const port = Number(fs.readFileSync("mended", "utf8"));
+        if (port) server.again ??= server.listen(port, "127.0.0.1", () => console.log("up again"));
+      });
       fs.watch("worse", () => server.crashed ??= !console.log("Error: oops\\nWaiting for changes..."))`;
     write("worse", "a");
+    write("mended", "");
     const first = await call({ action: "start", name: "api", args: [process.execPath, "-e", watcher], ...patient });
     const [port] = /:\d+/.exec(statusOf(first));
     await start("bash --norc", { name: "sh", ...patient });
@@ -63,6 +68,9 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(await next(), "[ready]", "it only restarts");
     write("worse", "b");
     await eventually("the mention", async () => (await next()) === `[ready, api: ${port} closed]`);
+    assert.equal(await next(), "[ready]");
+    write("mended", port.slice(1));
+    await eventually("its return", async () => (await next()) === `[ready, api: listening ${port}]`);
     assert.equal(await next(), "[ready]");
   });
 
