@@ -49,6 +49,8 @@ test("where headings and results take turns, each error comes under its heading"
   const body = bodyFor(times(200, (n) => [`Processing invoice ${n}`, result(n)]).flat(), { ms: 9000 });
   for (const n of [57, 133, 171]) assert.ok(body.includes(`invoice ${n}\n${result(n)}\n`), body);
   assert.doesNotMatch(body, /omitted|like it/);
+  const build = times(200, (n) => [`Building object ${n}`, n === 57 ? "f57.c:1:16: error: no type" : "  done"]);
+  assert.doesNotMatch(bodyFor(build.flat(), { ms: 9000 }), /object 57/);
   const rounds = times(30, (n) => [
     `=== run ${n} ===`,
     "collected 12 items",
