@@ -77,9 +77,13 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
   return asKeys(strokes, from, endOfCommand(strokes, from, target), target);
 }
 
-/** A block of Python at `from`, so spelt that it means at an old prompt what it does in a file. */
-export function respeltBlock(strokes: Stroke[], from: number, { prompt, modes, past }: Target) {
-  if (modes.paste || past.line !== "" || !PROGRAMS.pythonStatement.prompt.test(prompt)) return undefined;
+/**
+ * The block of Python that `strokes[from]` has begun, so spelt that it means at an old prompt what it does in a file.
+ * `first` got that line. Other programs have its prompt too, but not the one that follows.
+ */
+export function respeltBlock(strokes: Stroke[], from: number, first: Target, { prompt, modes }: Target) {
+  const isBegun = PROGRAMS.pythonStatement.prompt.test(first.prompt) && PROGRAMS.pythonContinues.prompt.test(prompt);
+  if (!isBegun || modes.paste || first.past.line !== "") return undefined;
   const end = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));
   return blockByLines(strokes.slice(from, end < 0 ? undefined : end) as string[]);
 }

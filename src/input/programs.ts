@@ -75,6 +75,7 @@ export const PROGRAMS = {
   },
   /** Where Python or IPython begins a statement. */
   pythonStatement: { prompt: /^(>>>|In \[\d+\]:) / },
+  pythonContinues: { prompt: /^\.\.\. $/ },
   /** A statement that reads the next line itself. */
   askingStatement: { typed: /^(?!def |class )\S.*\b(input|getpass|readline)\(|^(input|getpass)\(/ },
   /** The browser, when its prompt is marked. It queues the lines that it is given, and drops them itself on C-c. */
@@ -118,7 +119,7 @@ export const PROGRAMS = {
   /** Is a shell in another place or with other settings, where the next command would mean something else. */
   entersShell: {
     commands: [
-      /^((sudo( -u \S+| -\w+)*|-[Ciu]( \S+)*|.* --|.*\b(\w*chroot|exec|run|nsenter|unshare)\b[^|<]*) )?(\S*\/)?(ba|z|fi|da|k|a)?sh( -[eilx]+| --(login|norc|noprofile))*$/,
+      /^(((sudo|doas|pkexec)( -u \S+| -\w+)*|-[Ciu]( \S+)*|.* --|.*\b(\w*chroot|exec|run|nsenter|unshare)\b[^|<]*) )?(\S*\/)?(ba|z|fi|da|k|a)?sh( -[eilx]+| --(login|norc|noprofile))*$/,
       /^(sudo )?([\w-]*chroot( -\S+)* \S+|newgrp \S+|(nsenter|unshare|wsl)( -\S+| \d+)*|nix-shell(?!.* --(run|command) ).*)$/,
       /^(vagrant|minikube|gcloud compute|multipass|limactl|distrobox|toolbox|adb|nix|poetry|pipenv) (ssh|shell|enter|develop)( --?\S+)*( \S+)?( --?\S+)*$/,
     ],

@@ -3,6 +3,8 @@
 const STRING_OR_COMMENT = /("""|''')(?:\\.|.)*?(?:\1|$)|(["'])(?:\\.|[^\r])*?\2|#[^\r]*/gs;
 const GOES_ON = /^([ \t]|(else|elif|except|finally)\b)/;
 const OPENS_BLOCK = /^(@|(async|def|class|if|for|while|try|with)\b|match\b.*:\s*$)/;
+const DEFINES = /^(@|(async +)?def\b|class\b)/;
+const READS = /\b(input|getpass|stdin|breakpoint)\b/;
 
 export interface Statement {
   /** How many of the lines it takes, with the blank ones after it. */
@@ -31,16 +33,18 @@ export function firstStatement(lines: string[]): Statement {
 
 /**
  * The block that `lines` begin with, for a prompt that takes a line at a time, as before Python 3.13. There only an empty line
- * ends a block, and any does. `count` of them are replaced by `spelt`.
+ * ends a block, and any does. `count` of them are replaced by `spelt`. What follows a block that reads may be its input.
  */
 export function blockByLines(lines: string[]): { count: number; spelt: string[] } | undefined {
-  if (!OPENS_BLOCK.test(lines[0] ?? "") || !/^@|[:(,[]/.test(lines[0] ?? "")) return undefined;
+  const [first = ""] = lines;
+  if (!OPENS_BLOCK.test(first)) return undefined;
   const { count, unclosed } = firstStatement(lines);
   const block = lines.slice(0, count);
   const bare = withoutStrings(block);
-  const last = block.findLastIndex((line) => line.trim() !== "");
+  if (!DEFINES.test(first) && bare.some((line) => READS.test(line))) return undefined;
+  const last = bare.findLastIndex((line) => line.trim() !== "");
   const spelt = block.map((line, n) => (line === "\r" && bare[n] === "" && n < last ? " \r" : line));
-  return { count, spelt: unclosed ? [...spelt, "\r"] : spelt };
+  return { count, spelt: unclosed && !spelt.includes("\r", last) ? [...spelt, "\r"] : spelt };
 }
 
 /** Nor with comments or line ends. A string that goes on in the next line is made to look like a line that does. */

@@ -100,8 +100,9 @@ export class LineByLine {
       signal.throwIfAborted();
       const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);
       if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
-      const block = call.manner.guarded && respeltBlock(strokes, call.at, target);
-      if (block) strokes.splice(call.at, block.count, ...block.spelt);
+      const block =
+        call.manner.guarded && last && call.at > 0 && respeltBlock(strokes, call.at - 1, last.target, target);
+      if (block) strokes.splice(call.at - 1, block.count, ...block.spelt);
       const step = planStep(strokes, call.at, target, turn === "ahead");
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
       this.#last = { step, target, serial: state.shell.serial };

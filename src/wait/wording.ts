@@ -15,7 +15,7 @@ const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
-  /\b(invalid|incorrect|wrong|sorry|error(?=:)|must|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b/i;
+  /\b(invalid|incorrect|wrong|sorry|error(?=:)|must|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b|^\W*(error\b(?!\.\w)|(\w+ ){1,3}is required)/im;
 const LONGEST_COMPLAINT = 300;
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;

@@ -212,6 +212,7 @@ test("a line that enters another shell is told from one that only names a shell"
     "nsenter -t 42 -a",
     "chroot /mnt /bin/bash -e",
     "env -C app bash",
+    "doas bash",
     "nix-shell -p gcc",
   ])
     assert.ok(entersShell(line), line);

@@ -237,8 +237,13 @@ describe("turns", { concurrency: 3 }, () => {
 });
 
 test("a model's blocks mean at Python's plain prompt what they do in a file", needs("python3"), async (t) => {
-  const { start } = await connected(t, { TERSETERM_CONDENSE: "on", PYTHON_BASIC_REPL: "1" });
+  const { start, type } = await connected(t, { TERSETERM_CONDENSE: "on", PYTHON_BASIC_REPL: "1" });
   const data = "def f():\n    s = '''a\n\nb'''\n\n    return s\nfor n in 1, 2: print(n)\nf()\n";
   const reply = await start("python3 -q", { data, timeout: 50 });
   assert.equal(bodyOf(reply), "1\n2\n'a\\n\\nb'\n>>>");
+  const typed = async (text) => bodyOf(await type("t1", text, { timeout: 50 }));
+  assert.equal(await typed("if 1:\n    print(3)\n\n# done\n"), "3");
+  assert.match(await typed("for n in 1, 2: x = input('n? ')\n\n#fff\n#000\nx\n"), /'#000'$/);
+  const other = `python3 -c 'while 1: print(repr(input(">>> ")))'`;
+  assert.doesNotMatch(await start(other, { data: "for one: this\nthat\n", timeout: 50 }), /''/);
 });
