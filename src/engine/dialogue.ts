@@ -62,9 +62,11 @@ async function converse(session: Session, first: Waiting, answers: Answers, cont
     if (!choice) return { ...result(), open: true, why: answers.onlyAbove(question.lead) };
     if ("doubt" in choice) return { ...result(), open: true, why: choice.doubt };
     last = question.place;
-    const data = lacksEnter(choice.data, question) ? `${choice.data}\r` : choice.data;
+    const addsEnter = lacksEnter(choice.data, question);
+    const data = addsEnter ? `${choice.data}\r` : choice.data;
+    const beforeEnter = addsEnter ? choice.data : keyBeforeEnter(data);
     // A question may take a single key, and then its Enter would answer the next.
-    const key = !question.takesKeys ? undefined : data === choice.data ? keyBeforeEnter(data) : choice.data;
+    const key = question.takesKeys ? beforeEnter : undefined;
     try {
       await input.answer(key ?? data, key ? wantsInput() : asks);
       if (!key || !input.isWanted) continue;

@@ -3,34 +3,19 @@
 import { LIMITS } from "../protocol/limits.ts";
 import { patternOf } from "../protocol/pattern.ts";
 import type { Status } from "../protocol/results.ts";
-import type { ReadPosition } from "../read/position.ts";
 import { type Since, Until } from "../read/until.ts";
-import { isError } from "../reply/digest/classify.ts";
 import { NOTHING, type Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Typed } from "../session/typing-call.ts";
 import { type Outcome, waitFor } from "../session/wait.ts";
-import {
-  anyOf,
-  commandFails,
-  earlierCommandFails,
-  finishesRun,
-  type Goal,
-  listens,
-  matches,
-  matchesLatestRun,
-  stateOf,
-  staysStill,
-  wantsInput,
-} from "../wait/goals.ts";
-import { isWaiting, type Observation } from "../wait/observation.ts";
+import { anyOf, type Goal } from "../wait/goals.ts";
+import type { Observation } from "../wait/observation.ts";
 import { lineAfter } from "../wait/runs.ts";
 import type { WaitState } from "../wait/state.ts";
-import { CALM } from "../wait/timings.ts";
-import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
 import { roleOf } from "./roles.ts";
+import { goalOf, runFails, stopsShort } from "./wait-goals.ts";
 
 export interface Waiting {
   until?: string;
@@ -132,81 +117,4 @@ export async function waitAsAsked(
 function isLeftUnread({ input, pending }: WaitState, { verdict, sample: { job } }: Observation): boolean {
   const isDeaf = verdict === "watching" && job !== undefined && !job.listener && !job.indirect && !input.listener;
   return isDeaf && pending?.readable === true && !pending.control && !input.marked;
-}
-
-/** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */
-export function heldUpBy({ terminal, monitor }: Session): Goal {
-  const { output } = terminal;
-  const before = output.end;
-  return async (now) => {
-    if (now.calmMs < CALM.ignoredKey || now.sample.job?.busy || output.end === before) return undefined;
-    const { before: text, line } = output.transcript.tail().cursor;
-    const atShell = terminal.state.shell.prompt?.line === line || isShellPrompt(text);
-    const asks = !atShell && looksLikePrompt(text) && isWaiting(await monitor.peek());
-    return asks ? { state: stateOf(now) } : undefined;
-  };
-}
-
-function stopsShort(inputs: { readonly stopped?: string }[]): Goal {
-  return (now) =>
-    inputs.some(({ stopped }) => stopped) && now.calmMs >= CALM.ignoredKey ? { state: stateOf(now) } : undefined;
-}
-
-function goalOf(
-  session: Session,
-  asked: Waiting,
-  position: ReadPosition,
-  until: Until | undefined,
-  latest: LatestRun,
-): Goal {
-  const { state } = session.terminal;
-  if (asked.still !== undefined) return staysStill(state, asked.still * 1000);
-  if (asked.exit) return () => undefined;
-  const told = asked.isRead ? position : undefined;
-  const after = asked.failsAfter ?? position.command;
-  const failure = anyOf(commandFails(state, after), ...(asked.oneOfMany ? [earlierCommandFails(state, after)] : []));
-  const asks = wantsInput(told && asked.oneOfMany ? asKnown(told) : told);
-  const prompt: Goal = (now, last) =>
-    asked.oneOfMany && isChatter(state, position, !until) ? undefined : asks(now, last);
-  const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
-  if (until) {
-    const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
-    const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, () => (ofLog ? latest.matches(until) : until.matches(false)));
-    return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
-      until.found ? undefined : other(now, last),
-    );
-  }
-  if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
-  const hasRerun = () => state.mayWatch && state.runs.beganAt !== undefined && state.runs.endedAt === undefined;
-  const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
-  // A server that has come to rest since it was last read, without a word, has finished nothing.
-  return anyOf(failure, prompt, finishesRun(told && { ...told, state: "quiet" }), restarted);
-}
-
-/** A watcher's run has failed without the text that was awaited, and has set no other off. Only an edit can bring that now. */
-function runFails(state: WaitState, position: ReadPosition, until: Until): Goal {
-  return (now) => {
-    const isOver = now.verdict === "watching" && now.calmMs >= CALM.doubtfulWatcher && state.isAtClosingLine;
-    const isNew = now.offset > asKnown(position).offset;
-    return isOver && isNew && !until.found && showsNewError(state, position) ? { state: "quiet" } : undefined;
-  };
-}
-
-/** All that is new is what an idle shell's background job has printed. `butErrors`: and none of that on the screen is an error. */
-function isChatter(state: WaitState, position: ReadPosition, butErrors: boolean): boolean {
-  const { shell, input } = state;
-  const isIdle = shell.done && shell.serial === position.command && input.at === position.inputAt;
-  return isIdle && asKnown(position).state === "ready" && !(butErrors && showsNewError(state, position));
-}
-
-function showsNewError({ output }: WaitState, { line, seen }: ReadPosition): boolean {
-  const { first, texts } = output.transcript.tail();
-  return texts.some((text, n) => first + n >= line && text !== seen[first + n - line] && isError(text));
-}
-
-/** A prompt that a match or a look back has already shown is no new one. */
-function asKnown(position: ReadPosition): ReadPosition {
-  const state = position.state === "matched" ? "ready" : position.state;
-  return { ...position, state, offset: Math.max(position.offset, position.waitedTo) };
 }

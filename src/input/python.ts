@@ -47,7 +47,7 @@ export function blockByLines(lines: string[]): { count: number; spelt: string[] 
   return { count, spelt: unclosed && !spelt.includes("\r", last) ? [...spelt, "\r"] : spelt };
 }
 
-/** Nor with comments or line ends. A string that goes on in the next line is made to look like a line that does. */
+/** The lines without their strings, comments and ends. A string that goes on in the next line is made to look like a line that does. */
 function withoutStrings(lines: string[]): string[] {
   const blank = (found: string) => (found.startsWith("#") ? "" : `s${"\\\rs".repeat(found.split("\r").length - 1)}`);
   return lines.join("").replace(STRING_OR_COMMENT, blank).split("\r").slice(0, lines.length);

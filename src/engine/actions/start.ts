@@ -11,7 +11,8 @@ import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
 import type { SessionResult } from "../answer.ts";
 import { afterEffect, answerUntyped, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
-import { heldUpBy, timeLeft } from "../waits.ts";
+import { heldUpBy } from "../wait-goals.ts";
+import { timeLeft } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { partsOf } from "./stdin.ts";
 

@@ -44,6 +44,7 @@ export const isVerdict = (line: string) => VERDICT.test(line);
 
 /** Regex source for the end of a file's name and a line number. */
 export const SOURCE_PLACE = String.raw`\.[a-z]\w*[:(]\[?\d+`;
+export const PLACED = new RegExp(SOURCE_PLACE);
 /** An exception's message, or a place in a source file. */
 const PARTICULAR = new RegExp(String.raw`\w(Error|Exception): |\w${SOURCE_PLACE}`);
 const SUMS_UP = /\b(errors|failures|problems)\b/;

@@ -2,6 +2,7 @@
 // Syntax cannot tell it from what a build prints, so the command line says whether there is any, and the lines where it ends.
 
 import type { LogFacts } from "../../protocol/results.ts";
+import { listsFile } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { DOCUMENT, type Kinds, mayBeData } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -9,8 +10,6 @@ import type { Trouble } from "./trouble.ts";
 
 /** A file may end in some prose, and the next program opens with some. */
 const MARGIN_LINES = 20;
-/** As git's status does. */
-const LISTS_NAME = /^(?:\t|[ A-Z?]{2} \S+$)/;
 /** A file comes within so many `arrivals`, and an interpreter then takes `ms` to start. */
 const PAUSE = { arrivals: 2, ms: 100 };
 
@@ -46,7 +45,7 @@ function dataLines(entries: Entry[]): number {
   let best = { length: 0, weight: 0 };
   let weight = 0;
   for (const [n, entry] of entries.entries()) {
-    if (entry.text) weight += Number(mayBeData(entry) || LISTS_NAME.test(entry.text)) - DOCUMENT.share;
+    if (entry.text) weight += Number(mayBeData(entry) || listsFile(entry.text)) - DOCUMENT.share;
     if (weight > best.weight) best = { length: n + 1, weight };
   }
   return entries.length - best.length <= MARGIN_LINES ? entries.length : best.length;

@@ -1,7 +1,7 @@
 // Everything that is found out about a log before any of it is chosen.
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
-import { isData } from "../forms/data.ts";
+import { isData, listsFile } from "../forms/data.ts";
 import { isPaced, MOST_RESULTS } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
@@ -28,7 +28,6 @@ export interface Reading extends Kinds, Findings {
 const MOST_ROWS = 100;
 /** A failed command has been asked for a diff if that is most of its output, and comes first but for a heading and a list of files. */
 const DIFF = { headLines: 2, share: 0.5 };
-const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d)/;
 const DATA_AT_EACH_END = 20;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
@@ -82,7 +81,7 @@ function isDiff(entries: Entry[]): boolean {
     entries.findIndex(({ inDiff }) => inDiff),
   );
   const share = entries.filter(({ inDiff }) => inDiff).length / entries.length;
-  return share >= DIFF.share && head.filter(({ text }) => !LISTS_FILE.test(text)).length <= DIFF.headLines;
+  return share >= DIFF.share && head.filter(({ text }) => !listsFile(text)).length <= DIFF.headLines;
 }
 
 /** The rows of a failed comparison are much alike, and each may be the one that differs. */

@@ -2,7 +2,7 @@
 
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
-import { isFine, isVerdict, SOURCE_PLACE } from "./classify.ts";
+import { isFine, isVerdict, PLACED } from "./classify.ts";
 import { lastLines } from "./ends.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { namingLine, testHeading } from "./group.ts";
@@ -22,7 +22,6 @@ const STATEMENT = /^[a-z].*[;{]$/i;
 
 /** A program may go on to print data after a warning, so only lines with a compiler's margin or notes belong to it. */
 const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
-const PLACED = new RegExp(SOURCE_PLACE);
 
 /** Prose has `words` in a row in this `share` of its first lines, fewer errors than `troubleShare`, and no totals in its `closingLines`. */
 const PROSE = {

@@ -2,7 +2,7 @@
 
 import type { Entry } from "../forms/survey.ts";
 import { SOME_NAME, shapeOf, wordsOf } from "../forms/words.ts";
-import { SOURCE_PLACE } from "./classify.ts";
+import { PLACED } from "./classify.ts";
 import { span } from "./excerpt.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
 import { leadOf } from "./line-index.ts";
@@ -10,8 +10,6 @@ import type { Reading } from "./reading.ts";
 
 /** So many lines that are the same in each round may stand between its heading and its result. */
 const LINES_BETWEEN = 2;
-/** A compiler's message names its own file. */
-const PLACED = new RegExp(SOURCE_PLACE);
 
 /** For each of a few such lines, the lines from its step to itself. */
 export function stepsAbove(reading: Reading): number[][] {
@@ -34,6 +32,7 @@ function stepOf(line: number, { index, routine }: Reading): Entry | undefined {
   const form = step?.form;
   const steps = form && !form.ofTests ? routine.get(form) : undefined;
   const text = index.head(line);
+  // A compiler's message names its own file.
   if (!step || !steps || PLACED.test(text)) return undefined;
   if (steps.every((each) => index.at(each.line + 1)?.form !== form)) return step;
   const words = wordsOf(text);

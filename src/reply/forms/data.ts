@@ -12,6 +12,7 @@ const RECORD = /^[^\s,]+,[^\s,]+$|^\([^,()]+, .*\)$|[^\s;];[^\s;]*;\S|^(?:\w+=\S
 const SOURCE_HINT = /[:()[\]]$|^\s*(?:#|--|return\b|end$)|^[^\p{L}]+$/u;
 /** An item of a list or a mapping, or a line that opens with a keyword. Each may also begin a report, if that takes time. */
 const ITEM = /^\s+[\w-]+: |^\s*(?:[-*] |(?:def|class|func?|fn|function|let|const|var|assert) )/;
+const LISTS_FILE = /^(?:Only in |[ A-Z?]{2} \S+$| \S+ +\| +\d|\t(?:[\p{L} ]+: +)?\S+$)/u;
 const THOUSANDS = /(?<= )\d{1,3}(?:,\d{3})+(?= |$)/g;
 const COLUMN_RULES = /^ *-{2,}(?: +-{2,})+$/;
 
@@ -23,6 +24,9 @@ export const isStatement = (text: string) => STATEMENT.test(text) || CALL.test(t
 
 /** Source, a list or a bare name would look like this. */
 export const mayBeListed = (text: string) => ITEM.test(text) || SOURCE_HINT.test(text) || /^\s*[!-~]+$/.test(text);
+
+/** As diff and git name a file that has changed. */
+export const listsFile = (text: string) => LISTS_FILE.test(text);
 
 /** Many such lines make a document. */
 export const suggestsData = (text: string) => isData(text) || SOURCE_HINT.test(text);
