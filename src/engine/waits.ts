@@ -14,7 +14,9 @@ import { lineAfter } from "../wait/runs.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
+import { sessionsOf } from "./mentions.ts";
 import { roleOf } from "./roles.ts";
+import { Upstream } from "./upstream.ts";
 import { goalOf, runFails, stopsShort } from "./wait-goals.ts";
 
 export interface Waiting {
@@ -65,7 +67,7 @@ export function timeLeft({ events }: Session, asked: Waiting, { overtimeMs }: Co
 export async function waitAsAsked(
   session: Session,
   asked: Waiting,
-  context: Pick<Context, "client" | "signal" | "overtimeMs" | "condense">,
+  context: Pick<Context, "registry" | "client" | "signal" | "overtimeMs" | "condense">,
 ): Promise<Waited> {
   const position = context.client.reader.positionIn(session);
   const given = session.owner === context.client ? NOTHING : session.given.progress;
@@ -86,9 +88,11 @@ export async function waitAsAsked(
     lineAfter(since.bookmark),
   );
   const stillTyping = position.typing?.filter(({ done }) => !done) ?? [];
+  const upstream = new Upstream(session, isRead ? sessionsOf(context) : []);
+  const ofLatestRun = (goal: Goal) => upstream.holds(latest.holds(goal));
   const goals = [
-    latest.holds(goalOf(session, asked, position, until, latest)),
-    ...(context.condense && isRead && until ? [latest.holds(runFails(session.terminal.state, position, until))] : []),
+    ofLatestRun(goalOf(session, asked, position, until, latest)),
+    ...(context.condense && isRead && until ? [ofLatestRun(runFails(session.terminal.state, position, until))] : []),
     stopsShort(asked.typed ? [asked.typed] : context.condense && !until ? stillTyping : []),
     ...(asked.orElse ? [asked.orElse] : []),
   ];
@@ -105,7 +109,7 @@ export async function waitAsAsked(
   const met = !until || (ended ? await until.matches(true) : until.found);
   const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };
   if (ended) return { outcome, missed, given, ending: await session.endedStatus() };
-  const notes = timeoutMs > 0 ? await latest.notes(outcome) : [];
+  const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
   if (missed && until?.outdated) notes.unshift("only an earlier run matches");
   if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];

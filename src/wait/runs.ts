@@ -36,6 +36,8 @@ export class Runs {
   /** The last silences, long or with a reply in them, after a whole line, any of which may have been a rest. */
   readonly pauses: Pause[] = [];
   readonly restarts = new Restarts();
+  /** When the runs before the last came to their closing lines. */
+  readonly ends: number[] = [];
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
   /** The end of the log as it was before that run, where a pause came before it. */
@@ -55,6 +57,10 @@ export class Runs {
 
   paused(pause: Pause): void {
     this.#pause = pause;
+  }
+
+  keepEnd(at: number): void {
+    if (this.ends.push(at) > KEPT_RESTS) this.ends.shift();
   }
 
   keepPause(pause: Pause): void {

@@ -37,7 +37,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const waitOn =
     (session: Session, timeout = asked.timeout) =>
     async (signal: AbortSignal) => {
-      const waited = await waitAsAsked(session, { ...asked, timeout }, { client, signal });
+      const waited = await waitAsAsked(session, { ...asked, timeout }, { registry, client, signal });
       unsearched ||= waited.missed?.unsearched === true;
       return { session, ...waited };
     };

@@ -22,12 +22,15 @@ export async function waitAny(
   const sessions = request.ids.map((id) => registry.get(id));
   const [usual] = sessions;
   if (!usual) throw new CallError("give at least one session to wait on");
-  const waits = sessions.map((session) => (each: AbortSignal) => waitOn(session, request, { client, signal: each }));
-  const first = (await race(waits, signal)) ?? (await waitOn(usual, { ...request, timeout: 0 }, { client, signal }));
+  const waits = sessions.map(
+    (session) => (each: AbortSignal) => waitOn(session, request, { registry, client, signal: each }),
+  );
+  const first =
+    (await race(waits, signal)) ?? (await waitOn(usual, { ...request, timeout: 0 }, { registry, client, signal }));
   return { ...first.result, show: "id" };
 }
 
-async function waitOn(session: Session, asked: Waiting, context: Pick<Context, "client" | "signal">) {
+async function waitOn(session: Session, asked: Waiting, context: Pick<Context, "registry" | "client" | "signal">) {
   await session.terminal.catchUp();
   const position = context.client.reader.positionIn(session);
   // What is on the screen counts, and so does unread text that has scrolled off it, but not the caller's own echo.

@@ -1,0 +1,52 @@
+// A server that restarts on what a slow compiler in another session writes.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { connected, statusOf } from "../support/sandbox.js";
+
+const patient = { timeout: 50 };
+
+/** It takes as many milliseconds as its source says. No wait looks into `dist`. */
+const COMPILER = `
+  const fs = require("fs");
+  console.log("Watching for file changes.");
+  fs.watch("src", (_, name) => {
+    if (name !== "a.src") return;
+    const ms = fs.readFileSync("src/a.src", "utf8");
+    setTimeout(() => {
+      console.log("Compiling...");
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(ms));
+      fs.writeFileSync("dist/built.cjs", "module.exports = " + ms);
+      console.log("Found 0 errors. Watching for file changes.");
+    }, 50);
+  });`;
+const SERVER = `
+  const built = require("./dist/built.cjs");
+  require("http").createServer().listen(0, "127.0.0.1", () => console.log("Serving " + built));`;
+const edit = (ms) => `printf ${ms} >next; mv next src/a.src`;
+
+/** Then the server's restart for a first edit is unread, and a second edit is awaited there. */
+async function afterTwoEdits(t, ms, wait) {
+  const { call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
+  write("src/a.src", "0");
+  write("dist/built.cjs", "module.exports = 0");
+  write("compiler.cjs", COMPILER);
+  write("server.cjs", SERVER);
+  await call({ action: "start", name: "compiler", command: "node compiler.cjs", until: "Watching", ...patient });
+  await call({ action: "start", name: "server", command: "node --watch server.cjs", until: "Serving", ...patient });
+  await call({ action: "start", id: "compiler", command: edit(1), until: "Found", ...patient });
+  await call({ action: "stdout", id: "server", until: "Serving 1$", ...patient });
+  return call({ action: "start", id: "server", command: edit(ms), ...wait });
+}
+
+describe("a watcher that another sets off", { concurrency: 2 }, () => {
+  test("is awaited until the other's run has had its effect", async (t) => {
+    const reply = await afterTwoEdits(t, 3500, { until: "Serving", ...patient });
+    assert.match(reply, /^Serving 3500\n\[server matched(, listening :\d+)?\]$/m);
+  });
+
+  test("says so if the time is up first", async (t) => {
+    const reply = await afterTwoEdits(t, 99_000, { until: "Serving", timeout: 3 });
+    assert.match(statusOf(reply), /compiler is in a later run/);
+  });
+});
