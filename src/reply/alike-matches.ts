@@ -9,8 +9,8 @@ import type { Form } from "./forms/survey.ts";
 import { sizeOf } from "./lines.ts";
 import type { Steps } from "./steps.ts";
 
-/** `others`: so many later matches have its form, and are left out. */
-export type CountedMatch = Match & { others?: number };
+/** `others`: so many later matches have its form, and are left out. `repeats`: so many of the next have its text. */
+export type CountedMatch = Match & { others?: number; repeats?: number };
 
 /** Fewer of one form may be just what was wanted. */
 const FEWEST_COUNTED = 25;
@@ -34,4 +34,17 @@ export function* withAlikeCounted(
   const examples = new Map(counted.map((group) => [group[0], group.length - 1]));
   const leftOut = new Set(counted.flatMap((group) => group.slice(1)));
   return matches.filter((match) => !leftOut.has(match)).map((match) => ({ ...match, others: examples.get(match) }));
+}
+
+/** Tests that fail for one reason each say it. */
+export function withRepeatsCounted(matches: CountedMatch[]): CountedMatch[] {
+  const counted: CountedMatch[] = [];
+  for (const match of matches) {
+    const last = counted.at(-1);
+    const isRepeat =
+      last?.text === match.text && [last, match].every((each) => each.index !== undefined && !each.others);
+    if (isRepeat) last.repeats = (last.repeats ?? 0) + 1;
+    else counted.push({ ...match });
+  }
+  return counted;
 }

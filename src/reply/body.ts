@@ -3,7 +3,7 @@
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
-import { withAlikeCounted } from "./alike-matches.ts";
+import { withAlikeCounted, withRepeatsCounted } from "./alike-matches.ts";
 import { withCause } from "./cause.ts";
 import { repaint } from "./diff.ts";
 import { type Digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
@@ -105,7 +105,9 @@ function* partLines(part: Part, occasion: Occasion, notes: string[]): Steps<Dige
     }
     case "matches": {
       const matches =
-        condense && part.facts ? yield* withAlikeCounted(part.matches, part.facts, occasion) : part.matches;
+        condense && part.facts
+          ? withRepeatsCounted(yield* withAlikeCounted(part.matches, part.facts, occasion))
+          : part.matches;
       return tidy(matchLines({ ...part, matches }, room));
     }
     case "screen-matches":

@@ -18,11 +18,11 @@ export function matchLines({ matches, keep, more }: Found, room: number): Shown 
   const ordered = keep === "start" ? matches : matches.toReversed();
   const shown = fitting(
     ordered,
-    (match) => matchLine(match, Number.isFinite(room)) + (match.others ? `\n[${match.others} more like it]` : ""),
+    (match) => matchLine(match, Number.isFinite(room)) + countOf(match),
     room - sizeOf(matches[0]?.id ?? ""),
   );
   const rest = ordered.slice(shown.length).filter(({ index }) => index !== undefined);
-  const count = rest.reduce((sum, { others = 0 }) => sum + 1 + others, more);
+  const count = rest.reduce((sum, { others = 0, repeats = 0 }) => sum + 1 + others + repeats, more);
   const where = matches[0]?.id === undefined ? "" : ` in ${matches[0].id}`;
   const ranges = ordered.slice(0, shown.length).map(({ line }): [number, number] => [line, line]);
   const next = rest[0]?.line ?? (matches.at(-1)?.line ?? 0) + 1;
@@ -31,6 +31,10 @@ export function matchLines({ matches, keep, more }: Found, room: number): Shown 
       ? []
       : [keep === "end" ? `[${count} earlier matches${where}]` : `[${count} more matches${where} from line ${next}]`];
   return { lines: keep === "end" ? [...mark, ...shown.reverse()] : [...shown, ...mark], ranges };
+}
+
+function countOf({ others, repeats }: CountedMatch): string {
+  return repeats ? ` [x${repeats + 1}]` : others ? `\n[${others} more like it]` : "";
 }
 
 export function screenMatchLines(part: Extract<Part, { kind: "screen-matches" }>, room: number): string[] {

@@ -197,6 +197,11 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("cat cases", { grep: "case 1" })).split("\n").length, 11);
   });
 
+  await t.test("matches with one text are counted, as long as no other comes between", async () => {
+    const reply = await start("printf 'E a\\n-\\nE a\\n-\\nE a\\nE b\\nE a\\n'", { grep: "^E" });
+    assert.equal(bodyOf(reply), "1:E a [x3]\n6:E b\n7:E a");
+  });
+
   await t.test("where a failed command's matches do not fit, a frequent form gives way to a rare one", async () => {
     const rare = "block 0 is missing";
     write(
