@@ -41,6 +41,7 @@ export interface CallOptions {
   notes?: string[];
   follows?: ParamsOf<"call">["follows"];
   awaits?: string;
+  namesSpared?: boolean;
   longestSeconds?: number;
   env?: Env;
   /** Where sessions start, and what a relative path is relative to. */

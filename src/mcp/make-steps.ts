@@ -42,12 +42,14 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
   };
 
   let last = await make(first);
+  let short: Result | undefined;
   for (const [n, step] of later.entries()) {
     const left = `${later.length - n} of then not run`;
     const limit = room() < LIMITS.pageBytes.min ? "reply full" : maker.hasTime() ? undefined : "out of time";
     const early =
       atWork.size > 0 && !isIndependent(step.request) ? `${[...atWork].join(" ")} needs a longer timeout` : undefined;
-    const why = fellShort(last) ? "" : (limit ?? early);
+    if (fellShort(last)) short ??= last.result;
+    const why = short && !looksElsewhere(step.request, short) ? "" : (limit ?? early);
     if (why !== undefined) return withNote(text, why ? `${left}: ${why}` : left);
     try {
       for (const call of sessions.aim(step)) last = await make(call);
@@ -67,6 +69,12 @@ function fellShort({ request, result, cutShort }: Made & { request: Request }): 
   if (result.kind !== "session") return cutShort || (awaited && result.kind === "list");
   const { state, noMatch } = result.session;
   return cutShort || result.untyped === true || (awaited && noMatch === true && state !== "matched");
+}
+
+/** A look at another session, with no wait, builds on nothing, and may show why. */
+function looksElsewhere(request: Request, short: Result): boolean {
+  if ((request.action !== "stream" && request.action !== "stdout") || short.kind !== "session") return false;
+  return request.id !== undefined && request.id !== short.session.id && !request.timeout && !request.until;
 }
 
 /** `atWork`: the sessions that have outlasted a default wait. One who gives a timeout expects it to run out. */

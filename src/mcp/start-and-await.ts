@@ -8,7 +8,10 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
 import { hasEnded, type Result } from "../protocol/results.ts";
 
-export type Call = (request: Request, form: Pick<CallOptions, "replyBytes" | "uncut" | "awaits">) => Promise<Answer>;
+export type Call = (
+  request: Request,
+  form: Pick<CallOptions, "replyBytes" | "uncut" | "awaits" | "namesSpared">,
+) => Promise<Answer>;
 
 export interface Awaiting extends Answer {
   /** Where `result` is that of the session that was awaited, and the command took all its time. */

@@ -42,6 +42,8 @@ export class StepSessions {
     if (request.action === "stdin" && this.#shown !== this.#last) return [step];
     const started = request.action === "stop" && request.signal === undefined ? this.#started : [];
     const ids = new Set([...started, ...(this.#last === undefined ? [] : [this.#last])]);
-    return ids.size > 0 ? [...ids].map((id) => ({ ...step, request: { ...request, id } })) : [step];
+    const calls: ToolCall[] = [...ids].map((id) => ({ ...step, request: { ...request, id } }));
+    const last = calls.pop();
+    return last ? [...calls, { ...last, namesSpared: request.action === "stop" && !request.signal }] : [step];
   }
 }

@@ -11,6 +11,8 @@ export interface ToolCall {
   timeoutInMs: boolean;
   /** The `id` given to `start`: a session to await afterwards, or else a slip for `name`. */
   awaits?: string;
+  /** A `stop` of `then` that had no `id`, and whose caller may take it for all. */
+  namesSpared?: boolean;
 }
 
 export type Fields = Record<string, unknown>;

@@ -28,13 +28,13 @@ describe("then", { concurrency: 4 }, () => {
       ),
     );
     assert.match(reply, /\[a ready\]\n\[ready, status 1\]\none\n\[t1 exit 0\]\n.*\n\[b ready\]\ntwo\n\[a ready\]\n/);
-    assert.match(reply, /\[stopped\]\n\[b stopped\]$/);
+    assert.match(reply, /\[stopped\]\n\[b stopped, not stopped: other\]$/);
     assert.match(await call({ action: "list" }), /^other ready .*\[1 running\]$/s);
     const passedOver = await call(followed({ action: "stream", id: "other" }, { command: "true", ...patient }, "stop"));
-    assert.match(passedOver, /\[t2 exit 0\]\n\[t2 exit 0\]$/);
+    assert.match(passedOver, /\[t2 exit 0\]\n\[t2 exit 0, not stopped: other\]$/);
     assert.match(await call({ action: "list" }), /^other ready /);
     for (const steps of ['[{"action":"stop"}]', { action: "stop" }, "stop"])
-      assert.match(await call(withThen(shell("c"), steps)), /\[c ready\]\n\[stopped\]$/);
+      assert.match(await call(withThen(shell("c"), steps)), /\[c ready\]\n\[stopped, not stopped: other\]$/);
   });
 
   test("a command after a watcher's reply is an edit, and gets that watcher's next run", async (t) => {
@@ -69,6 +69,14 @@ describe("then", { concurrency: 4 }, () => {
     assert.ok(!existsSync(join(dir, "made")));
     await call(followed(start("sleep 99", { timeout: 0 }), { ...touch, timeout: 0 }));
     await eventually("the file", () => existsSync(join(dir, "made")));
+  });
+
+  test("after a miss it still looks at other sessions, and does no more", async (t) => {
+    const { call } = await connected(t);
+    await call({ ...shell("a"), data: "echo why\r" });
+    const miss = { action: "start", command: "echo no", until: "yes", ...patient };
+    const reply = await call(followed(miss, { action: "stream", id: "a", grep: "^why" }, { action: "stop", id: "a" }));
+    assert.equal(reply, "no\n[t1 exit 0, no match]\n2:why\n[a ready, 1 of then not run]");
   });
 
   test("work that has outlasted the default wait is not stopped by a later call", async (t) => {

@@ -23,6 +23,8 @@ export interface Context {
   follows?: "read" | "input";
   /** The session that the caller will read once this `start` is over. */
   awaits?: string;
+  /** The caller may believe that this `stop` ends all of its sessions. */
+  namesSpared?: boolean;
   /** Where the model gave no timeout: the milliseconds that are left for waits to go on in, while the program makes headway. */
   overtimeMs?(): number;
   /** What the reader has been told before need only be counted. */

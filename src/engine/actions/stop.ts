@@ -5,7 +5,7 @@ import { ProcessTree } from "../../os/process/process-tree.ts";
 import { signalNamed } from "../../os/process/signals.ts";
 import { CallError, quote } from "../../protocol/errors.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
-import type { Leftovers, Result } from "../../protocol/results.ts";
+import { type Leftovers, type Result, withNotes } from "../../protocol/results.ts";
 import { NOTHING } from "../../session/given.ts";
 import type { Session } from "../../session/session.ts";
 import { untoldFailures } from "../../session/status.ts";
@@ -19,7 +19,7 @@ const AFTER_SIGNAL_SECONDS = 1;
 const HELD_MS = 3000;
 /** Any other ends or suspends the job, and lines that wait for its end are dropped, as by C-c. */
 const MESSAGES = ["SIGCONT", "SIGWINCH", "SIGUSR1", "SIGUSR2"];
-/** Of the sessions that a `stop` with no id has ended. */
+/** Of the sessions that a `stop` with no id has ended or spared. */
 const MOST_NAMED = 12;
 
 export async function stop({ id, signal }: RequestOf<"stop">, context: Context): Promise<Result> {
@@ -38,7 +38,14 @@ export async function stop({ id, signal }: RequestOf<"stop">, context: Context):
   const failures = context.forModel && position.state ? untoldFailures(session, position, NOTHING) : {};
   const [leftovers] = await Promise.all([stopFor(context, session), registry.endStrays((stray) => stray.id === id)]);
   const status = { ...(await session.endedStatus()), ...failures };
-  return { kind: "session", session: session.info(status), parts: [], leftovers };
+  const spared = context.namesSpared ? registry.live.filter((each) => each !== session && each.owner === client) : [];
+  const result: Result = { kind: "session", session: session.info(status), parts: [], leftovers };
+  return withNotes(result, spared.length > 0 ? [`not stopped: ${namesOf(spared)}`] : []);
+}
+
+function namesOf(sessions: Session[]): string {
+  const ids = sessions.slice(0, MOST_NAMED).map(({ id }) => id);
+  return [...ids, ...(sessions.length > ids.length ? [`+${sessions.length - ids.length}`] : [])].join(" ");
 }
 
 export async function killServer(_request: unknown, context: Context): Promise<Result> {
@@ -75,9 +82,7 @@ async function stopAll(context: Context, chosen: (session: Pick<Session, "owner"
     spared: each.flatMap(({ spared }) => spared),
   };
   // Sub-agents share their parent's connection, and so its sessions.
-  const ids = sessions.slice(0, MOST_NAMED).map(({ id }) => id);
-  const unnamed = sessions.length > ids.length ? [`+${sessions.length - ids.length}`] : [];
-  const notes = context.forModel && ids.length > 0 ? [[...ids, ...unnamed].join(" ")] : [];
+  const notes = context.forModel && sessions.length > 0 ? [namesOf(sessions)] : [];
   return { kind: "stopped", stopped: sessions.length, others: registry.live.length, leftovers, notes };
 }
 

@@ -27,6 +27,7 @@ const Params = v.object({
   replyBytes: v.optional(v.pipe(v.number(), v.minValue(LIMITS.pageBytes.min), v.maxValue(LIMITS.pageBytes.max))),
   follows: v.optional(v.picklist(["read", "input"])),
   awaits: v.optional(v.string()),
+  namesSpared: v.optional(v.boolean()),
   /** How long the call may take in all, if its program is still making headway at the timeout. */
   longestSeconds: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(LIMITS.waitSeconds))),
   /** To add to the status line. */
@@ -46,7 +47,7 @@ async function answer(
   context: MethodContext<never>,
   turn: Turn,
 ): Promise<Answer> {
-  const { request, caller, uncut, notes, condense, replyBytes, follows, awaits, longestSeconds } = params;
+  const { request, caller, uncut, notes, condense, replyBytes, follows, awaits, namesSpared, longestSeconds } = params;
   const endsAt = performance.now() + (longestSeconds ?? 0) * 1000;
   const { host, client, signal, onUndelivered } = context;
   let hookNotes: string[] = [];
@@ -60,6 +61,7 @@ async function answer(
     replyBytes,
     follows,
     awaits,
+    namesSpared,
     overtimeMs: longestSeconds ? () => Math.max(0, endsAt - performance.now()) : undefined,
     onUndelivered,
     started: async (session) => {
