@@ -50,7 +50,8 @@ export function exchange(
       const causedFrom = input && takenAt(session.terminal.state, input.typed.echo);
       const result = await answer(session, waited, read, context, { underWay, causedFrom });
       // Lines may still wait for their turn when a cancellation crosses this reply.
-      if (input && !input.typed.done) context.onUndelivered(input.typed.cancel);
+      if (input && (!input.typed.done || session.terminal.pty.unsentBytes > 0))
+        context.onUndelivered(input.typed.cancel);
       // A search shows nothing of it, and the next call will be let through.
       const notes = input?.notes() ?? (obstacle && read.searches ? [obstacle] : []);
       return withNotes(dialogue ? withDialogue(result, dialogue) : result, notes);

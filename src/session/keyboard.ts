@@ -41,6 +41,8 @@ export class Keyboard {
     at: 0,
     readAt: 0,
   };
+  /** What one call has written since any paste, which cannot be cut, and the terminal's count of writes after it. */
+  #written: { by: AbortSignal; bytes: number; touches: number } | undefined;
   past = NO_PAST;
   /** A step is half written. */
   busy = false;
@@ -53,7 +55,7 @@ export class Keyboard {
 
   /** The first piece is written before this returns, unless it is an Enter that has to be held. */
   async send(
-    { text, chunks, submits, into, spareEnter }: Step,
+    { text, chunks, submits, into, spareEnter, pasted }: Step,
     target: SeenTarget,
     signal: AbortSignal,
   ): Promise<void> {
@@ -82,12 +84,27 @@ export class Keyboard {
         const bytes = this.bytesOf(chunk);
         const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
         const showed = shows ? this.#watchFor(bytes) : undefined;
+        const earlier = this.#lastBytesOf(signal);
         this.#write(bytes, n === 0 && !held ? job : undefined, mode?.canonical === false);
+        const { touches } = this.#terminal;
+        this.#written = pasted ? undefined : { by: signal, bytes: earlier + Buffer.byteLength(bytes), touches };
         Object.assign(this.#last, { showed, box: target.modes.paste && kindOfPrompt(target.prompt) === "chat" });
       }
     } finally {
       this.busy = false;
     }
+  }
+
+  /** Drops the lines of a call that the terminal has had no room for, unless something has followed them. Gives their number. */
+  takeBack(call: AbortSignal): number {
+    const lines = this.#terminal.pty.takeBack(this.#lastBytesOf(call));
+    if (this.#written?.by === call) this.#written = undefined;
+    return lines;
+  }
+
+  #lastBytesOf(call: AbortSignal): number {
+    const written = this.#written;
+    return written?.by === call && written.touches === this.#terminal.touches ? written.bytes : 0;
   }
 
   /** A person's keys, which need no pacing. */

@@ -67,6 +67,7 @@ export class LineByLine {
     const { strokes, signal } = call;
     const { state, output } = this.#terminal;
     let target: SeenTarget | undefined;
+    call.takeBack = () => this.keyboard.takeBack(signal);
     if (!call.begun) {
       const now = await this.#monitor.observe(signal);
       target = await this.#look(now, call);

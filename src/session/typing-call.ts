@@ -38,6 +38,8 @@ export interface Manner {
   guarded?: boolean;
 }
 
+const CANCELLED = "its call was cancelled";
+
 export class TypingCall implements Typed {
   readonly strokes: Stroke[];
   /** The index of the first stroke that has not been typed. */
@@ -57,6 +59,8 @@ export class TypingCall implements Typed {
   released = false;
   onRelease: (() => void) | undefined;
   onCutShort: (() => void) | undefined;
+  /** Drops what it has written and the terminal has not taken, and gives the number of lines. */
+  takeBack: (() => number) | undefined;
   readonly #aborter = new AbortController();
   readonly #cancellation: AbortSignal;
   readonly #before: () => void;
@@ -78,8 +82,11 @@ export class TypingCall implements Typed {
   readonly cancel = (): void => {
     const cutsShort = !this.done && this.at < this.strokes.length;
     const tell = cutsShort && this.begun;
-    this.stop(tell ? new CallError("its call was cancelled") : this.#cancellation.reason, tell);
-    if (cutsShort) this.onCutShort?.();
+    const unsent = this.takeBack?.() ?? 0;
+    const lines = unsent + this.linesLeft;
+    this.stop(tell ? new CallError(CANCELLED) : this.#cancellation.reason, tell);
+    if (unsent > 0) this.stopped = notTyped(CANCELLED, lines);
+    if (cutsShort || unsent > 0) this.onCutShort?.();
   };
 
   get signal(): AbortSignal {

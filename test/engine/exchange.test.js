@@ -140,6 +140,23 @@ describe("an exchange", { concurrency: 4 }, () => {
     assert.equal(await box.type("t2", "test -e made\r", patient).then(statusOf), "[ready, status 1]");
   });
 
+  test("a cancellation drops the lines that the terminal has had no room for, and cuts none", async (t) => {
+    const box = await connected(t);
+    await box.start(`stty -echo; echo up; ${gate("go")}; cat >got; wc -l <got; sort -u got`, {
+      until: "up",
+      ...patient,
+    });
+    const line = "x".repeat(90);
+    const cancel = new AbortController();
+    const typing = { action: "stdin", id: "t1", data: `${line}\n`.repeat(2000), timeout: 0.1 };
+    assert.match(await box.call(typing, { signal: cancel.signal }), /input bytes unread/);
+    cancel.abort();
+    const [, dropped] = /its call was cancelled \((\d+) lines\)/.exec(await box.call({ action: "stream", id: "t1" }));
+    box.write("go", "");
+    const reply = await box.call({ action: "stdin", id: "t1", keys: "C-d", until: "x$", ...patient });
+    assert.match(reply, new RegExp(`^${2000 - dropped}\n${line}\n\\[`));
+  });
+
   test("a cancellation stops the calls that wait behind it, and an interrupt's note is told again", async (t) => {
     const { call, start, type } = await connected(t);
     await start("bash --norc", patient);

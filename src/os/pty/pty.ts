@@ -33,6 +33,8 @@ export interface Pty {
   readonly unsentBytes: number;
   write(bytes: Buffer): void;
   discardUnsent(): void;
+  /** The same for the last `bytes` that were written, but for the rest of a line that has been begun. Gives the lines dropped. */
+  takeBack(bytes: number): number;
   /** Delivers, before it returns, what the program has written so far. */
   drain(): void;
   pause(): void;

@@ -52,6 +52,10 @@ export class UnixPty implements Pty {
     if (this.#fd() !== undefined) this.#queue.push(bytes);
   }
 
+  takeBack(bytes: number): number {
+    return this.#queue.takeBack(bytes);
+  }
+
   discardUnsent(): void {
     this.#queue.clear();
   }

@@ -56,6 +56,10 @@ export class WindowsPty implements Pty {
     if (this.#open) this.#console.write(bytes);
   }
 
+  takeBack(): number {
+    return 0;
+  }
+
   discardUnsent(): void {}
 
   /** ConPTY's output comes through a worker thread and cannot be read on demand. */

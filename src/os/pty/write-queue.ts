@@ -5,6 +5,8 @@ import { codeOf } from "../../protocol/errors.ts";
 
 /** A pty gives no event when it has room again. This bounds both the idle cost and the delay. */
 const LONGEST_RETRY_MS = 100;
+const LINE_END = /[\r\n]/;
+const LINES = /[^\r\n]*[\r\n]|[^\r\n]+/g;
 
 export class WriteQueue {
   #fd: number | undefined;
@@ -22,6 +24,16 @@ export class WriteQueue {
     this.#chunks.push(chunk);
     this.bytes += chunk.length;
     if (!this.#timer) this.#flush();
+  }
+
+  /** Drops whole lines among the last `most` bytes, and gives their number. Half a line would join whatever is typed next. */
+  takeBack(most: number): number {
+    const all = Buffer.concat(this.#chunks).toString("latin1");
+    const from = Math.max(0, all.length - most);
+    const kept = most > all.length ? all.search(LINE_END) + 1 || all.length : from;
+    this.#chunks = kept > 0 ? [Buffer.from(all.slice(0, kept), "latin1")] : [];
+    this.bytes = kept;
+    return all.slice(kept).match(LINES)?.length ?? 0;
   }
 
   clear(): void {
