@@ -98,9 +98,12 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
   const { alternate, paste, frameOpen } = output.emulator.modes;
   const painted = alternate || (isDrawn(output, cursor) && !mode?.canonical);
   const rows = rowsOf(output, tail);
-  const answered = state.responded && saysMoreThanEcho(state, cursor, painted ? rows : undefined);
+  // An Enter that a command took with echo off leaves the shell's next prompt on its line.
+  const isBackOnLine = input.inCommand && input.entered && shell.prompt?.line === input.line;
+  const answered = state.responded && (isBackOnLine || saysMoreThanEcho(state, cursor, painted ? rows : undefined));
 
-  const seen = !painted && answered && isFresh(input, cursor) ? prompts.find(cursor.before) : undefined;
+  const seen =
+    !painted && answered && (isBackOnLine || isFresh(input, cursor)) ? prompts.find(cursor.before) : undefined;
   const known = seen && (!mode || !seen.mode || seen.mode.canonical === mode.canonical) ? seen : undefined;
   const connected =
     listener?.on === "event loop" &&

@@ -119,6 +119,13 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n.*\n\[ready\]$/m);
   });
 
+  test("a prompt on the line of a hidden answer is seen without the kernel", async (t) => {
+    const { start, type } = await connected(t, { TERSETERM_PROBE: "off" });
+    await start("bash --norc", patient);
+    await type("t1", "echo up; read -s word\r", { until: "^up", ...patient });
+    assert.match(await type("t1", "secret\r", patient), /\[quiet\]$/);
+  });
+
   test("a request in so many words is a prompt", needs("python3"), async (t) => {
     const { start } = await connected(t);
     const programs = [
