@@ -37,11 +37,19 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     const found = await untold(session, () => reader.positionIn(session));
     if (!found || (listed && !hasEnded(listed) && session.ending)) continue;
     const mentioned = { ...reader.positionIn(session).mentioned, ...found.mentioned };
+    if (found.mentioned.ended && result.kind === "list" && listed) mentioned.listed = true;
     context.onUndelivered(reader.move(session, { mentioned }));
     const isInState = found.mentioned.ended || found.mentioned.offset !== undefined;
-    if (found.note && !(listed && isInState)) notes.push(`${session.id}: ${found.note}`);
+    const isShown = listed && (isInState || found.note === `status ${listed.commandStatus}`);
+    if (found.note && !isShown) notes.push(`${session.id}: ${found.note}`);
   }
   return notes;
+}
+
+/** The first of its shell's commands to have failed with no reply saying so. */
+export function unmentionedFailure({ terminal }: Session, { command, mentioned }: ReadPosition) {
+  const after = Math.max(command, mentioned.command ?? 0);
+  return terminal.state.shell.commands.find(({ serial, status }) => serial > after && status !== 0);
 }
 
 async function untold(
@@ -51,9 +59,8 @@ async function untold(
   const { output, state } = session.terminal;
   if (session.ending)
     return knowsEnd(position()) ? undefined : { note: stateText(session.ending), mentioned: { ended: true } };
-  const { command, waitedTo, ports, mentioned, state: told } = position();
-  const after = Math.max(command, mentioned.command ?? 0);
-  const failed = state.shell.commands.find(({ serial, status }) => serial > after && status !== 0);
+  const { waitedTo, ports, mentioned, state: told } = position();
+  const failed = unmentionedFailure(session, position());
   if (failed) return { note: `status ${failed.status}`, mentioned: { command: failed.serial } };
 
   // Only a new prompt that is not the shell's is worth a look at the terminal's mode.

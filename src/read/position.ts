@@ -54,6 +54,8 @@ export interface ReadPosition extends Bookmark {
   /** What replies about other sessions have said of this one: its end, failures up to a command, a prompt at an offset, the crash of a run that began at a time. */
   readonly mentioned: {
     ended?: boolean;
+    /** That was only shown in a list, which is a look and so spoils no later wait. */
+    listed?: boolean;
     command?: number;
     offset?: number;
     crashedRun?: number;

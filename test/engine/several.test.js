@@ -124,12 +124,34 @@ describe("several sessions", { concurrency: 4 }, () => {
     await box.start("sleep 99", { name: "server", timeout: 0 });
     await box.start(`${gate("a")}; echo result`, { name: "job", timeout: 0 });
     box.write("a", "");
-    await eventually("the job has ended", async () => /^job exit 0/m.test(await box.call({ action: "list" })));
+    await eventually("the job's end", async () =>
+      /job: exit 0/.test(await box.call({ action: "stream", id: "server" })),
+    );
     assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished, unread: job\]$/);
     const searched = await box.call({ action: "stream", timeout: 0.1, grep: "res" });
     assert.equal(searched, "job:1:result\n[1 found, 2 searched, none finished, unread: job]");
     const awaited = await box.call({ action: "stream", until: "result", timeout: 0.1 });
     assert.equal(statusOf(awaited), "[1 running, a match only in ended job, unread: job]");
+  });
+
+  test("a list that shows an end leaves the last words to the next wait on all", async (t) => {
+    const box = await connected(t);
+    await box.start("sleep 99", { name: "server", timeout: 0 });
+    await box.start(`${gate("a")}; echo result`, { name: "job", timeout: 0 });
+    box.write("a", "");
+    await eventually("the job has ended", async () => /^job exit 0/m.test(await box.call({ action: "list" })));
+    assert.equal(await box.call({ action: "stream", until: "result", ...patient }), "result\n[job exit 0]");
+    assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished\]$/);
+  });
+
+  test("a stop of all tells a command that has failed unseen", async (t) => {
+    const box = await connected(t);
+    await box.start("bash --norc", { name: "sh", ...patient });
+    await box.call({ action: "stdin", id: "sh", data: `${gate("a")}; (exit 9)\r`, timeout: 0 });
+    box.write("a", "");
+    const other = await box.mcp();
+    assert.match(await other.call({ action: "stream", id: "sh", until: "never", ...patient }), /status 9/);
+    assert.equal(await box.call({ action: "stop" }), "[stopped 1, sh, sh: status 9]");
   });
 
   test("once all have ended, it gives the last words that are unread, a failure's first", async (t) => {
@@ -139,7 +161,7 @@ describe("several sessions", { concurrency: 4 }, () => {
     await box.start(`${gate("a")}; echo disk full; exit 2`, { name: "build", timeout: 0 });
     box.write("a", "");
     await listed(box, /^(?=.*^lint exit)(?=.*^build exit)/ms);
-    await box.call({ action: "list" });
+    assert.match(await box.start("true", patient), /lint: exit 0/);
     assert.match(await box.call({ ...any, until: "never" }), /^\[0 running, no match, unread: \w+ \w+\]$/);
     assert.equal(await box.call(any), "disk full\n[build exit 2, unread: lint]");
     assert.equal(await box.call(any), "linted\n[lint exit 0]");

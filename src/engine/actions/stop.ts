@@ -10,6 +10,7 @@ import { NOTHING } from "../../session/given.ts";
 import type { Session } from "../../session/session.ts";
 import { untoldFailures } from "../../session/status.ts";
 import { answerHeld, exchange } from "../exchange.ts";
+import { unmentionedFailure } from "../mentions.ts";
 import { readUnread } from "../reads.ts";
 import type { Context } from "./context.ts";
 
@@ -73,6 +74,8 @@ function stopFor({ client }: Context, session: Session): Promise<Leftovers> {
 async function stopAll(context: Context, chosen: (session: Pick<Session, "owner">) => boolean): Promise<Result> {
   const { registry } = context;
   const sessions = [...registry.live, ...registry.ended.filter(({ ending }) => ending?.stillRunning)].filter(chosen);
+  // Now, as a job that this ends fails too.
+  const failures = context.forModel ? sessions.flatMap((session) => failureNote(session, context)) : [];
   const [each] = await Promise.all([
     Promise.all(sessions.map((session) => stopFor(context, session))),
     registry.endStrays(chosen),
@@ -82,8 +85,13 @@ async function stopAll(context: Context, chosen: (session: Pick<Session, "owner"
     spared: each.flatMap(({ spared }) => spared),
   };
   // Sub-agents share their parent's connection, and so its sessions.
-  const notes = context.forModel && sessions.length > 0 ? [namesOf(sessions)] : [];
+  const notes = context.forModel && sessions.length > 0 ? [namesOf(sessions), ...failures] : [];
   return { kind: "stopped", stopped: sessions.length, others: registry.live.length, leftovers, notes };
+}
+
+function failureNote(session: Session, { client }: Context): string[] {
+  const failed = unmentionedFailure(session, client.reader.positionIn(session));
+  return failed ? [`${session.id}: status ${failed.status}`] : [];
 }
 
 async function sendSignal(session: Session, signal: NodeJS.Signals, context: Context): Promise<Result> {

@@ -24,9 +24,11 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const { client, registry, caller } = context;
   const positionIn = (session: Session) => client.reader.positionIn(session);
   const own = () => (client.operator ? registry.live : sessionsOf(context).filter(({ replaced }) => !replaced));
-  const isOver = (session: Session) => session.ending !== undefined && knowsEnd(positionIn(session));
-  const unread = () =>
-    own().filter((each) => each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.output.end);
+  const hasUnread = (each: Session) =>
+    each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.output.end;
+  const isOver = (each: Session) =>
+    each.ending !== undefined && knowsEnd(positionIn(each)) && !(positionIn(each).mentioned.listed && hasUnread(each));
+  const unread = () => own().filter(hasUnread);
   const notOver = () => own().filter((session) => !isOver(session));
   const open = notOver();
   if (open.length + unread().length === 0)
