@@ -7,7 +7,7 @@ const DESCRIPTION = [
   "start/stdin type data (\\r=Enter; each line awaits prompt), then keys (Down*2 C-c),",
   "return what's new at prompt, open port, exit, regex until or timeout (10s+).",
   "Trim: lines (last N), grep. start with id also awaits that session (edit, see rerun; pass cwd).",
-  "Batch with extra args answers:{promptRegex:data} and then:[more calls, id optional].",
+  "Batch with extra args answers:{promptRegex:data} and then:[more calls, id inherited].",
   "stream: unread; timeout awaits more (no id: any). stdout: screen. stop (no id: all).",
   "alike/as before hide no news; from fetches. N| changed row, «» highlight. See terseterm help",
 ].join(" ");
