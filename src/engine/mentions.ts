@@ -40,7 +40,9 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     if (found.mentioned.ended && result.kind === "list" && listed) mentioned.listed = true;
     context.onUndelivered(reader.move(session, { mentioned }));
     const isInState = found.mentioned.ended || found.mentioned.offset !== undefined;
-    const isShown = listed && (isInState || found.note === `status ${listed.commandStatus}`);
+    // A list gives no command's status.
+    const isInStatus = result.kind === "session" && found.note === `status ${listed?.commandStatus}`;
+    const isShown = listed && (isInState || isInStatus);
     if (found.note && !isShown) notes.push(`${session.id}: ${found.note}`);
   }
   return notes;
