@@ -10,6 +10,7 @@ import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import { failedReader, talksTo } from "./obstacle.ts";
+import { olderOutputNotes } from "./older-output.ts";
 import type { Read } from "./reads.ts";
 import { roleOf } from "./roles.ts";
 import { typingNotes } from "./typing.ts";
@@ -23,7 +24,7 @@ const NOTED_SILENCE_MS = 3000;
 /** Reads what a wait has brought, and notes in the reader's position what it has now been told. */
 export async function answer(
   session: Session,
-  { outcome, missed, given, ports, ending, notes: ofWait = [] }: Waited,
+  { outcome, missed, awaited, given, ports, ending, notes: ofWait = [] }: Waited,
   read: Read,
   context: Context,
   { underWay, causedFrom }: { underWay?: WaitUnderWay; causedFrom?: number } = {},
@@ -83,10 +84,13 @@ export async function answer(
     ...ofWait,
     ...undrawn,
     ...silent,
+    ...(context.condense && causedFrom !== undefined ? olderOutputNotes(parts, causedFrom) : []),
     ...(unsearched ? [noMatchText(true)] : []),
     ...(reading.notes ?? []),
   ];
+  const isOfLog = !read.searches && parts.every(({ kind }) => kind === "log" || kind === "page" || kind === "gone");
   const result: SessionResult = { kind: "session", session: session.info(status), parts, notes };
+  if (context.condense && isOfLog) result.awaited = awaited?.();
   return untyped.length > 0 ? withNotes({ ...result, untyped: true }, untyped) : result;
 }
 

@@ -2,7 +2,7 @@
 
 import { LIMITS } from "../protocol/limits.ts";
 import { patternOf } from "../protocol/pattern.ts";
-import type { Status } from "../protocol/results.ts";
+import type { AwaitedLine, Status } from "../protocol/results.ts";
 import { type Since, Until } from "../read/until.ts";
 import { NOTHING, type Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
@@ -45,6 +45,8 @@ export interface Waited {
   outcome: Outcome;
   /** Where `until` did not match. */
   missed?: Pick<Status, "noMatch" | "unsearched">;
+  /** Where it did: gives the line, if one matches by itself. */
+  awaited?(): AwaitedLine | undefined;
   /** What others had been given before this call. Whoever started the session comes after nobody. */
   given: Progress;
   /** Ports that the reader does not know of, or those of a server that ended the wait. */
@@ -108,13 +110,14 @@ export async function waitAsAsked(
   const ended = outcome.state === session.ending?.state;
   const met = !until || (ended ? await until.matches(true) : until.found);
   const missed = met ? undefined : { noMatch: true, ...(until.skipped && { unsearched: true }) };
-  if (ended) return { outcome, missed, given, ending: await session.endedStatus() };
+  const awaited = until && met ? () => until.awaitedLine : undefined;
+  if (ended) return { outcome, missed, awaited, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
   if (missed && until?.outdated) notes.unshift("only an earlier run matches");
   if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
-  return { outcome, missed, given, ports, notes };
+  return { outcome, missed, awaited, given, ports, notes };
 }
 
 /** A line was typed at a watcher that does not read the terminal, as `tail -f` does not. It waits there for the shell. */

@@ -67,6 +67,11 @@ export interface Match {
   index?: number;
 }
 
+/** The last line that `until` matches by itself. */
+export interface AwaitedLine extends Match {
+  until: string;
+}
+
 export interface ScreenMatch {
   /** The session, where several were searched. */
   id?: string;
@@ -153,6 +158,7 @@ export type Result =
       timedOut?: boolean;
       /** Some input has not been typed, as a note says. */
       untyped?: boolean;
+      awaited?: AwaitedLine;
       notes?: string[];
     }
   | { kind: "search"; parts: Part[]; sessions: number; found: number; notes?: string[] }

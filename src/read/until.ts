@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pattern } from "../protocol/pattern.ts";
-import type { Run, Screen } from "../protocol/results.ts";
+import type { AwaitedLine, Run, Screen } from "../protocol/results.ts";
 import { linesOf, runOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
@@ -94,6 +94,15 @@ export class Until {
   /** The last line that matches by itself. */
   get lastMatchLine(): number | undefined {
     return lastMatchLine(this.#output, this.#pattern, this.#since.bookmark);
+  }
+
+  /** The same, for a reply that may lack it. The echo of the input does not count. */
+  get awaitedLine(): AwaitedLine | undefined {
+    const line = this.lastMatchLine ?? 0;
+    const isEcho = ({ line: first, typed }: Echo) => line >= first && line < first + typed.length - 1;
+    if (line === 0 || line < this.#from - 1 || this.#since.echoes.some(isEcho)) return undefined;
+    const text = this.#output.transcript.runs(line, line)[0]?.text.slice(0, -1) ?? "";
+    return { line, text, index: this.#pattern.firstIn([text])[0]?.index, until: this.#pattern.source };
   }
 
   async #search(ended: boolean): Promise<boolean> {

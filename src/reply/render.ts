@@ -4,7 +4,7 @@ import { shorten } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Result, SessionInfo } from "../protocol/results.ts";
 import { hasEnded } from "../protocol/results.ts";
-import { bodyOf } from "./body.ts";
+import { bodyWithAwaited } from "./awaited.ts";
 import type { Told } from "./digest/told.ts";
 import { headOf, type Shown, sizeOf } from "./lines.ts";
 import { hasFailed, leftoverNotes, noMatchText, stateText, statusLine, statusNotes } from "./status.ts";
@@ -53,7 +53,13 @@ export function* rendering(result: Result, form: Form): Steps<Rendered> {
   }
   const failed = result.kind === "session" && hasFailed(result.session);
   const condense = form.condense === true && !form.uncut;
-  const { lines, ranges, notes, told } = yield* bodyOf(result.parts, { room, failed, condense, told: form.told });
+  const awaited = condense && result.kind === "session" ? result.awaited : undefined;
+  const { lines, ranges, notes, told } = yield* bodyWithAwaited(result.parts, awaited, {
+    room,
+    failed,
+    condense,
+    told: form.told,
+  });
   return { body: lines.join("\n"), status: statusLine([...items, ...notes]), shown: ranges, told };
 }
 

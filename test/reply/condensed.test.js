@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { bodyOf, connected, WAITING } from "../support/sandbox.js";
-import { needs } from "../support/system.js";
+import { gate, needs } from "../support/system.js";
 import { times } from "./support.js";
 
 const TO_THE_END = { until: "^never$", timeout: 55 };
@@ -195,6 +195,26 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(reply), "1:✔ case 1\n[58 more like it]\n30:✖ case tax");
     assert.equal(bodyOf(await call({ action: "stream", id: "cases", grep: "case" })).split("\n").length, 60);
     assert.equal(bodyOf(await start("cat cases", { grep: "case 1" })).split("\n").length, 11);
+  });
+
+  await t.test("the line that until matched is shown, where lines would cut it off", async () => {
+    const wait = { name: "token", until: "token is", lines: 2 };
+    const reply = await start("seq 9 | sed '3s/.*/token is abc/'", wait);
+    assert.equal(bodyOf(reply), "3:token is abc\n[lines 1-7 omitted]\n8\n9");
+    assert.equal(bodyOf(await start("seq 9", { until: "^8", lines: 2 })), "[lines 1-7 omitted]\n8\n9");
+  });
+
+  await t.test("what was unread before an input does not pass for its effect", async () => {
+    for (const [name, search, note] of [
+      ["older", {}, "the error is older than the input"],
+      ["searched", { grep: "Error|got" }, "typed at line 2"],
+    ]) {
+      await start(`${gate(name)}; echo 'Error: old'; read a; echo got $a; read a`, { name, timeout: 0 });
+      write(name, "");
+      await call({ action: "stdout", id: name, until: "Error", timeout: 55 });
+      const reply = await type(name, "new\r", { ...search, until: "got new", timeout: 55 });
+      assert.match(reply, new RegExp(`Error: old\\n.*got new\\n\\[matched, ${note}\\]$`));
+    }
   });
 
   await t.test("matches with one text are counted, as long as no other comes between", async () => {

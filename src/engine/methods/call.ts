@@ -87,5 +87,6 @@ async function answer(
   // Later replies may have built on this one, so nothing of the memory can be trusted.
   if (session && told) onUndelivered(() => memory.forget(session));
   const isFact = (part: Part) => uncut && !["log", "page", "raw", "repaint"].includes(part.kind);
+  if (result.kind === "session") result.awaited = undefined;
   return { body, status, result: "parts" in result ? { ...result, parts: result.parts.filter(isFact) } : result };
 }
