@@ -1,52 +1,71 @@
 // One watcher's output can set another off, as when `tsc --watch` writes what `node --watch` serves. The second one's latest
-// run then lacks an edit for as long as the first is at work on it, though no file's time shows that.
+// run then lacks an edit for as long as the first is at work on it.
 
+import { writeTimes } from "../os/changed-files.ts";
 import type { Session } from "../session/session.ts";
 import type { Goal } from "../wait/goals.ts";
-import { EDIT_MS } from "../wait/timings.ts";
+import type { Rest } from "../wait/runs.ts";
+import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
 
-/** For one read of `session`. */
+/** For one read of `session`. Times are in milliseconds since 1970, as each session has a clock of its own. */
 export class Upstream {
   readonly #session: Session;
   readonly #others: Session[];
+  /** Those that are known to set it off, and how long that took. */
+  readonly #feeders = new Map<Session, number>();
+  readonly #examined = new Set<Rest>();
 
   constructor(session: Session, others: Session[]) {
     this.#session = session;
     this.#others = others.filter((other) => other !== session);
   }
 
-  /** `goal`, but not while a watcher that has set the last run off is about to set off another. */
+  /** `goal`, but not while another watcher is about to set a run off. */
   holds(goal: Goal): Goal {
     return async (now, last) => {
+      // At once, as the run that is under way will write the same files again.
+      if (!last) for (const other of this.#others) await this.#examine(other);
       const reached = await goal(now, last);
-      if (!reached || last) return reached;
-      for (const other of this.#feeders()) if (await isAtWork(other)) return undefined;
-      return reached;
+      return reached && !last && (await this.#atWork()).length > 0 ? undefined : reached;
     };
   }
 
   /** For the status line, once the wait has ended. */
   async notes(): Promise<string[]> {
-    const notes: string[] = [];
-    for (const other of this.#feeders()) if (await isAtWork(other)) notes.push(`${other.id} is in a later run`);
-    return notes;
+    return (await this.#atWork()).map(({ id }) => `${id} is in a later run`);
   }
 
-  /** Those that ended a run just as this session's last one began, and have begun another since. */
-  #feeders(): Session[] {
-    const { events, terminal } = this.#session;
-    const { beganAt } = terminal.state.runs;
-    if (beganAt === undefined) return [];
-    return this.#others.filter((other) => {
-      const onItsClock = beganAt + other.events.now() - events.now();
-      return !other.ending && other.terminal.state.runs.ends.some((end) => Math.abs(onItsClock - end) < EDIT_MS);
-    });
+  /** It feeds this session if its run before the latest ended by writing a file, and a run of this one followed. */
+  async #examine(other: Session): Promise<void> {
+    const run = other.terminal.state.runs.previous;
+    if (!run || other.ending || this.#examined.has(run)) return;
+    const end = epochOf(other) + run.to;
+    const from = Math.max(epochOf(other) + run.from, end - EDIT_MS);
+    const epoch = epochOf(this.#session);
+    const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
+    if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
+    this.#examined.add(run);
+    const written = (await writeTimes(this.#session.cwd)).filter((time) => time > from && time < end + FILE_CLOCK_MS);
+    const lags = written.flatMap((time) => starts.map((start) => start - time));
+    const lagMs = Math.min(...lags.filter((lag) => lag > 0));
+    if (lagMs < LATE_RUN_MS) this.#feeders.set(other, lagMs);
+  }
+
+  async #atWork(): Promise<Session[]> {
+    const found: Session[] = [];
+    for (const [feeder, lagMs] of this.#feeders) if (await this.#isAtWork(feeder, lagMs)) found.push(feeder);
+    return found;
+  }
+
+  /** A run that has only just ended may yet have its effect. A server never looks done. */
+  async #isAtWork(feeder: Session, lagMs: number): Promise<boolean> {
+    if (feeder.ending) return false;
+    const { state, calmMs } = feeder.terminal;
+    if (!state.isAtClosingLine)
+      return (await feeder.monitor.peek()).verdict === "working" && (await feeder.ports()).length === 0;
+    const { beganAt = 0 } = this.#session.terminal.state.runs;
+    return calmMs < lagMs + EDIT_MS && this.#session.events.now() - beganAt > calmMs;
   }
 }
 
-/** A run that has only just ended may yet have its effect. A server never looks done. */
-async function isAtWork(session: Session): Promise<boolean> {
-  const { state, calmMs } = session.terminal;
-  if (state.isAtClosingLine) return calmMs < EDIT_MS;
-  return (await session.monitor.peek()).verdict === "working" && (await session.ports()).length === 0;
-}
+const epochOf = ({ events }: Session) => Date.now() - events.now();

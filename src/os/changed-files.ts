@@ -23,6 +23,8 @@ const SAVE_MS = 1000;
 /** Hidden names, editors' backups, logs and databases, and the usual folders of dependencies and of what is built. */
 const NO_SOURCE =
   /^\.|~$|\.(log|pid|db|sqlite3?)(-\w+)?$|^(node_modules|__pycache__|venv|vendor|target|dist|coverage)$/;
+/** What is built there may be another watcher's source. */
+const BUILT = "dist";
 
 export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
   return (await entriesUnder(folder))
@@ -46,7 +48,12 @@ export async function touchTimes(folder: string): Promise<number[]> {
   return (await entriesUnder(folder)).map(({ stats }) => stats.ctimeMs);
 }
 
-async function entriesUnder(folder: string): Promise<{ path: string; stats: Stats }[]> {
+/** When each file was last written, also among what is built. */
+export async function writeTimes(folder: string): Promise<number[]> {
+  return (await entriesUnder(folder, BUILT)).flatMap(({ stats }) => (stats.isFile() ? stats.mtimeMs : []));
+}
+
+async function entriesUnder(folder: string, also?: string): Promise<{ path: string; stats: Stats }[]> {
   // The root is no project's folder, and macOS asks the user before a program may look into some of what a home holds.
   if (folder === dirname(folder) || (folder === homedir() && process.platform === "darwin")) return [];
   const found: { path: string; stats: Stats }[] = [];
@@ -61,7 +68,7 @@ async function entriesUnder(folder: string): Promise<{ path: string; stats: Stat
     for (const inner of folders) {
       if (left <= 0) return;
       const all = await readdir(join(folder, inner), { withFileTypes: true }).catch(() => []);
-      const entries = all.filter(({ name }) => !NO_SOURCE.test(name)).slice(0, Math.max(0, left));
+      const entries = all.filter(({ name }) => name === also || !NO_SOURCE.test(name)).slice(0, Math.max(0, left));
       left -= entries.length;
       folders.push(...entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(inner, name)));
       const files = entries.filter((entry) => entry.isFile()).map(({ name }) => join(inner, name));

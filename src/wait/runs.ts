@@ -12,7 +12,7 @@ const SEARCHED_CHARS = 2000;
 /** jest ends a last, empty frame some time after its closing line. */
 const ONLY_MODES = /^(\x1b\[\?[\d;]+[hl])+$/;
 
-/** A silence between two runs. */
+/** A silence between two runs, or the time of a run. */
 export interface Rest {
   from: number;
   to: number;
@@ -36,8 +36,8 @@ export class Runs {
   /** The last silences, long or with a reply in them, after a whole line, any of which may have been a rest. */
   readonly pauses: Pause[] = [];
   readonly restarts = new Restarts();
-  /** When the runs before the last came to their closing lines. */
-  readonly ends: number[] = [];
+  /** The last run that came to a closing line and has been followed by more. */
+  previous: Rest | undefined;
   /** When the last run began; undefined during the first. */
   beganAt: number | undefined;
   /** The end of the log as it was before that run, where a pause came before it. */
@@ -59,8 +59,9 @@ export class Runs {
     this.#pause = pause;
   }
 
-  keepEnd(at: number): void {
-    if (this.ends.push(at) > KEPT_RESTS) this.ends.shift();
+  /** Output follows a closing line that came `at`. */
+  goesOnAfter(at: number): void {
+    this.previous = { from: this.beganAt ?? 0, to: at };
   }
 
   keepPause(pause: Pause): void {
@@ -81,6 +82,12 @@ export class Runs {
     const seen = this.restarts.looksAt(text, at) && this.restarts.see(firstLines(text), at, mayWatch);
     if (seen && this.beganAt !== undefined) this.beganAt = at;
     if (seen === "follows") this.#pause = undefined;
+  }
+
+  /** When the runs after the first began, as far as that is kept. */
+  get starts(): number[] {
+    const kept = [...this.rests.map(({ to }) => to), ...this.restarts.all.map(({ at }) => at)];
+    return this.beganAt === undefined ? kept : [...kept, this.beganAt];
   }
 
   /** When the last run ended, if nothing but a server's requests has come since. */

@@ -168,7 +168,7 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
-    if (closing) this.runs.keepEnd(pause.from);
+    if (closing) this.runs.goesOnAfter(pause.from);
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
     if ((long || replied) && cursor.before === "") this.runs.keepPause({ ...pause, from: restsFrom });
     // jest leaves the cursor behind its closing line.

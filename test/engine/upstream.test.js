@@ -25,24 +25,38 @@ const SERVER = `
   require("http").createServer().listen(0, "127.0.0.1", () => console.log("Serving " + built));`;
 const edit = (ms) => `printf ${ms} >next; mv next src/a.src`;
 
-/** Then the server's restart for a first edit is unread, and a second edit is awaited there. */
-async function afterTwoEdits(t, ms, wait) {
+async function started(t, compiler, server) {
   const { call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
   write("src/a.src", "0");
   write("dist/built.cjs", "module.exports = 0");
-  write("compiler.cjs", COMPILER);
-  write("server.cjs", SERVER);
+  write("compiler.cjs", compiler);
+  write("server.cjs", server);
   await call({ action: "start", name: "compiler", command: "node compiler.cjs", until: "Watching", ...patient });
   await call({ action: "start", name: "server", command: "node --watch server.cjs", until: "Serving", ...patient });
-  await call({ action: "start", id: "compiler", command: edit(1), until: "Found", ...patient });
-  await call({ action: "stdout", id: "server", until: "Serving 1$", ...patient });
+  return call;
+}
+
+/** Then the server's restart for a first edit is unread, and a second edit is awaited there. */
+async function afterTwoEdits(t, ms, wait) {
+  const call = await started(t, COMPILER, SERVER);
+  await call({ action: "start", id: "compiler", command: edit(200), until: "Found", ...patient });
+  await call({ action: "stdout", id: "server", until: "Serving 200$", ...patient });
   return call({ action: "start", id: "server", command: edit(ms), ...wait });
 }
 
-describe("a watcher that another sets off", { concurrency: 2 }, () => {
+describe("a watcher that another sets off", { concurrency: 3 }, () => {
   test("is awaited until the other's run has had its effect", async (t) => {
     const reply = await afterTwoEdits(t, 3500, { until: "Serving", ...patient });
     assert.match(reply, /^Serving 3500\n\[server matched(, listening :\d+)?\]$/m);
+  });
+
+  test("is not one that only starts when the other has ended", async (t) => {
+    const checker = COMPILER.replace(/fs.writeFileSync.*/, "");
+    const call = await started(t, checker, SERVER);
+    await call({ action: "start", id: "compiler", command: edit(200), until: "Found", ...patient });
+    const both = `${edit(99_000)}; echo 'module.exports = 7' >dist/built.cjs`;
+    const reply = await call({ action: "start", id: "server", command: both, until: "Serving 7", ...patient });
+    assert.match(statusOf(reply), /^\[server matched(, listening :\d+)?\]$/);
   });
 
   test("says so if the time is up first", async (t) => {
