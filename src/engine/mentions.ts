@@ -22,8 +22,10 @@ export function sessionsOf({ registry, client }: Pick<Context, "registry" | "cli
   return [...registry.ended, ...registry.live].filter(isOurs);
 }
 
-export function knowsEnd({ state, mentioned }: ReadPosition): boolean {
-  return mentioned.ended === true || (state !== undefined && hasEnded({ state }));
+export function knowsEnd({ state, mentioned }: ReadPosition, listCounts = true): boolean {
+  return (
+    (mentioned.ended === true && (listCounts || !mentioned.listed)) || (state !== undefined && hasEnded({ state }))
+  );
 }
 
 export async function mentionsAfter(result: Result, context: Context): Promise<string[]> {
