@@ -41,8 +41,10 @@ export class Keyboard {
     at: 0,
     readAt: 0,
   };
-  /** What one call has written since any paste, which cannot be cut, and the terminal's count of writes after it. */
-  #written: { by: AbortSignal; bytes: number; touches: number } | undefined;
+  /** Where among all the bytes written those of each call begin, since the terminal last had taken all. */
+  readonly #firstBytes = new Map<AbortSignal, number>();
+  /** Where those end that cannot be taken back: a paste must come whole, and a person's keys belong to no call. */
+  #keptTo = 0;
   past = NO_PAST;
   /** A step is half written. */
   busy = false;
@@ -84,10 +86,10 @@ export class Keyboard {
         const bytes = this.bytesOf(chunk);
         const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
         const showed = shows ? this.#watchFor(bytes) : undefined;
-        const earlier = this.#lastBytesOf(signal);
+        if (this.#terminal.pty.unsentBytes === 0) this.#firstBytes.clear();
+        if (!this.#firstBytes.has(signal)) this.#firstBytes.set(signal, this.#terminal.bytesWritten);
         this.#write(bytes, n === 0 && !held ? job : undefined, mode?.canonical === false);
-        const { touches } = this.#terminal;
-        this.#written = pasted ? undefined : { by: signal, bytes: earlier + Buffer.byteLength(bytes), touches };
+        if (pasted) this.#keptTo = this.#terminal.bytesWritten;
         Object.assign(this.#last, { showed, box: target.modes.paste && kindOfPrompt(target.prompt) === "chat" });
       }
     } finally {
@@ -95,16 +97,13 @@ export class Keyboard {
     }
   }
 
-  /** Drops the lines of a call that the terminal has had no room for, unless something has followed them. Gives their number. */
+  /** Drops the lines of a call that the terminal has had no room for, and those behind them. Gives their number. */
   takeBack(call: AbortSignal): number {
-    const lines = this.#terminal.pty.takeBack(this.#lastBytesOf(call));
-    if (this.#written?.by === call) this.#written = undefined;
+    const first = this.#firstBytes.get(call);
+    if (first === undefined) return 0;
+    const lines = this.#terminal.takeBack(Math.max(first, this.#keptTo));
+    for (const [other, at] of this.#firstBytes) if (at >= this.#terminal.bytesWritten) this.#firstBytes.delete(other);
     return lines;
-  }
-
-  #lastBytesOf(call: AbortSignal): number {
-    const written = this.#written;
-    return written?.by === call && written.touches === this.#terminal.touches ? written.bytes : 0;
   }
 
   /** A person's keys, which need no pacing. */
@@ -113,6 +112,7 @@ export class Keyboard {
     this.#events.emit({ type: "input", text, submits: text.split("\r").length - 1, job });
     this.past = pastAfter(this.past, text);
     this.#write(text, job);
+    this.#keptTo = this.#terminal.bytesWritten;
   }
 
   /** By the modes and the screen of this moment. Throws for a click that cannot be made. */

@@ -41,6 +41,7 @@ export class Terminal {
   #mode: { at: number; stamp: number; value: Promise<TtyMode | undefined> } | undefined;
   /** Counts all that has been done to the program: writes, signals and resizes. */
   touches = 0;
+  bytesWritten = 0;
   /** The program has exited, though its last output may still be being worked through. */
   exited = false;
 
@@ -93,7 +94,16 @@ export class Terminal {
     const job = seen ?? (this.state.pending ? undefined : this.sampleJob());
     // The program wakes while the event is dealt with. Its answer can only be read in a later turn.
     this.pty.write(Buffer.from(bytes));
+    this.bytesWritten += Buffer.byteLength(bytes);
     this.#events.emit({ type: "write", text: bytes.toString(), raw, answer, job });
+  }
+
+  /** Drops the lines from that byte on which the pty has not taken, and gives their number. */
+  takeBack(fromByte: number): number {
+    const { unsentBytes } = this.pty;
+    const lines = this.pty.takeBack(this.bytesWritten - fromByte);
+    this.bytesWritten -= unsentBytes - this.pty.unsentBytes;
+    return lines;
   }
 
   /** Sends one signal to the foreground job. */

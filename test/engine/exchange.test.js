@@ -150,11 +150,14 @@ describe("an exchange", { concurrency: 4 }, () => {
     const cancel = new AbortController();
     const typing = { action: "stdin", id: "t1", data: `${line}\n`.repeat(2000), timeout: 0.1 };
     assert.match(await box.call(typing, { signal: cancel.signal }), /input bytes unread/);
+    await box.call({ action: "resize", id: "t1", cols: 100 });
+    await box.call({ ...typing, data: `${line}\n` }, { signal: cancel.signal });
     cancel.abort();
     const [, dropped] = /its call was cancelled \((\d+) lines\)/.exec(await box.call({ action: "stream", id: "t1" }));
     box.write("go", "");
     const reply = await box.call({ action: "stdin", id: "t1", keys: "C-d", until: "x$", ...patient });
-    assert.match(reply, new RegExp(`^${2000 - dropped}\n${line}\n\\[`));
+    assert.match(reply, new RegExp(`^${2001 - dropped}\n${line}\n\\[`));
+    assert.doesNotMatch(reply, /unread/);
   });
 
   test("a cancellation stops the calls that wait behind it, and an interrupt's note is told again", async (t) => {
