@@ -130,8 +130,12 @@ export class LatestRun {
 
   /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */
   async #servesSilently({ now, timedOut }: Outcome): Promise<boolean> {
-    const isIdle = timedOut && this.#isRead && now.calmMs >= SERVER.knownPortMs && !now.sample.job?.busy;
-    return Boolean(isIdle) && this.#session.terminal.state.mayWatch && (await this.#session.ports()).length > 0;
+    return Boolean(timedOut) && this.#isRead && this.#session.terminal.state.mayWatch && this.#isIdleServer(now);
+  }
+
+  async #isIdleServer({ at, calmMs, sample }: Observation): Promise<boolean> {
+    const serves = calmMs >= SERVER.knownPortMs && !sample.job?.busy && (await this.#session.ports()).length > 0;
+    return serves && this.#session.terminal.state.outputAt <= at;
   }
 
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
@@ -148,7 +152,8 @@ export class LatestRun {
     if (this.#until && (await this.#laterRound.holds(this.#until, now))) return true;
     const match = await this.#noteMatch(at);
     if (match?.lacksEditAt === undefined) return false;
-    return this.#followsEdit || at < match.at + LATE_RUN_MS;
+    // A server's run has no closing line, so its end shows only in its calm.
+    return this.#followsEdit ? !(await this.#isIdleServer(now)) : at < match.at + LATE_RUN_MS;
   }
 
   async #noteMatch(at: number): Promise<Match | undefined> {

@@ -5,6 +5,8 @@ import { describe, test } from "node:test";
 import { connected, statusOf } from "../support/sandbox.js";
 
 const patient = { timeout: 50 };
+/** A wait that is held to its end reads like one that ended in time, so the client gives up first. */
+const beforeTimeIsUp = { timeout: 45_000 };
 
 /** It takes as many milliseconds as its source says. No wait looks into `dist`. */
 const COMPILER = `
@@ -41,7 +43,7 @@ async function afterTwoEdits(t, ms, wait) {
   const call = await started(t, COMPILER, SERVER);
   await call({ action: "start", id: "compiler", command: edit(200), until: "Found", ...patient });
   await call({ action: "stdout", id: "server", until: "Serving 200$", ...patient });
-  return call({ action: "start", id: "server", command: edit(ms), ...wait });
+  return call({ action: "start", id: "server", command: edit(ms), ...wait }, beforeTimeIsUp);
 }
 
 describe("a watcher that another sets off", { concurrency: 3 }, () => {
