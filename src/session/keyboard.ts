@@ -41,8 +41,8 @@ export class Keyboard {
     at: 0,
     readAt: 0,
   };
-  /** Where among all the bytes written those of each call begin, since the terminal last had taken all. */
-  readonly #firstBytes = new Map<AbortSignal, number>();
+  /** Where among all the bytes written those of each call begin and end, since the terminal last had taken all. */
+  readonly #spans = new Map<AbortSignal, { from: number; to: number }>();
   /** Where those end that cannot be taken back: a paste must come whole, and a person's keys belong to no call. */
   #keptTo = 0;
   past = NO_PAST;
@@ -86,9 +86,10 @@ export class Keyboard {
         const bytes = this.bytesOf(chunk);
         const shows = typeof bytes === "string" && holdsEnter(target) && isText(bytes.slice(-KNOWN_BY_CHARS));
         const showed = shows ? this.#watchFor(bytes) : undefined;
-        if (this.#terminal.pty.unsentBytes === 0) this.#firstBytes.clear();
-        if (!this.#firstBytes.has(signal)) this.#firstBytes.set(signal, this.#terminal.bytesWritten);
+        if (this.#terminal.pty.unsentBytes === 0) this.#spans.clear();
+        const from = this.#spans.get(signal)?.from ?? this.#terminal.bytesWritten;
         this.#write(bytes, n === 0 && !held ? job : undefined, mode?.canonical === false);
+        this.#spans.set(signal, { from, to: this.#terminal.bytesWritten });
         if (pasted) this.#keptTo = this.#terminal.bytesWritten;
         Object.assign(this.#last, { showed, box: target.modes.paste && kindOfPrompt(target.prompt) === "chat" });
       }
@@ -99,10 +100,14 @@ export class Keyboard {
 
   /** Drops the lines of a call that the terminal has had no room for, and those behind them. Gives their number. */
   takeBack(call: AbortSignal): number {
-    const first = this.#firstBytes.get(call);
-    if (first === undefined) return 0;
-    const lines = this.#terminal.takeBack(Math.max(first, this.#keptTo));
-    for (const [other, at] of this.#firstBytes) if (at >= this.#terminal.bytesWritten) this.#firstBytes.delete(other);
+    const terminal = this.#terminal;
+    const span = this.#spans.get(call);
+    if (!span || span.to <= terminal.bytesWritten - terminal.pty.unsentBytes) return 0;
+    const lines = terminal.takeBack(Math.max(span.from, this.#keptTo));
+    for (const [other, each] of this.#spans) {
+      each.to = Math.min(each.to, terminal.bytesWritten);
+      if (each.from >= each.to) this.#spans.delete(other);
+    }
     return lines;
   }
 

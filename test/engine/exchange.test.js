@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { connected, PROBING, statusOf, WAITING } from "../support/sandbox.js";
+import { bodyOf, connected, PROBING, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -158,6 +158,22 @@ describe("an exchange", { concurrency: 4 }, () => {
     const reply = await box.call({ action: "stdin", id: "t1", keys: "C-d", until: "x$", ...patient });
     assert.match(reply, new RegExp(`^${2001 - dropped}\n${line}\n\\[`));
     assert.doesNotMatch(reply, /unread/);
+  });
+
+  test("a cancelled call whose lines have all been taken drops none of the next one's", async (t) => {
+    const box = await connected(t);
+    const reads = `${gate("go")}; head -c 90000 >first; echo taken; ${gate("on")}; wc -l`;
+    await box.start(`stty -echo; echo up; ${reads}`, { until: "up", ...patient });
+    const cancel = new AbortController();
+    const typing = { action: "stdin", id: "t1", data: `${"x".repeat(89)}\n`.repeat(1000), timeout: 0.1 };
+    await box.call(typing, { signal: cancel.signal });
+    await box.call(typing);
+    box.write("go", "");
+    await box.call({ action: "stream", id: "t1", until: "taken", ...patient });
+    cancel.abort();
+    assert.doesNotMatch(await box.call({ action: "stream", id: "t1" }), /cancelled/);
+    box.write("on", "");
+    assert.equal(await box.press("t1", "C-d", { until: "^never$", ...patient }).then(bodyOf), "1000");
   });
 
   test("a cancellation stops the calls that wait behind it, and an interrupt's note is told again", async (t) => {
