@@ -84,7 +84,7 @@ export async function answer(
     ...ofWait,
     ...undrawn,
     ...silent,
-    ...(context.condense && causedFrom !== undefined ? olderOutputNotes(parts, causedFrom) : []),
+    ...(context.condense && causedFrom !== undefined ? olderOutputNotes(parts, causedFrom, status) : []),
     ...(unsearched ? [noMatchText(true)] : []),
     ...(reading.notes ?? []),
   ];

@@ -93,15 +93,17 @@ export class Until {
 
   /** The last line that matches by itself. */
   get lastMatchLine(): number | undefined {
-    return lastMatchLine(this.#output, this.#pattern, this.#since.bookmark);
+    return lastMatchLine(this.#output.transcript.runs(this.#since.bookmark.line), this.#pattern);
   }
 
   /** The same, for a reply that may lack it. The echo of the input does not count. */
   get awaitedLine(): AwaitedLine | undefined {
-    const line = this.lastMatchLine ?? 0;
-    const isEcho = ({ line: first, typed }: Echo) => line >= first && line < first + typed.length - 1;
-    if (line === 0 || line < this.#from - 1 || this.#since.echoes.some(isEcho)) return undefined;
-    const text = this.#output.transcript.runs(line, line)[0]?.text.slice(0, -1) ?? "";
+    const { transcript } = this.#output;
+    const { echoes, bookmark } = this.#since;
+    const echoed = new Set([...this.#echoLines(transcript.tail()), ...echoes.flatMap(typedAt)]);
+    const line = lastMatchLine(withoutLines(transcript.runs(bookmark.line), echoed), this.#pattern);
+    if (line === undefined || line < this.#from - 1) return undefined;
+    const text = transcript.runs(line, line)[0]?.text.slice(0, -1) ?? "";
     return { line, text, index: this.#pattern.firstIn([text])[0]?.index, until: this.#pattern.source };
   }
 
@@ -144,8 +146,9 @@ export class Until {
   /** Of lines that the log no longer has, an echo is known only by its place. */
   #inLost(runs: Run[]): boolean {
     const echoes = this.#since.echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
-    const echoed = echoes.flatMap(({ line, typed }) => typed.flatMap((text, n) => (text ? line + n : [])));
-    return withoutLines(runs, new Set(echoed)).some(({ text }) => this.#pattern.test(text.slice(0, -1)));
+    return withoutLines(runs, new Set(echoes.flatMap(typedAt))).some(({ text }) =>
+      this.#pattern.test(text.slice(0, -1)),
+    );
   }
 
   /** A prompt is matched with and without its trailing space, and a finished line with and without its newline. */
@@ -168,12 +171,16 @@ export class Until {
     }
   }
 
+  #echoLines(tail: Tail): number[] {
+    const found = this.#since.echoes.map((echo) => echoLines(this.#state, echo, tail));
+    return found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful]);
+  }
+
   #newTexts(tail: Tail): string[] {
     const { echoes, afterInput, bookmark, screen } = this.#since;
-    const found = echoes.map((echo) => echoLines(this.#state, echo, tail));
     const { transcript } = this.#output;
     const known = knownRows(transcript, transcript.runs(bookmark.line, undefined, tail), screen, echoes);
-    const hidden = new Set([...known, ...found.flatMap(({ whole, doubtful }) => [...whole, ...doubtful])]);
+    const hidden = new Set([...known, ...this.#echoLines(tail)]);
     const { runs: changed, redrawn } = linesAfter(this.#output, this.#bookmark, tail);
     const runs = withoutLines(afterInput ? changed : this.#withoutOldMatches(changed, redrawn), hidden);
     const echo = afterInput ? echoes.at(-1) : undefined;
@@ -218,15 +225,20 @@ export class Until {
 
 /** The place after the last line that matches, if one from `since` on does by itself. */
 export function afterLastMatch(output: Output, pattern: Pattern, since: Bookmark): Bookmark | undefined {
-  const line = lastMatchLine(output, pattern, since);
+  const line = lastMatchLine(output.transcript.runs(since.line), pattern);
   if (line === undefined) return undefined;
   const tail = output.transcript.tail();
   const next = line + 1;
   return { line: Math.min(next, tail.first), seen: tail.texts.slice(0, Math.max(0, next - tail.first)) };
 }
 
-function lastMatchLine({ transcript }: Output, pattern: Pattern, since: Bookmark): number | undefined {
-  const run = transcript.runs(since.line).findLast(({ text }) => pattern.test(text));
+/** The lines that an input was typed on, if no output came between them. */
+function typedAt({ line, typed }: Echo): number[] {
+  return typed.flatMap((text, n) => (text ? line + n : []));
+}
+
+function lastMatchLine(runs: Run[], pattern: Pattern): number | undefined {
+  const run = runs.findLast(({ text }) => pattern.test(text));
   const hit = run && pattern.firstIn(run.text.slice(0, -1).split("\n")).at(-1);
   return run && hit ? run.first + hit.item : undefined;
 }

@@ -204,6 +204,21 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("seq 9", { until: "^8", lines: 2 })), "[lines 1-7 omitted]\n8\n9");
   });
 
+  await t.test("the echo of a later line is not taken for the one that until matched", async () => {
+    await start("bash --norc", { name: "echoed" });
+    const lines = "echo tok''en=abc; seq 9\r: token=echo\r";
+    const reply = await type("echoed", lines, { until: "token=", lines: 2, timeout: 55 });
+    assert.match(reply, /^\d+:token=abc\n/);
+  });
+
+  await t.test("a command that has failed in plain words is not excused by an older error", async () => {
+    await start(undefined, { name: "twice" });
+    await type("twice", `${gate("twice")}; echo 'Err''or: old'\r`, { timeout: 0 });
+    write("twice", "");
+    await call({ action: "stdout", id: "twice", until: "Error: old\n.", timeout: 55 });
+    assert.match(await type("twice", "mkdir twice\r", { timeout: 55 }), /^Error: old\n.*exists\n\[ready, status 1\]$/);
+  });
+
   await t.test("what was unread before an input does not pass for its effect", async () => {
     for (const [name, search, note] of [
       ["older", {}, "the error is older than the input"],
