@@ -4,8 +4,9 @@
 import { writeTimes } from "../os/changed-files.ts";
 import type { Session } from "../session/session.ts";
 import type { Goal } from "../wait/goals.ts";
+import { isWaiting, type Observation } from "../wait/observation.ts";
 import type { Rest } from "../wait/runs.ts";
-import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
+import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
 
 /** For one read of `session`. Times are in milliseconds since 1970, as each session has a clock of its own. */
 export class Upstream {
@@ -26,7 +27,7 @@ export class Upstream {
       // At once, as the run that is under way will write the same files again.
       if (!last) for (const other of this.#others) await this.#examine(other);
       const reached = await goal(now, last);
-      return reached && !last && (await this.#atWork()).length > 0 ? undefined : reached;
+      return reached && !last && (this.#isStarting(now) || (await this.#atWork()).length > 0) ? undefined : reached;
     };
   }
 
@@ -45,10 +46,18 @@ export class Upstream {
     const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
     if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
     this.#examined.add(run);
-    const written = (await writeTimes(this.#session.cwd)).filter((time) => time > from && time < end + FILE_CLOCK_MS);
+    const times = await Promise.all([...new Set([this.#session.cwd, other.cwd])].map(writeTimes));
+    const written = times.flat().filter((time) => time > from && time < end + FILE_CLOCK_MS);
     const lags = written.flatMap((time) => starts.map((start) => start - time));
     const lagMs = Math.min(...lags.filter((lag) => lag > 0));
     if (lagMs < LATE_RUN_MS) this.#feeders.set(other, lagMs);
+  }
+
+  /** Its own files need not show why it has begun a run, as a feeder's sources may lie outside its folder. */
+  #isStarting(now: Observation): boolean {
+    const { beganAt = 0 } = this.#session.terminal.state.runs;
+    const rests = isWaiting(now) || (now.calmMs >= SERVER.knownPortMs && !now.sample.job?.busy);
+    return this.#feeders.size > 0 && !rests && now.at - beganAt < LATE_RUN_MS;
   }
 
   async #atWork(): Promise<Session[]> {
