@@ -1,6 +1,7 @@
 // One watcher's output can set another off, as when `tsc --watch` writes what `node --watch` serves. The second one's latest
 // run then lacks an edit for as long as the first is at work on it.
 
+import { sep } from "node:path";
 import { writeTimes } from "../os/changed-files.ts";
 import type { Session } from "../session/session.ts";
 import type { Goal } from "../wait/goals.ts";
@@ -46,7 +47,10 @@ export class Upstream {
     const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
     if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
     this.#examined.add(run);
-    const times = await Promise.all([...new Set([this.#session.cwd, other.cwd])].map(writeTimes));
+    const { cwd } = this.#session;
+    // A folder beside this one is more often another project's, whose edits would pass for its output.
+    const folders = cwd.startsWith(other.cwd + sep) ? [cwd, other.cwd] : [cwd];
+    const times = await Promise.all(folders.map(writeTimes));
     const written = times.flat().filter((time) => time > from && time < end + FILE_CLOCK_MS);
     const lags = written.flatMap((time) => starts.map((start) => start - time));
     const lagMs = Math.min(...lags.filter((lag) => lag > 0));
