@@ -19,7 +19,9 @@ export class Upstream {
 
   constructor(session: Session, others: Session[]) {
     this.#session = session;
-    this.#others = others.filter((other) => other !== session);
+    // A watcher in a folder beside this one is more often another project's, where any edit would pass for its output.
+    const isNested = ({ cwd }: Session) => isAtOrAbove(cwd, session.cwd) || isAtOrAbove(session.cwd, cwd);
+    this.#others = others.filter((other) => other !== session && isNested(other));
   }
 
   /** `goal`, but not while another watcher is about to set a run off. */
@@ -47,11 +49,7 @@ export class Upstream {
     const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
     if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
     this.#examined.add(run);
-    const { cwd } = this.#session;
-    // A folder beside this one is more often another project's, whose edits would pass for its output.
-    const folders = cwd.startsWith(other.cwd + sep) ? [cwd, other.cwd] : [cwd];
-    const times = await Promise.all(folders.map(writeTimes));
-    const written = times.flat().filter((time) => time > from && time < end + FILE_CLOCK_MS);
+    const written = (await writeTimes(other.cwd)).filter((time) => time > from && time < end + FILE_CLOCK_MS);
     const lags = written.flatMap((time) => starts.map((start) => start - time));
     const lagMs = Math.min(...lags.filter((lag) => lag > 0));
     if (lagMs < LATE_RUN_MS) this.#feeders.set(other, lagMs);
@@ -81,4 +79,5 @@ export class Upstream {
   }
 }
 
+const isAtOrAbove = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep);
 const epochOf = ({ events }: Session) => Date.now() - events.now();
