@@ -85,6 +85,6 @@ export class LaterRound {
 
 /** When anything was last done to each file in the session's folder, on the session's clock. */
 export async function touchesIn({ cwd, events }: Session): Promise<number[]> {
-  const epoch = Date.now() - events.now();
+  const epoch = events.epoch();
   return (await touchTimes(cwd)).map((time) => time - epoch);
 }

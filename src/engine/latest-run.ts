@@ -8,11 +8,11 @@ import { isFine } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
 import type { Goal } from "../wait/goals.ts";
-import { isWaiting, type Observation } from "../wait/observation.ts";
+import { isCalmForServer, isWaiting, type Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { Restart } from "../wait/restarts.ts";
 import { type LogEnd, lineAfter } from "../wait/runs.ts";
-import { CALM, EDIT_MS, LATE_RUN_MS, SERVER, TIMER } from "../wait/timings.ts";
+import { CALM, EDIT_MS, LATE_RUN_MS, TIMER } from "../wait/timings.ts";
 import { trailsOff } from "../wait/wording.ts";
 import { LaterRound, touchesIn } from "./later-round.ts";
 
@@ -133,9 +133,9 @@ export class LatestRun {
     return Boolean(timedOut) && this.#isRead && this.#session.terminal.state.mayWatch && this.#isIdleServer(now);
   }
 
-  async #isIdleServer({ at, calmMs, sample }: Observation): Promise<boolean> {
-    const serves = calmMs >= SERVER.knownPortMs && !sample.job?.busy && (await this.#session.ports()).length > 0;
-    return serves && this.#session.terminal.state.outputAt <= at;
+  async #isIdleServer(now: Observation): Promise<boolean> {
+    const serves = isCalmForServer(now) && (await this.#session.ports()).length > 0;
+    return serves && this.#session.terminal.state.outputAt <= now.at;
   }
 
   /** The run that matched lacks an edit, and the next is under way or may be about to begin. */
@@ -208,7 +208,7 @@ export class LatestRun {
     const at = events.now();
     const isEarly = (time: number) => time - this.#calledAt < EDIT_MS;
     if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
-    const epoch = Date.now() - at;
+    const epoch = events.epoch();
     const files = await changedFiles(cwd, epoch + this.#edits.since);
     const changes = files.map(({ path, changedAt, madeAt, readAt }) => ({
       path,

@@ -5,9 +5,9 @@ import { sep } from "node:path";
 import { writeTimes } from "../os/changed-files.ts";
 import type { Session } from "../session/session.ts";
 import type { Goal } from "../wait/goals.ts";
-import { isWaiting, type Observation } from "../wait/observation.ts";
+import { isCalmForServer, isWaiting, type Observation } from "../wait/observation.ts";
 import type { Rest } from "../wait/runs.ts";
-import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS, SERVER } from "../wait/timings.ts";
+import { EDIT_MS, FILE_CLOCK_MS, LATE_RUN_MS } from "../wait/timings.ts";
 
 /** For one read of `session`. Times are in milliseconds since 1970, as each session has a clock of its own. */
 export class Upstream {
@@ -43,9 +43,9 @@ export class Upstream {
   async #examine(other: Session): Promise<void> {
     const run = other.terminal.state.runs.previous;
     if (!run || other.ending || this.#examined.has(run)) return;
-    const end = epochOf(other) + run.to;
-    const from = Math.max(epochOf(other) + run.from, end - EDIT_MS);
-    const epoch = epochOf(this.#session);
+    const end = other.events.epoch() + run.to;
+    const from = Math.max(other.events.epoch() + run.from, end - EDIT_MS);
+    const epoch = this.#session.events.epoch();
     const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
     if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
     this.#examined.add(run);
@@ -58,7 +58,7 @@ export class Upstream {
   /** Its own files need not show why it has begun a run, as a feeder's sources may lie outside its folder. */
   #isStarting(now: Observation): boolean {
     const { beganAt = 0 } = this.#session.terminal.state.runs;
-    const rests = isWaiting(now) || (now.calmMs >= SERVER.knownPortMs && !now.sample.job?.busy);
+    const rests = isWaiting(now) || isCalmForServer(now);
     return this.#feeders.size > 0 && !rests && now.at - beganAt < LATE_RUN_MS;
   }
 
@@ -80,4 +80,3 @@ export class Upstream {
 }
 
 const isAtOrAbove = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep);
-const epochOf = ({ events }: Session) => Date.now() - events.now();

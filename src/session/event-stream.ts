@@ -27,6 +27,11 @@ export class EventStream {
     return this.#clock.now() - this.#startedAt;
   }
 
+  /** What `now` counts from, in milliseconds since 1970, as files' times are. */
+  epoch(): number {
+    return Date.now() - this.now();
+  }
+
   emit(happening: Happening, at = this.now()): void {
     const event = extended(happening, { at });
     for (const subscriber of this.#subscribers) subscriber(event);

@@ -1,6 +1,7 @@
 // What the monitor tells those who wait: one sample, with its verdict.
 
 import type { Ruling, Sample } from "./events.ts";
+import { SERVER } from "./timings.ts";
 import type { Circumstances } from "./verdict.ts";
 
 export interface Observation extends Ruling, Circumstances {
@@ -17,4 +18,9 @@ export interface Observation extends Ruling, Circumstances {
 /** The program wants input, or waits for files, and has been given all that there is. */
 export function isWaiting({ verdict, moreToType }: Observation): boolean {
   return verdict !== "working" && !moreToType;
+}
+
+/** Silent for as long as a server on a known port must be to count as idle, and not at work. */
+export function isCalmForServer({ calmMs, sample }: Observation): boolean {
+  return calmMs >= SERVER.knownPortMs && !sample.job?.busy;
 }

@@ -5,6 +5,7 @@ import { statSync } from "node:fs";
 import { test } from "node:test";
 import { LatestRun } from "../../src/engine/latest-run.ts";
 import { Edits } from "../../src/read/edits.ts";
+import { EventStream } from "../../src/session/event-stream.ts";
 import { Runs } from "../../src/wait/runs.ts";
 import { EDIT_MS } from "../../src/wait/timings.ts";
 import { sandbox } from "../support/sandbox.js";
@@ -16,7 +17,7 @@ test("a run that begins while until is being matched keeps the run before it fro
 
   let at = 0;
   const runs = new Runs();
-  const session = { cwd, events: { now: () => at }, terminal: { state: { runs } } };
+  const session = { cwd, events: new EventStream({ now: () => at }), terminal: { state: { runs } } };
   const latest = new LatestRun(session, new Edits(), true, 1);
   const secondRun = { line: 5, seen: [] };
   const until = {
