@@ -206,7 +206,7 @@ export class Session {
 
   /** Ends the program and every process that provably belongs to it. The log stays. */
   async stop(): Promise<Leftovers> {
-    if (!this.terminal.exited) this.stoppedAt ??= this.terminal.output.end;
+    if (!this.terminal.exited) this.stoppedAt ??= this.terminal.writtenByNow();
     const leftovers = await this.#processes.end();
     await (this.#stopping ? Promise.race([this.ended, sleep(GIVE_UP_MS, undefined, { ref: false })]) : this.ended);
     this.terminal.pty.close();

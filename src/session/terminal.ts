@@ -124,6 +124,12 @@ export class Terminal {
     return this.exited ? undefined : this.probe?.sample();
   }
 
+  /** The end of the output, with what the pty still holds: the kernel tells of that in no order with other sessions' events. */
+  writtenByNow(): number {
+    if (!this.output.behind) this.pty.drain();
+    return this.output.end;
+  }
+
   /** Brings the log and the screen up to all that the program has written by now. */
   catchUp(): Promise<void> {
     if (this.output.behind) return this.#catchUpFromBehind();

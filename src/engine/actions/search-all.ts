@@ -52,6 +52,7 @@ export async function matchingUnread(
   const pattern = new Pattern(grep);
   const found: Session[] = [];
   for (const session of sessions) {
+    await session.terminal.catchUp();
     const { output } = session.terminal;
     const position = context.client.reader.positionIn(session);
     const { runs } = linesAfter(output, position, output.transcript.tail());

@@ -25,7 +25,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const positionIn = (session: Session) => client.reader.positionIn(session);
   const own = () => (client.operator ? registry.live : sessionsOf(context).filter(({ replaced }) => !replaced));
   const hasUnread = (each: Session) =>
-    each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.output.end;
+    each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.writtenByNow();
   const isOver = (each: Session) => each.ending !== undefined && knowsEnd(positionIn(each), !hasUnread(each));
   const unread = () => own().filter(hasUnread);
   const notOver = () => own().filter((session) => !isOver(session));
