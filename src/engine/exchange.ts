@@ -9,7 +9,7 @@ import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { answer, type SessionResult } from "./answer.ts";
 import { waitAndAnswer, withDialogue } from "./dialogue.ts";
-import { noteObstacle } from "./obstacle.ts";
+import { lastCheck, noteObstacle, ObstacleError } from "./obstacle.ts";
 import type { Read } from "./reads.ts";
 import { typeWhenFree } from "./typing.ts";
 import { type Waiting, waitAsAsked } from "./waits.ts";
@@ -30,10 +30,13 @@ export function exchange(
   const { reader } = context.client;
   return reader.whileReading(session, async () => {
     const obstacle = noteObstacle(session, context);
-    if (obstacle && strokes && !byLine(strokes).every(isSignal) && !session.hold.held)
+    const isText = strokes && !byLine(strokes).every(isSignal);
+    if (obstacle && isText && !session.hold.held)
       return answerUntyped(session, `not typed: ${obstacle}`, read, context);
     // Type. The first piece has been written when this returns, and the rest follows during the wait.
-    const input = strokes && (await typeWhenFree(session, strokes, wait, context));
+    const check = isText ? lastCheck(session, context) : undefined;
+    const input = strokes && (await typeWhenFree(session, strokes, wait, context, { check }));
+    if (input instanceof ObstacleError) return answerUntyped(session, input.message, read, context);
     if (input instanceof HeldError) return answerHeld(session, input, read, context);
     const underWay = reader.beginWait(session);
     const { personInputs } = session;

@@ -70,7 +70,7 @@ export class FurtherInput {
     // An answer was chosen for its question, and is no mere next line.
     const context: Context = { ...this.#context, follows: resumed && "input" };
     const input = await typeWhenFree(session, strokes, left, context, { showsEcho: !resumed });
-    if (input instanceof HeldError) throw input;
+    if (input instanceof Error) throw input;
     const { typed, wait } = input;
     if (resumed) resumed.handOver();
     else this.#behind?.restate("its prompt has not come back");

@@ -1,6 +1,6 @@
 // Keeps a model's text from a program that it was not meant for: things have changed since the last reply that it saw.
 
-import { quote } from "../protocol/errors.ts";
+import { CallError, quote } from "../protocol/errors.ts";
 import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
 import type { ShellCommand } from "../wait/events.ts";
@@ -28,6 +28,21 @@ export function noteObstacle(session: Session, { client: { reader }, forModel, f
   const obstacle = (follows && position.obstacle) || findObstacle(session, position, session.typedBy === reader);
   if (obstacle !== position.obstacle) reader.amend(session, { obstacle });
   return obstacle;
+}
+
+export class ObstacleError extends CallError {}
+
+/**
+ * The same check, to be made just before the first key: a program's end may be in output that is only taken in by then.
+ * Behind other input, the typist knows who is to read the next line.
+ */
+export function lastCheck(session: Session, context: Context): () => void {
+  const { state } = session.terminal;
+  const inputAt = state.input.at;
+  return () => {
+    const obstacle = state.input.at === inputAt && noteObstacle(session, context);
+    if (obstacle) throw new ObstacleError(`not typed: ${obstacle}`);
+  };
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

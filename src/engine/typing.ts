@@ -9,18 +9,26 @@ import type { Session } from "../session/session.ts";
 import type { Typed } from "../session/typing-call.ts";
 import type { Context } from "./actions/context.ts";
 import { eraseLeftLine, waitForPerson } from "./held.ts";
+import { ObstacleError } from "./obstacle.ts";
 import { secondsOf, type Waiting } from "./waits.ts";
 
 /** Echoes are dropped at each prompt; this bounds them where none comes. */
 const MOST_ECHOES = 8;
 
-/** The time that a person keeps the input waiting comes out of the call's timeout. `showsEcho`: the reply is to have it. */
+interface Options {
+  /** The reply is to have the echo. */
+  showsEcho?: boolean;
+  /** Runs just before the first key, and may throw an `ObstacleError`. */
+  check?: () => void;
+}
+
+/** The time that a person keeps the input waiting comes out of the call's timeout. */
 export async function typeWhenFree(
   session: Session,
   strokes: Stroke[],
   wait: Waiting,
   context: Context,
-  { showsEcho = false } = {},
+  options: Options,
 ) {
   const { hold, events } = session;
   const deadline = events.now() + secondsOf(wait) * 1000;
@@ -32,16 +40,17 @@ export async function typeWhenFree(
     }
     try {
       const notes = (await eraseLeftLine(session, strokes)) ? ["erased a person's unfinished line"] : [];
-      const { typed, after } = await type(session, strokes, wait, context, showsEcho);
+      const { typed, after } = await type(session, strokes, wait, context, options);
       return { typed, notes: () => [...notes, ...droppedNotes(typed)], wait: extended(left, after) };
     } catch (error) {
+      if (error instanceof ObstacleError) return error;
       if (!(error instanceof HeldError)) throw error;
     }
   }
 }
 
 /** Resolves once the first piece is written. What was there until then cannot end the wait that follows. */
-async function type(session: Session, strokes: Stroke[], wait: Waiting, context: Context, showsEcho: boolean) {
+async function type(session: Session, strokes: Stroke[], wait: Waiting, context: Context, options: Options) {
   const { reader } = context.client;
   const { output, state } = session.terminal;
   let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
@@ -49,6 +58,7 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   const before = () => {
     // A person may have begun while this call waited for its turn.
     if (session.hold.held && strokes.length > 0) throw new HeldError();
+    options.check?.();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;
@@ -58,7 +68,10 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   if (strokes.length > 0) session.noteTyping(reader);
   const position = reader.positionIn(session);
   const echoes = [...position.echoes, typed.echo].slice(-MOST_ECHOES);
-  reader.move(session, { echoes: showsEcho ? position.echoes : echoes, typing: [...(position.typing ?? []), typed] });
+  reader.move(session, {
+    echoes: options.showsEcho ? position.echoes : echoes,
+    typing: [...(position.typing ?? []), typed],
+  });
   context.onUndelivered(() => {
     const untold = droppedNotes(typed).map((stopped) => ({ done: true, stopped }));
     if (untold.length > 0) reader.amend(session, { typing: [...(reader.positionIn(session).typing ?? []), ...untold] });
