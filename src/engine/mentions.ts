@@ -36,6 +36,7 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     // A call that is waiting on it will say it better.
     if (notes.length >= MOST_MENTIONS || reader.isReading(session)) continue;
     const listed = shown.find(({ id }) => id === session.id);
+    if (!listed && !session.ending) await catchUpBriefly(session);
     const found = await untold(session, () => reader.positionIn(session));
     if (!found || (listed && !hasEnded(listed) && session.ending)) continue;
     const mentioned = { ...reader.positionIn(session).mentioned, ...found.mentioned };
@@ -48,6 +49,12 @@ export async function mentionsAfter(result: Result, context: Context): Promise<s
     if (found.note && !isShown) notes.push(`${session.id}: ${found.note}`);
   }
   return notes;
+}
+
+/** The reply waits for an exit to be worked through, but for no other session's flood. */
+async function catchUpBriefly({ terminal, monitor }: Session): Promise<void> {
+  if (terminal.exited) await monitor.peek();
+  else if (!terminal.output.behind) await terminal.catchUp(0);
 }
 
 /** The first of its shell's commands to have failed with no reply saying so. */

@@ -131,17 +131,17 @@ export class Terminal {
   }
 
   /** Brings the log and the screen up to all that the program has written by now. */
-  catchUp(): Promise<void> {
-    if (this.output.behind) return this.#catchUpFromBehind();
+  catchUp(mostMs = CATCH_UP_MS): Promise<void> {
+    if (this.output.behind) return this.#catchUpFromBehind(mostMs);
     this.pty.drain();
-    return this.output.settled(CATCH_UP_MS);
+    return this.output.settled(mostMs);
   }
 
   /** The pty has not been read meanwhile, so the backlog is not the last of the output. It is worked off first, to stay bounded. */
-  async #catchUpFromBehind(): Promise<void> {
+  async #catchUpFromBehind(mostMs: number): Promise<void> {
     const { end } = this.output;
-    const deadline = performance.now() + CATCH_UP_MS;
-    await this.output.settled(CATCH_UP_MS);
+    const deadline = performance.now() + mostMs;
+    await this.output.settled(mostMs);
     if (this.output.fed < end) return;
     this.pty.drain();
     await this.output.settled(deadline - performance.now());

@@ -154,6 +154,14 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(await box.call({ action: "stop" }), "[stopped 1, sh, sh: status 9]");
   });
 
+  test("so it does a program's own end, where that has left a child to stop", async (t) => {
+    const box = await connected(t);
+    await box.start(`trap '' HUP; sleep 99 & ${gate("a")}; exit 9`, { name: "job", timeout: 0 });
+    box.write("a", "");
+    await listed(box, /^job exit 9/m);
+    assert.equal(await box.call({ action: "stop" }), "[stopped 1, job, job: exit 9]");
+  });
+
   test("once all have ended, it gives the last words that are unread, a failure's first", async (t) => {
     const box = await connected(t);
     const any = { action: "stream", ...patient };

@@ -65,9 +65,9 @@ export async function killServer(_request: unknown, context: Context): Promise<R
   return result;
 }
 
-/** Its end is no news to the one who stops it, not even in the reply to a parallel call. */
+/** Its end is no news to the one who stops it, not even in the reply to a parallel call. One that came by itself is. */
 function stopFor({ client }: Context, session: Session): Promise<Leftovers> {
-  client.reader.move(session, { mentioned: { ended: true } });
+  if (!session.terminal.exited) client.reader.move(session, { mentioned: { ended: true } });
   return session.stop();
 }
 
