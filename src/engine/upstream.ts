@@ -2,7 +2,7 @@
 // run then lacks an edit for as long as the first is at work on it.
 
 import { sep } from "node:path";
-import { writeTimes } from "../os/changed-files.ts";
+import { type FileUse, fileUses } from "../os/changed-files.ts";
 import type { Session } from "../session/session.ts";
 import type { Goal } from "../wait/goals.ts";
 import { isCalmForServer, isWaiting, type Observation } from "../wait/observation.ts";
@@ -19,9 +19,7 @@ export class Upstream {
 
   constructor(session: Session, others: Session[]) {
     this.#session = session;
-    // A watcher in a folder beside this one is more often another project's, where any edit would pass for its output.
-    const isNested = ({ cwd }: Session) => isAtOrAbove(cwd, session.cwd) || isAtOrAbove(session.cwd, cwd);
-    this.#others = others.filter((other) => other !== session && isNested(other));
+    this.#others = others.filter((other) => other !== session);
   }
 
   /** `goal`, but not while another watcher is about to set a run off. */
@@ -39,20 +37,36 @@ export class Upstream {
     return (await this.#atWork()).map(({ id }) => `${id} is in a later run`);
   }
 
-  /** It feeds this session if its run before the latest ended by writing a file, and a run of this one followed. */
+  /** It feeds this session if its run before the latest ended by writing a file, which a run of this one followed or its first run read. */
   async #examine(other: Session): Promise<void> {
     const run = other.terminal.state.runs.previous;
     if (!run || other.ending || this.#examined.has(run)) return;
     const end = other.events.epoch() + run.to;
-    const from = Math.max(other.events.epoch() + run.from, end - EDIT_MS);
+    const from = other.events.epoch() + Math.max(0, run.from - FILE_CLOCK_MS, run.to - EDIT_MS);
     const epoch = this.#session.events.epoch();
-    const starts = this.#session.terminal.state.runs.starts.map((at) => epoch + at);
-    if (!starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
+    const { runs, input, outputAt } = this.#session.terminal.state;
+    const starts = runs.starts.map((at) => epoch + at);
+    const firstRun = { from: epoch + Math.max(0, input.at), to: epoch + (runs.rests[0]?.from ?? outputAt) };
+    if (firstRun.from < from && !starts.some((start) => start > from && start < end + LATE_RUN_MS)) return;
     this.#examined.add(run);
-    const written = (await writeTimes(other.cwd)).filter((time) => time > from && time < end + FILE_CLOCK_MS);
-    const lags = written.flatMap((time) => starts.map((start) => start - time));
+    const built = await this.#mayBeOutputOf(other, { from, to: end + FILE_CLOCK_MS });
+    const lags = built.flatMap(({ writtenAt }) => starts.map((start) => start - writtenAt));
     const lagMs = Math.min(...lags.filter((lag) => lag > 0));
     if (lagMs < LATE_RUN_MS) this.#feeders.set(other, lagMs);
+    else if (built.some(({ writtenAt, readAt }) => readAt > Math.max(writtenAt, firstRun.from) && readAt < firstRun.to))
+      this.#feeders.set(other, EDIT_MS);
+  }
+
+  /** Who wrote a file is not known. A folder beside this one is often another project's, where any edit would pass for output. */
+  async #mayBeOutputOf(other: Session, { from, to }: Rest): Promise<FileUse[]> {
+    const { cwd } = this.#session;
+    const isNested = isAtOrAbove(cwd, other.cwd) || isAtOrAbove(other.cwd, cwd);
+    // The inner folder is looked at by itself too, as a look from the outer one may not get so deep.
+    const files = await Promise.all([...new Set([other.cwd, cwd])].map(fileUses));
+    return files
+      .flat()
+      .filter(({ writtenAt }) => writtenAt > from && writtenAt < to)
+      .filter(({ isBuilt, writtenAt, readAt }) => isNested || (isBuilt && readAt > writtenAt));
   }
 
   /** Its own files need not show why it has begun a run, as a feeder's sources may lie outside its folder. */

@@ -3,7 +3,7 @@
 import type { Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 
 export interface ChangedFile {
   /** From the folder. */
@@ -48,9 +48,21 @@ export async function touchTimes(folder: string): Promise<number[]> {
   return (await entriesUnder(folder)).map(({ stats }) => stats.ctimeMs);
 }
 
-/** When each file was last written, also among what is built. */
-export async function writeTimes(folder: string): Promise<number[]> {
-  return (await entriesUnder(folder, BUILT)).flatMap(({ stats }) => (stats.isFile() ? stats.mtimeMs : []));
+export interface FileUse {
+  writtenAt: number;
+  readAt: number;
+  isBuilt: boolean;
+}
+
+/** When each file was last written and read, also among what is built. */
+export async function fileUses(folder: string): Promise<FileUse[]> {
+  return (await entriesUnder(folder, BUILT))
+    .filter(({ stats }) => stats.isFile())
+    .map(({ path, stats }) => ({
+      writtenAt: stats.mtimeMs,
+      readAt: stats.atimeMs,
+      isBuilt: path.split(sep).includes(BUILT),
+    }));
 }
 
 async function entriesUnder(folder: string, also?: string): Promise<{ path: string; stats: Stats }[]> {
