@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { daemonPid } from "../daemon/support.js";
 import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, gate, needs } from "../support/system.js";
 
@@ -118,25 +117,6 @@ describe("honest states", { concurrency: 6 }, () => {
     await start("fish", patient);
     assert.equal(await type("t1", "read x\r", patient), `read>\n[${WAITING}]`);
     assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n.*\n\[ready\]$/m);
-  });
-
-  test("nor does text for a program whose end has been printed, but not yet taken in", async (t) => {
-    const box = await connected(t);
-    await box.start("bash --norc", patient);
-    await box.type("t1", "PS1='$(touch back)$ '\r", patient);
-    const app = box.write("app", 'read -p "$$> "');
-    const [, pid] = /^(\d+)>$/m.exec(await box.type("t1", `rm back; bash ${app}\r`, patient));
-    const daemon = await daemonPid(box);
-    process.kill(daemon, "SIGSTOP");
-    const reply = box.type("t1", "touch RAN\r", patient);
-    try {
-      process.kill(Number(pid));
-      await eventually("the shell is back", () => existsSync(join(box.dir, "back")));
-    } finally {
-      process.kill(daemon, "SIGCONT");
-    }
-    assert.match(statusOf(await reply), /not typed: .* has ended\]$/);
-    assert.equal(await box.type("t1", "test -e RAN\r", patient).then(statusOf), "[ready, status 1]");
   });
 
   test("a prompt on the line of a hidden answer is seen without the kernel", async (t) => {

@@ -65,9 +65,9 @@ export async function killServer(_request: unknown, context: Context): Promise<R
   return result;
 }
 
-/** Its end is no news to the one who stops it, not even in the reply to a parallel call. One that came by itself is. */
+/** Its end is no news to the one who stops it, not even in the reply to a parallel call. */
 function stopFor({ client }: Context, session: Session): Promise<Leftovers> {
-  if (!session.terminal.exited) client.reader.move(session, { mentioned: { ended: true } });
+  client.reader.move(session, { mentioned: { ended: true } });
   return session.stop();
 }
 
@@ -77,7 +77,8 @@ async function stopAll(context: Context, chosen: (session: Pick<Session, "owner"
   // Now, as a job that this ends fails too.
   const failures = context.forModel ? sessions.flatMap((session) => failureNote(session, context)) : [];
   const [each] = await Promise.all([
-    Promise.all(sessions.map((session) => stopFor(context, session))),
+    // This reply gives no session's status, so an end that came by itself is left to be mentioned.
+    Promise.all(sessions.map((session) => (session.terminal.exited ? session.stop() : stopFor(context, session)))),
     registry.endStrays(chosen),
   ]);
   const leftovers = {
