@@ -3,6 +3,7 @@
 import { CallError, quote } from "../protocol/errors.ts";
 import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
+import type { Check } from "../session/typing-call.ts";
 import type { ShellCommand } from "../wait/events.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
@@ -33,16 +34,24 @@ export function noteObstacle(session: Session, { client: { reader }, forModel, f
 export class ObstacleError extends CallError {}
 
 /**
- * The same check, to be made just before the first key: a program's end may be in output that is only taken in by then.
- * Behind other input, the typist knows who is to read the next line.
+ * The same check, for just before the first key: a program's end may be in output that is only taken in by then.
+ * Behind this client's own input, the typist knows who is to read the next line.
  */
-export function lastCheck(session: Session, context: Context): () => void {
+export function lastCheck(session: Session, context: Context): Check {
+  const { reader } = context.client;
   const { state } = session.terminal;
   const inputAt = state.input.at;
-  return () => {
-    const obstacle = state.input.at === inputAt && noteObstacle(session, context);
-    if (obstacle) throw new ObstacleError(`not typed: ${obstacle}`);
+  const position = reader.positionIn(session);
+  const sawReader =
+    context.forModel && position.talksTo !== undefined && position.state === "ready" && position.inputAt === inputAt;
+  const run = () => {
+    if (state.input.at !== inputAt && session.typedBy === reader) return;
+    // The call may have had its reply while the line waited, and the reader's position has then moved on.
+    const ended = sawReader ? endedReader(state, position) : undefined;
+    const obstacle = noteObstacle(session, context) ?? (ended && hasEnded(ended));
+    if (obstacle) throw new ObstacleError(obstacle);
   };
+  return { sawReader, run };
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

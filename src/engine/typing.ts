@@ -6,7 +6,7 @@ import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
-import type { Typed } from "../session/typing-call.ts";
+import type { Check, Typed } from "../session/typing-call.ts";
 import type { Context } from "./actions/context.ts";
 import { eraseLeftLine, waitForPerson } from "./held.ts";
 import { ObstacleError } from "./obstacle.ts";
@@ -18,8 +18,8 @@ const MOST_ECHOES = 8;
 interface Options {
   /** The reply is to have the echo. */
   showsEcho?: boolean;
-  /** Runs just before the first key, and may throw an `ObstacleError`. */
-  check?: () => void;
+  /** It may throw an `ObstacleError`. */
+  check?: Check;
 }
 
 /** The time that a person keeps the input waiting comes out of the call's timeout. */
@@ -58,12 +58,11 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   const before = () => {
     // A person may have begun while this call waited for its turn.
     if (session.hold.held && strokes.length > 0) throw new HeldError();
-    options.check?.();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;
   };
-  const manner = { follows: context.follows === "input", guarded: context.condense };
+  const manner = { follows: context.follows === "input", guarded: context.condense, check: options.check };
   const typed = await session.typist.type(strokes, context.signal, before, manner);
   if (strokes.length > 0) session.noteTyping(reader);
   const position = reader.positionIn(session);

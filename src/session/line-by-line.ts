@@ -15,6 +15,7 @@ import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import {
   isSameReader,
   isTooEarly,
+  mayBeEnding,
   misdirected,
   mustAwaitTurn,
   rejection,
@@ -66,12 +67,14 @@ export class LineByLine {
   async type(call: TypingCall): Promise<void> {
     const { strokes, signal } = call;
     const { state, output } = this.#terminal;
+    const { check } = call.manner;
     let target: SeenTarget | undefined;
     call.takeBack = () => this.keyboard.takeBack(signal);
     if (!call.begun) {
       const now = await this.#monitor.observe(signal);
       target = await this.#look(now, call);
       if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+      check?.run();
       for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
       const before = call.manner.follows ? this.#last : undefined;
       const astray = before
@@ -81,7 +84,8 @@ export class LineByLine {
       if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
       const waits = before && now.verdict === "working" && mustAwaitTurn(strokes, before);
-      if (waits || isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+      const isEarly = isTooEarly(strokes, target) || (check?.sawReader && mayBeEnding(strokes, now));
+      if (waits || isEarly || strokes.length === 0) call.begin(output.transcript.tail().cursor);
       if (call.begun) [target, this.#last] = [undefined, waits ? before : undefined];
     }
     while (call.at < strokes.length) {
@@ -91,6 +95,7 @@ export class LineByLine {
         const next = await this.#nextTurn(call);
         if (!next) break;
         ({ turn, target } = next);
+        if (call.at === 0 && check?.sawReader) check.run();
         const astray =
           last && (misdirected(state, last, target, strokes, call.at) ?? rejection(state, last, target, call));
         if (astray) {

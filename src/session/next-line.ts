@@ -223,3 +223,8 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
   const unseen = !target.reading && past.atShell && isPromptless(target) && !takesAllText(target);
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }
+
+/** For a program that was waiting, and has stopped reading by itself. If it never reads again, the shell would get this line. */
+export function mayBeEnding([first]: Stroke[], { verdict, sample: { job } }: Observation): boolean {
+  return isWholeLine(first) && verdict === "working" && job !== undefined && !job.listener;
+}

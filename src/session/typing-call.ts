@@ -36,6 +36,15 @@ export interface Manner {
   follows?: boolean;
   /** It is a model's, so it is typed as it was meant: a line for a shell is refused once where none is, and answers keep to their questions. */
   guarded?: boolean;
+  check?: Check;
+}
+
+/** Whether the first key still goes to the program that it is meant for. */
+export interface Check {
+  /** The caller saw a shell's command wait for input, and nothing has been typed since. */
+  sawReader: boolean;
+  /** Throws if not. */
+  run(): void;
 }
 
 const CANCELLED = "its call was cancelled";
