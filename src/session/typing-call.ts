@@ -66,6 +66,8 @@ export class TypingCall implements Typed {
   readonly manner: Manner;
   /** Its caller has had the answer, or will get none. */
   released = false;
+  /** It has begun, but its turn to type has not come. */
+  onWait: (() => void) | undefined;
   onRelease: (() => void) | undefined;
   onCutShort: (() => void) | undefined;
   /** Drops what it has written and the terminal has not taken, and gives the number of lines. */
@@ -132,6 +134,7 @@ export class TypingCall implements Typed {
     this.#before();
     this.echo = extended(echo ?? { ...this.echo, line, before }, { later: [] });
     this.begun = true;
+    if (!echo) this.onWait?.();
     this.#settle.resolve(this);
   }
 

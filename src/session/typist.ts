@@ -3,7 +3,7 @@
 import { isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { EventStream } from "./event-stream.ts";
+import type { EventStream, Nap } from "./event-stream.ts";
 import { HeldError } from "./hold.ts";
 import type { LineByLine } from "./line-by-line.ts";
 import type { Typing } from "./sampler.ts";
@@ -92,9 +92,13 @@ export class Typist {
   }
 
   async #run(call: TypingCall): Promise<void> {
-    const mayStall = call.strokes.length > 1 || call.begun;
-    let slow = mayStall ? this.#events.nap(HEAD_START_MS) : undefined;
-    void slow?.over.then(() => slow && this.#stall());
+    let slow: Nap | undefined;
+    const watch = () => {
+      slow ??= this.#events.nap(HEAD_START_MS);
+      void slow.over.then(() => slow && this.#stall());
+    };
+    if (call.strokes.length > 1 || call.begun) watch();
+    else call.onWait = watch;
     try {
       await this.#lines.type(call);
     } finally {

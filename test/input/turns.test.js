@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { freePort } from "../../bench/support/sshd.js";
 import { SERVER } from "../../src/wait/timings.ts";
-import { bodyOf, connected, statusOf, WAITING } from "../support/sandbox.js";
+import { bodyOf, connected, PROBING, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, needs } from "../support/system.js";
 import { NEEDS_SSH, sshCommand, takeFile } from "./support.js";
 
@@ -246,4 +246,13 @@ test("a model's blocks mean at Python's plain prompt what they do in a file", ne
   assert.match(await typed("for n in 1, 2: x = input('n? ')\n\n#fff\n#000\nx\n"), /'#000'$/);
   const other = `python3 -c 'while 1: print(repr(input(">>> ")))'`;
   assert.doesNotMatch(await start(other, { data: "for one: this\nthat\n", timeout: 50 }), /''/);
+});
+
+test("a call behind one line that waits for its turn keeps its timeout", async (t) => {
+  const { start, type } = await connected(t);
+  await start("bash --norc", { timeout: 50 });
+  await type("t1", "echo up; sleep 999\r", { until: "^up", timeout: 50 });
+  await type("t1", "echo 'a\tb'\r", { timeout: 0.1 });
+  const reply = await type("t1", "echo next\r", { timeout: 0.1 });
+  assert.match(statusOf(reply), PROBING ? /2 lines still to type\]$/ : /^\[running/);
 });
