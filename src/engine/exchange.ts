@@ -38,8 +38,6 @@ export function exchange(
     const input = strokes && (await typeWhenFree(session, strokes, wait, context, { check }));
     if (input instanceof ObstacleError) return answerUntyped(session, `not typed: ${input.message}`, read, context);
     if (input instanceof HeldError) return answerHeld(session, input, read, context);
-    // What follows an interrupt is for whoever reads then.
-    if (strokes?.length && !isText) reader.amend(session, { talksTo: undefined });
     const underWay = reader.beginWait(session);
     const { personInputs } = session;
     const stopSearch = read.prepare?.(session);

@@ -5,10 +5,11 @@ import type { ReadPosition } from "../read/position.ts";
 import type { Session } from "../session/session.ts";
 import type { Check } from "../session/typing-call.ts";
 import type { ShellCommand } from "../wait/events.ts";
+import { interrupts } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 
-/** A command that ends well this soon after its input was told to. */
+/** A command that ends this soon after its input was told to, if it ends well or that input was an interrupt. */
 const LEAVES_MS = 1000;
 
 /** The shell command that a reader who is answered now believes to be reading. */
@@ -64,8 +65,8 @@ function findObstacle(session: Session, position: ReadPosition, typedLast: boole
   const command = endedReader(session.terminal.state, position);
   if (!command) return undefined;
   const wantedMore = (position.state === "ready" || position.state === "quiet") && position.inputAt === input.at;
-  const obeyed = typedLast && !wantedMore && command.status === 0 && command.endedAt - input.at < LEAVES_MS;
-  return obeyed ? undefined : hasEnded(command);
+  const asTold = (command.status === 0 || interrupts(input.text)) && command.endedAt - input.at < LEAVES_MS;
+  return typedLast && !wantedMore && asTold ? undefined : hasEnded(command);
 }
 
 /** For a read, which may well have waited for that program's end, but not for its failure. */

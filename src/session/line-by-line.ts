@@ -31,6 +31,8 @@ import type { TypingCall } from "./typing-call.ts";
 const PROMPT_AGAIN_MS = 500;
 /** A line may wait for hours, behind a server, and should cost next to nothing meanwhile. */
 const LONG_WAIT = { afterMs: 10_000, everyMs: 250 };
+/** A program that has stopped reading gets this long to end. No more, as it may only be polling, and the call's timeout has not begun. */
+const ENDING_MS = 3000;
 
 export class LineByLine {
   readonly keyboard: Keyboard;
@@ -71,7 +73,8 @@ export class LineByLine {
     let target: SeenTarget | undefined;
     call.takeBack = () => this.keyboard.takeBack(signal);
     if (!call.begun) {
-      const now = await this.#monitor.observe(signal);
+      let now = await this.#monitor.observe(signal);
+      if (check?.sawReader && mayBeEnding(strokes, now)) now = (await this.#readsOrHasEnded(call)) ?? now;
       target = await this.#look(now, call);
       if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
       check?.run();
@@ -84,8 +87,7 @@ export class LineByLine {
       if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
       if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
       const waits = before && now.verdict === "working" && mustAwaitTurn(strokes, before);
-      const isEarly = isTooEarly(strokes, target) || (check?.sawReader && mayBeEnding(strokes, now));
-      if (waits || isEarly || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+      if (waits || isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
       if (call.begun) [target, this.#last] = [undefined, waits ? before : undefined];
     }
     while (call.at < strokes.length) {
@@ -117,6 +119,11 @@ export class LineByLine {
     }
     if (call.linesLeft > 0) throw new CallError("the program has ended");
     call.done = true;
+  }
+
+  #readsOrHasEnded({ strokes, signal }: TypingCall): Promise<Observation | undefined> {
+    const goal = (now: Observation, last: boolean) => (last || !mayBeEnding(strokes, now) ? now : undefined);
+    return this.#monitor.until(goal, { timeoutMs: ENDING_MS, signal });
   }
 
   /** Undefined if the program ends first. */

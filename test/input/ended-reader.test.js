@@ -1,22 +1,23 @@
 // A model's line for a program that is ending, or has only just ended, and the shell that would run it.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { noteObstacle } from "../../src/engine/obstacle.ts";
 import { attach } from "../cli/person.js";
-import { daemonPid } from "../daemon/support.js";
-import { connected, PROBING, statusOf } from "../support/sandbox.js";
-import { eventually, gate } from "../support/system.js";
+import { daemonPid, LINUX } from "../daemon/support.js";
+import { connected, statusOf } from "../support/sandbox.js";
+import { eventually } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
 /** A program at its prompt, in a shell whose own next prompt makes the file `back`. `after` follows it in the command. */
-async function asking(t, after = "", setUp = "") {
-  const box = await connected(t);
+async function asking(t, after = "", env = {}) {
+  const box = await connected(t, env);
   await box.start("bash --norc", patient);
   await box.type("t1", "PS1='$(touch back)$ '\r", patient);
-  const app = box.write("app", `${setUp}\nread -p "$$> "`);
+  const app = box.write("app", 'read -p "$$> "');
   const [, pid] = /^(\d+)>$/m.exec(await box.type("t1", `rm back; bash ${app}${after}\r`, patient));
   const exists = (name) => eventually(name, () => existsSync(join(box.dir, name)));
   const assertRefused = async (reply) => {
@@ -24,6 +25,11 @@ async function asking(t, after = "", setUp = "") {
     assert.match(await box.type("t1", "test -e RAN || echo clean\r", patient), /^clean$/m);
   };
   return { box, kill: () => process.kill(Number(pid)), exists, assertRefused };
+}
+
+function untilCallArrives(box) {
+  const entries = async () => JSON.parse((await box.cli(["history", "t1", "--json"])).stdout);
+  return eventually("the call", async () => (await entries()).some(({ by, ms }) => by === "model" && ms === undefined));
 }
 
 describe("a line for a program", { concurrency: 4 }, () => {
@@ -41,15 +47,19 @@ describe("a line for a program", { concurrency: 4 }, () => {
     await assertRefused(reply);
   });
 
-  test("waits while the kernel shows that nobody reads any more", async (t) => {
-    const { box, kill, exists, assertRefused } = await asking(t, "; bash clean-up");
-    box.write("clean-up", "echo $$ >pid; touch gone; exec sleep 99");
+  test("waits a little where the kernel shows that nobody reads any more", LINUX, async (t) => {
+    const { box, kill, exists, assertRefused } = await asking(t, "; touch gone; sleep 0.5", { TERSETERM_PROBE: "on" });
     kill();
     await exists("gone");
-    const first = await box.type("t1", "touch RAN\r", { timeout: 0.2 });
-    assert.equal(statusOf(first), PROBING ? "[running, 1 line still to type]" : "[running]");
-    process.kill(Number(readFileSync(join(box.dir, "pid"), "utf8")));
-    if (PROBING) await assertRefused(box.call({ action: "stream", id: "t1", ...patient }));
+    await assertRefused(box.type("t1", "touch RAN\r", patient));
+  });
+
+  test("is typed in the end where it only polls for input by now", async (t) => {
+    const { box, kill, exists } = await asking(t, "; bash polls");
+    box.write("polls", 'touch gone; until read -t 0; do sleep 0.3; done; read line; echo "got $line"');
+    kill();
+    await exists("gone");
+    assert.match(await box.type("t1", "stop\r", patient), /^got stop$/m);
   });
 
   test("is not typed after a person's hold either", async (t) => {
@@ -61,19 +71,20 @@ describe("a line for a program", { concurrency: 4 }, () => {
     person.type("true");
     await person.sees(/true$/);
     const reply = box.type("t1", "touch RAN\r", patient);
-    const entries = async () => JSON.parse((await box.cli(["history", "t1", "--json"])).stdout);
-    await eventually("the call", async () =>
-      (await entries()).some(({ by, ms }) => by === "model" && ms === undefined),
-    );
+    await untilCallArrives(box);
     person.type("\r");
     await assertRefused(reply);
   });
+});
 
-  test("is the shell's after the model's own C-c", async (t) => {
-    const { box, exists } = await asking(t, "", `trap '${gate("go")}; exit 1' INT`);
-    await box.press("t1", "C-c", { timeout: 0 });
-    box.write("go", "");
-    await exists("back");
-    assert.match(await box.type("t1", "echo $((6*7))\r", patient), /^42$/m);
-  });
+test("an end that follows the model's own C-c at once is no obstacle, though any other failure is", () => {
+  const obstacleAfter = (text, endedAt) => {
+    const reader = { positionIn: () => ({ state: "running", talksTo: 1 }), amend() {} };
+    const shell = { commands: [{ serial: 1, text: "cat", status: 130, endedAt }] };
+    const session = { typedBy: reader, terminal: { state: { shell, input: { at: 0, text } } } };
+    return noteObstacle(session, { client: { reader }, forModel: true });
+  };
+  assert.equal(obstacleAfter("\x03", 10), undefined);
+  assert.equal(obstacleAfter("\x03", 2000), '"cat" has ended');
+  assert.equal(obstacleAfter("x", 10), '"cat" has ended');
 });
