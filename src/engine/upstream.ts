@@ -41,8 +41,9 @@ export class Upstream {
   async #examine(other: Session): Promise<void> {
     const run = other.terminal.state.runs.previous;
     if (!run || other.ending || this.#examined.has(run)) return;
-    const end = other.events.epoch() + run.to;
-    const from = other.events.epoch() + Math.max(0, run.from - FILE_CLOCK_MS, run.to - EDIT_MS);
+    const otherEpoch = other.events.epoch();
+    const end = otherEpoch + run.to;
+    const from = otherEpoch + Math.max(0, run.from - FILE_CLOCK_MS, run.to - EDIT_MS);
     const epoch = this.#session.events.epoch();
     const { runs, input, outputAt } = this.#session.terminal.state;
     const starts = runs.starts.map((at) => epoch + at);

@@ -94,7 +94,7 @@ export class Typist {
   async #run(call: TypingCall): Promise<void> {
     let slow: Nap | undefined;
     const watch = () => {
-      slow ??= this.#events.nap(HEAD_START_MS);
+      slow = this.#events.nap(HEAD_START_MS);
       void slow.over.then(() => slow && this.#stall());
     };
     if (call.strokes.length > 1 || call.begun) watch();

@@ -7,6 +7,7 @@ import { describe, test } from "node:test";
 import { noteObstacle } from "../../src/engine/obstacle.ts";
 import { attach } from "../cli/person.js";
 import { daemonPid, LINUX } from "../daemon/support.js";
+import { untilCallArrives } from "../support/history.js";
 import { connected, statusOf } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
@@ -25,11 +26,6 @@ async function asking(t, after = "", env = {}) {
     assert.match(await box.type("t1", "test -e RAN || echo clean\r", patient), /^clean$/m);
   };
   return { box, kill: () => process.kill(Number(pid)), exists, assertRefused };
-}
-
-function untilCallArrives(box) {
-  const entries = async () => JSON.parse((await box.cli(["history", "t1", "--json"])).stdout);
-  return eventually("the call", async () => (await entries()).some(({ by, ms }) => by === "model" && ms === undefined));
 }
 
 describe("a line for a program", { concurrency: 4 }, () => {
@@ -71,7 +67,7 @@ describe("a line for a program", { concurrency: 4 }, () => {
     person.type("true");
     await person.sees(/true$/);
     const reply = box.type("t1", "touch RAN\r", patient);
-    await untilCallArrives(box);
+    await untilCallArrives(box, "t1");
     person.type("\r");
     await assertRefused(reply);
   });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { attach } from "../cli/person.js";
+import { historyOf, untilCallArrives } from "../support/history.js";
 import { bodyOf, connected, statusOf } from "../support/sandbox.js";
 import { eventually } from "../support/system.js";
 
@@ -12,13 +13,10 @@ test("the model's input never mixes with a person's", async (t) => {
   const person = attach(box, ["a"]);
   await person.sees(/[$#]$/);
   const send = (input, timeout = 0) => box.call({ action: "stdin", id: "a", timeout, ...input });
-  const entries = async () => JSON.parse((await box.cli(["history", "a", "--json"])).stdout);
-  /** Resolves once the call has reached the daemon, with its reply to come. */
+  const entries = () => historyOf(box, "a");
   const waiting = async (input) => {
     const reply = send(input, 50);
-    await eventually("the call", async () =>
-      (await entries()).some(({ by, ms }) => by === "model" && ms === undefined),
-    );
+    await untilCallArrives(box, "a");
     return { reply };
   };
 
