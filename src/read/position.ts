@@ -91,6 +91,7 @@ export class Reader {
   readonly #positions = new WeakMap<object, ReadPosition>();
   readonly #reading: object[] = [];
   readonly #waits = new Set<{ session: object }>();
+  readonly #afterReading = new Set<() => void>();
   #moves = 0;
 
   /** Runs a call that will tell this reader about `session`. */
@@ -100,7 +101,14 @@ export class Reader {
       return await call();
     } finally {
       this.#reading.splice(this.#reading.indexOf(session), 1);
+      for (const listener of this.#afterReading) listener();
     }
+  }
+
+  /** Calls `listener` whenever such a call ends. Returns how to stop that. */
+  afterReading(listener: () => void): () => void {
+    this.#afterReading.add(listener);
+    return () => this.#afterReading.delete(listener);
   }
 
   isReading(session: object): boolean {

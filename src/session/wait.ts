@@ -72,26 +72,41 @@ function whenStalled({ terminal, events }: Session, usualMs: number, longestMs: 
   return (now) => !headway.see(now) && now.at - Math.max(began, state.typedAt) >= usualMs;
 }
 
-/** The first to end otherwise than by its timeout, or undefined if none does. The others are called off. */
+type Racer<T> = (signal: AbortSignal) => Promise<T>;
+
+/**
+ * The first to end otherwise than by its timeout, or undefined if none does. The others are called off.
+ * `admit` is given the way to enter more while it lasts, and returns how to stop that.
+ */
 export async function race<T extends { outcome: Outcome }>(
-  waits: ((signal: AbortSignal) => Promise<T>)[],
+  waits: Racer<T>[],
   signal: AbortSignal,
+  admit?: (enter: (wait: Racer<T>) => void) => () => void,
 ): Promise<T | undefined> {
-  const controllers = waits.map(() => new AbortController());
+  const controllers: AbortController[] = [];
   const callOff = () => {
     for (const controller of controllers) controller.abort(signal.reason);
   };
+  let stopAdmitting: (() => void) | undefined;
   signal.throwIfAborted();
   signal.addEventListener("abort", callOff);
   try {
     return await new Promise((resolve, reject) => {
-      const running = controllers.map(async (controller, n) => {
-        const result = await waits[n]?.(controller.signal);
-        if (!result?.outcome.timedOut) resolve(result);
-      });
-      Promise.all(running).then(() => resolve(undefined), reject);
+      let timedOut = 0;
+      const enter = (wait: Racer<T>) => {
+        const controller = new AbortController();
+        controllers.push(controller);
+        wait(controller.signal).then((result) => {
+          if (!result.outcome.timedOut) resolve(result);
+          else if (++timedOut === controllers.length) resolve(undefined);
+        }, reject);
+      };
+      if (waits.length === 0) resolve(undefined);
+      for (const wait of waits) enter(wait);
+      stopAdmitting = admit?.(enter);
     });
   } finally {
+    stopAdmitting?.();
     signal.removeEventListener("abort", callOff);
     callOff();
   }

@@ -185,17 +185,19 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.match(await box.refused({ action: "stream", ...patient }), /^this client has no session to wait on/);
   });
 
-  test("a failed command ends the wait though the next has begun, and a session that began later is looked at", async (t) => {
+  test("a failed command ends the wait though the next has begun, and a session that begins later joins it", async (t) => {
     const { start, type, call, write } = await connected(t);
     await start("bash --norc", { name: "sh", ...patient });
     await type("sh", `${gate("a")}; echo broken; false\rsleep 99\r`, { timeout: 0 });
     write("a", "");
     assert.match(await call({ action: "stream", ...patient }), /^broken\n.*\[sh running, status 1 from /s);
-    const [waited] = await Promise.all([
-      call({ action: "stream", until: "up", timeout: 4 }),
-      start(`${gate("b")}; echo up; sleep 99`, { name: "api", timeout: 0 }).then(() => write("b", "")),
-    ]);
-    assert.equal(waited, "up\n[api matched]");
+    const waited = call({ action: "stream", until: "up", ...patient });
+    await start("printf 'Go on? '; read x", { name: "ask", ...patient });
+    await start(`${gate("b")}; echo up; sleep 99`, { name: "api", timeout: 0 });
+    write("b", "");
+    // The prompt has been told already. And a wait that ran to its timeout would not overtake the read.
+    const read = call({ action: "stream", id: "ask", until: "never", timeout: 40 }).catch(() => "closed");
+    assert.equal(await Promise.race([waited, read]), "up\n[api matched]");
   });
 
   test("the unread output of one that was stopped outlives its name", async (t) => {

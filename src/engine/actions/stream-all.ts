@@ -1,5 +1,6 @@
 // stream with no id: a wait on all of a client's sessions.
 
+import { SYSTEM_CLOCK } from "../../os/clock.ts";
 import { CallError } from "../../protocol/errors.ts";
 import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
@@ -42,12 +43,23 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
       unsearched ||= waited.missed?.unsearched === true;
       return { session, ...waited };
     };
-  const firstOf = (sessions: Session[], timeout?: number) => {
-    const each = sessions.map((session) => waitOn(session, timeout));
-    return race(each, context.signal);
-  };
-  // One that a parallel call has started meanwhile is looked at in the end.
-  const newcomers = () => notOver().filter((each) => !open.includes(each) && !client.reader.isReading(each));
+  const stopSearches: ((() => void) | undefined)[] = [];
+  const entered = new Set<Session>();
+  const racersFor = (sessions: Session[], timeout?: number) =>
+    sessions.map((session) => {
+      entered.add(session);
+      stopSearches.push(read.prepare?.(session));
+      return waitOn(session, timeout);
+    });
+  const newcomers = () => notOver().filter((each) => !entered.has(each) && !client.reader.isReading(each));
+  const secondsLeft = countdown(secondsOf(asked));
+  // One that a parallel call starts joins once that call has had its reply. A script's wait looks at others' in the end.
+  const firstOfAll = async () =>
+    (await race(racersFor(open), context.signal, (enter) =>
+      client.reader.afterReading(() => {
+        for (const racer of racersFor(newcomers(), secondsLeft())) enter(racer);
+      }),
+    )) ?? race(racersFor(newcomers(), 0), context.signal);
   const withoutMisses = async (sessions: Session[]) => {
     const results = await Promise.all(sessions.map((session) => waitOn(session)(context.signal)));
     return results.flatMap(({ session, missed }) => (missed ? [] : session));
@@ -58,11 +70,9 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const due = races ? [] : request.until === undefined ? unread() : await withoutMisses(unread());
   due.sort((a, b) => positionIn(a).serial - positionIn(b).serial);
   const next = due.find(({ ending }) => ending && hasFailed(ending)) ?? due[0];
-  const stopSearches = (next ? [next] : open).map((session) => read.prepare?.(session));
   try {
-    const first = next
-      ? await waitOn(next)(context.signal)
-      : ((await firstOf(open)) ?? (await firstOf(newcomers(), 0)));
+    if (next) stopSearches.push(read.prepare?.(next));
+    const first = await (next ? waitOn(next)(context.signal) : firstOfAll());
     if (first) {
       const result = await answer(first.session, first, read, context);
       const unshown = own().filter((each) => each !== first.session);
@@ -82,6 +92,11 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     return withNotes(await searchAll(request, new Pattern(request.grep), context, read), notes);
   const infos = await Promise.all(notOver().map(async (session) => session.info(await presentStatus(session))));
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
+}
+
+function countdown(seconds: number): () => number {
+  const deadline = SYSTEM_CLOCK.now() + seconds * 1000;
+  return () => Math.max(0, deadline - SYSTEM_CLOCK.now()) / 1000;
 }
 
 /** A note that names these sessions, if there are any. */
