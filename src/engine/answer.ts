@@ -9,7 +9,7 @@ import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
-import { failedReader, talksTo } from "./obstacle.ts";
+import { failedReader, questionAt, talksTo } from "./obstacle.ts";
 import { olderOutputNotes } from "./older-output.ts";
 import type { Read } from "./reads.ts";
 import { roleOf } from "./roles.ts";
@@ -49,6 +49,7 @@ export async function answer(
   if (ports) status.ports = ports;
   if (noStatus && !position.noStatus) status.noStatus = noStatus;
   if (session.personInputs > position.personInputs) status.personTyped = true;
+  const ready = waiting && outcome.now.verdict === "ready";
   const told: Partial<ReadPosition> = {
     state: status.state,
     waitedTo: output.fed,
@@ -57,6 +58,8 @@ export async function answer(
     inputAt: state.input.at,
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
+    ready,
+    question: waiting ? questionAt(state, ready) : undefined,
     hiddenInput: status.hiddenInput,
     talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
     obstacle: present.obstacle ?? (causedFrom === undefined ? failedReader(state, present) : undefined),

@@ -3,7 +3,6 @@
 import { byLine, isSignal, type Stroke } from "../input/strokes.ts";
 import { CallError } from "../protocol/errors.ts";
 import { withNotes } from "../protocol/results.ts";
-import { takenAt } from "../read/echo.ts";
 import { HeldError } from "../session/hold.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
@@ -50,7 +49,7 @@ export function exchange(
       // Above the question that is left stand the same words with their answers, so without it the dialogue would look cut off.
       if (dialogue?.open && dialogue.answered > 0) reader.amend(session, { prompt: undefined });
       // Read.
-      const causedFrom = input && takenAt(session.terminal.state, input.typed.echo);
+      const causedFrom = input?.causedFrom();
       const result = await answer(session, waited, read, context, { underWay, causedFrom });
       // Lines may still wait for their turn when a cancellation crosses this reply.
       if (input && (!input.typed.done || session.terminal.pty.unsentBytes > 0))

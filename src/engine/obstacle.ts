@@ -1,12 +1,15 @@
 // Keeps a model's text from a program that it was not meant for: things have changed since the last reply that it saw.
 
 import { CallError, quote } from "../protocol/errors.ts";
+import type { Line } from "../protocol/runs.ts";
 import type { ReadPosition } from "../read/position.ts";
+import { withoutNumbers } from "../reply/forms/words.ts";
 import type { Session } from "../session/session.ts";
 import type { Check } from "../session/typing-call.ts";
 import type { ShellCommand } from "../wait/events.ts";
 import { interrupts } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
+import { isQuestion, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 
 /** A command that ends this soon after its input was told to, if it ends well or that input was an interrupt. */
@@ -35,24 +38,44 @@ export function noteObstacle(session: Session, { client: { reader }, forModel, f
 export class ObstacleError extends CallError {}
 
 /**
- * The same check, for just before the first key: a program's end may be in output that is only taken in by then.
- * Behind this client's own input, the typist knows who is to read the next line.
+ * The same check, for just before the first key: a program's end, or its next question, may be in output that is only taken
+ * in by then. Behind this client's own input, the typist knows who is to read the next line.
  */
 export function lastCheck(session: Session, context: Context): Check {
   const { reader } = context.client;
   const { state } = session.terminal;
-  const inputAt = state.input.at;
+  const calledAfter = state.input.at;
+  // The call may have its reply while its text waits, and the reader's position then moves on.
   const position = reader.positionIn(session);
-  const sawReader =
-    context.forModel && position.talksTo !== undefined && position.state === "ready" && position.inputAt === inputAt;
+  const hasTypedSince = (at: number) => state.input.at !== at && session.typedBy === reader;
+  const belief = () => {
+    if (!context.forModel || position.talksTo === undefined) return undefined;
+    if (position.ready && !hasTypedSince(position.inputAt)) return "waits";
+    return position.talksTo === state.shell.serial + 1 && session.typedBy === reader ? "busy" : undefined;
+  };
   const run = () => {
-    if (state.input.at !== inputAt && session.typedBy === reader) return;
-    // The call may have had its reply while the line waited, and the reader's position has then moved on.
-    const ended = sawReader ? endedReader(state, position) : undefined;
+    if (hasTypedSince(calledAfter)) return;
+    const ended = belief() === "waits" ? endedReader(state, position) : undefined;
     const obstacle = noteObstacle(session, context) ?? (ended && hasEnded(ended));
     if (obstacle) throw new ObstacleError(obstacle);
+    if (context.condense && !hasTypedSince(position.inputAt) && asksAnother(state, position))
+      throw new ObstacleError("it asks something else now");
   };
-  return { sawReader, run };
+  return { belief, run };
+}
+
+/** For a program that waits. Without evidence of that, a label such as `Status: ` is no question. */
+export function questionAt({ output, shell }: WaitState, ready: boolean): Line | undefined {
+  const { line, before: text } = output.transcript.tail().cursor;
+  const isProgramsOwn = shell.prompt?.line !== line && !isShellPrompt(text) && !output.emulator.modes.alternate;
+  return isProgramsOwn && looksLikePrompt(text) && (ready || isQuestion(text)) ? { line, text } : undefined;
+}
+
+/** The question that the reader saw has timed out, or somebody else has answered it, and another has come. */
+function asksAnother(state: WaitState, { question }: ReadPosition): boolean {
+  const now = question && questionAt(state, true);
+  if (!now || now.line <= question.line) return false;
+  return !withoutNumbers(now.text).endsWith(withoutNumbers(question.text));
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {
@@ -64,7 +87,7 @@ function findObstacle(session: Session, position: ReadPosition, typedLast: boole
   if (position.typing?.some(({ cutOff }) => cutOff)) return "the input before it stopped short";
   const command = endedReader(session.terminal.state, position);
   if (!command) return undefined;
-  const wantedMore = (position.state === "ready" || position.state === "quiet") && position.inputAt === input.at;
+  const wantedMore = (position.ready || position.state === "quiet") && position.inputAt === input.at;
   const asTold = (command.status === 0 || interrupts(input.text)) && command.endedAt - input.at < LEAVES_MS;
   return typedLast && !wantedMore && asTold ? undefined : hasEnded(command);
 }

@@ -15,6 +15,9 @@ export interface OpenQuestion extends Asked {
   worded: boolean;
 }
 
+/** A question and its choices, whatever sign follows them: `Allow? [y/n/A] > `. */
+const OFFERS = /\? *[[(]\w+[/,]\w/;
+
 /** A shell's prompt is no question: what an answer says would be run there. */
 export async function openQuestion(
   { terminal, command }: Session,
@@ -39,7 +42,7 @@ export async function openQuestion(
     takesKeys,
     movedOn: rows ? question.text.includes("\n") : line !== last?.line || terminal.state.input.entered,
     unsure: guessed || isRepl,
-    worded: !rows && !isRepl && (hidden || QUESTION.test(question.text.split("\n", 1)[0] ?? "")),
+    worded: !rows && !isRepl && (hidden || OFFERS.test(before) || QUESTION.test(question.text.split("\n", 1)[0] ?? "")),
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { countLines, type Stroke } from "../input/strokes.ts";
 import { extended } from "../protocol/objects.ts";
+import { takenAt } from "../read/echo.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import type { Since } from "../read/until.ts";
 import { HeldError } from "../session/hold.ts";
@@ -40,8 +41,8 @@ export async function typeWhenFree(
     }
     try {
       const notes = (await eraseLeftLine(session, strokes)) ? ["erased a person's unfinished line"] : [];
-      const { typed, after } = await type(session, strokes, wait, context, options);
-      return { typed, notes: () => [...notes, ...droppedNotes(typed)], wait: extended(left, after) };
+      const { typed, after, causedFrom } = await type(session, strokes, wait, context, options);
+      return { typed, causedFrom, notes: () => [...notes, ...droppedNotes(typed)], wait: extended(left, after) };
     } catch (error) {
       if (error instanceof ObstacleError) return error;
       if (!(error instanceof HeldError)) throw error;
@@ -55,12 +56,14 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
   const { output, state } = session.terminal;
   let since: Since = { bookmark: reader.positionIn(session), echoes: [] };
   let failsAfter = 0;
+  let readTo = Number.POSITIVE_INFINITY;
   const before = () => {
     // A person may have begun while this call waited for its turn.
     if (session.hold.held && strokes.length > 0) throw new HeldError();
     const screen = wait.until !== undefined && output.emulator.modes.alternate ? output.camera.take(true) : undefined;
     since = { bookmark: bookmarkAt(output.transcript.tail()), screen, echoes: [], afterInput: true };
     failsAfter = state.shell.serial;
+    if (reader.positionIn(session).offset === output.end) readTo = since.bookmark.line;
   };
   const manner = { follows: context.follows === "input", guarded: context.condense, check: options.check };
   const typed = await session.typist.type(strokes, context.signal, before, manner);
@@ -75,7 +78,12 @@ async function type(session: Session, strokes: Stroke[], wait: Waiting, context:
     const untold = droppedNotes(typed).map((stopped) => ({ done: true, stopped }));
     if (untold.length > 0) reader.amend(session, { typing: [...(reader.positionIn(session).typing ?? []), ...untold] });
   });
-  return { typed, after: { since: extended(since, { echoes }), failsAfter, typed } };
+  // Where nothing was unread, what the program draws anew above the input is the call's effect too.
+  const causedFrom = () => {
+    const line = takenAt(state, typed.echo);
+    return line > typed.echo.line ? line : Math.min(line, readTo);
+  };
+  return { typed, causedFrom, after: { since: extended(since, { echoes }), failsAfter, typed } };
 }
 
 function droppedNotes({ dropped }: Typed): string[] {

@@ -2,7 +2,7 @@
 
 import { extended } from "../protocol/objects.ts";
 import type { Run, Screen, State } from "../protocol/results.ts";
-import { linesOf, withoutLines } from "../protocol/runs.ts";
+import { type Line, linesOf, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import type { Echo } from "./echo.ts";
@@ -45,6 +45,10 @@ export interface ReadPosition extends Bookmark {
   readonly ports: readonly number[];
   /** The serial of the shell command that it was last told wants input, until it is told of that one's end. */
   readonly talksTo?: number;
+  /** At the last reply there was evidence that input was wanted, whatever ended the wait. */
+  readonly ready?: boolean;
+  /** A program's prompt that was at the cursor then. */
+  readonly question?: Line;
   /** It was last told that a password is wanted. */
   readonly hiddenInput?: boolean;
   /** Why its last call was not to type. That holds too for a call which was written before that one's reply was seen. */

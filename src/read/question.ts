@@ -1,6 +1,7 @@
 // What a program that waits for input is asking, apart from the text that led up to it.
 
 import { linesOf } from "../protocol/runs.ts";
+import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import { cursorRowOf, isDrawn, rowsOf } from "../wait/picture.ts";
 
@@ -31,6 +32,8 @@ const BARE_CHOICES = /^ *[[(]\w+([/,][\w?]+)+[\])][:?]? *$/;
 const LETTERED_CHOICES = /^(?=[[(])(\[\S\] [\p{L} ]+)*(\(\p{L}+ .*"\S"\): *)?$/u;
 const DETAIL_LINES = 2;
 const IN_A_BOX = /^ *│.*│ *$/;
+/** A frame down the left side, which holds a question's subject above its last line, as Deno's does. */
+const FRAME = { top: /^ *[┌┏╭╔]/, side: /^ *[│┃║├┠┣╠]/, bottom: /^ *[└┗╰╚]/ };
 /** How prompt libraries redraw a question that has had its answer. */
 const TICKED_OFF = /^\s*[✔✓√◇] /;
 
@@ -47,13 +50,16 @@ export function questionOf(output: Output, inputLine: number, answered?: Place):
   const redrawn = line <= inputLine;
   const drawn = isDrawn(output, tail.cursor);
   if (redrawn && before === "" && !drawn) return undefined;
-  const first = redrawn ? Math.min(line, tail.first) : Math.max(inputLine + (drawn ? 0 : 1), line - LEAD_LINES);
+  const since = redrawn ? Math.min(line, tail.first) : Math.max(inputLine + (drawn ? 0 : 1), line - LEAD_LINES);
+  const top = topOfFrame(tail);
+  const first = Math.min(since, top ?? since);
   const texts = [...linesOf(output.transcript.runs(first, undefined, tail))].map(({ line: number, text }) => {
     const asked = number === line && line === answered?.line && before.startsWith(answered.before);
     const shown = number === line && before.trimEnd() === text ? before : text;
     return (asked ? shown.slice(answered.before.length) : shown).slice(-LINE_CHARS);
   });
-  const start = startOfQuestion(texts.slice(0, line - first + 1), output.emulator.modes.cursorHidden, line - first);
+  const { cursorHidden } = output.emulator.modes;
+  const start = top ? top - first : startOfQuestion(texts.slice(0, line - first + 1), cursorHidden, line - first);
   if (start < 0) return undefined;
   const lead = redrawn ? "" : texts.slice(0, start).join("\n");
   return { text: texts.slice(start).join("\n"), lead, place: { line, before } };
@@ -78,6 +84,13 @@ function aboveChoices(texts: string[], cursor: number): number | undefined {
   const last = bare ? cursor - 1 : texts.findLastIndex((text) => !LETTERED_CHOICES.test(text));
   const asking = texts.findLastIndex((text, n) => n <= last && /[?？]/.test(text));
   return last < cursor && asking >= 0 && last - asking <= (bare ? 0 : DETAIL_LINES) ? asking : undefined;
+}
+
+/** The line on which a frame begins that ends in the prompt. */
+function topOfFrame({ first, texts, cursor }: Tail): number | undefined {
+  const top = texts.slice(0, cursor.line - first).findLastIndex((text) => !FRAME.side.test(text));
+  const isFramed = FRAME.bottom.test(cursor.before) && WORD.test(cursor.before) && FRAME.top.test(texts[top] ?? "");
+  return isFramed ? first + top : undefined;
 }
 
 /** `typed` has gone, with no Enter, to the question that stood at `place`. Nothing has come of it but its echo, or a moved selection. */

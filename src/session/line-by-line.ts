@@ -13,6 +13,7 @@ import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
 import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import {
+  isReplAtWork,
   isSameReader,
   isTooEarly,
   mayBeEnding,
@@ -31,7 +32,7 @@ import type { TypingCall } from "./typing-call.ts";
 const PROMPT_AGAIN_MS = 500;
 /** A line may wait for hours, behind a server, and should cost next to nothing meanwhile. */
 const LONG_WAIT = { afterMs: 10_000, everyMs: 250 };
-/** A program that has stopped reading gets this long to end. No more, as it may only be polling, and the call's timeout has not begun. */
+/** A program that has stopped reading gets this long to end. No more, as it may only be polling. */
 const ENDING_MS = 3000;
 
 export class LineByLine {
@@ -70,26 +71,8 @@ export class LineByLine {
     const { strokes, signal } = call;
     const { state, output } = this.#terminal;
     const { check } = call.manner;
-    let target: SeenTarget | undefined;
     call.takeBack = () => this.keyboard.takeBack(signal);
-    if (!call.begun) {
-      let now = await this.#monitor.observe(signal);
-      if (check?.sawReader && mayBeEnding(strokes, now)) now = (await this.#readsOrHasEnded(call)) ?? now;
-      target = await this.#look(now, call);
-      if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
-      check?.run();
-      for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
-      const before = call.manner.follows ? this.#last : undefined;
-      const astray = before
-        ? misdirected(state, before, target, strokes, 0)
-        : call.manner.follows && unforeseenFirst(strokes, target, this.#command);
-      if (astray) throw new CallError(`not typed: ${astray}`);
-      if (call.manner.guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
-      if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
-      const waits = before && now.verdict === "working" && mustAwaitTurn(strokes, before);
-      if (waits || isTooEarly(strokes, target) || strokes.length === 0) call.begin(output.transcript.tail().cursor);
-      if (call.begun) [target, this.#last] = [undefined, waits ? before : undefined];
-    }
+    let target = call.begun ? undefined : await this.#firstTarget(call);
     while (call.at < strokes.length) {
       let turn: Turn = "now";
       const last = this.#last;
@@ -97,7 +80,7 @@ export class LineByLine {
         const next = await this.#nextTurn(call);
         if (!next) break;
         ({ turn, target } = next);
-        if (call.at === 0 && check?.sawReader) check.run();
+        if (call.at === 0 && check?.belief() === "waits") check.run();
         const astray =
           last && (misdirected(state, last, target, strokes, call.at) ?? rejection(state, last, target, call));
         if (astray) {
@@ -121,9 +104,46 @@ export class LineByLine {
     call.done = true;
   }
 
-  #readsOrHasEnded({ strokes, signal }: TypingCall): Promise<Observation | undefined> {
-    const goal = (now: Observation, last: boolean) => (last || !mayBeEnding(strokes, now) ? now : undefined);
-    return this.#monitor.until(goal, { timeoutMs: ENDING_MS, signal });
+  /** Who gets the call's first piece. Undefined if that has to wait for its turn, as a later line does. */
+  async #firstTarget(call: TypingCall): Promise<SeenTarget | undefined> {
+    const { strokes, signal } = call;
+    const { state, output } = this.#terminal;
+    const { check, follows, guarded } = call.manner;
+    const now = await this.#monitor.observe(signal);
+    const target = await this.#look(now, call);
+    if (this.#terminal.exited) throw new CallError("the program has ended; read what it left with stream");
+    check?.run();
+    for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
+    const last = this.#last;
+    const astray =
+      follows &&
+      (last ? misdirected(state, last, target, strokes, 0) : unforeseenFirst(strokes, target, this.#command));
+    if (astray) throw new CallError(`not typed: ${astray}`);
+    if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
+    if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
+
+    const belief = check?.belief();
+    const isEarly = isTooEarly(strokes, target);
+    const isBehindLast =
+      last !== undefined &&
+      now.verdict === "working" &&
+      mustAwaitTurn(strokes, last) &&
+      (follows || (belief === "busy" && (isEarly || isReplAtWork(state, last, target))));
+    const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
+    if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);
+    if (!call.begun) return target;
+    this.#last = isBehindLast ? last : undefined;
+    return mayEnd && !isBehindLast && !isEarly ? this.#targetAfterPause(call) : undefined;
+  }
+
+  /** Waits for a program that has stopped reading to read again, or to end. */
+  async #targetAfterPause(call: TypingCall): Promise<SeenTarget | undefined> {
+    const goal = (now: Observation, last: boolean) => (last || !mayBeEnding(call.strokes, now) ? now : undefined);
+    const now = await this.#monitor.until(goal, { timeoutMs: ENDING_MS, signal: call.signal });
+    if (!now || this.#terminal.exited) return undefined;
+    const target = await this.#look(now, call);
+    call.manner.check?.run();
+    return target;
   }
 
   /** Undefined if the program ends first. */

@@ -11,7 +11,7 @@ import {
   whatOpens,
 } from "../input/command-line.ts";
 import { handsOver, leaves } from "../input/hand-over.ts";
-import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
+import { kindOfProgram, kindOfPrompt, PROGRAMS } from "../input/programs.ts";
 import type { Step } from "../input/step.ts";
 import { endsInSignal, isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { asksQuestion, isPromptless, isShell, type Past, takesAllText } from "../input/target.ts";
@@ -224,7 +224,13 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }
 
-/** For a program that was waiting, and has stopped reading by itself. If it never reads again, the shell would get this line. */
+/** The kernel shows a REPL at work on the last line. It will come back to its prompt, unless it dies. */
+export function isReplAtWork({ input }: WaitState, { target }: Sent, { job }: SeenTarget): boolean {
+  const isRepl = input.atRepl || (kindOfPrompt(target.prompt) ?? "shell") !== "shell";
+  return isRepl && job !== undefined && !job.listener && !job.indirect;
+}
+
+/** For a program that was waiting, and has stopped reading by itself. If it never reads again, the shell would get this input. */
 export function mayBeEnding([first]: Stroke[], { verdict, sample: { job } }: Observation): boolean {
-  return isWholeLine(first) && verdict === "working" && job !== undefined && !job.listener;
+  return !isSignal(first) && verdict === "working" && job !== undefined && !job.listener;
 }

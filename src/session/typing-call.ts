@@ -41,8 +41,8 @@ export interface Manner {
 
 /** Whether the first key still goes to the program that it is meant for. */
 export interface Check {
-  /** The caller saw a shell's command wait for input, and nothing has been typed since. */
-  sawReader: boolean;
+  /** What the caller believes of a shell's command that it talks to: it `waits` for input, or is `busy` with the caller's last. */
+  belief(): "waits" | "busy" | undefined;
   /** Throws if not. */
   run(): void;
 }

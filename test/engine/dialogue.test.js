@@ -129,6 +129,16 @@ describe("answers", { concurrency: 4 }, () => {
     assert.equal(noEnter, `Name: demo\n[t4 ${WAITING}, answered 1]`);
   });
 
+  test("a question in a frame begins at its top, and what is drawn over it is the answer's effect", async (t) => {
+    const { start, type, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const asks = String.raw`printf '┏ wants %s\n┠─ see the manual\n┗ Allow? [y/n] > ' $f; read a`;
+    const says = String.raw`printf '\033[3A\033[J'; [ $a = y ] && echo "granted $f" || echo "Error: denied $f"`;
+    write("ask.sh", `for f in docs keys logs; do ${asks}; ${says}; done; echo built`);
+    const reply = await start("sh ask.sh", { answers: { "wants docs": "y\r", "wants keys": "n\r" }, ...patient });
+    assert.match(reply, /^granted docs\nError: denied keys\n┏ wants logs\n.*answered 2\]$/s);
+    assert.equal(await type("t1", "n\r", patient), "Error: denied logs\nbuilt\n[exit 0]");
+  });
+
   test("a pattern may begin above the prompt, and until ends the dialogue", async (t) => {
     const { start, write } = await connected(t);
     write("files.sh", `for f in a ours c d; do echo "file $f"; ${ask("Replace? ", "x")}; done`);

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { LINUX } from "../daemon/support.js";
 import { connected, statusOf } from "../support/sandbox.js";
 import { eventually, gate, needs } from "../support/system.js";
 
@@ -23,8 +24,8 @@ while True:
   if line in ("drop", "exit", "sys.exit(2)"): os._exit(0 if line == "exit" else 255)
 `;
 
-async function inShell(t) {
-  const box = await connected(t);
+async function inShell(t, env) {
+  const box = await connected(t, env);
   await box.start("bash --norc", patient);
   const atPrompt = () => eventually("the shell is back", async () => /[$#] *\n\[ready/.test(await screen()));
   const screen = async () => (await onlooker).call({ action: "stdout", id: "t1", lines: 1 });
@@ -80,6 +81,19 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
     const reading = send({ action: "stream", then });
     write("leave", "255");
     assert.match(await reading, /not typed: "python3 far.py" has ended\]$/);
+    await assertNothingRan();
+  });
+
+  test("nor by a later call, where the kernel shows that reader at work", LINUX, async (t) => {
+    const { far, farLeaves, send, assertNothingRan } = await inShell(t, { TERSETERM_PROBE: "on" });
+    for (const data of ["touch RAN\r", "any\rtouch RAN\r"]) {
+      await far();
+      await send({ action: "stdin", data: "any\r" });
+      await send({ action: "stdin", data: "work\r", until: "working" });
+      assert.match(await send({ action: "stdin", data, timeout: 0 }), /lines? still to type\]$/);
+      await farLeaves(255);
+      assert.match(await send({ action: "stream" }), /the rest was not typed: its reader has ended/);
+    }
     await assertNothingRan();
   });
 

@@ -9,17 +9,17 @@ import { attach } from "../cli/person.js";
 import { daemonPid, LINUX } from "../daemon/support.js";
 import { untilCallArrives } from "../support/history.js";
 import { connected, statusOf } from "../support/sandbox.js";
-import { eventually } from "../support/system.js";
+import { eventually, gate } from "../support/system.js";
 
 const patient = { timeout: 50 };
 
 /** A program at its prompt, in a shell whose own next prompt makes the file `back`. `after` follows it in the command. */
-async function asking(t, after = "", env = {}) {
+async function asking(t, after = "", env = {}, until = undefined) {
   const box = await connected(t, env);
   await box.start("bash --norc", patient);
   await box.type("t1", "PS1='$(touch back)$ '\r", patient);
   const app = box.write("app", 'read -p "$$> "');
-  const [, pid] = /^(\d+)>$/m.exec(await box.type("t1", `rm back; bash ${app}${after}\r`, patient));
+  const [, pid] = /^(\d+)>$/m.exec(await box.type("t1", `rm back; bash ${app}${after}\r`, { until, ...patient }));
   const exists = (name) => eventually(name, () => existsSync(join(box.dir, name)));
   const assertRefused = async (reply) => {
     assert.match(statusOf(await reply), /not typed: .* has ended/);
@@ -48,6 +48,26 @@ describe("a line for a program", { concurrency: 4 }, () => {
     kill();
     await exists("gone");
     await assertRefused(box.type("t1", "touch RAN\r", patient));
+  });
+
+  test("so do keys, and within their call's timeout, also where until ended the last", LINUX, async (t) => {
+    const env = { TERSETERM_PROBE: "on" };
+    const { box, kill, exists } = await asking(t, `; touch gone; ${gate("go")}; sleep 0.2`, env, "\\d> ");
+    kill();
+    await exists("gone");
+    assert.match(await box.type("t1", "\x15touch RAN\r", { timeout: 0 }), /1 line still to type/);
+    box.write("go", "");
+    assert.match(await box.call({ action: "stream", id: "t1", ...patient }), /not typed: .* has ended \(1 line\)\]$/);
+    assert.ok(!existsSync(join(box.dir, "RAN")));
+  });
+
+  test("is no answer to a later question that the model has not seen", LINUX, async (t) => {
+    const next = `; read -p 'Delete old data? ' a; echo "got $a"`;
+    const { box, kill } = await asking(t, next, { TERSETERM_CONDENSE: "on", TERSETERM_PROBE: "on" });
+    kill();
+    await (await box.mcp()).call({ action: "stdout", id: "t1", until: "data\\? ?$", ...patient });
+    assert.match(await box.type("t1", "y\r", patient), /data\?\n\[\w+, not typed: it asks something else now\]$/);
+    assert.match(await box.type("t1", "n\r", patient), /^got n$/m);
   });
 
   test("is typed in the end where it only polls for input by now", async (t) => {
