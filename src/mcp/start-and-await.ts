@@ -3,6 +3,7 @@
 
 import { type CallOptions, textOf, withNote } from "../engine/engine.ts";
 import type { Answer } from "../engine/methods/call.ts";
+import { requestsHost } from "../input/command-line.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
@@ -20,7 +21,6 @@ export interface Awaiting extends Answer {
 
 /** For the id in the second status line, and a note in each. */
 const SPARE_BYTES = 200;
-const NAMES_HOST = /^\S+ [^\n;&]*(:\/\/|\blocalhost\b|\b127\.0\.0\.1\b)[^\n;&]*$/;
 
 export async function isLive(call: Call, id: string): Promise<boolean> {
   const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
@@ -63,7 +63,7 @@ export async function startAndAwait(
     return { ...first, body };
   }
   // An edit that has failed, or has set nothing off, may have been meant for the other's folder. A client's request was not.
-  const isRequest = !succeeded && NAMES_HOST.test(start.command ?? "");
+  const isRequest = !succeeded && requestsHost(start.command);
   const isElsewhere =
     start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body) && !isRequest;
   const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;

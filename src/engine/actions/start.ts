@@ -1,5 +1,6 @@
 // start: runs a program, types to it once it wants input, waits, and returns what it printed.
 
+import { requestsHost } from "../../input/command-line.ts";
 import { type Stroke, strokesOf } from "../../input/strokes.ts";
 import { CallError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -11,18 +12,20 @@ import { anyOf, finishesRun, wantsInput } from "../../wait/goals.ts";
 import type { SessionResult } from "../answer.ts";
 import { afterEffect, answerUntyped, exchange } from "../exchange.ts";
 import { readUnread } from "../reads.ts";
+import { awaitRestart } from "../restarting-server.ts";
 import { heldUpBy } from "../wait-goals.ts";
-import { timeLeft } from "../waits.ts";
+import { secondsOf, timeLeft } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { partsOf } from "./stdin.ts";
 
-export async function start(request: RequestOf<"start">, context: Context): Promise<SessionResult> {
+export async function start(asked: RequestOf<"start">, context: Context): Promise<SessionResult> {
   // A key that has no name is refused before anything is started.
-  const strokes = strokesOf(partsOf(request));
+  const strokes = strokesOf(partsOf(asked));
   const { registry, client } = context;
+  const awaited = registry.live.find(({ id }) => id === context.awaits);
+  const request = awaited ? await onceServing(awaited, asked, context) : asked;
   const before = request.name === undefined ? undefined : registry.find(request.name);
   const keepsLog = before && context.forModel && isWorthKeeping(before, context);
-  const awaited = registry.live.find(({ id }) => id === context.awaits);
   const wait = { ...request, orElse: awaited && heldUpBy(awaited) };
   const session = registry.start(request, context.caller, client, keepsLog);
   try {
@@ -36,6 +39,15 @@ export async function start(request: RequestOf<"start">, context: Context): Prom
   } catch (error) {
     throw afterEffect(`${session.id} was started`, error);
   }
+}
+
+/** A request to a server that reloads first gives that half of its timeout to do so. Returns it with the time that is left. */
+async function onceServing(server: Session, request: RequestOf<"start">, context: Context) {
+  const hasServed = context.client.reader.positionIn(server).ports.length > 0;
+  if (!hasServed || !server.terminal.state.mayWatch || !requestsHost(request.command)) return request;
+  const secondsLeft = timeLeft(server, request, context);
+  await awaitRestart(server, (secondsOf(request) * 1000) / 2, context.signal);
+  return request.timeout ? { ...request, timeout: secondsLeft() } : request;
 }
 
 /** It failed, or has output that this reader has not had, other than its last words at a `stop`. */
