@@ -421,6 +421,23 @@ test("a failure's odd line is shown among rows that are not routine", () => {
   assert.match(failure(steps.toSpliced(110, 0, "Konfiguration fehlt")), /^Konfiguration fehlt$/m);
 });
 
+test("long records that stand out are shown, and beyond a few counted", () => {
+  const record = (n, more) =>
+    JSON.stringify({ id: n, method: "POST", path: "/pay", status: 200, coin: "USD", cached: false, ok: true, ...more });
+  const changes = [
+    { coin: "JPY" },
+    { method: "PUT" },
+    { cached: true },
+    { ok: null },
+    { status: 302 },
+    { status: 500 },
+  ];
+  const recordsWith = (odd) => times(2000, (n) => record(n, n % 50 ? {} : odd[n / 50 - 5]));
+  assert.ok(bodyFor(recordsWith(changes)).includes(record(500, { status: 500 })));
+  const many = times(25, (n) => ({ [`${word(n)}`]: [n], ...changes[n % 6] }));
+  assert.match(bodyFor(recordsWith(many)), /^\[\d+ more odd lines from line \d+\]$/m);
+});
+
 test("of a long table after a test run comes a short first page", () => {
   const passes = times(300, (n) => `  ✓ adds ${word(n)} (${n % 9}ms)`);
   const covered = times(300, (n) => `src/${word(n)}.js   |  ${70 + (n % 30)} |  ${n % 30} |  ${100 + n}`);

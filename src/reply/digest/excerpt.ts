@@ -1,7 +1,7 @@
 // Chosen lines of a log within a budget.
 
 import type { Line } from "../../protocol/runs.ts";
-import type { Form } from "../forms/survey.ts";
+import type { Entry, Form } from "../forms/survey.ts";
 import { cutLine, sizeOf, tokensOf } from "../lines.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -23,6 +23,8 @@ export class Excerpt {
   readonly counts = new Map<number, { unshown: () => number; others: Line[] }>();
   /** Errors that there was no room for. */
   missed: { line: number }[] = [];
+  /** The rows that stand out of data, whether or not there was room for them. */
+  oddRows: Entry[][] = [];
   left: number;
   /** About what it costs a model so far. */
   tokens = 0;

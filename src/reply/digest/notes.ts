@@ -24,8 +24,8 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const hidden = count(excerpt.without(warnings), "", more);
     if (hidden.length > 0 || warnings.length >= MANY_WARNINGS)
       notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
-    const uncounted = odd.filter(([first]) => !excerpt.counts.has((first as Entry).line));
-    notes.push(...count(excerpt.without(uncounted.flat()), " odd lines"), ...fileList(reading, excerpt));
+    const uncounted = [...odd, ...excerpt.oddRows].filter(([first]) => !excerpt.counts.has((first as Entry).line));
+    notes.push(...count(excerpt.without([...new Set(uncounted.flat())]), " odd lines"), ...fileList(reading, excerpt));
   }
   notes.push(...count(excerpt.without(excerpt.missed), " errors", skipped ? "+" : ""));
   if (skipped) notes.push(`lines ${skipped.first}-${skipped.last} not searched for errors`);

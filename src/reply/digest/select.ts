@@ -30,7 +30,7 @@ const MENTIONS = { alone: 4, besideErrors: 2 };
 /** The commonest routine forms get an example. */
 const EXAMPLES = { calm: 8, troubled: 2 };
 /** What each kind of line may add, in tokens. */
-const ODD_TOKENS = { calm: 900, troubled: 120 };
+const ODD_TOKENS = { calm: 900, amongRows: 400, troubled: 120 };
 const WARNING_TOKENS = { calm: 400, troubled: 60 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
 const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, nameBytes: 1200, tokens: 730 };
@@ -100,8 +100,11 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
     for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }
-  if (paged || routine.size === 0)
-    showOdd(oddAmongRows(index), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
+  if (paged || routine.size === 0) {
+    excerpt.oddRows = oddAmongRows(index);
+    const tokens = condense && !troubled ? ODD_TOKENS.amongRows : ODD_TOKENS.troubled;
+    showOdd(excerpt.oddRows, excerpt, { tokens: excerpt.tokens + tokens });
+  }
   if (!paged && isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   excerpt.left += room - budget;
