@@ -19,6 +19,8 @@ export interface Repaint {
 }
 
 const MARK_BYTES = 30;
+/** Row numbers cost a model more than their bytes, and a new page is hard to read without the rows that happen to be the same. */
+const DIFF_SHARE = 0.8;
 /** Rows with words. Where only borders and a title have moved, it is another dialog, which a scroll would make hard to read. */
 const FEWEST_MOVED = 2;
 
@@ -54,7 +56,7 @@ export function repaint(
   // One that starts further down than the last would leave the rows above it standing in the reader's mind.
   const top = rows.findIndex(Boolean);
   const misleads = !distinct || old?.slice(0, top).some(Boolean);
-  const usesDiff = changes && (size(changes) <= size(whole) || misleads);
+  const usesDiff = changes && (size(changes) <= size(whole) * (condense ? DIFF_SHARE : 1) || misleads);
   const cut = last === undefined ? undefined : lastChanges(old ?? rows.slice(0, before ? 0 : from - 1), rows, last);
   const usesCut = cut && size(cut) < Math.min(room, size(usesDiff ? changes : whole));
   const lines = usesCut ? cut : usesDiff ? fitted(changes, room) : whole;
