@@ -1,12 +1,16 @@
-// A call that types is also given what was unread before. With the echo left out, that would pass for the effect of its input.
+// Notes on unread output that is older than what a call asked for. It could pass for the effect of an input, or be passed over.
 
 import type { Part, Run, Status } from "../protocol/results.ts";
-import { lastLineOf, sliceRuns, textsOf } from "../protocol/runs.ts";
+import { lastLineOf, linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
+import type { ReadPosition } from "../read/position.ts";
 import { isError } from "../reply/digest/classify.ts";
 import { hasFailed } from "../reply/status.ts";
+import type { Session } from "../session/session.ts";
 
 /** Lines looked at on each side of the input. A longer answer is not mistaken for what stands above it. */
 const NEAR_LINES = 200;
+/** So many are judged in a few milliseconds. */
+const PASSED_LINES = 2000;
 
 /** For the status line. `causedFrom`: the log line on which the call began to type. */
 export function olderOutputNotes(parts: Part[], causedFrom: number, status: Status): string[] {
@@ -26,6 +30,19 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
     if (hasError(older) && !hasError(sliceRuns(part.runs, causedFrom))) return ["the error is older than the input"];
   }
   return [];
+}
+
+/**
+ * For a read of the last lines, from `first` on, of a program that goes on: they would pass for a sign of its health. An ended
+ * command has its status, and a watcher its latest run.
+ */
+export function passedErrorNotes({ terminal }: Session, position: ReadPosition, first: number): string[] {
+  const { output, state } = terminal;
+  if (terminal.exited || state.shell.prompt || state.watches) return [];
+  const from = Math.max(position.unfinished ?? 1, position.looked ?? 1, first - PASSED_LINES);
+  const error =
+    from < first && [...linesOf(output.transcript.runs(from, first - 1))].findLast(({ text }) => isError(text));
+  return error ? [`unread error at line ${error.line}`] : [];
 }
 
 const hasError = (runs: Run[]) => runs.flatMap(textsOf).some(isError);

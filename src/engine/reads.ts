@@ -19,6 +19,7 @@ import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches, hasUntoldFailure } from "./beside-matches.ts";
+import { passedErrorNotes } from "./older-output.ts";
 
 export interface Moment {
   session: Session;
@@ -124,7 +125,8 @@ export function readUnread(filter: Filter): Read {
       causedFrom,
       typedAhead: (causedFrom ?? 0) > (position.echoes.at(-1)?.line ?? Number.POSITIVE_INFINITY),
       givenTo,
-      latestFrom: latestRunOf(session),
+      // Of two watchers in one terminal, neither's run replaces the other's.
+      latestFrom: state.fileWatchers > 1 ? undefined : latestRunOf(session),
       endsIn: endingOf(moment, parts),
       lists: context.condense ? listersIn(untoldCommands(moment)) : undefined,
     };
@@ -207,6 +209,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     if (!pattern || grep === undefined) {
       const column = from === runs[0]?.first ? request.column : undefined;
       const page: Part = { kind: "page", runs, keep: from === undefined ? "end" : "start", column };
+      if (context.condense && from === undefined) notes.push(...passedErrorNotes(session, position, first));
       const dropped = !gone
         ? []
         : context.uncut
@@ -214,7 +217,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
           : withExcerpts(output.transcript, gone, { isError, counts: context.condense });
       return {
         parts: [...dropped, from === undefined && lines === undefined ? { kind: "log", runs } : page],
-        change,
+        change: from === undefined ? { ...change, looked: tail.cursor.line } : change,
         notes,
       };
     }

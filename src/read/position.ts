@@ -35,6 +35,8 @@ export interface ReadPosition extends Bookmark {
   readonly typing?: readonly { readonly done: boolean; readonly stopped?: string; readonly cutOff?: boolean }[];
   /** Where an `until` matched in a call that did not move it: text up to here ends no later wait. */
   readonly matched?: Bookmark;
+  /** The cursor's line when it last read the log's last lines. */
+  readonly looked?: number;
   /** The last search of a read that waited, and the last line that it covered. */
   readonly searched?: { grep: string; line: number };
   /** Counters of the session, as they stood at the last reply. */

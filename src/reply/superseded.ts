@@ -14,6 +14,11 @@ const OF_TESTS = /(^|[/._-])(tests?|spec)[/._-]|[a-z]Tests?\./;
 const LIBRARY_FRAME = /node_modules|site-packages|\bnode:/;
 /** To an agent, jest names no file that passes. */
 const RAN_ALL = /^Ran all test suites\.$/;
+const COUNT_OF_ERRORS = /\b(\d+) errors?\b/;
+/** An error with a code, as in `a.ts:3:1 - error TS2322: `. */
+const FINDING = /^(\S.*[\d)]( -|:) )?error [A-Z]+\d+: /;
+const QUOTED_SOURCE = /^\s|^\d+ /;
+const OPENS_WATCH = /\bwatch/i;
 /** Two runs of one watcher end in the same so many words. */
 const CLOSING_WORDS = 3;
 
@@ -21,12 +26,33 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
   const [now, then] = [linesIn(latest), linesIn(earlier)];
   // A program that passes on the output of several puts a label before each line, and another's may be among these.
   const isShared = now.slice(0, 2).every((line) => labelOf(line) === labelOf(now.at(-1)));
-  if (isShared || closingOf(now) !== closingOf(then) || saysMore(then, now)) return false;
+  if (isShared || closingOf(now) !== closingOf(then)) return false;
+  if (listsAllErrors(now)) return onlyChecks(then, now);
+  if (saysMore(then, now)) return false;
   if (now.some((line) => RAN_ALL.test(line))) return true;
   const sizes = sizesIn(now);
   if (sizes.length === 0) return coversTests(now, then);
   // vitest also lists failed files that it has not run again. Two edits at once set off one run, which names only one of them.
   return opensAlike(now, then) && sizesIn(then).every((size) => sizes.includes(size));
+}
+
+/** A checker's closing line counts the project's errors, and the run lists as many. */
+function listsAllErrors(run: string[]): boolean {
+  const count = COUNT_OF_ERRORS.exec(run.at(-1) ?? "")?.[1];
+  return count !== undefined && Number(count) === run.filter((line) => FINDING.test(line)).length;
+}
+
+/** Apart from the two ends of each run, all is findings and what follows them. */
+function onlyChecks(then: string[], now: string[]): boolean {
+  const ends = [now[0], now.at(-1)].map((line) => withoutNumbers(line ?? ""));
+  let inReport = false;
+  return then.every((line, n) => {
+    const isEnd = ends.includes(withoutNumbers(line)) || closingOf([line]) === closingOf(now);
+    inReport = !isEnd && (inReport || FINDING.test(line));
+    const isOtherError = isError(line) && !FINDING.test(line) && !QUOTED_SOURCE.test(line);
+    // The first run opens in words of its own.
+    return isEnd || (inReport && !isOtherError) || (n === 0 && !classify(line) && OPENS_WATCH.test(line));
+  });
 }
 
 /** Some line is neither in the latest run nor about a test: the work of a step before the tests, or of a job beside them. */

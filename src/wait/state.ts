@@ -59,8 +59,8 @@ export class WaitState {
   #answered = false;
   /** Some verdict on this program has been `watching`. */
   #hasWatched = false;
-  /** The last sample showed file watches. */
-  #hasWatches = false;
+  /** How many processes had file watches in the last sample. */
+  fileWatchers = 0;
   readonly #command: string;
   /** What a package manager has said that it runs for that command. */
   #script = "";
@@ -108,7 +108,7 @@ export class WaitState {
 
   get #showsWatches(): boolean {
     const { alternate, paste } = this.output.emulator.modes;
-    return this.#hasWatches && !alternate && !paste;
+    return this.fileWatchers > 0 && !alternate && !paste;
   }
 
   get #commandLine(): string {
@@ -255,7 +255,7 @@ export class WaitState {
 
   #sampled({ sample, verdict, at }: EventOf<"sample">): void {
     this.#verdict = verdict;
-    this.#hasWatches = Boolean(sample.job?.fileWatchers.length);
+    this.fileWatchers = sample.job?.fileWatchers.length ?? 0;
     this.pending = afterSample(this.pending, sample);
     if (sample.unsentBytes > 0) this.activeAt = at;
     this.longestTimerMs = Math.max(this.longestTimerMs, sample.job?.longestTimerMs ?? 0);

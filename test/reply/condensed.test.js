@@ -232,6 +232,14 @@ test("condensed replies", async (t) => {
     }
   });
 
+  await t.test("the last lines of a program that goes on do not hide an unread error above them", async () => {
+    await start(`${gate("worker")}; echo 'KeyError: 7'; seq 5; sleep 99`, { name: "worker", timeout: 0 });
+    write("worker", "");
+    const look = (more) => call({ action: "stream", id: "worker", lines: 2, ...more });
+    assert.equal(await look({ until: "^5$", timeout: 55 }), "4\n5\n[matched, unread error at line 1]");
+    assert.equal(await look(), "4\n5\n[running]");
+  });
+
   await t.test("matches with one text are counted, as long as no other comes between", async () => {
     const reply = await start("printf 'E a\\n-\\nE a\\n-\\nE a\\nE b\\nE a\\n'", { grep: "^E" });
     assert.equal(bodyOf(reply), "1:E a [x3]\n6:E b\n7:E a");

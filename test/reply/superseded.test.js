@@ -49,3 +49,18 @@ test("nor where an earlier run's lines hold news of something else than tests", 
   assert.ok(!replaces(latest, failed.toSpliced(3, 0, "Error: the server has crashed")));
   assert.ok(!replaces(latest, [...failed, "Der Server ist abgestürzt", ...latest]));
 });
+
+test("a checker's run replaces those before it where it lists as many errors as it counts", () => {
+  const finding = (file) => [`${file}:1:9 - error TS2305: No such member.`, "1 throw new Error: x", "      ~"];
+  const run = (...files) => [
+    "[08:52:49] File change detected.",
+    ...files.flatMap(finding),
+    `[08:52:50] Found ${files.length} error${files.length === 1 ? "" : "s"}. Watching for file changes.`,
+  ];
+  const failed = run("a.ts", "b.ts");
+  assert.ok(replaces(run(), [...failed, ...run("b.ts")]));
+  assert.ok(replaces(run("c.ts"), failed.with(0, "[08:52:49] Starting compilation in watch mode...")));
+  assert.ok(!replaces(run("a.ts", "c.ts").toSpliced(1, 3), failed));
+  assert.ok(!replaces(run(), [...failed, "Der Server ist abgestürzt", ...run()]));
+  assert.ok(!replaces(run(), failed.toSpliced(4, 0, "Error: the server has crashed")));
+});
