@@ -243,6 +243,13 @@ test("among numbered files, one from another folder is odd", () => {
   assert.match(bodyFor(lines, { ms: 5000 }), /alike\]\ndeleted \/var\/lib\/app\/data\.bin\n/);
 });
 
+test("a warning that keeps coming does not fill a failure's reply", () => {
+  const warned = times(120, (n) => [`m${n}.c:3:7: warning: unused variable 'v${n}'`, `    3 |   int v${n};`]);
+  const body = failure([...warned.flat(), "m7.c: undefined reference to `limt'", "make: *** [app] Error 1"]);
+  assert.ok(body.match(/warning: /g).length <= 3, body);
+  assert.match(body, /`limt'\n.*\n\[120 warnings: /);
+});
+
 test("warnings are counted, and each wording is shown", () => {
   const warning = (n) => (n === 390 ? "comparison is always true" : `unused variable 'v${n}'`);
   const body = bodyFor(

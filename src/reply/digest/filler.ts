@@ -4,7 +4,7 @@ import type { Entry } from "../forms/survey.ts";
 import { isFine, isFinelyTimed, isVerdict } from "./classify.ts";
 import { LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { isCounted } from "./odd.ts";
+import { floodsAmong, isCounted } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -21,6 +21,7 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
   for (const { line } of errors.length > 0 ? warnings : []) {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
+  for (const { line } of errors.length > 0 ? floodsAmong(warnings).flat() : []) lines.add(line);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
   // A test's verdict is not explained by what came before the tests.
   const cause = errors.find(({ line }) => !isVerdict(index.head(line)))?.first ?? Number.POSITIVE_INFINITY;

@@ -56,11 +56,7 @@ export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void
 /** One of each wording, then the others, until the excerpt costs `tokens`. */
 export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number, explain: boolean): void {
   const groups = new Map<string, Entry[]>();
-  const messages = new Map<string, Entry[]>();
-  for (const warning of warnings) addTo(messages, messageOf(warning), warning);
-  const repeats = new Set(
-    [...messages.values()].flatMap((same) => (same.length > MOST_SPELT_OUT ? same.slice(SAMPLE_PLACES) : [])),
-  );
+  const repeats = new Set(floodsAmong(warnings).flatMap((same) => same.slice(SAMPLE_PLACES)));
   const others = warnings.filter((warning) => !repeats.has(warning));
   const wordings = others.map((warning) => withoutQuoted(messageOf(warning)));
   // A message need not quote the name that it is about.
@@ -74,6 +70,13 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;
     excerpt.add(span(line, last), LINE_BYTES.explaining);
   }
+}
+
+/** The lines of each message that keeps coming. */
+export function floodsAmong(warnings: Entry[]): Entry[][] {
+  const messages = new Map<string, Entry[]>();
+  for (const warning of warnings) addTo(messages, messageOf(warning), warning);
+  return [...messages.values()].filter((same) => same.length > MOST_SPELT_OUT);
 }
 
 const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(text.search(/warn/i), 300));
