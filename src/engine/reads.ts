@@ -67,7 +67,8 @@ const rowsFor = ({ condense }: Context) => (condense ? (row: ScreenRow) => marke
 
 /** Where the last run of a watcher begins, if that is over. */
 function latestRunOf({ terminal: { state } }: Session): number | undefined {
-  return state.watches ? state.runs.latestFrom(state.input.at) : undefined;
+  // `watches` is a wait's verdict, and each may have ended by `until` or had no length.
+  return state.watches || (state.mayWatch && state.isAtClosingLine) ? state.runs.latestFrom(state.input.at) : undefined;
 }
 
 /** A prompt that the reader knows is not among the unread lines. */

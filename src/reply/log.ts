@@ -1,4 +1,4 @@
-// New log lines within a budget. What a call caused is never crowded out by older output.
+// New log lines within a budget. What a call caused, or a watcher's latest run, is never crowded out by older output.
 
 import { LIMITS } from "../protocol/limits.ts";
 import type { Part, Run } from "../protocol/results.ts";
@@ -33,12 +33,13 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
     if (supersedes(latest, earlier))
       return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
   }
-  const older = sliceRuns(log.runs, 1, causedFrom - 1);
-  const caused = sliceRuns(log.runs, causedFrom);
+  const newsFrom = earlier.length > 0 ? Math.max(causedFrom, latestFrom) : causedFrom;
+  const older = sliceRuns(log.runs, 1, newsFrom - 1);
+  const caused = sliceRuns(log.runs, newsFrom);
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
   if (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes))) return yield* fitted(log.runs, log, occasion);
 
-  const between = sliceRuns(older, causedFrom - LATER_LINES).flatMap(textsOf);
+  const between = sliceRuns(older, newsFrom - LATER_LINES).flatMap(textsOf);
   const told = occasion.told && {
     ...occasion.told,
     replies: withoutContradicted(occasion.told.replies, between),

@@ -57,7 +57,7 @@ export class WaitState {
   polling = new Polling();
   /** The program has been seen to want input since it last got some. */
   #answered = false;
-  /** Some verdict on this program has been `watching`. */
+  /** This program has rested as a watcher. */
   #hasWatched = false;
   /** How many processes had file watches in the last sample. */
   fileWatchers = 0;
@@ -168,6 +168,8 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
+    // It has rested as a watcher does, though no wait may have been there to see it.
+    this.#hasWatched ||= closed && pausedMs >= CALM.watcher && !this.shell.prompt;
     if (closing) this.runs.goesOnAfter(pause.from);
     if (this.mayWatch && (long || replied || closed)) this.runs.paused({ ...pause, closed });
     if ((long || replied) && cursor.before === "") this.runs.keepPause({ ...pause, from: restsFrom });

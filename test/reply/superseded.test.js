@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runOf } from "../../src/protocol/runs.ts";
 import { supersedes } from "../../src/reply/superseded.ts";
+import { bodyFor, times } from "./support.js";
 
 const END = "Waiting for file changes...";
 const replaces = (now, then) => supersedes([runOf(100, now)], [runOf(1, then)]);
@@ -63,4 +64,12 @@ test("a checker's run replaces those before it where it lists as many errors as 
   assert.ok(!replaces(run("a.ts", "c.ts").toSpliced(1, 3), failed));
   assert.ok(!replaces(run(), [...failed, "Der Server ist abgestürzt", ...run()]));
   assert.ok(!replaces(run(), failed.toSpliced(4, 0, "Error: the server has crashed")));
+});
+
+test("earlier runs that must stay do not crowd out the latest", () => {
+  const failures = (names) => names.flatMap((name) => [`FAIL ${name}.test.js`, `  Error: no ${name} in the cart`, ""]);
+  const then = ["run", ...failures(times(200, (n) => `old${String.fromCharCode(97 + (n % 26), 97 + n / 26)}`)), END];
+  const now = ["run", ...failures(["tax", "fee"]), END];
+  const body = bodyFor([...then, ...now], { facts: { latestFrom: then.length + 1 } });
+  assert.ok(body.endsWith(now.join("\n")) && body.includes("FAIL oldba"), body);
 });

@@ -116,6 +116,18 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.equal(await look({ grep: "result" }), "[3 earlier matches]\n11:result d\n[quiet, watching]");
   });
 
+  test("also where no wait has seen the watcher rest", async (t) => {
+    const { start, call, write, mcp } = await connected(t, { TERSETERM_CONDENSE: "on", TERSETERM_PROBE: "off" });
+    const run = (result) => `echo running a.test.js; echo result ${result}; echo Waiting for changes`;
+    // The rests are as long as a wait would need to call them that.
+    const rests = [run("a"), gate("go"), "sleep 0.6", run("b"), "sleep 0.6", run("c"), "sleep 99"];
+    await start(`sh ${write("loop", rests.join("\n"))}`, { until: "Waiting", ...patient });
+    write("go", "");
+    const onlooker = await mcp();
+    await eventually("run c", async () => /c\nWaiting/.test(await onlooker.call({ action: "stdout", id: "t1" })));
+    assert.match(await call({ action: "stream", id: "t1" }), /^\[lines 4-6 omitted: earlier runs\]\n.*\nresult c\n/);
+  });
+
   test("start with an id says where it did not run, if it has failed", async (t) => {
     const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
     await start("cat", { name: "w", cwd: "/", timeout: 0 });
