@@ -520,3 +520,15 @@ test("a text that speaks of errors comes whole a second time, but not a wordy te
   const run = ["✖ copies", ...text.slice(0, 9).map((line) => `    ${line}`), "1 failed"];
   assert.match(bodyFor(run, { told: condensed(run).told }), /as before/);
 });
+
+test("one message from many files is counted, and the one that differs is shown", () => {
+  const log = times(60, (n) => [
+    `src/${word(n)}.cpp:3:17: error: no member named '${n === 33 ? "qtty" : "qty"}'`,
+    `    3 |   double ${word(n)} = it.qty * it.price;`,
+    `make[2]: *** [build.make:${70 + n}: src/${word(n)}.cpp.o] Error 1`,
+  ]).flat();
+  const body = bodyFor([...log, "make: *** [Makefile:91: all] Error 2"], { exitCode: 2 });
+  assert.match(body, /named 'qtty'/);
+  assert.equal(body.match(/named 'qty'/g).length + Number(/(\d+) more like it/.exec(body)[1]), 59);
+  assert.ok(body.length < 1500, body);
+});

@@ -29,21 +29,25 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
-  for (const [n, { shown, repeats }] of groups.entries()) {
+  const show = (trouble: Trouble, most: number) => {
+    const naming = namingLine(trouble, index);
+    const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
+    const fits = (lines: number[]) =>
+      lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
+    const ways = variants.has(trouble) ? withMessage(trouble, index) : explanations(trouble, naming, index);
+    const choices = excerpt.left < REPORT_BYTES ? [] : ways.filter(fits);
+    const least = variants.has(trouble) ? [] : [[...pytestHeading(trouble, index), naming], [naming]];
+    if (![...choices, ...least].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
+  };
+  for (const [n, { shown }] of groups.entries()) {
     needed -= needs[n] ?? 0;
-    for (const trouble of shown) {
-      const naming = namingLine(trouble, index);
-      const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
-      // An explanation can add two gaps of its own.
-      const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
-      const most = Math.min(spare, trouble === shown[0] ? EXPLANATION.bytes : EXPLANATION.again);
-      const fits = (lines: number[]) =>
-        lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
-      const ways = variants.has(trouble) ? withMessage(trouble, index) : explanations(trouble, naming, index);
-      const choices = excerpt.left < REPORT_BYTES ? [] : ways.filter(fits);
-      const least = variants.has(trouble) ? [] : [[...pytestHeading(trouble, index), naming], [naming]];
-      if (![...choices, ...least].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
-    }
+    // An explanation can add two gaps of its own.
+    const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
+    if (shown[0]) show(shown[0], Math.min(spare, EXPLANATION.bytes));
+  }
+  // An error of another kind comes before a further place of one that is shown.
+  for (const { shown, repeats } of groups) {
+    for (const trouble of shown.slice(1)) show(trouble, Math.min(excerpt.left, EXPLANATION.again));
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));

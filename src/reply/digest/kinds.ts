@@ -29,6 +29,8 @@ const LEAST_ROUTINE = { share: 0.25, lines: 40 };
 const RARE_SHARE = 0.15;
 /** Up to this many lines of one rare form are each news: which tables were skipped, which requests failed. */
 export const MOST_SPELT_OUT = 20;
+/** Of a message that comes more often, and gives a place. */
+export const SAMPLE_PLACES = 3;
 /** A longer interruption is a text of its own. */
 const LONGEST_INTERRUPTION = 6;
 /** Its first lines say what it is, or how the work before it ended. */

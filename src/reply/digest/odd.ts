@@ -6,14 +6,12 @@ import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
 import { explanationEnd } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
-import { MOST_SPELT_OUT } from "./kinds.ts";
+import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
-/** Of a message that comes too often for all of its places to be given. */
-const SAMPLE_PLACES = 3;
 /** So many take some milliseconds. */
 const MINED_WARNINGS = 1000;
 const PLACE_BELOW = /^\s*--> /;
