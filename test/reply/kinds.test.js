@@ -250,6 +250,19 @@ test("a warning that keeps coming does not fill a failure's reply", () => {
   assert.match(body, /`limt'\n.*\n\[120 warnings: /);
 });
 
+test("a linter's warnings are found among the source that they quote", () => {
+  const report = (n, says) => [
+    `src/a${n}.ts:3:1 lint/x`,
+    "",
+    `  ${says}`,
+    "",
+    ...times(9, (row) => `    let v${row} = f(${n});`),
+  ];
+  const says = (n) => (n === 70 ? "⚠ Unexpected any." : "ℹ Prefer a template.");
+  const body = bodyFor([...times(80, (n) => report(n, says(n))).flat(), "Found 1 warning."]);
+  assert.ok(body.includes("src/a70.ts:3:1 lint/x\n\n  ⚠ Unexpected any."), body);
+});
+
 test("warnings are counted, and each wording is shown", () => {
   const warning = (n) => (n === 390 ? "comparison is always true" : `unused variable 'v${n}'`);
   const body = bodyFor(

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { condensed, times } from "./support.js";
+import { bodyFor, condensed, times } from "./support.js";
 
 const NAMES = times(26, (n) => `the ${String.fromCharCode(96 + n).repeat(3)} rule`);
 const FRAMES = times(3, (n) => `      at Test.run (node:internal/test_runner/test:${n}:25)`);
@@ -418,4 +418,21 @@ test("a failure's own line comes each time, also in words that are not known", (
   ];
   const [, again] = replies([run([2, 12, 22]), run([12, 22])]);
   assert.match(again, /as before\]\nKAPUTT: the mmm rule\n.*as before\]\nKAPUTT: the www rule\n/s);
+});
+
+test("the warnings of a run that passes again are as before, and a new one is not", () => {
+  const warning = (name) => [
+    `tests/test_${name}.py::test_show`,
+    `  /app/${name}.py:5: DeprecationWarning: old_fmt is deprecated, use fmt`,
+    `    return old_fmt(${name})`,
+    "",
+  ];
+  const run = (...names) => [
+    "== warnings summary ==",
+    ...names.flatMap(warning),
+    `268 passed, ${names.length} warnings in 0.43s`,
+  ];
+  const { told } = condensed(run("cart", "gift", "tax", "fee"));
+  const again = run("cart", "gift", "tax", "fee", "refund");
+  assert.equal(bodyFor(again, { told }), ["[lines 1-15 as before]", ...again.slice(15)].join("\n"));
 });

@@ -39,6 +39,12 @@ export function explanationEnd(index: LineIndex, line: number, floor: number): n
   return interruption(index, knownEnd(index, line, floor), 1, BELOW);
 }
 
+/** The line that heads a report with its place and its rule, as Biome's does, or else the report's own. */
+export function placeAbove(line: number, index: LineIndex): number {
+  const isHeaded = index.head(line - 1) === "" && BEGINS_WITH_PLACE.test(index.head(line - 2));
+  return isHeaded && /^\s/.test(index.head(line)) ? line - 2 : line;
+}
+
 /** A number at the margin may be a menu's, so its report must be indented under it. */
 export function isTestHeading(index: LineIndex, line: number): boolean {
   const text = index.head(line);
@@ -78,8 +84,7 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   // Python prints a syntax error's place with no `Traceback` above it.
   if (/^(Syntax|Indentation|Tab)Error/.test(text)) return nearest(/^\s+File "/, 3);
   if (/^test at \S+:\d+/.test(above(1))) return 1;
-  // Biome: the place and the rule head the report.
-  if (above(1) === "" && /^\s/.test(text) && BEGINS_WITH_PLACE.test(above(2))) return 2;
+  if (placeAbove(line, index) < line) return 2;
   // eslint: the file's name stands alone above its problems.
   if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
   const heading = headingAbove(index, line, floor);

@@ -38,6 +38,7 @@ const OPENING_LINES = 2;
 const TOTAL =
   /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|warnings?|problems?)\b|^\W*(?:tests?(?: run)?|pass(?:ed)?|fail(?:ed|ures)?|total):? +\d+(?:$|,)|^totals? {2,}\d|^ *\d+ (?:pass|fail)$|^\W*(?:skipped|todo|cancelled):? +[1-9]\d*$/i;
 const COUNTS_WARNINGS = /\b\d+ warnings?\b/;
+const CLOSING_LINES = 6;
 const LONGEST_TOTAL = 160;
 
 interface Circumstances {
@@ -65,13 +66,15 @@ export function kindsOf(index: LineIndex, { asData, failed, prompted }: Circumst
   const routineShare = countOf(routine.keys()) / lines;
   const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
   const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
+  // In a document an indented warning is text, unless the program ends by counting its warnings.
+  const quotes = document && !entries.slice(-CLOSING_LINES).some(({ text }) => COUNTS_WARNINGS.test(text));
   return {
     document,
     routine,
     routineShare,
     odd: routine.size === 0 ? [] : interruptions(index, ({ form }) => form !== undefined && routine.has(form)),
     warnings: rest.filter(
-      ({ wording, text }) => wording === "warning" && !COUNTS_WARNINGS.test(text) && !(document && /^\s/.test(text)),
+      ({ wording, text }) => wording === "warning" && !COUNTS_WARNINGS.test(text) && !(quotes && /^\s/.test(text)),
     ),
     totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
   };

@@ -22,7 +22,8 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const hidden = count(excerpt.without(warnings), "", more);
-    if (hidden.length > 0 || warnings.length >= MANY_WARNINGS)
+    const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
+    if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))
       notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
     const uncounted = [...odd, ...excerpt.oddRows].filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(excerpt.without([...new Set(uncounted.flat())]), " odd lines"), ...fileList(reading, excerpt));

@@ -4,7 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { mine } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
-import { explanationEnd } from "./context.ts";
+import { explanationEnd, placeAbove } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -66,7 +66,7 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
     const placed = placeBelow(line, index);
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;
-    excerpt.add(span(line, last), LINE_BYTES.explaining);
+    excerpt.add(span(placeAbove(line, index), last), LINE_BYTES.explaining);
   }
 }
 

@@ -32,7 +32,7 @@ const DATA_AT_EACH_END = 20;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
-const PLACED_WARNING = /^\S+:\d+: \w*[wW]arning: /;
+const PLACED_WARNING = /^\s*\S+:\d+: \w*[wW]arning: /;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
 const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 

@@ -105,9 +105,18 @@ function unwordedFailures({ index, odd }: Reading, shown: Entry[]): number[] {
 /** A warning, with the source that it quotes and the blank line after it. */
 function quotationOf(line: number, index: LineIndex): number[] {
   if (placeBelow(line, index) === line && !PLACED.test(index.head(line))) return [];
+  if (index.head(line).search(/\S/) > 0 && /^\s/.test(index.head(line + 1))) return paragraphOf(line, index);
   let last = line;
   while (OF_A_WARNING.test(index.head(last + 1)) && !index.at(last + 1)?.inDiff) last++;
   return last === line ? [] : span(line, last + Number(index.head(last + 1) === ""));
+}
+
+/** Of an indented warning, which stands under the names of the tests that have set it off. */
+function paragraphOf(line: number, index: LineIndex): number[] {
+  let [first, last] = [line, line];
+  while (first > line - QUOTED_LINES && /^\S+$/.test(index.head(first - 1))) first--;
+  while (last < line + QUOTED_LINES && /^\s/.test(index.head(last + 1))) last++;
+  return span(first, last + Number(index.head(last + 1) === ""));
 }
 
 /** Its explanation, and whatever else is indented under it, however common such lines are. */
