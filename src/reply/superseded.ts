@@ -17,6 +17,8 @@ const RAN_ALL = /^Ran all test suites\.$/;
 const COUNT_OF_ERRORS = /\b(\d+) errors?\b/;
 /** An error with a code, as in `a.ts:3:1 - error TS2322: `. */
 const FINDING = /^(\S.*[\d)]( -|:) )?error [A-Z]+\d+: /;
+/** After an error of syntax or in its options, tsc checks no types. */
+const ENDS_CHECK = /error TS(1\d{3}|1[78]\d{3}|[56]\d{3}):/;
 const QUOTED_SOURCE = /^\s|^\d+ /;
 const OPENS_WATCH = /\bwatch/i;
 /** Two runs of one watcher end in the same so many words. */
@@ -39,7 +41,8 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
 /** A checker's closing line counts the project's errors, and the run lists as many. */
 function listsAllErrors(run: string[]): boolean {
   const count = COUNT_OF_ERRORS.exec(run.at(-1) ?? "")?.[1];
-  return count !== undefined && Number(count) === run.filter((line) => FINDING.test(line)).length;
+  const findings = run.filter((line) => FINDING.test(line));
+  return count !== undefined && Number(count) === findings.length && !findings.some((line) => ENDS_CHECK.test(line));
 }
 
 /** Apart from the two ends of each run, all is findings and what follows them. */

@@ -61,6 +61,7 @@ test("a checker's run replaces those before it where it lists as many errors as 
   const failed = run("a.ts", "b.ts");
   assert.ok(replaces(run(), [...failed, ...run("b.ts")]));
   assert.ok(replaces(run("c.ts"), failed.with(0, "[08:52:49] Starting compilation in watch mode...")));
+  assert.ok(!replaces(run("c.ts").with(1, "c.ts:1:9 - error TS1005: ';' expected."), failed));
   assert.ok(!replaces(run("a.ts", "c.ts").toSpliced(1, 3), failed));
   assert.ok(!replaces(run(), [...failed, "Der Server ist abgestürzt", ...run()]));
   assert.ok(!replaces(run(), failed.toSpliced(4, 0, "Error: the server has crashed")));
