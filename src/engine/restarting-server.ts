@@ -19,7 +19,8 @@ export async function awaitRestart(server: Session, timeoutMs: number, signal: A
   const editAt = Math.max(...edits.map(({ changedAt }) => changedAt - epoch));
   const isPending = async ({ at, verdict, calmMs }: Observation) => {
     if (terminal.exited) return false;
-    if (state.outputAt < editAt && at - editAt < LATE_RUN_MS) return true;
+    const restartAt = state.runs.restarts.all.at(-1)?.at ?? 0;
+    if (restartAt < editAt && at - editAt < LATE_RUN_MS) return true;
     if ((await server.ports()).length === 0) return verdict === "working";
     // The old process may keep its port while it shuts down.
     const last = rowsOf(output, output.transcript.tail()).findLast(Boolean) ?? "";
@@ -27,5 +28,5 @@ export async function awaitRestart(server: Session, timeoutMs: number, signal: A
     return state.outputAt > editAt && at - editAt < SERVER.restartMs && (calmMs < SERVER.newPortMs || isUnfinished);
   };
   const isOver = async (now: Observation) => ((await isPending(now)) ? undefined : true);
-  await monitor.until(isOver, { timeoutMs, everyMs: EVERY_MS, signal });
+  await monitor.until(isOver, { timeoutMs, everyMs: EVERY_MS, peeks: true, signal });
 }
