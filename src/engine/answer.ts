@@ -4,12 +4,13 @@ import { extended } from "../protocol/objects.ts";
 import { type Part, type Result, type Status, withNotes } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import type { ReadPosition, WaitUnderWay } from "../read/position.ts";
+import { questionAt } from "../read/seen-question.ts";
 import { noMatchText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
-import { failedReader, questionAt, talksTo } from "./obstacle.ts";
+import { failedReader, talksTo } from "./obstacle.ts";
 import { olderOutputNotes } from "./older-output.ts";
 import type { Read } from "./reads.ts";
 import { roleOf } from "./roles.ts";
@@ -59,7 +60,7 @@ export async function answer(
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
     ready,
-    question: waiting ? questionAt(state, ready) : undefined,
+    question: waiting && context.condense ? questionAt(state, ready) : undefined,
     hiddenInput: status.hiddenInput,
     talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
     obstacle: present.obstacle ?? (causedFrom === undefined ? failedReader(state, present) : undefined),

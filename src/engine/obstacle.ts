@@ -1,15 +1,13 @@
 // Keeps a model's text from a program that it was not meant for: things have changed since the last reply that it saw.
 
 import { CallError, quote } from "../protocol/errors.ts";
-import type { Line } from "../protocol/runs.ts";
 import type { ReadPosition } from "../read/position.ts";
-import { withoutNumbers } from "../reply/forms/words.ts";
+import { asksAnother } from "../read/seen-question.ts";
 import type { Session } from "../session/session.ts";
 import type { Check } from "../session/typing-call.ts";
 import type { ShellCommand } from "../wait/events.ts";
 import { interrupts } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isQuestion, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import type { Context } from "./actions/context.ts";
 
 /** A command that ends this soon after its input was told to, if it ends well or that input was an interrupt. */
@@ -58,24 +56,10 @@ export function lastCheck(session: Session, context: Context): Check {
     const ended = belief() === "waits" ? endedReader(state, position) : undefined;
     const obstacle = noteObstacle(session, context) ?? (ended && hasEnded(ended));
     if (obstacle) throw new ObstacleError(obstacle);
-    if (context.condense && !hasTypedSince(position.inputAt) && asksAnother(state, position))
+    if (context.condense && !hasTypedSince(position.inputAt) && asksAnother(state, position.question))
       throw new ObstacleError("it asks something else now");
   };
   return { belief, run };
-}
-
-/** For a program that waits. Without evidence of that, a label such as `Status: ` is no question. */
-export function questionAt({ output, shell }: WaitState, ready: boolean): Line | undefined {
-  const { line, before: text } = output.transcript.tail().cursor;
-  const isProgramsOwn = shell.prompt?.line !== line && !isShellPrompt(text) && !output.emulator.modes.alternate;
-  return isProgramsOwn && looksLikePrompt(text) && (ready || isQuestion(text)) ? { line, text } : undefined;
-}
-
-/** The question that the reader saw has timed out, or somebody else has answered it, and another has come. */
-function asksAnother(state: WaitState, { question }: ReadPosition): boolean {
-  const now = question && questionAt(state, true);
-  if (!now || now.line <= question.line) return false;
-  return !withoutNumbers(now.text).endsWith(withoutNumbers(question.text));
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

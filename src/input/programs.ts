@@ -191,6 +191,8 @@ export const PROGRAMS = {
   agentAtWork: { prints: /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i },
   /** A percentage alone in a box, as dialog and whiptail show work. */
   gauge: { prints: /^[ │]*│ +\d{1,3}% +│[ │]*$/ },
+  /** Deno throws away what is typed in the first moments of its question. */
+  dropsEarlyInput: { prompt: /^┗ Allow\? / },
   /** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */
   splash: { prints: /^\s*>_ OpenAI Codex \(v(0\.(17[7-9]|1[89]\d|[2-9]\d\d)|[1-9])/ },
 } satisfies Record<string, Signs>;

@@ -27,7 +27,7 @@ const LINE_CHARS = 2000;
 const WORD = /\p{L}/u;
 const ASKS = /[?？]|[:：] *$/;
 /** A line that is only `[y/N]`, under its question. */
-const BARE_CHOICES = /^ *[[(]\w+([/,][\w?]+)+[\])][:?]? *$/;
+export const BARE_CHOICES = /^ *[[(]\w+([/,][\w?]+)+[\])][:?]? *$/;
 /** PowerShell's choices and their default, which may stand a few lines of detail under the question. */
 const LETTERED_CHOICES = /^(?=[[(])(\[\S\] [\p{L} ]+)*(\(\p{L}+ .*"\S"\): *)?$/u;
 const DETAIL_LINES = 2;

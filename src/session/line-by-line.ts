@@ -32,7 +32,7 @@ import type { TypingCall } from "./typing-call.ts";
 const PROMPT_AGAIN_MS = 500;
 /** A line may wait for hours, behind a server, and should cost next to nothing meanwhile. */
 const LONG_WAIT = { afterMs: 10_000, everyMs: 250 };
-/** A program that has stopped reading gets this long to end. No more, as it may only be polling. */
+/** A program that has stopped reading gets this long to end or to read again. It may only be polling, and do neither. */
 const ENDING_MS = 3000;
 
 export class LineByLine {
@@ -124,15 +124,13 @@ export class LineByLine {
 
     const belief = check?.belief();
     const isEarly = isTooEarly(strokes, target);
-    const isBehindLast =
-      last !== undefined &&
-      now.verdict === "working" &&
-      mustAwaitTurn(strokes, last) &&
-      (follows || (belief === "busy" && (isEarly || isReplAtWork(state, last, target))));
+    const isAtWork = last !== undefined && now.verdict === "working" && mustAwaitTurn(strokes, last);
+    const keepsRepl = isAtWork && !follows && belief === "busy" && isReplAtWork(state, last, target);
+    const isBehindLast = isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly));
     const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
     if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);
     if (!call.begun) return target;
-    this.#last = isBehindLast ? last : undefined;
+    this.#last = isBehindLast ? { ...last, keepsRepl } : undefined;
     return mayEnd && !isBehindLast && !isEarly ? this.#targetAfterPause(call) : undefined;
   }
 
@@ -143,6 +141,8 @@ export class LineByLine {
     if (!now || this.#terminal.exited) return undefined;
     const target = await this.#look(now, call);
     call.manner.check?.run();
+    if (call.manner.guarded && mayBeEnding(call.strokes, now))
+      throw new CallError("it has stopped reading; send it again if that is meant");
     return target;
   }
 

@@ -23,7 +23,7 @@ import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
-import { SERVER } from "../wait/timings.ts";
+import { NEVER, SERVER, TIMER } from "../wait/timings.ts";
 import { isQuestion, turnsDown } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
@@ -35,6 +35,8 @@ export interface Sent {
   target: SeenTarget;
   /** That of the shell's last command before it. */
   serial: number;
+  /** A later call has found a REPL at work on it, and was written for that REPL. */
+  keepsRepl?: boolean;
 }
 
 /**
@@ -106,6 +108,9 @@ export function turnOf(
   if (sample.overtaken || isUnread(state.pending, sample)) return undefined;
 
   const atPrompt = last ? !isPromptless(last.target) && !last.target.drawn : true;
+  // Code that a REPL runs may poll for a line between short sleeps, and is then never seen to read.
+  const sleepsMs = Math.max(job?.longestTimerMs ?? NEVER, state.longestTimerMs);
+  if (last?.keepsRepl && strokes.length === 1 && sleepsMs <= TIMER.filePoll) return "ahead";
   if (job && !job.listener && !job.indirect) return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
   const tail = state.output.transcript.tail();
   const { cursor } = tail;
@@ -178,7 +183,10 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))
     return undefined;
   const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
-  return status || cutOff || plainly(strokes[from] ?? "").startsWith("\t") ? "its reader has ended" : undefined;
+  const line = plainly(strokes[from] ?? "");
+  return status || cutOff || line.startsWith("\t") || (last.keepsRepl && !looksLikeCommand(line))
+    ? "its reader has ended"
+    : undefined;
 }
 
 /**

@@ -1,5 +1,6 @@
 // How long a picture must have stayed before it is taken for a finished one. The first row that fits decides.
 
+import { PROGRAMS } from "../input/programs.ts";
 import type { Evidence } from "./evidence.ts";
 import { CALM, MARGIN, NEVER, TIMER } from "./timings.ts";
 import { isContinuation, isQuestion, isRequest, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
@@ -43,6 +44,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["input box", (e) => e.inputBox, CALM.inputBox],
   ["screen", (e) => e.painted, CALM.screen],
 
+  ["drops early input", (e) => PROGRAMS.dropsEarlyInput.prompt.test(e.cursorText), CALM.plainPrompt],
   ["known prompt", (e) => e.prompt, CALM.knownPrompt],
   ["line editor", (e) => e.answered && e.cursorText.trim() && e.editorStarted, CALM.lineEditor],
   ["false prompt", (e) => e.falsePrompt, CALM.falsePrompt],

@@ -86,15 +86,27 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
 
   test("nor by a later call, where the kernel shows that reader at work", LINUX, async (t) => {
     const { far, farLeaves, send, assertNothingRan } = await inShell(t, { TERSETERM_PROBE: "on" });
-    for (const data of ["touch RAN\r", "any\rtouch RAN\r"]) {
+    for (const [data, status] of [
+      ["touch RAN\r", 255],
+      ["any\rtouch RAN\r", 255],
+      ["x = 1 >RAN\r", 0],
+    ]) {
       await far();
       await send({ action: "stdin", data: "any\r" });
       await send({ action: "stdin", data: "work\r", until: "working" });
       assert.match(await send({ action: "stdin", data, timeout: 0 }), /lines? still to type\]$/);
-      await farLeaves(255);
+      await farLeaves(status);
       assert.match(await send({ action: "stream" }), /the rest was not typed: its reader has ended/);
     }
     await assertNothingRan();
+  });
+
+  test("is typed to code that polls for it there", async (t) => {
+    const { send } = await inShell(t);
+    const polls = 'exec("while not select.select([0], [], [], 0)[0]: time.sleep(.2)")';
+    await send({ action: "stdin", data: "python3 -q\rimport select, time\r" });
+    await send({ action: "stdin", data: `print(6 * 7); ${polls}; print("got", input())\r`, until: "^42" });
+    assert.match(await send({ action: "stdin", data: "stop\r", until: "got stop" }), /^got stop$/m);
   });
 
   test("is typed where the step before has ended that reader on purpose, or is no reader's", async (t) => {

@@ -78,6 +78,15 @@ describe("a line for a program", { concurrency: 4 }, () => {
     assert.match(await box.type("t1", "stop\r", patient), /^got stop$/m);
   });
 
+  test("but to a model only when it is sent again", LINUX, async (t) => {
+    const { box, kill, exists } = await asking(t, "; bash polls", { TERSETERM_CONDENSE: "on", TERSETERM_PROBE: "on" });
+    box.write("polls", 'touch gone; until read -t 0; do sleep 0.3; done; read line; echo "got $line"');
+    kill();
+    await exists("gone");
+    assert.match(statusOf(await box.type("t1", "stop\r", patient)), /not typed: it has stopped reading/);
+    assert.match(await box.type("t1", "stop\r", patient), /^got stop$/m);
+  });
+
   test("is not typed after a person's hold either", async (t) => {
     const { box, kill, assertRefused } = await asking(t);
     const person = attach(box, ["t1"]);

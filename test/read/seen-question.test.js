@@ -1,0 +1,27 @@
+// Whether the question at the cursor is still the one that a reader saw.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { asksAnother, questionAt } from "../../src/read/seen-question.ts";
+
+/** A program that has printed `texts`, with the cursor behind the last. */
+function showing(...texts) {
+  const tail = () => ({ first: 1, texts, cursor: { line: texts.length, before: texts.at(-1) } });
+  return { shell: {}, output: { transcript: { tail }, emulator: { modes: {} } } };
+}
+
+const hasChanged = (then, now) => asksAnother(showing(...now), questionAt(showing(...then), true));
+
+test("another question is known by its words, its numbers, or the line above its choices", () => {
+  assert.ok(hasChanged(["Name: "], ["Name:", "(gdb) "]));
+  assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 1.tar?", "Delete 2.tar? "]));
+  assert.ok(hasChanged(["Use cache?", "[y/n] "], ["Use cache?", "[y/n]", "Wipe data?", "[y/n] "]));
+  assert.ok(hasChanged(["Use cache? "], ["Wipe data? "]));
+});
+
+test("a countdown, a prompt under a log's line and a background job's output are none", () => {
+  assert.ok(!hasChanged(["Go on in 9? "], ["Go on in 4? "]));
+  assert.ok(!hasChanged(["In [3]: "], ["In [3]:", "job done", "In [4]: "]));
+  assert.ok(!hasChanged(["Go on? "], ["Go on?", "job done", "Go on? "]));
+  assert.ok(!hasChanged([">>> "], [">>>", "result: [1, 2]"]));
+});
