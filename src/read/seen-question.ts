@@ -2,7 +2,7 @@
 
 import type { Line } from "../protocol/runs.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isQuestion, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
+import { isQuestion, isShellPrompt, looksLikePrompt, withoutTimes } from "../wait/wording.ts";
 import { BARE_CHOICES } from "./question.ts";
 
 /** What a background job prints may end in a bracket too, but leaves no room for an answer. */
@@ -21,12 +21,10 @@ export function questionAt({ output, shell }: WaitState, ready: boolean): Line |
 export function asksAnother(state: WaitState, seen: Line | undefined): boolean {
   const now = seen && questionAt(state, true);
   if (!now || !AWAITS_ANSWER.test(now.text)) return false;
-  // In its place a question may count down, spin or take text. Under a line of the log, a REPL may count its prompts.
-  if (now.line === seen.line) return !lettersOf(now.text).startsWith(lettersOf(seen.text));
-  return isQuestion(seen.text)
-    ? !now.text.endsWith(seen.text)
-    : !withoutDigits(now.text).endsWith(withoutDigits(seen.text));
+  // In its place a question may take text, and under a line of the log it may be drawn again.
+  const [text, before] = [gistOf(now.text), gistOf(seen.text)];
+  return now.line === seen.line ? !text.startsWith(before) : !text.endsWith(before);
 }
 
-const lettersOf = (text: string) => text.replace(/\P{L}/gu, "");
-const withoutDigits = (text: string) => text.replace(/\d/g, "");
+/** Without a spinner, a clock, a countdown or the count of a REPL's prompts. */
+const gistOf = (text: string) => withoutTimes(text).replace(/(?<=\bin |[([])\d+(?=[\s)\]?]|\.\.)|[^\p{L}\d>$#]/gu, "");

@@ -24,7 +24,7 @@ import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { NEVER, SERVER, TIMER } from "../wait/timings.ts";
-import { isQuestion, turnsDown } from "../wait/wording.ts";
+import { isQuestion, isRequest, turnsDown } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -108,10 +108,11 @@ export function turnOf(
   if (sample.overtaken || isUnread(state.pending, sample)) return undefined;
 
   const atPrompt = last ? !isPromptless(last.target) && !last.target.drawn : true;
-  // Code that a REPL runs may poll for a line between short sleeps, and is then never seen to read.
-  const sleepsMs = Math.max(job?.longestTimerMs ?? NEVER, state.longestTimerMs);
-  if (last?.keepsRepl && strokes.length === 1 && sleepsMs <= TIMER.filePoll) return "ahead";
-  if (job && !job.listener && !job.indirect) return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
+  // Code that a REPL runs may ask for a line and poll for it, and is then never seen to read.
+  const polls = last?.keepsRepl && Math.max(job?.longestTimerMs ?? NEVER, state.longestTimerMs) <= TIMER.filePoll;
+  if (polls && hasRequested(state)) return "ahead";
+  if (job && !job.listener && (!job.indirect || last?.keepsRepl))
+    return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
   const tail = state.output.transcript.tail();
   const { cursor } = tail;
   const listens = job?.listener !== undefined && !job.busy && job.listener.relays.length === 0;
@@ -142,6 +143,12 @@ export function turnOf(
   if (calmMs < (last && !past.atShell && !asks && !readsOn ? CALM.dialogue : CALM.typeAhead)) return undefined;
   if (listens) return "now";
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
+}
+
+/** Since the last input it has printed something like `Press Enter to stop`. */
+function hasRequested({ output, input }: WaitState): boolean {
+  const { first, texts } = output.transcript.tail();
+  return texts.slice(Math.max(0, input.line + 1 - first)).some(isRequest);
 }
 
 /** It means the same to any reader, and the lines after it do not depend on its success. */
@@ -233,9 +240,10 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
 }
 
 /** The kernel shows a REPL at work on the last line. It will come back to its prompt, unless it dies. */
-export function isReplAtWork({ input }: WaitState, { target }: Sent, { job }: SeenTarget): boolean {
+export function isReplAtWork({ input }: WaitState, { target }: Sent, { job, mode }: SeenTarget): boolean {
   const isRepl = input.atRepl || (kindOfPrompt(target.prompt) ?? "shell") !== "shell";
-  return isRepl && job !== undefined && !job.listener && !job.indirect;
+  // One that naps between reads, or has handed the terminal on, keeps it in raw mode.
+  return isRepl && job !== undefined && !job.listener && (!job.indirect || mode?.canonical === true);
 }
 
 /** For a program that was waiting, and has stopped reading by itself. If it never reads again, the shell would get this input. */

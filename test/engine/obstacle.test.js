@@ -21,6 +21,7 @@ threading.Thread(target=leave).start()
 while True:
   line = input("far> ")
   if line == "work": print("working", flush=True); time.sleep(99)
+  while line == "nap": print("working", flush=True); time.sleep(.1)
   if line in ("drop", "exit", "sys.exit(2)"): os._exit(0 if line == "exit" else 255)
 `;
 
@@ -86,14 +87,14 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
 
   test("nor by a later call, where the kernel shows that reader at work", LINUX, async (t) => {
     const { far, farLeaves, send, assertNothingRan } = await inShell(t, { TERSETERM_PROBE: "on" });
-    for (const [data, status] of [
-      ["touch RAN\r", 255],
-      ["any\rtouch RAN\r", 255],
-      ["x = 1 >RAN\r", 0],
+    for (const [work, data, status] of [
+      ["work\r", "any\rtouch RAN\r", 255],
+      ["nap\r", "touch RAN\r", 255],
+      ["work\r", "x = 1 >RAN\r", 0],
     ]) {
       await far();
       await send({ action: "stdin", data: "any\r" });
-      await send({ action: "stdin", data: "work\r", until: "working" });
+      await send({ action: "stdin", data: work, until: "working" });
       assert.match(await send({ action: "stdin", data, timeout: 0 }), /lines? still to type\]$/);
       await farLeaves(status);
       assert.match(await send({ action: "stream" }), /the rest was not typed: its reader has ended/);
@@ -105,7 +106,11 @@ describe("text for a reader that has gone", { ...needs("python3"), concurrency: 
     const { send } = await inShell(t);
     const polls = 'exec("while not select.select([0], [], [], 0)[0]: time.sleep(.2)")';
     await send({ action: "stdin", data: "python3 -q\rimport select, time\r" });
-    await send({ action: "stdin", data: `print(6 * 7); ${polls}; print("got", input())\r`, until: "^42" });
+    await send({
+      action: "stdin",
+      data: `print("press Enter to stop"); ${polls}; print("got", input())\r`,
+      until: "^press",
+    });
     assert.match(await send({ action: "stdin", data: "stop\r", until: "got stop" }), /^got stop$/m);
   });
 

@@ -16,11 +16,13 @@ test("another question is known by its words, its numbers, or the line above its
   assert.ok(hasChanged(["Name: "], ["Name:", "(gdb) "]));
   assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 1.tar?", "Delete 2.tar? "]));
   assert.ok(hasChanged(["Use cache?", "[y/n] "], ["Use cache?", "[y/n]", "Wipe data?", "[y/n] "]));
+  assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 2.tar? "]));
   assert.ok(hasChanged(["Use cache? "], ["Wipe data? "]));
 });
 
 test("a countdown, a prompt under a log's line and a background job's output are none", () => {
   assert.ok(!hasChanged(["Go on in 9? "], ["Go on in 4? "]));
+  assert.ok(!hasChanged(["Go on in 9s? "], ["Go on in 9s?", "Go on in 8s? "]));
   assert.ok(!hasChanged(["In [3]: "], ["In [3]:", "job done", "In [4]: "]));
   assert.ok(!hasChanged(["Go on? "], ["Go on?", "job done", "Go on? "]));
   assert.ok(!hasChanged([">>> "], [">>>", "result: [1, 2]"]));
