@@ -22,12 +22,12 @@ const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** A script with an argument, an option straight after the name, a pipe. */
 const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
-const NAMES_HOST = /^\S+ .*(:\/\/|\blocalhost\b|\b127\.0\.0\.1\b)/;
+const NAMES_HOST = /:\/\/|\blocalhost\b|\b127\.0\.0\.1\b/;
 /** `npm package for dates` only begins like one. */
 const PROSE = /^[\p{L} ,]+ (for|the|and|to|of|with|an?|is) /u;
 
-/** Its first command names a host, as `curl localhost:3000` does. */
-export const requestsHost = (line = "") => NAMES_HOST.test(commandsIn(line.replaceAll("\\\n", ""))[0] ?? "");
+/** It names a host, as `curl localhost:3000` does. */
+export const requestsHost = (line = "") => NAMES_HOST.test(line);
 
 /** By the last command of `line`, or by an earlier one that takes text, as in `cat > run.sh && chmod +x run.sh`. */
 export function whatOpens(line: string): Opens | undefined {
