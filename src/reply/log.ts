@@ -7,6 +7,7 @@ import { LATER_LINES, withoutContradicted } from "./digest/contradicted.ts";
 import { type Digest, digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
 import { characterAt, omitted, sizeOf } from "./lines.ts";
 import { whole } from "./page.ts";
+import { standingFailures } from "./standing-failures.ts";
 import type { Steps } from "./steps.ts";
 import { supersedes } from "./superseded.ts";
 
@@ -28,16 +29,23 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
     return joined(leftOut(given), rest);
   }
   const earlier = occasion.condense ? sliceRuns(log.runs, 1, latestFrom - 1) : [];
-  if (earlier.length > 0) {
-    const latest = sliceRuns(log.runs, latestFrom);
-    if (supersedes(latest, earlier))
-      return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
+  if (earlier.length === 0) {
+    const fits = causedFrom > 0 && (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes)));
+    return yield* newsFirst(log, fits ? 0 : causedFrom, occasion);
   }
-  const newsFrom = earlier.length > 0 ? Math.max(causedFrom, latestFrom) : causedFrom;
+  const latest = sliceRuns(log.runs, latestFrom);
+  if (supersedes(latest, earlier))
+    return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
+  const standing = standingFailures(log.runs, latestFrom);
+  const all = yield* newsFirst(log, Math.max(causedFrom, latestFrom), less(occasion, sizeOf(standing.join())));
+  return { ...all, lines: [...all.lines, ...standing] };
+}
+
+/** The lines before `newsFrom` get what room is left, and no more than a small digest's. */
+function* newsFirst(log: Log, newsFrom: number, occasion: Occasion): Steps<Digest> {
   const older = sliceRuns(log.runs, 1, newsFrom - 1);
   const caused = sliceRuns(log.runs, newsFrom);
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
-  if (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes))) return yield* fitted(log.runs, log, occasion);
 
   const between = sliceRuns(older, newsFrom - LATER_LINES).flatMap(textsOf);
   const told = occasion.told && {

@@ -18,7 +18,7 @@ const COUNT_OF_ERRORS = /\b(\d+) errors?\b/;
 /** An error with a code, as in `a.ts:3:1 - error TS2322: `. */
 const FINDING = /^(\S.*[\d)]( -|:) )?error [A-Z]+\d+: /;
 /** After an error of syntax or in its options, tsc checks no types. */
-const ENDS_CHECK = /error TS(1\d{3}|1[78]\d{3}|[56]\d{3}):/;
+const ENDS_CHECK = /error TS(1\d{3}|17\d{3}|5\d{3}):/;
 const QUOTED_SOURCE = /^\s|^\d+ /;
 const OPENS_WATCH = /\bwatch/i;
 /** Two runs of one watcher end in the same so many words. */

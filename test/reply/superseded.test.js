@@ -74,3 +74,15 @@ test("earlier runs that must stay do not crowd out the latest", () => {
   const body = bodyFor([...then, ...now], { facts: { latestFrom: then.length + 1 } });
   assert.ok(body.endsWith(now.join("\n")) && body.includes("FAIL oldba"), body);
 });
+
+test("failures that later runs have passed over are named, if the runner names the tests that pass", () => {
+  const last = (...runs) => {
+    const latestFrom = runs.slice(0, -1).flat().length + 1;
+    return bodyFor(runs.flat(), { facts: { latestFrom } }).split("\n").at(-1);
+  };
+  const failed = ["run", "✖ cart total (2ms)", "✖ tax total (1ms)", "✖ tax rounds (1ms)", END];
+  const mended = ["run", "✔ cart total (0.4ms)", END];
+  assert.equal(last(failed, mended), "[not run again: ✖ tax total at line 3, and 1 more]");
+  assert.equal(last(failed, mended, ["run", "✖ tax total (3ms)", "✔ tax rounds (1ms)", END]), END);
+  assert.equal(last(failed, ["run", "1 passed", END]), END);
+});
