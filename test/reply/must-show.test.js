@@ -532,3 +532,46 @@ test("one message from many files is counted, and the one that differs is shown"
   assert.equal(body.match(/named 'qty'/g).length + Number(/(\d+) more like it/.exec(body)[1]), 59);
   assert.ok(body.length < 1500, body);
 });
+
+test("one cause in many tests is counted, and the tests that fail in another way are explained", () => {
+  const failed = (name, ...why) => [
+    `  ● ${name}`,
+    "",
+    ...why.map((text) => `    ${text}`),
+    `      at t (${name}.js:3:9)`,
+    "",
+  ];
+  const usual = (n) => failed(word(n), "expect(received).toBe(expected)", "Expected: 10", "Received: 20");
+  const log = times(120, (n) => (n === 99 ? failed("payout", "TypeError: xs is not iterable") : usual(n))).flat();
+  const body = bodyFor([...log, "Tests: 120 failed"], { exitCode: 1 });
+  assert.match(body, /● payout\n\n +TypeError: xs is not iterable/);
+  assert.match(body, /^\[1\d\d more like it\]$/m);
+  assert.ok(body.length < 1500, body);
+});
+
+test("where one failed request after another stands above a gap, a good one shows what the gaps hold", () => {
+  const log = times(300, (n) => `09:34:10 GET /order/${n} ${n % 40 ? 200 : 502} ${n % 9}ms`);
+  const after = [...bodyFor(log, { ms: 9000 }).matchAll(/ 502 .*\n(.)/g)].map(([, first]) => first);
+  assert.equal(after.join(""), "[[0[[[[");
+});
+
+test("errors that open alike are told apart by the path or the symbol that they lack, and warnings by their words", () => {
+  const lacksHeader = (n) => [
+    `src/${word(n)}.c:1:10: fatal error: ${n === 40 ? "net/sokcet" : "util/old"}.h: not there`,
+  ];
+  const lacksSymbol = (n) => [
+    `src/${word(n)}.java:3: error: cannot find symbol`,
+    `    int ${word(n)} = call();`,
+    "              ^",
+    `  symbol:   method ${n === 40 ? "totl" : "oldName"}()`,
+  ];
+  const warns = (n) => [
+    n === 40 ? "⚠ The backup has not been written." : `⚠ Column legacy_${n} has no default at all.`,
+  ];
+  for (const [report, odd] of [
+    [lacksHeader, /sokcet/],
+    [lacksSymbol, /totl/],
+    [warns, /backup/],
+  ])
+    assert.match(bodyFor([...times(200, report).flat(), "error: stopped"], { exitCode: 1 }), odd);
+});

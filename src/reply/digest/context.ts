@@ -20,6 +20,8 @@ const ASSERTION = /^\s*(error: )?AssertionError\b.*:/;
 const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
 /** The message of a test's failure can go on over this many lines, in any form, before its stack. */
 const MESSAGE_LINES = 40;
+/** The marks under quoted source, which may have a gutter. */
+export const UNDERLINE = /^[\s|]*[~^][~^ ]*$/;
 const CARETS = /^\s*[~^]+$/;
 /** Further than any real traceback. */
 const REACH = 400;
@@ -169,4 +171,13 @@ function opensAnother(index: LineIndex, line: number): boolean {
     /^test at \S+:\d+/.test(text) ||
     /^\s+\d+:\d+\s/.test(index.head(line + 1))
   );
+}
+
+/** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */
+export function namingLine({ line, last }: { line: number; last: number }, index: LineIndex): number {
+  const report = index.head(line);
+  if (!report.includes("Traceback (most recent")) return line;
+  let at = line + 1;
+  while (at < last && index.head(at).search(/\S|$/) > report.search(/\S/)) at++;
+  return Math.min(at, last);
 }

@@ -1,12 +1,14 @@
 // Puts errors into an excerpt, each with as much of its explanation as there is room for.
 
+import { addTo } from "../../protocol/objects.ts";
 import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
 import { isVerdict } from "./classify.ts";
-import { CAUSE, PYTEST_HEADING, restOfMessage } from "./context.ts";
+import { CAUSE, namingLine, PYTEST_HEADING, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { type Alike, namingLine, testHeading } from "./group.ts";
+import { causeOf } from "./gist.ts";
+import { type Alike, testHeading } from "./group.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -29,6 +31,7 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       : 0,
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
+  const explained = explainedBefore(groups, index);
   const show = (trouble: Trouble, most: number) => {
     const naming = namingLine(trouble, index);
     const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
@@ -43,11 +46,12 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
     needed -= needs[n] ?? 0;
     // An explanation can add two gaps of its own.
     const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
-    if (shown[0]) show(shown[0], Math.min(spare, EXPLANATION.bytes));
+    if (shown[0]) show(shown[0], explained.has(shown[0]) ? 0 : Math.min(spare, EXPLANATION.bytes));
   }
   // An error of another kind comes before a further place of one that is shown.
   for (const { shown, repeats } of groups) {
-    for (const trouble of shown.slice(1)) show(trouble, Math.min(excerpt.left, EXPLANATION.again));
+    for (const trouble of shown.slice(1))
+      show(trouble, explained.has(trouble) ? 0 : Math.min(excerpt.left, EXPLANATION.again));
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));
@@ -77,6 +81,13 @@ export function nameCountedTests(groups: Alike[], excerpt: Excerpt, index: LineI
     const tests = `${lines.length} ${longestWord}`;
     if (!named.has(tests) && excerpt.add(lines)) named.add(tests);
   }
+}
+
+/** Where many tests fail in the very same words, all but the first. Their names are all that is new. */
+function explainedBefore(groups: Alike[], index: LineIndex): Set<Trouble> {
+  const byCause = new Map<string, Trouble[]>();
+  for (const trouble of groups.flatMap(({ shown }) => shown)) addTo(byCause, causeOf(trouble, index), trouble);
+  return new Set([...byCause].flatMap(([cause, all]) => (cause && all.length > FEW_VARIANTS ? all.slice(1) : [])));
 }
 
 /** Many errors that open as an earlier one does, and differ further down in their message. Their own line would tell nothing. */

@@ -2,9 +2,10 @@
 
 import { addTo } from "../../protocol/objects.ts";
 import { withoutQuoted } from "../forms/words.ts";
-import { isFinelyTimed, isVerdict, PLACED, SOURCE_PLACE } from "./classify.ts";
-import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, restOfMessage } from "./context.ts";
+import { isFinelyTimed, isVerdict, SOURCE_PLACE } from "./classify.ts";
+import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, namingLine, restOfMessage } from "./context.ts";
 import { span } from "./excerpt.ts";
+import { comparedText, gistOf } from "./gist.ts";
 import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -12,21 +13,18 @@ import type { Trouble } from "./trouble.ts";
 export interface Alike {
   shown: Trouble[];
   repeats: Trouble[];
-  /** They have one message, in many files. */
+  /** They have one message, in many files or tests. */
   isWidespread: boolean;
 }
 
 /** Errors worded alike at different places each need fixing; in a flood of them, a few show the pattern. */
 const ALIKE_WITH_PLACE = 5;
-const COMPARED_CHARS = 300;
+/** About so many names fit in a reply. */
+const MOST_NAMED_TESTS = 50;
 /** A place in a source file, or the name of a test. */
 const PLACE = new RegExp(String.raw`[\w/]${SOURCE_PLACE}|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s`);
 const UP_TO_PLACE = new RegExp(String.raw`^.*?\w${SOURCE_PLACE}\S*`);
-/** With its line and column. One in quotes is what the message is about. */
-const PATH = /(?<=^|[\s[(])[\w./@+-]*(\/[\w.@+-]+|\.[a-z]\w*(?=[:(]\d))([:(,]\d+)*/g;
 const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
-/** How long a test took, and when a line was logged. */
-const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
 /** Where this share of the errors of one wording agree in their numbers too, the rest are other errors: a 503 among 404s. */
 const AGREEING_SHARE = 0.9;
 
@@ -35,8 +33,8 @@ interface Described {
   /** What it says, without its numbers and with them. */
   wording: string;
   message: string;
-  /** Its line without the files and places that it names, if it gives a place and is no test's. */
-  inAnyFile: string;
+  /** What it says wherever it is, if that is known. */
+  gist: string;
   /** What tells it from others of its wording, and whether that names a place or a test. */
   place: string;
   isPlaced: boolean;
@@ -45,12 +43,12 @@ interface Described {
 export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
   const errors = found.map((trouble) => describe(trouble, index));
   const usual = withUsualNumbers(errors);
-  const widespread = inManyFiles(errors);
+  const widespread = widespreadAmong(errors, index);
   const groups = new Map<string, Alike & { places: Set<string> }>();
   const listed = new Set<string>();
-  for (const { trouble, wording, inAnyFile, message, place, isPlaced } of errors) {
-    const isWidespread = widespread.has(inAnyFile);
-    const key = isWidespread ? inAnyFile : usual.has(wording) ? `${wording}\0${message}` : wording;
+  for (const { trouble, wording, gist, message, place, isPlaced } of errors) {
+    const isWidespread = widespread.has(gist);
+    const key = isWidespread ? gist : usual.has(wording) ? `${wording}\0${message}` : wording;
     const most = isWidespread ? SAMPLE_PLACES : ALIKE_WITH_PLACE;
     const group = groups.get(key) ?? { shown: [], repeats: [], isWidespread, places: new Set() };
     groups.set(key, group);
@@ -67,7 +65,7 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 
 function describe(trouble: Trouble, index: LineIndex): Described {
   const { first, line, last } = trouble;
-  const textOf = (n: number) => index.head(n).slice(0, COMPARED_CHARS).replace(TIME, "");
+  const textOf = (n: number) => comparedText(n, index);
   const report = textOf(line);
   // A traceback is named by its last line; a heading, by the line under it.
   const naming = namingLine(trouble, index);
@@ -83,22 +81,26 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
   const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(first));
   const origin = naming > line ? textOf(naming - 2) : headed ? textOf(first) : "";
+  const gist = gistOf(trouble, index);
   return {
     trouble,
     wording: withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()),
-    inAnyFile: PLACED.test(report) && !isVerdict(report) ? report.replace(PATH, "") + causes : "",
+    gist: gist && gist + causes,
     message,
     place: report + detail + origin + name,
     isPlaced: placed || naming > line || name !== "",
   };
 }
 
-/** After a rename, one message comes from every file, and so does the build tool's word that it has failed. */
-function inManyFiles(errors: Described[]): Set<string> {
-  const byMessage = new Map<string, string[]>();
-  for (const { inAnyFile, wording } of errors) if (inAnyFile) addTo(byMessage, inAnyFile, wording);
-  const isWidespread = (wordings: string[]) => wordings.length > MOST_SPELT_OUT && new Set(wordings).size > 1;
-  return new Set([...byMessage].flatMap(([message, wordings]) => (isWidespread(wordings) ? message : [])));
+/** After a change to what all share, one message comes from every file or test, and so does the build tool's word that it has failed. */
+function widespreadAmong(errors: Described[], index: LineIndex): Set<string> {
+  const byGist = new Map<string, Described[]>();
+  for (const error of errors) if (error.gist) addTo(byGist, error.gist, error);
+  const isWidespread = (all: Described[]) => {
+    const most = isVerdict(index.head(all[0]?.trouble.line ?? 0)) ? MOST_NAMED_TESTS : MOST_SPELT_OUT;
+    return all.length > most && new Set(all.map(({ wording }) => wording)).size > 1;
+  };
+  return new Set([...byGist].flatMap(([gist, all]) => (isWidespread(all) ? gist : [])));
 }
 
 /** The wordings whose errors nearly all have the same numbers. Where the rest have many values, those are a measure. */
@@ -118,7 +120,7 @@ function withUsualNumbers(errors: Described[]): Set<string> {
 export function exactRepeats(groups: Alike[], index: LineIndex): Trouble[] {
   const wordingOf = ({ line, last }: Trouble) =>
     span(line, last)
-      .map((n) => withoutAnyNumbers(index.head(n).slice(0, COMPARED_CHARS)))
+      .map((n) => withoutAnyNumbers(comparedText(n, index)))
       .join("\n");
   return groups.flatMap(({ shown, repeats, isWidespread }) => {
     if (isWidespread) return repeats;
@@ -139,13 +141,4 @@ export function bareMessage(line: string): string {
 /** The lines above an error that name its test, if they do. */
 export function testHeading({ first, line }: Trouble, index: LineIndex): number[] {
   return isTestHeading(index, first) ? span(first, line - 1).filter((n) => index.head(n) !== "") : [];
-}
-
-/** The line that says what went wrong: the one that ends a Python traceback, else the one that reports it. */
-export function namingLine({ line, last }: Trouble, index: LineIndex): number {
-  const report = index.head(line);
-  if (!report.includes("Traceback (most recent")) return line;
-  let at = line + 1;
-  while (at < last && index.head(at).search(/\S|$/) > report.search(/\S/)) at++;
-  return Math.min(at, last);
 }

@@ -1,7 +1,9 @@
 // Writes out an excerpt: its lines, and for each gap the mark that promises as much as is true of it.
 
 import type { Entry, Form, Passed } from "../forms/survey.ts";
+import { withoutNumbers } from "../forms/words.ts";
 import { fold, omitted, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
+import { UNDERLINE } from "./context.ts";
 import { type Excerpt, GAP, span } from "./excerpt.ts";
 import { isRuntimeFrame } from "./frames.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -21,7 +23,8 @@ export interface Promises {
 /** A gap is filled if its text costs no more than its mark. Beyond this size none does. */
 const FILLED_BYTES = 100;
 
-const UNDERLINE = /^[\s|]*[~^][~^ ]*$/;
+/** So many odd lines, each above a gap of routine, look like the routine themselves. One routine line then shows what is in the gaps. */
+const TWINS_LIKE_A_RULE = 3;
 
 type Piece = Entry | Passed;
 type Fate = "shown" | "told" | "left out";
@@ -48,6 +51,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
     !("line" in piece && excerpt.has(piece.line)) ? "left out" : told.has(piece.line) ? "told" : "shown";
   let spare = excerpt.left;
   let lacks = false;
+  let twins = 0;
   const gaps = new Set<Piece[]>();
 
   const isRoutine = (piece: Piece) =>
@@ -80,9 +84,11 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
     const promise = fate === "told" ? "as before" : routine ? "alike" : "omitted";
     gaps.add(pieces);
     const [next, ...rest] = pieces;
-    // Right under a warning, the mark would read as more warnings.
+    // Right under a warning, the mark would read as more warnings; and under one 502 after another, as more of those.
     const above = index.at(firstOf(next as Piece) - 1);
-    const misleads = promise === "alike" && (above?.wording === "warning" || UNDERLINE.test(above?.text ?? ""));
+    const isTwin = above && next && "line" in next && differsInOutcome(above, next) && ++twins === TWINS_LIKE_A_RULE;
+    const misleads =
+      promise === "alike" && (isTwin || above?.wording === "warning" || UNDERLINE.test(above?.text ?? ""));
     if (misleads && next && "line" in next && rest.length > 0 && sizeOf(next.text) <= spare) {
       spare -= sizeOf(next.text);
       return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
@@ -98,6 +104,11 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
     return [`[lines ${rangeOf(pieces).join("-")} ${promise}]`];
   });
   return { lines, lacks, ranges: all.filter(({ pieces }) => !gaps.has(pieces)).map(({ pieces }) => rangeOf(pieces)) };
+}
+
+/** Only a number tells the odd line from the routine one. */
+function differsInOutcome(odd: Entry, routine: Entry): boolean {
+  return odd.form !== routine.form && withoutNumbers(odd.text) === withoutNumbers(routine.text);
 }
 
 /** The kinds of line in a gap, if each is known to hold no news. */

@@ -77,7 +77,7 @@ export function floodsAmong(warnings: Entry[]): Entry[][] {
   return [...messages.values()].filter((same) => same.length > MOST_SPELT_OUT);
 }
 
-const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(text.search(/warn/i), 300));
+const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(Math.max(0, text.search(/warn/i)), 300));
 
 /** The line that gives a warning's place: the next one, or else its own. */
 export function placeBelow(line: number, index: LineIndex): number {

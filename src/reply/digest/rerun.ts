@@ -3,9 +3,10 @@
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict, PLACED } from "./classify.ts";
+import { namingLine } from "./context.ts";
 import { lastLines } from "./ends.ts";
 import { type Excerpt, span } from "./excerpt.ts";
-import { namingLine, testHeading } from "./group.ts";
+import { testHeading } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import { placeBelow } from "./odd.ts";

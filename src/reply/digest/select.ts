@@ -13,7 +13,8 @@ import { ends, lastLines, lastTotals } from "./ends.ts";
 import { nameCountedTests, showErrors } from "./errors.ts";
 import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { type Alike, bareMessage, exactRepeats, groupAlike } from "./group.ts";
+import { causeOf } from "./gist.ts";
+import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } from "./group.ts";
 import { examplesOf, interruptions, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
@@ -153,14 +154,18 @@ function headingOfCopies({ index, copies }: Reading): Entry[] {
   return above?.text === "" ? [above, heading] : [heading];
 }
 
-/** A flood of errors from one source, or of one message in many files, must not crowd out the one that differs. */
+/** A flood of errors from one source, of one message in many files, or of one cause in many tests, must not crowd out the one that differs. */
 function varied(groups: Alike[], index: LineIndex): Alike[] {
-  const inTurnBy = (some: Alike[], keyOf: (text: string) => string) => {
+  const inTurnBy = (some: Alike[], keyOf: (text: string, error: Trouble) => string) => {
     const byKey = new Map<string, Alike[]>();
-    for (const group of some) addTo(byKey, keyOf(index.head(group.shown[0]?.line ?? 0)), group);
+    for (const group of some)
+      for (const error of group.shown.slice(0, 1)) addTo(byKey, keyOf(index.head(error.line), error), group);
     return inTurn([...byKey.values()]);
   };
-  return inTurnBy(inTurnBy(groups, leadOf), bareMessage);
+  return inTurnBy(
+    inTurnBy(groups, leadOf),
+    (text, error) => withoutAnyNumbers(causeOf(error, index)) || bareMessage(text),
+  );
 }
 
 /** Rows of a few forms are not routine, but those that stand out are still news. */
