@@ -2,11 +2,12 @@
 
 import type { Line } from "../protocol/runs.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isQuestion, isShellPrompt, looksLikePrompt, withoutTimes } from "../wait/wording.ts";
+import { isQuestion, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import { BARE_CHOICES } from "./question.ts";
 
 /** What a background job prints may end in a bracket too, but leaves no room for an answer. */
 const AWAITS_ANSWER = /[ ?:]$/;
+const COUNTDOWN = /\b\d{1,3}(?= ?s(ec\w*)?\b)|(?<=\bin )\d{1,3}\b/g;
 
 /** For a program that waits. `ready`: there is evidence of that, without which a label such as `Status: ` is no question. */
 export function questionAt({ output, shell }: WaitState, ready: boolean): Line | undefined {
@@ -26,5 +27,7 @@ export function asksAnother(state: WaitState, seen: Line | undefined): boolean {
   return now.line === seen.line ? !text.startsWith(before) : !text.endsWith(before);
 }
 
-/** Without a spinner, a clock, a countdown or the count of a REPL's prompts. */
-const gistOf = (text: string) => withoutTimes(text).replace(/(?<=\bin |[([])\d+(?=[\s)\]?]|\.\.)|[^\p{L}\d>$#]/gu, "");
+/** Without a spinner or a countdown. A question's other numbers say what it is about, whereas a prompt's are a count or a clock. */
+function gistOf(text: string): string {
+  return text.replace(isQuestion(text) ? COUNTDOWN : /\d/g, "").replace(/[^\p{L}\d>$#]/gu, "");
+}

@@ -145,10 +145,10 @@ export function turnOf(
   return strokes.slice(from).every(canWait) ? "ahead" : calmMs >= CALM.giveUp ? "unseen" : undefined;
 }
 
-/** Since the last input it has printed something like `Press Enter to stop`. */
+/** Since the last input it has printed a question, or something like `Press Enter to stop`. */
 function hasRequested({ output, input }: WaitState): boolean {
   const { first, texts } = output.transcript.tail();
-  return texts.slice(Math.max(0, input.line + 1 - first)).some(isRequest);
+  return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || isQuestion(text));
 }
 
 /** It means the same to any reader, and the lines after it do not depend on its success. */

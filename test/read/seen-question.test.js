@@ -17,6 +17,7 @@ test("another question is known by its words, its numbers, or the line above its
   assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 1.tar?", "Delete 2.tar? "]));
   assert.ok(hasChanged(["Use cache?", "[y/n] "], ["Use cache?", "[y/n]", "Wipe data?", "[y/n] "]));
   assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 2.tar? "]));
+  assert.ok(hasChanged(["Kill [4012]? "], ["Kill [4012]?", "Kill [4077]? "]));
   assert.ok(hasChanged(["Use cache? "], ["Wipe data? "]));
 });
 
