@@ -29,10 +29,7 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
     return joined(leftOut(given), rest);
   }
   const earlier = occasion.condense ? sliceRuns(log.runs, 1, latestFrom - 1) : [];
-  if (earlier.length === 0) {
-    const fits = causedFrom > 0 && (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes)));
-    return yield* newsFirst(log, fits ? 0 : causedFrom, occasion);
-  }
+  if (earlier.length === 0) return yield* newsFirst(log, causedFrom, occasion);
   const latest = sliceRuns(log.runs, latestFrom);
   if (supersedes(latest, earlier))
     return joined(leftOut(earlier, "earlier runs"), yield* fitted(latest, log, less(occasion, MARK_BYTES)));
@@ -41,11 +38,12 @@ export function* logLines(log: Log, occasion: Occasion): Steps<Digest> {
   return { ...all, lines: [...all.lines, ...standing] };
 }
 
-/** The lines before `newsFrom` get what room is left, and no more than a small digest's. */
+/** Where not all fits, the lines before `newsFrom` get what room is left, and no more than a small digest's. */
 function* newsFirst(log: Log, newsFrom: number, occasion: Occasion): Steps<Digest> {
   const older = sliceRuns(log.runs, 1, newsFrom - 1);
   const caused = sliceRuns(log.runs, newsFrom);
   if (older.length === 0 || caused.length === 0) return yield* fitted(log.runs, log, occasion);
+  if (yield* whole(log.runs, Math.min(occasion.room, LIMITS.wholeBytes))) return yield* fitted(log.runs, log, occasion);
 
   const between = sliceRuns(older, newsFrom - LATER_LINES).flatMap(textsOf);
   const told = occasion.told && {

@@ -2,7 +2,7 @@
 
 import type { Run } from "../protocol/results.ts";
 import { textsOf } from "../protocol/runs.ts";
-import { classify, isError, isFine, isVerdict } from "./digest/classify.ts";
+import { classify, isError, isFine, isVerdict, OF_TESTS } from "./digest/classify.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -10,7 +10,6 @@ import { withoutNumbers, wordsOf } from "./forms/words.ts";
 const MOST_CHARS = 500_000;
 const MOST_FILES = 1000;
 const FILE = /(?<![\w./@[\]-])[\w./@[\]-]{1,300}\.[a-z]\w{0,4}\b/g;
-const OF_TESTS = /(^|[/._-])(tests?|spec)[/._-]|[a-z]Tests?\./;
 const LIBRARY_FRAME = /node_modules|site-packages|\bnode:/;
 /** To an agent, jest names no file that passes. */
 const RAN_ALL = /^Ran all test suites\.$/;

@@ -538,7 +538,7 @@ test("one cause in many tests is counted, and the tests that fail in another way
     `  ● ${name}`,
     "",
     ...why.map((text) => `    ${text}`),
-    `      at t (${name}.js:3:9)`,
+    `      at t (test/${name}.js:3:9)`,
     "",
   ];
   const usual = (n) => failed(word(n), "expect(received).toBe(expected)", "Expected: 10", "Received: 20");
@@ -574,4 +574,16 @@ test("errors that open alike are told apart by the path or the symbol that they 
     [warns, /backup/],
   ])
     assert.match(bodyFor([...times(200, report).flat(), "error: stopped"], { exitCode: 1 }), odd);
+});
+
+test("tests that fail in the same words are each explained, if those were raised in different places", () => {
+  const failed = (n) => [
+    `  ● ${word(n)} works`,
+    "",
+    "    TypeError: Cannot read properties of undefined (reading 'id')",
+    `      at ${word(n)} (lib.js:${n}:9)`,
+    "",
+    ...times(100, (row) => `  ✓ ${word(row)} ${word(n)} (2 ms)`),
+  ];
+  assert.equal(bodyFor([...times(8, failed).flat(), "Tests: 8 failed"], { exitCode: 1 }).match(/lib\.js/g).length, 8);
 });

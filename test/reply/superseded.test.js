@@ -84,5 +84,7 @@ test("failures that later runs have passed over are named, if the runner names t
   const mended = ["run", "✔ cart total (0.4ms)", END];
   assert.equal(last(failed, mended), "[not run again: ✖ tax total at line 3, and 1 more]");
   assert.equal(last(failed, mended, ["run", "✖ tax total (3ms)", "✔ tax rounds (1ms)", END]), END);
+  assert.match(last(failed, ["run", "✔ fee (1ms)", END]), /✖ cart total at line 2, and 2 more/);
+  assert.equal(last(["run", "✖ cart.mjs (40ms)", END], mended), END);
   assert.equal(last(failed, ["run", "1 passed", END]), END);
 });

@@ -42,6 +42,9 @@ export const VERDICT =
 
 export const isVerdict = (line: string) => VERDICT.test(line);
 
+/** In the path of a file of tests. */
+export const OF_TESTS = /(^|[ (/._-])(tests?|spec)[/._-]|[a-z]Tests?\./;
+
 /** Regex source for the end of a file's name and a line number. */
 export const SOURCE_PLACE = String.raw`\.[a-z]\w*[:(]\[?\d+`;
 export const PLACED = new RegExp(SOURCE_PLACE);

@@ -1,6 +1,6 @@
 // What an error says apart from where it is, so that the same one is known in another file or test.
 
-import { isVerdict } from "./classify.ts";
+import { isVerdict, OF_TESTS } from "./classify.ts";
 import { namingLine, UNDERLINE } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
@@ -9,10 +9,11 @@ import type { Trouble } from "./trouble.ts";
 const COMPARED_CHARS = 300;
 /** How long a test took, and when a line was logged. */
 const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
-/** A place in a file, or make's rule and its target. Any other path is what the message is about. */
-const WHERE = /\[[^\]\s]+:\d+: [^\]]+\]|(?<![\w./@+-])[\w./@+-]+\.[a-z]\w*([:(,]\d+)+/g;
-const CAUSE_LINES = 20;
-const TRACEBACK_LINES = 100;
+/** A place in a file at a line's start, or make's rule and its target. Any other path or address is what the message is about. */
+const WHERE = /\[[^\]\s]+:\d+: [^\]]+\]|(?<=^\s*(\S+ )?)[\w./@+-]+\.[a-z]\w*([:(,]\d+)+/;
+const REPORT_LINES = 100;
+/** Its place, its source and the marks under that. */
+const FRAME_LINES = 3;
 const FRAME_OR_SOURCE = /^(at |(> *)?\d* *\|)/;
 
 export const comparedText = (line: number, index: LineIndex) =>
@@ -22,7 +23,7 @@ export const comparedText = (line: number, index: LineIndex) =>
 export function gistOf(trouble: Trouble, index: LineIndex): string {
   if (isVerdict(index.head(trouble.line))) return causeOf(trouble, index);
   const naming = namingLine(trouble, index);
-  return naming > trouble.line ? comparedText(naming, index) : withoutPlace(trouble, index);
+  return naming > trouble.line ? comparedText(naming, index) + frameAbove(naming, index) : withoutPlace(trouble, index);
 }
 
 /** A compiler's error and its notes, without where they are and the source that they quote. */
@@ -31,18 +32,31 @@ function withoutPlace({ line, last }: Trouble, index: LineIndex): string {
   if (textOf(line).search(WHERE) < 0) return "";
   const isSource = (n: number) =>
     FRAME_OR_SOURCE.test(textOf(n).trim()) || [n, n + 1].some((at) => UNDERLINE.test(textOf(at)));
-  const notes = span(line + 1, Math.min(last, line + CAUSE_LINES)).filter((n) => textOf(n) !== "" && !isSource(n));
+  const notes = span(line + 1, Math.min(last, line + REPORT_LINES)).filter((n) => textOf(n) !== "" && !isSource(n));
   return [line, ...notes].map((n) => textOf(n).replace(WHERE, "")).join("\n");
 }
 
-/** What a failed test says above its stack or its source. Empty for any other error. */
-export function causeOf({ line, last }: Trouble, index: LineIndex): string {
-  if (!isVerdict(index.head(line))) return "";
-  // Under unittest's heading and its rule, the traceback is an error of its own.
-  const naming = namingLine({ line: line + 2, last: line + TRACEBACK_LINES }, index);
-  if (naming > line + 2) return `\n${index.head(naming)}`;
-  const under = span(line + 1, Math.min(last, line + CAUSE_LINES));
-  const texts = under.map((n) => index.head(n).trim()).filter(Boolean);
-  const end = texts.findIndex((text) => FRAME_OR_SOURCE.test(text));
-  return (end < 0 ? texts : texts.slice(0, end)).join("\n");
+/** Empty for an error that is no failed test's, or has no explanation. */
+export function causeOf(trouble: Trouble, index: LineIndex): string {
+  const { words, origin } = explanationOf(trouble, index);
+  return words && words + origin;
 }
+
+/** `words`: what a failed test says, without its source and its stack. `origin`: where that was raised, unless in a test. */
+export function explanationOf({ line, last }: Trouble, index: LineIndex): { words: string; origin: string } {
+  if (!isVerdict(index.head(line))) return { words: "", origin: "" };
+  // Under unittest's heading and its rule, the traceback is an error of its own.
+  const naming = namingLine({ line: line + 2, last: line + REPORT_LINES }, index);
+  if (naming > line + 2) return { words: `\n${comparedText(naming, index)}`, origin: frameAbove(naming, index) };
+  const texts = span(line + 1, Math.min(last, line + REPORT_LINES)).map((n) => index.head(n).trim());
+  const words = texts.filter((text) => text && !FRAME_OR_SOURCE.test(text)).join("\n");
+  return { words, origin: unlessInTest(texts.find((text) => text.startsWith("at "))) };
+}
+
+/** The last of a traceback. */
+function frameAbove(naming: number, index: LineIndex): string {
+  const texts = span(naming - FRAME_LINES, naming - 1).map((n) => index.head(n));
+  return unlessInTest(texts.findLast((text) => /^\s+File "/.test(text)));
+}
+
+const unlessInTest = (frame = "") => (OF_TESTS.test(frame) ? "" : frame);

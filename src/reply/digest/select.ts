@@ -13,7 +13,7 @@ import { ends, lastLines, lastTotals } from "./ends.ts";
 import { nameCountedTests, showErrors } from "./errors.ts";
 import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { causeOf } from "./gist.ts";
+import { explanationOf } from "./gist.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } from "./group.ts";
 import { examplesOf, interruptions, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
@@ -164,7 +164,7 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
   };
   return inTurnBy(
     inTurnBy(groups, leadOf),
-    (text, error) => withoutAnyNumbers(causeOf(error, index)) || bareMessage(text),
+    (text, error) => withoutAnyNumbers(explanationOf(error, index).words) || bareMessage(text),
   );
 }
 
