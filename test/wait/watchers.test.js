@@ -1,7 +1,9 @@
 // A watcher between two runs. The real ones, and many more edits, are in bench/watchers.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { appendFileSync, existsSync, statSync, utimesSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -384,14 +386,16 @@ describe("watchers", { concurrency: 4 }, () => {
     const script = `
       const slowChild = "sleep ${PROBING ? 1.5 : 0}; echo up $(cat a.src)";
       const restart = () => console.log("Restarting") || child_process.spawn("sh", ["-c", slowChild], { stdio: "inherit" });
-      let timer;
-      fs.watch("a.src", () => (clearTimeout(timer), timer = setTimeout(restart, 1500)));
-      const server = http.createServer((_, response) => console.log("GET / 200") || response.end());
-      server.listen(0, "127.0.0.1", () => console.log(server.address().port));`;
+      // Each restart follows one edit and one request, however late the request comes.
+      let edits = 0, requests = 0, restarts = 0;
+      const see = () => Math.min(edits, requests) > restarts && (restarts++, setTimeout(restart, 1500));
+      const server = http.createServer((_, response) => (console.log("GET / 200"), response.end(), requests++, see()));
+      server.listen(0, "127.0.0.1", () => console.log(server.address().port));
+      fs.watch("a.src", () => ((edits = Math.max(edits, " bc".indexOf(fs.readFileSync("a.src", "utf8")))), see()));`;
     write("app/a.src", "a");
     const args = [process.execPath, "-e", script];
     const port = Number.parseInt(await call({ action: "start", args, cwd: join(dir, "app"), ...patient }), 10);
-    const request = () => fetch(`http://127.0.0.1:${port}/`, { headers: { connection: "close" } });
+    const request = () => once(get({ host: "127.0.0.1", port, agent: false }), "response");
     write("app/a.src", "b");
     await sleep(FILE_CLOCK_MS);
     await request();
