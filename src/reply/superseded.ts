@@ -47,9 +47,10 @@ function listsAllErrors(run: string[]): boolean {
 /** Apart from the two ends of each run, all is findings and what follows them. */
 function onlyChecks(then: string[], now: string[]): boolean {
   const ends = [now[0], now.at(-1)].map((line) => withoutNumbers(line ?? ""));
+  const closing = closingOf(now);
   let inReport = false;
   return then.every((line, n) => {
-    const isEnd = ends.includes(withoutNumbers(line)) || closingOf([line]) === closingOf(now);
+    const isEnd = ends.includes(withoutNumbers(line)) || closingOf([line]) === closing;
     inReport = !isEnd && (inReport || FINDING.test(line));
     const isOtherError = isError(line) && !FINDING.test(line) && !QUOTED_SOURCE.test(line);
     // The first run opens in words of its own.

@@ -45,12 +45,12 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     };
   const stopSearches: ((() => void) | undefined)[] = [];
   const entered = new Set<Session>();
-  const racersFor = (sessions: Session[], timeout?: number) =>
-    sessions.map((session) => {
-      entered.add(session);
-      stopSearches.push(read.prepare?.(session));
-      return waitOn(session, timeout);
-    });
+  const racerFor = (session: Session, timeout?: number) => {
+    entered.add(session);
+    stopSearches.push(read.prepare?.(session));
+    return waitOn(session, timeout);
+  };
+  const racersFor = (sessions: Session[], timeout?: number) => sessions.map((each) => racerFor(each, timeout));
   const newcomers = () => notOver().filter((each) => !entered.has(each) && !client.reader.isReading(each));
   const secondsLeft = countdown(secondsOf(asked));
   // One that a parallel call starts joins once that call has had its reply. A script's wait looks at others' in the end.
@@ -71,8 +71,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   due.sort((a, b) => positionIn(a).serial - positionIn(b).serial);
   const next = due.find(({ ending }) => ending && hasFailed(ending)) ?? due[0];
   try {
-    if (next) stopSearches.push(read.prepare?.(next));
-    const first = await (next ? waitOn(next)(context.signal) : firstOfAll());
+    const first = await (next ? racerFor(next)(context.signal) : firstOfAll());
     if (first) {
       const result = await answer(first.session, first, read, context);
       const unshown = own().filter((each) => each !== first.session);

@@ -32,7 +32,8 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   );
   let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
   const explained = explainedBefore(groups, index);
-  const show = (trouble: Trouble, most: number) => {
+  const show = (trouble: Trouble, room: number) => {
+    const most = explained.has(trouble) ? 0 : room;
     const naming = namingLine(trouble, index);
     const bytesOf = (line: number) => (line === naming ? LINE_BYTES.error : LINE_BYTES.explaining);
     const fits = (lines: number[]) =>
@@ -46,12 +47,11 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
     needed -= needs[n] ?? 0;
     // An explanation can add two gaps of its own.
     const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
-    if (shown[0]) show(shown[0], explained.has(shown[0]) ? 0 : Math.min(spare, EXPLANATION.bytes));
+    if (shown[0]) show(shown[0], Math.min(spare, EXPLANATION.bytes));
   }
   // An error of another kind comes before a further place of one that is shown.
   for (const { shown, repeats } of groups) {
-    for (const trouble of shown.slice(1))
-      show(trouble, explained.has(trouble) ? 0 : Math.min(excerpt.left, EXPLANATION.again));
+    for (const trouble of shown.slice(1)) show(trouble, Math.min(excerpt.left, EXPLANATION.again));
     if (repeats.length === 0) continue;
     const last = shown.at(-1);
     const end = last && span(last.line, last.last).findLast((line) => excerpt.has(line));

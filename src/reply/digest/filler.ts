@@ -18,10 +18,11 @@ const FLOOD = { lines: 100, share: 0.1 };
 export function fillerIn(reading: Reading): (entry: Entry) => boolean {
   const { index, routine, odd, errors, warnings } = reading;
   const lines = new Set([...runtimeFrames(index.entries), ...copiedLines(reading)]);
-  for (const { line } of errors.length > 0 ? warnings : []) {
+  const besideErrors = errors.length > 0 ? warnings : [];
+  for (const { line } of besideErrors) {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
-  for (const { line } of errors.length > 0 ? floodsAmong(warnings).flat() : []) lines.add(line);
+  for (const { line } of floodsAmong(besideErrors).flat()) lines.add(line);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
   // A test's verdict is not explained by what came before the tests.
   const cause = errors.find(({ line }) => !isVerdict(index.head(line)))?.first ?? Number.POSITIVE_INFINITY;
