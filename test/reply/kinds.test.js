@@ -91,7 +91,7 @@ test("a step's other outcome is spelt out or counted, also where it is frequent"
   const hosts = bodyFor(times(60, (n) => `[${n}/60] host${n} ${n % 6 === 3 ? "unreachable" : "ok"}`));
   assert.equal(hosts.match(/unreachable/g).length, 10);
   const outage = bodyFor(times(200, (n) => `[${n}/200] GET /health ${n > 80 && n < 120 ? 503 : 200} ${n % 30}ms`));
-  assert.match(outage, /^\[81\/200\] GET \/health 503 21ms\n\[38 more like it\]\n\[lines 82-199 alike\]$/m);
+  assert.match(outage, /^\[81\/200\] GET \/health 503 21ms\n\[38 more like it\]\n\[lines 82-119 alike\]$/m);
 });
 
 test("numbered results that come slowly, and source whose strings report progress, are data", () => {

@@ -4,7 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { Excerpt } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { examplesOf } from "./kinds.ts";
+import { examplesOf, turnsOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { isCounted, showOdd } from "./odd.ts";
 import type { Reading } from "./reading.ts";
@@ -29,7 +29,11 @@ export function allButRoutine(
 
   const frames = runtimeFrames(document ? [] : entries);
   const steps = stepsAbove(reading).flatMap((lines) => lines.map((line) => index.at(line)));
-  const examples = new Set<Entry | undefined>([...[...routine.values()].flatMap(examplesOf), ...steps]);
+  const examples = new Set<Entry | undefined>([
+    ...[...routine.values()].flatMap(examplesOf),
+    ...turnsOf(routine, index),
+    ...steps,
+  ]);
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // Only the line above says what such an outcome is of.
   const needsHeading = ({ form }: Partial<Entry> = {}) => form?.otherOutcome && form.fixed && !forms.has(form);

@@ -89,6 +89,17 @@ export function examplesOf(lines: Entry[]): Entry[] {
   return lines[0]?.form?.measures ? [...lines.slice(0, 1), ...lines.slice(-1)] : lines.slice(0, 1);
 }
 
+/** Where a routine form sets in again after another, which one gap for both would hide. */
+export function turnsOf(routine: Kinds["routine"], index: LineIndex): Entry[] {
+  const isRoutine = (form: Form | undefined) => form !== undefined && routine.has(form) && !form.ofTests;
+  const passedTo = new Set(index.passed.map(({ last }) => last));
+  return [...routine.keys()]
+    .filter(isRoutine)
+    .flatMap((form) => form.episodes.returns)
+    .filter((line) => passedTo.has(line - 1) || isRoutine(index.at(line - 1)?.form))
+    .flatMap((line) => index.at(line) ?? []);
+}
+
 /** A log of work has more to say than its count: a remark on the way, or how it ended. */
 function isMereList(routine: Kinds["routine"], entries: Entry[]): boolean {
   const [commonest, ...others] = routine.keys();
@@ -118,7 +129,10 @@ function routineForms(entries: Entry[], { passed, endsInCount }: LineIndex): Map
     // The further lines of a report that takes several.
     const follows = frequent && !form.results && share((other) => routine.has(other)) > 0.9 && form.count >= most / 2;
     if (form.otherOutcome && form.count <= MOST_SPELT_OUT && form.count < most / 2) continue;
-    if (follows || (form.progress && (frequent || together || ofSuites))) routine.add(form);
+    // In a running log, an outage says the same again and again, or what the usual line says with another outcome.
+    const drones = most > 0 && form.stamped && form.count > MOST_SPELT_OUT && (form.fixed || form.otherOutcome);
+    const reports = form.progress || (drones && !form.results);
+    if (follows || (reports && (frequent || together || ofSuites))) routine.add(form);
   }
   return new Map([...members].filter(([form]) => routine.has(form)).sort(([a], [b]) => b.count - a.count));
 }

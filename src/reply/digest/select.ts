@@ -5,7 +5,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { addTo } from "../../protocol/objects.ts";
 import { isData } from "../forms/data.ts";
 import { countsTests } from "../forms/passing.ts";
-import type { Entry } from "../forms/survey.ts";
+import type { Entry, Form } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import type { Occasion } from "./digest.ts";
@@ -15,7 +15,7 @@ import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { explanationOf } from "./gist.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } from "./group.ts";
-import { examplesOf, interruptions, mayBeData } from "./kinds.ts";
+import { examplesOf, interruptions, MOST_SPELT_OUT, mayBeData, turnsOf } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
@@ -98,6 +98,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   if (condense) {
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
+    if (!failed) add(turnsOf(routine, index));
     showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
     for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }
@@ -106,6 +107,8 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     const tokens = condense && !troubled ? ODD_TOKENS.amongRows : ODD_TOKENS.troubled;
     showOdd(excerpt.oddRows, excerpt, { tokens: excerpt.tokens + tokens });
   }
+  if (condense && !failed)
+    showOdd(unshownForms(reading, excerpt, paged), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (!paged && isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
   excerpt.left += room - budget;
@@ -177,6 +180,17 @@ function oddAmongRows(index: LineIndex): Entry[][] {
   return [...interruptions(index, isRow), ...(last.length > 0 ? [last] : [])].filter(
     (group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""),
   );
+}
+
+/** The lines of each frequent form that nothing stands for yet. Among data, only a log's entries count, and its first come anyway. */
+function unshownForms({ index, routine }: Reading, excerpt: Excerpt, paged: boolean): Entry[][] {
+  const groups = new Map<Form, Entry[]>();
+  for (const entry of index.entries) {
+    const { form } = entry;
+    if (form && form.count > MOST_SPELT_OUT && !routine.has(form) && (form.stamped || !paged))
+      addTo(groups, form, entry);
+  }
+  return [...groups.values()].filter((lines) => !lines.some(({ line }) => excerpt.has(line)));
 }
 
 function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): void {

@@ -90,9 +90,11 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   return !OWN_LINES.test(text) && ((lines.length >= MOST_RESULTS && !STATES.test(text)) || "perhaps");
 }
 
+export const isStamped = (text: string) => CLOCK_FIRST.test(text) || LOG_RECORD.test(text);
+
 /** From how many lines on those with the syntax of rows are a running log: `step 7/600 | loss 1.13`. */
 function fewestRows(form: Mined, text: string, counters: string[][]): number {
-  if (CLOCK_FIRST.test(text) || LOG_RECORD.test(text)) return FEWEST_MEASURES;
+  if (isStamped(text)) return FEWEST_MEASURES;
   if (form.open || ENDS_STATEMENT.test(text)) return Number.POSITIVE_INFINITY;
   if (counters.some(([first = ""]) => FRACTION.test(first) && first.includes("/")))
     return (text.match(NUMBERS)?.length ?? 0) > counters.length ? MOST_RESULTS : FEWEST_MEASURES;

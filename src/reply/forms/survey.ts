@@ -8,11 +8,20 @@ import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { tableRows } from "./data.ts";
 import { DiffLines } from "./diff-lines.ts";
+import { Episodes } from "./episodes.ts";
 import { KnownForms } from "./known.ts";
 import { type Mined, mine } from "./mine.ts";
-import { otherOutcomes } from "./outcomes.ts";
+import { Outcomes } from "./outcomes.ts";
 import { countsTests, HEADING } from "./passing.ts";
-import { givesResults, hasMeasure, isPaced, mayBeChecklist, onlyNames, reportsProgress } from "./progress.ts";
+import {
+  givesResults,
+  hasMeasure,
+  isPaced,
+  isStamped,
+  mayBeChecklist,
+  onlyNames,
+  reportsProgress,
+} from "./progress.ts";
 import { wordsOf } from "./words.ts";
 
 export interface Form {
@@ -39,6 +48,9 @@ export interface Form {
   names: boolean;
   /** Its lines say nothing of what they are about. */
   fixed: boolean;
+  /** Its lines begin with the time at which they were logged. */
+  stamped: boolean;
+  episodes: Episodes;
 }
 
 export interface Entry extends Line {
@@ -108,6 +120,7 @@ class Surveyor implements Survey {
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
   readonly #known = new KnownForms<Form>();
+  readonly #outcomes = new Outcomes<Form>();
   #window: Entry[] = [];
   #windowChars = 0;
   #chars = 0;
@@ -132,6 +145,7 @@ class Surveyor implements Survey {
       const form = this.#known.formAt(text, at);
       // The rest of a flood of one line is as this one was.
       const lines = same ? Math.max(1, Math.min(first + count, this.#finalFrom) - line) : 1;
+      if (form?.episodes.add(line)) this.#keepTo = Math.max(this.#keepTo, line);
       if (this.#keeps(line, text, at, end, form)) {
         if (form) form.count++;
         if (this.#window.length >= WINDOW.lines || this.#windowChars >= WINDOW.chars) {
@@ -157,9 +171,9 @@ class Surveyor implements Survey {
     const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
     const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
     const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount));
-    const others = otherOutcomes(all);
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
+    const formOfMined = new Map<Mined, Form>();
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const { pattern, isHigh } = mined;
@@ -171,14 +185,14 @@ class Surveyor implements Survey {
         !areRows && reportsProgress(mined, members, this.#facts, window[(mined.members[0] ?? 0) - 1]?.text);
       form.progress ||= progress !== false;
       form.mayBeList &&= progress !== true;
-      form.otherOutcome ||= others.has(mined);
+      formOfMined.set(mined, form);
       form.mayBeChecklist &&= mayBeChecklist(mined, members, this.#facts);
       // What a test prints can look like the heading of the next, but has no blank line above it.
       form.ofTests &&= pattern !== HEADING || mined.members.every((n) => window[n - 1]?.text === "");
       form.results = givesResults(mined, members);
       form.measures ||= hasMeasure(mined);
       if (high) {
-        Object.assign(high, form, { count: high.count, otherLevel: form });
+        Object.assign(high, form, { count: high.count, episodes: high.episodes, otherLevel: form });
         form.otherLevel = high;
       }
       const formOf = (text: string) => (high && isHigh(wordsOf(text)) ? high : form);
@@ -187,10 +201,13 @@ class Surveyor implements Survey {
       for (const entry of members) {
         const own = formOf(entry.text);
         own.count++;
+        own.episodes.add(entry.line);
         if (!entry.wording || mentions === members.length) entry.form = own;
       }
       if (members.length >= window.length * KNOWN_SHARE) common.push([mined, form, high]);
     }
+    for (const form of this.#outcomes.others(formOfMined))
+      for (const level of [form, form.otherLevel ?? form]) level.otherOutcome = true;
     for (const known of common) this.#known.add(...known);
   }
 
@@ -207,6 +224,8 @@ class Surveyor implements Survey {
       onlyNames: onlyNames(mined, members),
       names: mined.open && !mined.passing,
       fixed: !mined.passing && mined.places.length === 0,
+      stamped: isStamped(members[0]?.text ?? ""),
+      episodes: new Episodes(),
     };
     this.#forms.set(key, form);
     return form;
@@ -240,6 +259,8 @@ class Surveyor implements Survey {
     const passed = this.passed.at(-1) as Passed;
     passed.last = line + lines - 1;
     if (!blank) passed.forms.add(form);
-    if (form) form.count += lines;
+    if (!form) return;
+    form.count += lines;
+    form.episodes.extendTo(passed.last);
   }
 }

@@ -1,0 +1,46 @@
+// What a condensed reply shows of a log in which forms come in long stretches.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bodyFor, times } from "./support.js";
+
+const clock = (n) => `2026-03-01 ${new Date(n * 1000).toISOString().slice(11, 19)}`;
+const check = (n) => `${clock(n)} health check ${n} ok`;
+const retry = (n) => `${clock(n)} upstream db-1 not reachable, retry in 5s`;
+const request = (status) => (n) => `${clock(n)} GET /health ${status} ${3 + (n % 5)}ms`;
+
+/** Twelve parts of `size` lines, of which the fourth and the ninth are outages. */
+const twoOutages = (size, usual, other) =>
+  times(size * 12, (n) => ([3, 8].includes(Math.floor((n - 1) / size)) ? other(n) : usual(n)));
+
+for (const [name, usual, other, sizes] of [
+  ["in other words", check, retry, [50, 150, 1000]],
+  ["with another status", request(200), request(503), [150, 1000]],
+])
+  test(`each outage ${name} is shown where it begins and ends, in a log of any length or pace`, () => {
+    for (const size of sizes)
+      for (const ms of [undefined, 60_000]) {
+        const lines = twoOutages(size, usual, other);
+        const body = bodyFor(lines, { ms }).split("\n");
+        for (const part of [3, 4, 8, 9]) assert.ok(body.includes(lines[part * size]), body.join("\n"));
+        assert.ok(body.length < 15, body.join("\n"));
+      }
+  });
+
+test("another status is counted also where it first comes thousands of lines into a log", () => {
+  assert.match(bodyFor(twoOutages(1000, request(200), request(503))), / 503 \dms\n\[1998 more like it\]$/m);
+});
+
+test("forms that take turns in a cycle, or by chance, keep one example each", () => {
+  const epochs = times(2000, (n) => (n % 100 < 60 ? `training batch ${n} done` : `checking sample ${n} done`));
+  const mixed = times(2000, (n) => ((n * 7919) % 11 < 3 ? check(n) : request(200)(n)));
+  for (const lines of [epochs, mixed]) assert.ok(bodyFor(lines, { ms: 60_000 }).split("\n").length <= 6);
+});
+
+test("a frequent form that is neither routine nor on the first page is still shown and counted", () => {
+  const deletion = (n) => `${clock(n)} purged the mailbox of ${(n * 7919).toString(26).replace(/\d/g, "z")}`;
+  const logged = times(3000, (n) => (n > 900 && n <= 1300 ? deletion(n) : check(n)));
+  assert.match(bodyFor(logged), /00:15:01 purged the mailbox of \w+\n\[\d+ more like it from line \d+\]/);
+  const paged = times(900, (n) => request(n > 500 && n <= 700 ? 503 : 200)(n));
+  assert.match(bodyFor(paged), /00:08:21 GET \/health 503 4ms\n\[199 more like it from line 502\]/);
+});
