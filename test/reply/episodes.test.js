@@ -41,6 +41,39 @@ test("a frequent form that is neither routine nor on the first page is still sho
   const deletion = (n) => `${clock(n)} purged the mailbox of ${(n * 7919).toString(26).replace(/\d/g, "z")}`;
   const logged = times(3000, (n) => (n > 900 && n <= 1300 ? deletion(n) : check(n)));
   assert.match(bodyFor(logged), /00:15:01 purged the mailbox of \w+\n\[\d+ more like it from line \d+\]/);
-  const paged = times(900, (n) => request(n > 500 && n <= 700 ? 503 : 200)(n));
-  assert.match(bodyFor(paged), /00:08:21 GET \/health 503 4ms\n\[199 more like it from line 502\]/);
+  const paged = times(
+    900,
+    (n) => `${clock(n)} GET /health ${n > 500 && n <= 700 ? 503 : 200} ${100 + ((n * 37) % 90)} bytes`,
+  );
+  assert.match(bodyFor(paged), /00:08:21 GET \/health 503 \d+ bytes\n\[199 more like it from line 502\]/);
+});
+
+test("a heartbeat is routine, also read from a file or with Python's clock, and both sides of a stall are shown", () => {
+  const beat = (n) => `${clock(n + (n > 120 ? 600 : 0))},${String((n * 7) % 90).padStart(3, "0")} DEBUG poll`;
+  for (const ms of [undefined, 60_000]) {
+    const body = bodyFor(times(200, beat), { ms });
+    assert.equal(
+      body,
+      [beat(1), "[lines 2-119 alike]", beat(120), beat(121), "[lines 122-199 alike]", beat(200)].join("\n"),
+    );
+  }
+});
+
+test("a request for a rare route is shown among those for usual ones, early or late in a log", () => {
+  const usual = [(n) => `/api/items/${n}`, (n) => `/api/users/${(n * 7919).toString(16)}0/cart`, () => "/health"];
+  for (const routes of [usual.slice(0, 1), usual])
+    for (const at of [300, 7000])
+      for (const rare of ["/admin/export", "/api/items/undefined", "/api/items/7/../../secret"]) {
+        const lineOf = (n) => `${clock(n)} INFO GET ${n === at ? rare : routes[n % routes.length](n)} 200`;
+        const body = bodyFor(times(9000, lineOf)).split("\n");
+        assert.ok(body.includes(lineOf(at)) && body.length <= 6, body.join("\n"));
+      }
+});
+
+test("a long count that skips a number is routine but for that place", () => {
+  const lines = times(900, (n) => `shard ${n + Number(n >= 600)}: copied 500 of 500 rows`);
+  assert.match(
+    bodyFor(lines),
+    /^shard 1: .*\n\[lines 2-598 alike\]\nshard 599: .*\nshard 601: .*\n\[lines 601-899 alike\]\nshard 901: .*$/,
+  );
 });

@@ -1,7 +1,7 @@
 // The times in a line that differ from run to run and tell nothing, and when such a time is news after all.
 
 import { isMuchSlower } from "../forms/outliers.ts";
-import { durationMsIn, wordsOf } from "../forms/words.ts";
+import { durationMsIn, secondsOfDay, wordsOf } from "../forms/words.ts";
 import { isFine, isVerdict } from "./classify.ts";
 
 export interface Times {
@@ -59,15 +59,11 @@ export function isOtherDate(now: string, then: string): boolean {
 export function isSchedule(now: Times[], then: Times[], paced: boolean): boolean {
   const clocks = now.map(({ clock }) => clock).filter(Boolean);
   const hours = new Set(clocks.map((clock) => clock.split(":")[0]));
-  const seconds = clocks.map(secondsOf);
+  const seconds = clocks.map(secondsOfDay);
   const old = new Set(then.map(({ clock }) => clock));
   return (
     hours.size > MOST_HOURS ||
     (!paced && Math.max(...seconds) - Math.min(...seconds) > AT_ONCE_SECONDS) ||
     clocks.some((clock) => old.has(clock) && !ELAPSED.test(clock))
   );
-}
-
-function secondsOf(clock: string): number {
-  return (CLOCK.exec(clock) ?? []).slice(1).reduce((sum, part) => sum * 60 + Number(part), 0);
 }

@@ -3,8 +3,9 @@
 
 import { classify } from "../digest/classify.ts";
 import type { Mined } from "./mine.ts";
-import { type Parsed, type Range, slowFromMs, usualPathKind, usualRange, wholeParts } from "./outliers.ts";
-import { durationMsIn, literally, wordsOf } from "./words.ts";
+import { type Parsed, type Range, slowFromMs, usualRange, wholeParts } from "./outliers.ts";
+import { pathAhead } from "./paths.ts";
+import { durationMsIn, wordsOf } from "./words.ts";
 
 interface Known<Form> {
   pattern: string;
@@ -87,12 +88,4 @@ function testsFor({ pattern, open, lines, words }: Mined): Pick<Known<never>, "r
     return space + (range ? NUMBER_AHEAD : stays ? "" : pathAhead(lines, n)) + word;
   });
   return { regex: new RegExp(`${parts.join("")}\\n`, "y"), ranges, refuses };
-}
-
-/** Where all are paths of one folder and ending, another must have one of the two. */
-function pathAhead(lines: Parsed[], n: number): string {
-  const { folder, ending } = usualPathKind(lines, n) ?? {};
-  if (!folder || !ending || !lines.every(({ words }) => words[n]?.startsWith(folder) && words[n].endsWith(ending)))
-    return "";
-  return String.raw`(?=${literally(folder)}|\S*${literally(ending)}\b)`;
 }

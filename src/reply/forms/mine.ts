@@ -12,10 +12,11 @@ import {
   withoutOutliers,
   withoutShortfalls,
   withoutSlow,
-  withoutStrayPaths,
+  withoutStalls,
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
+import { withoutRareRoutes, withoutStrayPaths } from "./paths.ts";
 import { FEWEST_OF_A_FORM, sentences, splitByState, wordPatterns } from "./sentences.ts";
 import { isTime, SOME_NAME, shapeOf, wordsOf } from "./words.ts";
 
@@ -49,11 +50,16 @@ const FILTERS = [
   withoutTurningPoints,
   withoutShortfalls,
   withoutJumps,
+  withoutStalls,
   withoutStrayPaths,
+  withoutRareRoutes,
 ];
 
-/** `texts` has undefined for the lines that must stay out of any form. `endsInCount`: the log that they are from ends by counting tests. */
-export function mine(texts: (string | undefined)[], endsInCount = false): Mined[] {
+/**
+ * `texts` has undefined for the lines that must stay out of any form. `endsInCount`: the log that they are from ends by counting tests.
+ * `numbers`: theirs in that log.
+ */
+export function mine(texts: (string | undefined)[], endsInCount = false, numbers: number[] = []): Mined[] {
   const passing = new Map<string, Parsed[]>();
   const others: Parsed[] = [];
   const shapes = new Map<string, string>();
@@ -62,7 +68,7 @@ export function mine(texts: (string | undefined)[], endsInCount = false): Mined[
   texts.forEach((text, at) => {
     if (!text || text.length > LONGEST) return;
     const words = wordsOf(text);
-    const line = { at, words, shapes: words.map(cachedShape) };
+    const line = { at, line: numbers[at] ?? at, words, shapes: words.map(cachedShape) };
     const mark = marks[at];
     if (mark) addTo(passing, mark, line);
     else others.push(line);

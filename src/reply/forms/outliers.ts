@@ -1,9 +1,11 @@
 // Takes out of a form the lines that have its words, and yet are news.
 
-import { durationMsIn, isTime, msPerUnit, withoutNumbers } from "./words.ts";
+import { durationMsIn, isTime, msPerUnit, secondsOfDay, TIME_OF_DAY } from "./words.ts";
 
 export interface Parsed {
   at: number;
+  /** Its number in the log, which has other lines between those that are mined. */
+  line: number;
   words: string[];
   shapes: string[];
 }
@@ -44,7 +46,6 @@ export const MOST_NEAR_MISSES = 5;
 export const MOST_OTHER_STEPS = 20;
 /** A long log's numbers go this many times beyond those of its start by chance alone. */
 const TAIL = 4;
-const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
 /** What may stand before a number in its word. A sign is dropped too, as only the size is judged. */
 const LABEL = /^(?:\p{L}+:)?[-+$€£]?(?=\d)/u;
 const CLOCK = /\d\d:\d\d|^\d{4}-\d\d-\d\d/;
@@ -158,39 +159,35 @@ function spikesIn(values: number[], ...margins: number[]): number[] {
 /** Both sides of a jump in a number that otherwise goes up by one, as where pings were lost. */
 export function withoutJumps(lines: Parsed[]): Parsed[] {
   const jumps = (lines[0]?.words ?? []).flatMap((word, n) => {
-    if (!/^\d+(\/\d+)?$/.test(word)) return [];
+    if (!/^\d+(\/\d+)?:?$/.test(word)) return [];
     const steps = lines.slice(1).map((line, at) => numberAt(line, n) - numberAt(lines[at] as Parsed, n));
     if (steps.filter((step) => step === 1).length < steps.length * STEADY) return [];
-    // Another line in between may have had the missing number.
-    return steps.flatMap((step, at) => (step > 1 && lines[at + 1]?.at === (lines[at]?.at ?? 0) + 1 ? at : []));
+    return adjacentSteps(lines, steps, 1);
   });
-  if (jumps.length > MOST_NEAR_MISSES) return lines;
-  return lines.filter((_, at) => !jumps.includes(at) && !jumps.includes(at - 1));
+  return withoutSidesOf(lines, jumps);
 }
 
-/** A few paths that have neither the folder nor the ending of all the others: `src/secrets.env` among `build/*.o`. */
-export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
-  const strays = (lines[0]?.words ?? []).flatMap((word, n) => {
-    const { folder, ending } = usualPathKind(lines, n) ?? {};
-    if (!folder || !ending) return [];
-    const sharing = ({ words }: Parsed) => Number(words[n]?.startsWith(folder)) + Number(words[n]?.endsWith(ending));
-    const others = lines.filter((line) => sharing(line) < 2);
-    const numbered = lines.filter(({ words }) => withoutNumbers(words[n] ?? "") === withoutNumbers(word));
-    const areNumbered = numbered.length + others.length === lines.length;
-    const folders = new Set(others.map(({ words }) => PATH.exec(words[n] ?? "")?.groups?.folder ?? words[n]));
-    return folders.size > MOST_NEAR_MISSES || others.length > Math.min(MOST_OTHER_STEPS, lines.length * (1 - STEADY))
-      ? []
-      : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
-  });
-  return lines.filter((line) => !strays.includes(line));
+/** Both sides of a long pause in lines that otherwise come at a steady beat, by their own clock. */
+export function withoutStalls(lines: Parsed[]): Parsed[] {
+  const n = lines[0]?.words.findIndex((word) => TIME_OF_DAY.test(word)) ?? -1;
+  if (n < 0) return lines;
+  const seconds = lines.map(({ words }) => secondsOfDay(words[n] ?? ""));
+  const steps = seconds.slice(1).map((second, at) => second - (seconds[at] ?? 0));
+  const sorted = Float64Array.from(steps).sort();
+  const [beat = 0, long = 0] = [sorted[steps.length >> 1], sorted[Math.floor(steps.length * STEADY)]];
+  if (!(beat > 0 && long <= beat * LEVEL.spread)) return lines;
+  return withoutSidesOf(lines, adjacentSteps(lines, steps, Math.max(beat * LEVEL.times, SLOW.leastMs / 1000)));
 }
 
-/** The ending of the first line's word `n`, and its folder if nearly all have that, or else its top folder. */
-export function usualPathKind(lines: Parsed[], n: number): { folder: string; ending: string } | undefined {
-  const { folder, ending } = PATH.exec(lines[0]?.words[n] ?? "")?.groups ?? {};
-  if (!folder || !ending) return undefined;
-  const isUsual = lines.filter(({ words }) => words[n]?.startsWith(folder)).length >= lines.length * STEADY;
-  return { folder: isUsual ? folder : folder.slice(0, folder.indexOf("/", 1) + 1), ending };
+/** Where one of `steps`, from each line to the next, is over `most`. Another line in between may have had what is missing. */
+function adjacentSteps(lines: Parsed[], steps: number[], most: number): number[] {
+  return steps.flatMap((step, at) => (step > most && lines[at + 1]?.line === (lines[at]?.line ?? 0) + 1 ? at : []));
+}
+
+function withoutSidesOf(lines: Parsed[], jumps: number[]): Parsed[] {
+  return jumps.length > MOST_NEAR_MISSES
+    ? lines
+    : lines.filter((_, at) => !jumps.includes(at) && !jumps.includes(at - 1));
 }
 
 export function withoutSlow(lines: Parsed[]): Parsed[] {

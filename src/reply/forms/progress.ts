@@ -5,7 +5,7 @@ import type { Line } from "../../protocol/runs.ts";
 import { isData, mayBeListed } from "./data.ts";
 import type { Mined } from "./mine.ts";
 import { FEWEST_OF_A_FORM } from "./sentences.ts";
-import { withoutNumbers } from "./words.ts";
+import { TIME_OF_DAY, withoutNumbers } from "./words.ts";
 
 /** Lines that were printed as work was done came in several pieces, and slower than any file is read. */
 const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
@@ -25,8 +25,9 @@ const NUMBERS = /\d+(?:\/\d+)?/g;
 const FLOOD_LINES = 1500;
 /** `migrated table 7` is a report, `line 7` a sample, and a long sentence a text. */
 const SENTENCE_WORDS = { least: 2, most: 7 };
+const SIDES_OF_A_JUMP = 2;
 const COUNTER = { step: 2, exceptions: 0.05 };
-const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d[^|,]* /;
+const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d(?:,\d{3}(?=[ \]]))?[^|,]* /;
 const LOG_RECORD = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)|^ts=\S+ .*\b(?:level|msg)=/;
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
@@ -79,10 +80,13 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
+  // A heartbeat that is read from its file.
+  if (form.places.length === 0 && lines.length >= MOST_RESULTS && TIME_OF_DAY.test(text)) return true;
   // Names with a measure each, all at once, are a table of any length.
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
-  const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !NUMBERED.test(text);
+  const isItem = NUMBERED.test(text) && !(lines.length >= MOST_RESULTS && DEED.test(text));
+  const sentence = words >= SENTENCE_WORDS.least && words <= SENTENCE_WORDS.most && !isItem;
   const unbroken = counters.length > 0 && !counters.some((values) => skipsNumbers(values, lines));
   if (!sentence || !counted || !unbroken || lines.length < FEWEST_MEASURES) return false;
   if (mayBeListed(text.replace(REMARK, ""))) return OPENS_STEP.test(text);
@@ -123,12 +127,13 @@ function isColumn({ template, places }: Mined, lines: Line[]): boolean {
   return isAlone && lines.length < MOST_RESULTS && (places.length > 1 || PADDED.test(lines[0]?.text ?? ""));
 }
 
-/** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands. */
+/** Rows can lack a number, which their first and last would hide. A count lacks one only where another line stands, or a long one's jump is shown. */
 function skipsNumbers(values: string[], lines: Line[]): boolean {
   const steps = stepsOf(values);
   const apart = (n: number) => (lines[n + 1]?.line ?? 0) - (lines[n]?.line ?? 0);
+  const isShown = (n: number) => apart(n) > SIDES_OF_A_JUMP && lines.length >= MOST_RESULTS;
   const [usual, ...others] = new Set(steps.filter((step, n) => step > 0 && apart(n) === 1));
-  return others.length > 0 || steps.some((step, n) => step > apart(n) * (usual ?? step));
+  return others.length > 0 || steps.some((step, n) => !isShown(n) && step > apart(n) * (usual ?? step));
 }
 
 /** Whether each line has values of its own, so that it is no mere sequel to a line of progress above it. */

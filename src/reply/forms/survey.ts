@@ -170,7 +170,8 @@ class Surveyor implements Survey {
     for (const entry of window) entry.outlier = plain(entry) ? this.#known.outlierKind(entry.text) : undefined;
     const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
     const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
-    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount));
+    const numbers = window.map(({ line }) => line);
+    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount, numbers));
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
     const formOfMined = new Map<Mined, Form>();
