@@ -1,5 +1,6 @@
 // Notes on unread output that is older than what a call asked for. It could pass for the effect of an input, or be passed over.
 
+import type { Pattern } from "../protocol/pattern.ts";
 import type { Part, Run, Status } from "../protocol/results.ts";
 import { lastLineOf, linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { ReadPosition } from "../read/position.ts";
@@ -32,17 +33,24 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
   return [];
 }
 
-/**
- * For a read of the last lines, from `first` on, of a program that goes on: they would pass for a sign of its health. An ended
- * command has its status, and a watcher its latest run.
- */
-export function passedErrorNotes({ terminal }: Session, position: ReadPosition, first: number): string[] {
-  const { output, state } = terminal;
-  if (terminal.exited || state.shell.prompt || state.watches) return [];
+/** For a read of the last lines, from `first` on. */
+export function errorAboveNotes(session: Session, position: ReadPosition, first: number): string[] {
   const from = Math.max(position.unfinished ?? 1, position.looked ?? 1, first - PASSED_LINES);
-  const error =
-    from < first && [...linesOf(output.transcript.runs(from, first - 1))].findLast(({ text }) => isError(text));
-  return error ? [`unread error at line ${error.line}`] : [];
+  return from < first ? passedErrorNotes(session, session.terminal.output.transcript.runs(from, first - 1)) : [];
+}
+
+/** For a search of the `unread` lines, which then count as read. One that finds an error has been looking for those. */
+export function unmatchedErrorNotes(session: Session, unread: Run[], pattern: Pattern): string[] {
+  const passed = sliceRuns(unread, lastLineOf(unread) - PASSED_LINES);
+  return passedErrorNotes(session, passed, (errors) => pattern.firstIn(errors).length > 0);
+}
+
+/** What is shown of a program that goes on would pass for a sign of its health. An ended command has its status, and a watcher its latest run. */
+function passedErrorNotes({ terminal }: Session, passed: Run[], areShown?: (errors: string[]) => boolean): string[] {
+  if (terminal.exited || terminal.state.shell.prompt || terminal.state.watches) return [];
+  const errors = [...linesOf(passed)].filter(({ text }) => isError(text));
+  const last = errors.at(-1);
+  return last && !areShown?.(errors.map(({ text }) => text)) ? [`unread error at line ${last.line}`] : [];
 }
 
 const hasError = (runs: Run[]) => runs.flatMap(textsOf).some(isError);

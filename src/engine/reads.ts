@@ -19,7 +19,7 @@ import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches, hasUntoldFailure } from "./beside-matches.ts";
-import { passedErrorNotes } from "./older-output.ts";
+import { errorAboveNotes, unmatchedErrorNotes } from "./older-output.ts";
 
 export interface Moment {
   session: Session;
@@ -152,6 +152,8 @@ export function readUnread(filter: Filter): Read {
       };
       return { parts: parts.flatMap(shape), change, notes };
     }
+    const unread = parts.flatMap((part) => (part.kind === "log" && context.condense ? part.runs : []));
+    const passed = unmatchedErrorNotes(session, unread, pattern);
     const gone = parts.find((part) => part.kind === "gone");
     const explained = context.condense && lines === undefined ? isVerdict : undefined;
     const search = async (part: Part): Promise<Part[]> => {
@@ -172,7 +174,7 @@ export function readUnread(filter: Filter): Read {
     // A first read has searched the whole log.
     const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
     const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;
-    return { parts: found, change: { ...change, screen: known, searched }, foundNothing };
+    return { parts: found, change: { ...change, screen: known, searched }, notes: passed, foundNothing };
   });
 }
 
@@ -210,7 +212,7 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     if (!pattern || grep === undefined) {
       const column = from === runs[0]?.first ? request.column : undefined;
       const page: Part = { kind: "page", runs, keep: from === undefined ? "end" : "start", column };
-      if (context.condense && from === undefined) notes.push(...passedErrorNotes(session, position, first));
+      if (context.condense && from === undefined) notes.push(...errorAboveNotes(session, position, first));
       const dropped = !gone
         ? []
         : context.uncut

@@ -162,8 +162,12 @@ export class TypingCall implements Typed {
     const usual =
       target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
     const asked = !usual && (!this.#prompts.has(prompt) || (QUESTION.test(target.prompt) && !isShell(target)));
-    if (this.begun) this.echo.later?.push({ ...echo, asked });
-    else this.begin(cursor, echo);
+    if (!this.begun) this.begin(cursor, echo);
+    else {
+      // Once `still to type` has gone from the status line, nothing else would show where a debugger got its last `c`.
+      const isLate = this.released && step.next >= this.strokes.length && kindOfPrompt(before) === "commands";
+      this.echo.later?.push({ ...echo, asked: asked || isLate });
+    }
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
     if (asksQuestion(target)) this.questions.add(target.prompt);
     this.at = step.next;

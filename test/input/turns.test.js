@@ -72,6 +72,14 @@ describe("turns", { concurrency: 3 }, () => {
     assert.equal(takeFile(box, "RAN"), undefined);
   });
 
+  test("a debugger's line that is typed after the reply is shown at its prompt", needs("python3"), async (t) => {
+    const { type, call, letGo, write } = await inBash(t);
+    write("twice.py", "breakpoint()\nprint('up')\nopen('gate').read()\nbreakpoint()\nprint('over')\n");
+    assert.match(await type("python3 twice.py\nc\nc\n", { until: "^up" }), /1 line still to type\]$/);
+    await letGo();
+    assert.match(await call({ action: "stream", id: "t1", until: "^over", ...patient }), /\n\(Pdb\) c\nover\n/);
+  });
+
   test("C-c behind input that nobody reads is one signal", needs("python3"), async (t) => {
     const { write, start, type, press } = await connected(t);
     await start(`stty -echo; exec python3 ${write("count.py", COUNT_SIGINTS)}`, { until: "up", ...patient });

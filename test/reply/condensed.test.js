@@ -240,6 +240,12 @@ test("condensed replies", async (t) => {
     assert.equal(await look(), "4\n5\n[running]");
   });
 
+  await t.test("nor does a search of what is new, unless it finds errors itself", async () => {
+    const work = (grep) => start("echo 'KeyError: 7'; echo job done; sleep 99", { until: "done", grep });
+    assert.match(await work("done"), /^2:job done\n\[t\d+ matched, unread error at line 1\]$/);
+    assert.match(await work("done|Error"), /^1:KeyError: 7\n2:job done\n\[t\d+ matched\]$/);
+  });
+
   await t.test("matches with one text are counted, as long as no other comes between", async () => {
     const reply = await start("printf 'E a\\n-\\nE a\\n-\\nE a\\nE b\\nE a\\n'", { grep: "^E" });
     assert.equal(bodyOf(reply), "1:E a [x3]\n6:E b\n7:E a");
