@@ -8,6 +8,7 @@ import { questionAt } from "../read/seen-question.ts";
 import { noMatchText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
+import type { Outcome } from "../session/wait.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
 import { failedReader, talksTo } from "./obstacle.ts";
@@ -82,8 +83,7 @@ export async function answer(
   else if (foundNothing && !unsearched) status.noMatch = true;
   const undrawn =
     ending && output.fed < output.end ? [`${output.end - output.fed} bytes still to draw: read again`] : [];
-  const silent =
-    context.condense && status.state === "running" && !ports ? silenceNotes(parts, outcome.now.calmMs) : [];
+  const silent = context.condense && status.state === "running" && !ports ? silenceNotes(parts, outcome) : [];
   const notes = [
     ...ofWait,
     ...undrawn,
@@ -98,10 +98,11 @@ export async function answer(
   return untyped.length > 0 ? withNotes({ ...result, untyped: true }, untyped) : result;
 }
 
-/** New lines and `running` look like progress, also where the last of them came long ago. */
-function silenceNotes(parts: Part[], calmMs: number): string[] {
+/** New lines and `running` look like progress, also where the last of them came long ago. And an endless loop looks like a wait. */
+function silenceNotes(parts: Part[], { now: { calmMs }, computes }: Outcome): string[] {
+  if (calmMs < NOTED_SILENCE_MS) return [];
   const hasLines = parts.some((part) => (part.kind === "log" || part.kind === "page") && part.runs.length > 0);
-  return hasLines && calmMs >= NOTED_SILENCE_MS ? [`silent ${Math.floor(calmMs / 1000)}s`] : [];
+  return [...(hasLines ? [`silent ${Math.floor(calmMs / 1000)}s`] : []), ...(computes ? ["using CPU"] : [])];
 }
 
 /** Whether the terminal may be in raw mode. It is asked only where the reply depends on it. */

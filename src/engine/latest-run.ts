@@ -103,10 +103,13 @@ export class LatestRun {
     edits.learn(this.#last.look, this.#last.at);
     // A server that logs no requests may have served a changed page, which needs no run.
     if (!missed || missed.served || !(hasRested || edits.mayBeSource(missed))) return unfinished;
-    const path = quote(missed.path, PATH_CHARS);
-    return [
-      missed.during ? `${path} changed during this run: save it again to be sure` : `no run since ${path} changed`,
-    ];
+    return [noteOf(missed)];
+  }
+
+  /** For a read that did not wait. It learns nothing, as a run may be about to begin. */
+  async glanceNotes({ now }: Outcome): Promise<string[]> {
+    const missed = now.verdict === "watching" ? this.#edits.missed(await this.#look()) : undefined;
+    return missed && !missed.served ? [noteOf(missed)] : [];
   }
 
   /** The session has not learned what only an onlooker has seen. */
@@ -143,7 +146,7 @@ export class LatestRun {
     const { at, verdict } = now;
     const { runs } = this.#session.terminal.state;
     if (verdict === "ready") return false;
-    // A deletion is not seen as an edit, so after a restart that is unread, another gets the time to begin.
+    // A deletion just after a run is not seen as an edit, so after a restart that is unread, another gets the time to begin.
     const restart = runs.restarts.all.findLast(({ announced }) => announced);
     if (restart && lineAfter(restart.before) >= this.#firstLine && at - this.#calledAt < EDIT_MS) return true;
     // A run can begin while the text is searched or the files are looked at, and then the next look must judge it.
@@ -209,16 +212,26 @@ export class LatestRun {
     const isEarly = (time: number) => time - this.#calledAt < EDIT_MS;
     if (this.#last?.look.outputAt === outputAt && isEarly(this.#last.at) === isEarly(at)) return this.#last.look;
     const epoch = events.epoch();
-    const files = await changedFiles(cwd, epoch + this.#edits.since);
-    const changes = files.map(({ path, changedAt, madeAt, readAt }) => ({
+    const { changed, deleted, paths } = await changedFiles(cwd, epoch + this.#edits.since, this.#edits.paths);
+    const deletions = deleted.map(({ path, changedAt }) => ({ path, at: changedAt - epoch, deleted: true }));
+    const changes = changed.map(({ path, changedAt, madeAt, readAt }) => ({
       path,
       at: changedAt - epoch,
       madeAt: madeAt - epoch,
       readAt: readAt - epoch,
     }));
-    this.#last = { look: { changes, runs, outputAt, calledAt: this.#calledAt, inputAt: input.at, isClosed }, at };
+    this.#last = {
+      look: { changes, deletions, paths, runs, outputAt, calledAt: this.#calledAt, inputAt: input.at, isClosed },
+      at,
+    };
     return this.#last.look;
   }
+}
+
+function noteOf({ path, during, deleted }: MissedEdit): string {
+  const name = quote(path, PATH_CHARS);
+  if (during) return `${name} changed during this run: save it again to be sure`;
+  return `no run since ${name} ${deleted ? "was deleted" : "changed"}`;
 }
 
 /** A run that says nothing until its end shows only as a timer, or by its read of the file. */

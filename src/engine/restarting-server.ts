@@ -15,7 +15,7 @@ export async function awaitRestart(server: Session, timeoutMs: number, signal: A
   const { cwd, events, monitor, terminal } = server;
   const { state, output } = terminal;
   const epoch = events.epoch();
-  const edits = await changedFiles(cwd, epoch + events.now() - SERVER.restartMs);
+  const { changed: edits } = await changedFiles(cwd, epoch + events.now() - SERVER.restartMs);
   const editAt = Math.max(...edits.map(({ changedAt }) => changedAt - epoch));
   const isPending = async ({ at, verdict, calmMs }: Observation) => {
     if (terminal.exited) return false;

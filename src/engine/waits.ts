@@ -113,6 +113,7 @@ export async function waitAsAsked(
   const awaited = until && met ? () => until.awaitedLine : undefined;
   if (ended) return { outcome, missed, awaited, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
+  if (timeoutMs === 0 && isRead && context.condense) notes.push(...(await latest.glanceNotes(outcome)));
   if (missed && until?.outdated) notes.unshift("only an earlier run matches");
   if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];

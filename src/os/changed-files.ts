@@ -1,6 +1,6 @@
 // The files under a folder that have changed lately, as far as a short look at their times finds them.
 
-import type { Stats } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
@@ -16,6 +16,11 @@ export interface ChangedFile {
   readAt: number;
 }
 
+interface Entry {
+  path: string;
+  stats: Stats;
+}
+
 /** A larger tree is looked at from the top down, as far as these allow. The time is for a disk that hangs. */
 const MOST = { entries: 3000, ms: 1000 };
 /** An editor may set a file's mode this long after it has written it. */
@@ -26,9 +31,18 @@ const NO_SOURCE =
 /** What is built there may be another watcher's source. */
 const BUILT = "dist";
 
-export async function changedFiles(folder: string, since: number): Promise<ChangedFile[]> {
-  return (await entriesUnder(folder))
-    .filter(({ stats }) => stats.isFile())
+export interface FolderChanges {
+  changed: ChangedFile[];
+  deleted: Pick<ChangedFile, "path" | "changedAt">[];
+  /** Of all its files, for the next look to tell deletions by. */
+  paths: string[];
+}
+
+/** `known`: the `paths` of an earlier look. */
+export async function changedFiles(folder: string, since: number, known: string[] = []): Promise<FolderChanges> {
+  const entries = await entriesUnder(folder);
+  const files = entries.filter(({ stats }) => stats.isFile());
+  const changed = files
     .map(({ path, stats }) => ({
       path,
       changedAt: changeTime(stats),
@@ -36,6 +50,27 @@ export async function changedFiles(folder: string, since: number): Promise<Chang
       readAt: stats.atimeMs,
     }))
     .filter(({ changedAt }) => changedAt > since && changedAt <= Date.now() + 1);
+  // A look that was cut short has not listed all that is there.
+  const deleted = unlisted(known, entries).filter(
+    ({ path, changedAt }) => changedAt > since && !existsSync(join(folder, path)),
+  );
+  return { changed, deleted, paths: files.map(({ path }) => path) };
+}
+
+/** A deletion has the time of its folder's last change, unless that made or moved another entry. */
+function unlisted(known: string[], entries: Entry[]): FolderChanges["deleted"] {
+  const listed = new Map(entries.map(({ path, stats }) => [path || ".", stats]));
+  const explained = new Set(
+    entries
+      .filter(({ path, stats }) => path && stats.ctimeMs >= (listed.get(dirname(path))?.mtimeMs ?? 0))
+      .map(({ path }) => dirname(path)),
+  );
+  return known.flatMap((path) => {
+    if (listed.has(path)) return [];
+    let folder = dirname(path);
+    while (folder !== "." && !listed.has(folder)) folder = dirname(folder);
+    return explained.has(folder) ? [] : { path, changedAt: listed.get(folder)?.mtimeMs ?? 0 };
+  });
 }
 
 /** A backup that `mv` or `cp -p` has put back keeps the time of its last write. */
@@ -65,10 +100,10 @@ export async function fileUses(folder: string): Promise<FileUse[]> {
     }));
 }
 
-async function entriesUnder(folder: string, also?: string): Promise<{ path: string; stats: Stats }[]> {
+async function entriesUnder(folder: string, also?: string): Promise<Entry[]> {
   // The root is no project's folder, and macOS asks the user before a program may look into some of what a home holds.
   if (folder === dirname(folder) || (folder === homedir() && process.platform === "darwin")) return [];
-  const found: { path: string; stats: Stats }[] = [];
+  const found: Entry[] = [];
   const folders = [""];
   let left = MOST.entries;
 

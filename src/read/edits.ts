@@ -11,6 +11,7 @@ export interface Change {
   at: number;
   madeAt?: number;
   readAt?: number;
+  deleted?: boolean;
 }
 
 type File = Pick<Change, "path">;
@@ -18,6 +19,9 @@ type File = Pick<Change, "path">;
 /** What there is to go by when a wait is about to end. */
 export interface Look {
   changes: Change[];
+  deletions?: Change[];
+  /** Of all the files. */
+  paths?: string[];
   runs: Pick<Runs, "rests" | "beganAt" | "endedAt">;
   /** The last output, and the start of the wait. */
   outputAt: number;
@@ -70,6 +74,8 @@ const EDITED: ReadonlySet<Role> = new Set(["proven", "source", "suspect"]);
 export class Edits {
   /** Changes up to here have been accounted for. */
   since = 0;
+  /** The files that there were then. */
+  paths: string[] = [];
   #sourceKinds = new Set<string>();
   #roles = new Map<string, Role>();
   /** Sources that were read by the run which they last set off, on a file system that shows it. */
@@ -81,6 +87,7 @@ export class Edits {
   copy(): Edits {
     const copy = new Edits();
     copy.since = this.since;
+    copy.paths = this.paths;
     copy.#sourceKinds = new Set(this.#sourceKinds);
     copy.#roles = new Map(this.#roles);
     copy.#readByRuns = new Set(this.#readByRuns);
@@ -100,7 +107,8 @@ export class Edits {
     const plain = this.#edits(look, kinds);
     const edits = [...plain, ...this.#relatedEdits(look, triggers, kinds), ...this.#unread(look, plain)];
     const last =
-      latest([...edits, ...(this.#stillMissed ? [this.#stillMissed] : [])]) ?? latest(this.#editsAfterAll(look, kinds));
+      latest([...edits, ...(this.#stillMissed ? [this.#stillMissed] : [])]) ??
+      latest([...this.#editsAfterAll(look, kinds), ...this.#deletions(look, kinds)]);
     if (!last) return undefined;
     const during = last.at <= endedAt + JUST_AFTER_MS;
     const served = !during && last.at <= outputAt && !kinds.has(kindOf(last));
@@ -129,6 +137,7 @@ export class Edits {
       if (role) this.#roles.set(change.path, role);
     }
     this.since = at - FILE_CLOCK_MS;
+    this.paths = look.paths ?? [];
   }
 
   /** The other roles can come by chance, and so can change. */
@@ -153,7 +162,9 @@ export class Edits {
       return role ? EDITED.has(role) : change.at < calledAt && !closesRun(change, outputAt);
     });
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
-    const isLone = ({ at }: Change) => trusted.length === 1 && (kinds.size === 0 || at > outputAt);
+    const inRest = trusted.filter(({ at }) => at > outputAt + AFTER_RUN_MS);
+    const isLone = (change: Change) =>
+      trusted.length === 1 ? kinds.size === 0 || change.at > outputAt : inRest.length === 1 && inRest[0] === change;
     return trusted.filter((change) => kinds.has(kindOf(change)) || isLone(change));
   }
 
@@ -179,6 +190,13 @@ export class Edits {
       .filter((change) => change.at < calledAt && !closesRun(change, outputAt))
       .filter((change) => endsLike(change, kinds) || isOnly(change))
       .filter(({ path, at }) => this.#roles.get(path) !== "inert" && (isUnexplained || at > outputAt + AFTER_RUN_MS));
+  }
+
+  /** A run deletes files too, and the time is only their folder's, so none counts but those of a rest. */
+  #deletions({ deletions = [], outputAt }: Look, kinds: Set<string>): Change[] {
+    return deletions.filter(
+      (file) => file.at > outputAt + AFTER_RUN_MS && !this.#isOwn(file) && (kinds.size === 0 || endsLike(file, kinds)),
+    );
   }
 
   /**

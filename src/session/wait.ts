@@ -3,6 +3,7 @@
 import { extended } from "../protocol/objects.ts";
 import { type Goal, type Reached, stateOf } from "../wait/goals.ts";
 import { Headway } from "../wait/headway.ts";
+import { Load } from "../wait/load.ts";
 import type { Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
 import { CALM } from "../wait/timings.ts";
@@ -12,6 +13,8 @@ export interface Outcome extends Reached {
   /** The observation that ended the wait. */
   now: Observation;
   timedOut?: boolean;
+  /** At the timeout: the job has been running for most of the last seconds. */
+  computes?: boolean;
 }
 
 export interface Limits {
@@ -29,11 +32,13 @@ const POLL = { timeoutMs: 200, everyMs: 20 };
 
 /** The exit and the timeout end any wait. One of no length only peeks, and so changes nothing. */
 export async function waitFor(session: Session, goal: Goal, limits: Limits): Promise<Outcome> {
+  const load = new Load();
   let rested: Observation | undefined;
   const timeoutMs = Math.max(limits.timeoutMs, limits.longestMs ?? 0);
   const givesUp = timeoutMs > limits.timeoutMs ? whenStalled(session, limits.timeoutMs, timeoutMs) : undefined;
   const conclude = async (now: Observation, timeIsUp: boolean): Promise<Outcome | undefined> => {
     if (session.ending) return { now, state: session.ending.state };
+    load.see(now);
     const last = timeIsUp || givesUp?.(now) === true;
     const reached = await goal(now, last);
     if (reached) return { now, ...reached };
@@ -41,7 +46,7 @@ export async function waitFor(session: Session, goal: Goal, limits: Limits): Pro
     if (!last) return undefined;
     // An idle watcher's own timers make it run now and then, and the last look may have caught it at that.
     const final = rested?.offset === now.offset && now.at - rested.at < CALM.watcher ? rested : now;
-    return { now: final, state: stateOf(final), timedOut: true };
+    return { now: final, state: stateOf(final), timedOut: true, computes: load.computes };
   };
   const release = session.use();
   try {

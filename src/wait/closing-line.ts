@@ -62,7 +62,12 @@ export class ClosingLine {
     const form = formOf(rows.at(-1));
     if (this.#isSame(form, this.#closed.form) && blanks > this.#closed.blanks) return undefined;
     const last = rows.slice(-1 - HINT_LINES);
-    if (last.some((row, n) => saysWatching(row) && last.slice(n + 1).every(isHint))) return "said";
+    if (
+      last.some(
+        (row, n) => saysWatching(row) && last.slice(n + 1).every((below) => isHint(below) || isPrefixOf(row, below)),
+      )
+    )
+      return "said";
     // A first run may add a clause, as in `build finished, watching for changes`.
     const isShortened = [this.#rest.form, this.#said].some((longer) => longer?.startsWith(`${form}, `));
     const isKnown = this.#isSame(form, this.#rest.form) || (isShortened && closes(rows));
@@ -97,6 +102,11 @@ function formOf(row = ""): string {
 
 function withoutResults(form: string): string {
   return form.replace(RESULT_COUNT, "$1");
+}
+
+/** An empty line, behind the name that pnpm or concurrently puts before each: `api dev:`. */
+function isPrefixOf(row: string, below: string): boolean {
+  return row.startsWith(`${below.trimEnd()} `);
 }
 
 function isHint(row: string): boolean {

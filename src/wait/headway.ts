@@ -1,5 +1,6 @@
 // Whether a program is plainly on its way to an end, so that a wait whose caller set no timeout is worth going on with.
 
+import { Load } from "./load.ts";
 import type { Observation } from "./observation.ts";
 import { HEADWAY, TICKS } from "./timings.ts";
 
@@ -17,9 +18,7 @@ interface Count {
 export class Headway {
   readonly #rows: () => string[];
   readonly #deadline: number;
-  #last: Observation | undefined;
-  /** The share of the last seconds in which the job was running. */
-  #load = 0;
+  readonly #load = new Load();
   /** The counter that is on the screen, as first seen and at its last step. */
   #counter: { from: Count; to: Count } | undefined;
   #read = { offset: -1, at: Number.NEGATIVE_INFINITY };
@@ -32,20 +31,12 @@ export class Headway {
 
   /** Takes each observation in turn. True if a counter will be full in time; or, with none that says otherwise, if the job computes. */
   see(now: Observation): boolean {
-    this.#weigh(now);
+    this.#load.see(now);
     this.#count(now);
     if (now.verdict !== "working") return false;
     const fullAt = this.#fullAt();
     if (fullAt > this.#deadline) return false;
-    return now.at < fullAt + HEADWAY.lateMs || this.#load >= HEADWAY.load;
-  }
-
-  /** Output sets a look off while its writer still runs, so each look counts for as long as it stood. */
-  #weigh(now: Observation): void {
-    const { at, sample } = this.#last ?? now;
-    const weight = 1 - Math.exp((at - now.at) / HEADWAY.memoryMs);
-    this.#load += (Number(sample.job?.busy ?? false) - this.#load) * weight;
-    this.#last = now;
+    return now.at < fullAt + HEADWAY.lateMs || this.#load.computes;
   }
 
   #count({ offset, at }: Observation): void {

@@ -17,6 +17,7 @@ test("watchers' closing lines say so, also above a hint or a rule", () => {
     [" › Press Enter to trigger a test run."],
     ["Waiting for file changes...", "(q to quit)"],
     ["Waiting for file changes...", "----------"],
+    ["api dev: [9:00:01 AM] Found 0 errors. Watching for file changes.", "api dev:"],
   ])
     assert.ok(says(...rows), rows.join("\n"));
 });

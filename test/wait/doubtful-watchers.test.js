@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -39,6 +39,38 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     write("source", "b");
     const reply = await call({ action: "stream", id: "t1", ...patient });
     assert.equal(statusOf(reply), "[quiet, watching, run may not be over]");
+  });
+
+  test("an edit or a deletion that sets nothing off is noted beside an unread run, also by a read that does not wait", async (t) => {
+    const { start, call, write, dir } = await connected(t, { ...PROBED, TERSETERM_CONDENSE: "on" });
+    const [, , unused] = ["app/a.js", "app/want.json", "app/b.js"].map((name) => write(name, "0"));
+    const watcher = `fs.watch("a.js", () => console.log("ran\\nWaiting for changes...")); console.log("1 test\\nWaiting for changes...")`;
+    await start(`node -e '${watcher}'`, { cwd: join(dir, "app"), ...patient });
+    const rerun = async (runs) => {
+      appendFileSync(join(dir, "app/a.js"), "1");
+      await eventually("the run is over", async () => {
+        const reply = await call({ action: "stream", id: "t1", from: 1 });
+        return reply.match(/^ran$/gm)?.length === runs && reply.includes("quiet, watching");
+      });
+    };
+    await rerun(1);
+    write("app/want.json", "1");
+    const noted = '[quiet, watching, no run since "want.json" changed]';
+    assert.equal(statusOf(await call({ action: "stream", id: "t1", lines: 1 })), noted);
+    assert.equal(statusOf(await call({ action: "stream", id: "t1", ...patient })), noted);
+
+    await rerun(2);
+    rmSync(unused);
+    const reply = await call({ action: "stream", id: "t1", ...patient });
+    assert.equal(statusOf(reply), '[quiet, watching, no run since "b.js" was deleted]');
+  });
+
+  test("one that spins in silence is told from one that waits", async (t) => {
+    const { start } = await connected(t, { ...PROBED, TERSETERM_CONDENSE: "on" });
+    const loops = ["while :; do :; done", "while sleep 0.2; do :; done"];
+    const [spins, waits] = await Promise.all(loops.map((loop) => start(`nice sh -c '${loop}'`, { timeout: 4 })));
+    assert.match(spins, /running, using CPU\]$/);
+    assert.match(waits, /running\]$/);
   });
 
   test("one that has announced work and waits on a socket gets time for the answer", async (t) => {
@@ -102,7 +134,8 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
 });
 
 test("a timeout that catches an idle watcher at its own timer gives it as resting", async () => {
-  const stateAfter = async (...looks) => {
+  const stateAfter = async (...given) => {
+    const looks = given.map((look) => ({ ...look, sample: {} }));
     const until = async (goal) => {
       for (const look of looks.slice(0, -1)) await goal(look, false);
       return goal(looks.at(-1), true);
@@ -127,6 +160,6 @@ test("so does a read that does not wait, unless the watcher stays at work", asyn
     const session = { use: () => () => {}, monitor, terminal: { state: { watches: true } } };
     return (await clock.runUntil(waitFor(session, () => undefined, { timeoutMs: 0 }))).state;
   };
-  assert.equal(await stateAfter(awake, awake, { verdict: "watching", offset: 7 }), "quiet");
+  assert.equal(await stateAfter(awake, awake, { verdict: "watching", sample: {}, offset: 7 }), "quiet");
   assert.equal(await stateAfter(), "running");
 });
