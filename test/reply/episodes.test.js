@@ -77,3 +77,8 @@ test("a long count that skips a number is routine but for that place", () => {
     /^shard 1: .*\n\[lines 2-598 alike\]\nshard 599: .*\nshard 601: .*\n\[lines 601-899 alike\]\nshard 901: .*$/,
   );
 });
+
+test("lines with a clock and a level are a running log, however they are laid out", () => {
+  const padded = (n) => `[Nest] 4312  - 03/01/2026, ${clock(n).slice(11)} AM     LOG [Worker] job ${n} finished`;
+  assert.match(bodyFor(times(60, padded), { ms: 12_000 }), /job 1 finished\n\[lines 2-59 alike\]\n.*job 60 finished$/);
+});
