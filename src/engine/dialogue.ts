@@ -43,7 +43,7 @@ export function withDialogue(result: SessionResult, { answered, open, why }: Dia
 }
 
 async function converse(session: Session, first: Waiting, answers: Answers, context: Context): Promise<Dialogue> {
-  const secondsLeft = timeLeft(session, first, context);
+  const secondsLeft = timeLeft(session.events, first, context.overtimeMs);
   let last: Place | undefined;
   const asks: Goal = async (now) => {
     const question = await openQuestion(session, now, last);

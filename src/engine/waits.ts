@@ -60,10 +60,10 @@ export function secondsOf({ timeout, until, isRead }: Waiting): number {
 }
 
 /** For a call that waits several times: gives the timeout of the next. In overtime each has its own, as each step is headway. */
-export function timeLeft({ events }: Session, asked: Waiting, { overtimeMs }: Context): () => number {
+export function timeLeft(clock: { now(): number }, asked: Waiting, overtimeMs?: Context["overtimeMs"]): () => number {
   const seconds = secondsOf(asked);
-  const deadline = events.now() + seconds * 1000;
-  return () => Math.min(seconds, Math.max(0, deadline - events.now(), overtimeMs?.() ?? 0) / 1000);
+  const deadline = clock.now() + seconds * 1000;
+  return () => Math.min(seconds, Math.max(0, deadline - clock.now(), overtimeMs?.() ?? 0) / 1000);
 }
 
 export async function waitAsAsked(

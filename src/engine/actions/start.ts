@@ -45,7 +45,7 @@ export async function start(asked: RequestOf<"start">, context: Context): Promis
 async function onceServing(server: Session, request: RequestOf<"start">, context: Context) {
   const hasServed = context.client.reader.positionIn(server).ports.length > 0;
   if (!hasServed || !server.terminal.state.mayWatch || !requestsHost(request.command)) return request;
-  const secondsLeft = timeLeft(server, request, context);
+  const secondsLeft = timeLeft(server.events, request, context.overtimeMs);
   await awaitRestart(server, (secondsOf(request) * 1000) / 2, context.signal);
   return request.timeout ? { ...request, timeout: secondsLeft() } : request;
 }
@@ -58,7 +58,7 @@ function isWorthKeeping(session: Session, { client }: Context): boolean {
 }
 
 async function typeWhenWanted(session: Session, strokes: Stroke[], request: RequestOf<"start">, context: Context) {
-  const secondsLeft = timeLeft(session, request, context);
+  const secondsLeft = timeLeft(session.events, request, context.overtimeMs);
   const timeoutMs = (request.timeout || LIMITS.defaultWaitSeconds) * 1000;
   const limits = { timeoutMs, longestMs: context.overtimeMs?.(), signal: context.signal };
   const { timedOut } = await waitFor(session, anyOf(wantsInput(), finishesRun()), limits);

@@ -12,7 +12,7 @@ import { race } from "../../session/wait.ts";
 import { answer } from "../answer.ts";
 import { knowsEnd, sessionsOf } from "../mentions.ts";
 import type { Read } from "../reads.ts";
-import { secondsOf, waitAsAsked } from "../waits.ts";
+import { secondsOf, timeLeft, waitAsAsked } from "../waits.ts";
 import type { Context } from "./context.ts";
 import { matchingUnread, searchAll } from "./search-all.ts";
 
@@ -52,7 +52,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   };
   const racersFor = (sessions: Session[], timeout?: number) => sessions.map((each) => racerFor(each, timeout));
   const newcomers = () => notOver().filter((each) => !entered.has(each) && !client.reader.isReading(each));
-  const secondsLeft = countdown(secondsOf(asked));
+  const secondsLeft = timeLeft(SYSTEM_CLOCK, asked);
   // One that a parallel call starts joins once that call has had its reply. A script's wait looks at others' in the end.
   const firstOfAll = async () =>
     (await race(racersFor(open), context.signal, (enter) =>
@@ -91,11 +91,6 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     return withNotes(await searchAll(request, new Pattern(request.grep), context, read), notes);
   const infos = await Promise.all(notOver().map(async (session) => session.info(await presentStatus(session))));
   return { kind: "list", sessions: infos, unlisted: 0, callerCwd: caller.cwd, notes };
-}
-
-function countdown(seconds: number): () => number {
-  const deadline = SYSTEM_CLOCK.now() + seconds * 1000;
-  return () => Math.max(0, deadline - SYSTEM_CLOCK.now()) / 1000;
 }
 
 /** A note that names these sessions, if there are any. */
