@@ -2,7 +2,7 @@
 
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
-import { plainly } from "../input/strokes.ts";
+import { isSignal, plainly } from "../input/strokes.ts";
 import { unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
@@ -120,7 +120,9 @@ export class LineByLine {
       (last ? misdirected(state, last, target, strokes, 0) : unforeseenFirst(strokes, target, this.#command));
     if (astray) throw new CallError(`not typed: ${astray}`);
     if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
-    if (call.interrupts) call.dropped.bytes = this.#dropUnread(target);
+    // The kernel would throw that input away in silence.
+    if (call.interrupts || (isSignal(strokes[0]) && target.mode?.signals))
+      call.dropped.bytes = this.#dropUnread(target);
 
     const belief = check?.belief();
     const isEarly = isTooEarly(strokes, target);

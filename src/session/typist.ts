@@ -50,12 +50,8 @@ export class Typist {
     const queued = [...this.#calls, call].flatMap((each) => (each.done ? [] : each.strokes.slice(each.at)));
     const size = queued.reduce((sum, stroke) => sum + plainly(stroke).length, this.#terminal.pty.unsentBytes);
     const waits = this.#stalled || [...this.#calls].some(({ released, done }) => released && !done);
-    if (call.interrupts || (waits && isSignal(strokes[0]))) {
-      call.dropped.lines = this.linesLeft;
-      const reason = new CallError(call.interrupts ? "a C-c came after it" : "an interrupt came after it");
-      for (const earlier of this.#calls) earlier.stop(reason, !earlier.released);
-      this.#stalled = false;
-    } else if (size > LIMITS.queuedInputBytes) {
+    if (call.interrupts || (waits && isSignal(strokes[0]))) this.#cutIn(call);
+    else if (size > LIMITS.queuedInputBytes) {
       call.stop(new CallError("over the limit of 4 MiB of input that the program has not read; send C-c, or stop it"));
     }
     this.#calls.add(call);
@@ -119,7 +115,26 @@ export class Typist {
       later.stop(new CallError("the input before it stopped short"));
   }
 
+  /** Ends the calls before this one, which begins with a signal. */
+  #cutIn(call: TypingCall): void {
+    call.dropped.lines = this.linesLeft;
+    const reason = new CallError(call.interrupts ? "a C-c came after it" : "an interrupt came after it");
+    for (const earlier of this.#calls) {
+      if (earlier === call) break;
+      earlier.stop(reason, !earlier.released);
+    }
+    this.#stalled = false;
+  }
+
   #stall(): void {
+    // A signal that came during the head start is not to wait for ever behind a line that the program does not ask for.
+    const signal = [...this.#calls]
+      .slice(1)
+      .find(({ begun, done, strokes }) => !begun && !done && isSignal(strokes[0]));
+    if (signal) {
+      this.#cutIn(signal);
+      return;
+    }
     this.#stalled = true;
     for (const call of this.#calls) {
       try {

@@ -72,6 +72,24 @@ describe("turns", { concurrency: 3 }, () => {
     assert.equal(takeFile(box, "RAN"), undefined);
   });
 
+  test("C-z says what it throws away, and does not queue behind a parallel call's waiting line", async (t) => {
+    const { type, press, ...box } = await inBash(t);
+    await type(`${HELD}\n`, { until: "up" });
+    await type("touch RAN\n", { timeout: 0.2 });
+    assert.match(statusOf(await press("C-z")), /^\[ready, status 148, dropped 10 unread input bytes\]$/);
+
+    await type(`${HELD}\n`, { until: "up" });
+    const [, suspended] = await Promise.all([type("touch RAN\ntouch RAN\n"), press("C-z")]);
+    assert.match(statusOf(suspended), /dropped \d+ /);
+    assert.equal(
+      bodyOf(await type("jobs | wc -l\n"))
+        .split("\n")
+        .at(-1),
+      "2",
+    );
+    assert.equal(takeFile(box, "RAN"), undefined);
+  });
+
   test("a debugger's line that is typed after the reply is shown at its prompt", needs("python3"), async (t) => {
     const { type, call, letGo, write } = await inBash(t);
     write("twice.py", "breakpoint()\nprint('up')\nopen('gate').read()\nbreakpoint()\nprint('over')\n");
