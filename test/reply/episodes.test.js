@@ -82,3 +82,19 @@ test("lines with a clock and a level are a running log, however they are laid ou
   const padded = (n) => `[Nest] 4312  - 03/01/2026, ${clock(n).slice(11)} AM     LOG [Worker] job ${n} finished`;
   assert.match(bodyFor(times(60, padded), { ms: 12_000 }), /job 1 finished\n\[lines 2-59 alike\]\n.*job 60 finished$/);
 });
+
+test("a record that lacks a step, repeats one or swaps two is shown under its heading", () => {
+  const [backup, drop] = ["  backup taken", "  old table dropped"];
+  for (const steps of [[drop], [backup, drop, drop], [drop, backup]]) {
+    const records = times(100, (n) => [`Migrating shard ${n}`, ...(n === 42 ? steps : [backup, drop])]);
+    const body = bodyFor(records.flat());
+    const broken = ["alike]", ...records[41]].join("\n").replace(`${drop}\n${drop}`, `${drop} [x2]`);
+    assert.ok(body.includes(broken) && body.split("\n").length < 14, body);
+    assert.ok(body.endsWith(records[99].join("\n")), body);
+  }
+});
+
+test("a jump is shown also in a count that is part of a name", () => {
+  const lines = times(300, (n) => `Applying ${String(n + Number(n >= 200)).padStart(4, "0")}_auto... OK`);
+  assert.match(bodyFor(lines), /alike\]\nApplying 0199_auto... OK\nApplying 0201_auto... OK\n\[lines/);
+});

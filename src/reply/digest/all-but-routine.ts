@@ -4,10 +4,11 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { Excerpt } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
-import { examplesOf, turnsOf } from "./kinds.ts";
+import { examplesOf } from "./kinds.ts";
 import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { isCounted, showOdd } from "./odd.ts";
 import type { Reading } from "./reading.ts";
+import { outOfSequence } from "./sequence.ts";
 import { stepsAbove } from "./steps-above.ts";
 
 /** Beyond this, a build's warnings are better counted than all read. */
@@ -31,7 +32,7 @@ export function allButRoutine(
   const steps = stepsAbove(reading).flatMap((lines) => lines.map((line) => index.at(line)));
   const examples = new Set<Entry | undefined>([
     ...[...routine.values()].flatMap(examplesOf),
-    ...turnsOf(routine, index),
+    ...outOfSequence(reading),
     ...steps,
   ]);
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);

@@ -89,17 +89,6 @@ export function examplesOf(lines: Entry[]): Entry[] {
   return lines[0]?.form?.measures ? [...lines.slice(0, 1), ...lines.slice(-1)] : lines.slice(0, 1);
 }
 
-/** Where a routine form sets in again after another, which one gap for both would hide. */
-export function turnsOf(routine: Kinds["routine"], index: LineIndex): Entry[] {
-  const isRoutine = (form: Form | undefined) => form !== undefined && routine.has(form) && !form.ofTests;
-  const passedTo = new Set(index.passed.map(({ last }) => last));
-  return [...routine.keys()]
-    .filter(isRoutine)
-    .flatMap((form) => form.episodes.returns)
-    .filter((line) => passedTo.has(line - 1) || isRoutine(index.at(line - 1)?.form))
-    .flatMap((line) => index.at(line) ?? []);
-}
-
 /** A log of work has more to say than its count: a remark on the way, or how it ended. */
 function isMereList(routine: Kinds["routine"], entries: Entry[]): boolean {
   const [commonest, ...others] = routine.keys();

@@ -15,13 +15,14 @@ import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { explanationOf } from "./gist.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } from "./group.ts";
-import { examplesOf, interruptions, MOST_SPELT_OUT, mayBeData, turnsOf } from "./kinds.ts";
+import { examplesOf, interruptions, MOST_SPELT_OUT, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
 import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver, reportOf } from "./reports.ts";
+import { outOfSequence } from "./sequence.ts";
 import { stepsAbove } from "./steps-above.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
@@ -98,7 +99,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   if (condense) {
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
-    if (!failed) add(turnsOf(routine, index));
+    if (!failed) add(outOfSequence(reading));
     showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
     for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }

@@ -54,6 +54,8 @@ const FEW_STATUSES = 8;
 export const FIRST_HTTP_ERROR = 400;
 /** A place holds a state, not a measure, only with so many lines for each of its values. */
 export const LINES_PER_STATE = 6;
+/** A word's only number, which may be part of a name or of a fraction. */
+const COUNT = /^\D*(\d+)(?:\/\d+)?\D*$/;
 const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
@@ -159,8 +161,9 @@ function spikesIn(values: number[], ...margins: number[]): number[] {
 /** Both sides of a jump in a number that otherwise goes up by one, as where pings were lost. */
 export function withoutJumps(lines: Parsed[]): Parsed[] {
   const jumps = (lines[0]?.words ?? []).flatMap((word, n) => {
-    if (!/^\d+(\/\d+)?:?$/.test(word)) return [];
-    const steps = lines.slice(1).map((line, at) => numberAt(line, n) - numberAt(lines[at] as Parsed, n));
+    if (!COUNT.test(word)) return [];
+    const counts = lines.map((line) => Number(COUNT.exec(line.words[n] ?? "")?.[1]));
+    const steps = counts.slice(1).map((count, at) => count - (counts[at] ?? 0));
     if (steps.filter((step) => step === 1).length < steps.length * STEADY) return [];
     return adjacentSteps(lines, steps, 1);
   });
