@@ -1,13 +1,16 @@
 // The question at which a reader last saw a program wait. It may time out, or somebody else may answer it, before the reader does.
 
+import { LONGEST_PROMPT } from "../input/programs.ts";
 import type { Line } from "../protocol/runs.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isQuestion, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
+import { isQuestion, isRequest, isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
 import { BARE_CHOICES } from "./question.ts";
 
 /** What a background job prints may end in a bracket too, but leaves no room for an answer. */
 const AWAITS_ANSWER = /[ ?:]$/;
-const COUNTDOWN = /\b\d{1,3}(?= ?s(ec\w*)?\b)|(?<=\bin )\d{1,3}\b/g;
+const COUNTDOWN = /\b\d{1,3}(?= ?s(ec\w*)?\b)|(?<=\bin )\d{1,3}\b(?! ?\p{L})/gu;
+/** As in `Name of host 2: `, but not in `In [3]: `. */
+const ASKS_IN_WORDS = /\p{L} \p{L}.*: ?$/u;
 
 /** For a program that waits. `ready`: there is evidence of that, without which a label such as `Status: ` is no question. */
 export function questionAt({ output, shell }: WaitState, ready: boolean): Line | undefined {
@@ -29,5 +32,6 @@ export function asksAnother(state: WaitState, seen: Line | undefined): boolean {
 
 /** Without a spinner or a countdown. A question's other numbers say what it is about, whereas a prompt's are a count or a clock. */
 function gistOf(text: string): string {
-  return text.replace(isQuestion(text) ? COUNTDOWN : /\d/g, "").replace(/[^\p{L}\d>$#]/gu, "");
+  const asks = isQuestion(text) || isRequest(text) || ASKS_IN_WORDS.test(text.slice(-LONGEST_PROMPT));
+  return text.replace(asks ? COUNTDOWN : /\d/g, "").replace(/[^\p{L}\d>$#]/gu, "");
 }

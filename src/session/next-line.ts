@@ -24,7 +24,7 @@ import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { NEVER, SERVER, TIMER } from "../wait/timings.ts";
-import { isQuestion, isRequest, turnsDown } from "../wait/wording.ts";
+import { endsInQuestion, isQuestion, isRequest, turnsDown } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -148,7 +148,7 @@ export function turnOf(
 /** Since the last input it has printed a question, or something like `Press Enter to stop`. */
 function hasRequested({ output, input }: WaitState): boolean {
   const { first, texts } = output.transcript.tail();
-  return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || isQuestion(text));
+  return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || endsInQuestion(text));
 }
 
 /** It means the same to any reader, and the lines after it do not depend on its success. */

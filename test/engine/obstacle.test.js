@@ -21,7 +21,7 @@ threading.Thread(target=leave).start()
 while True:
   line = input("far> ")
   if line == "work": print("working", flush=True); time.sleep(99)
-  while line == "nap": print("working", flush=True); time.sleep(.1)
+  while line == "nap": print("working on /?page=1", flush=True); time.sleep(.1)
   if line in ("drop", "exit", "sys.exit(2)"): os._exit(0 if line == "exit" else 255)
 `;
 

@@ -19,6 +19,13 @@ test("another question is known by its words, its numbers, or the line above its
   assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 2.tar? "]));
   assert.ok(hasChanged(["Kill [4012]? "], ["Kill [4012]?", "Kill [4077]? "]));
   assert.ok(hasChanged(["Use cache? "], ["Wipe data? "]));
+  for (const words of [
+    "Drop users_# [y/N]: ",
+    "Overwrite sda# (y/n) ",
+    "Password for db#: ",
+    "Delete rows in # tables? ",
+  ])
+    assert.ok(hasChanged([words.replace("#", "1")], [words.replace("#", "2")]), words);
 });
 
 test("a countdown, a prompt under a log's line and a background job's output are none", () => {

@@ -29,7 +29,6 @@ const SIDES_OF_A_JUMP = 2;
 const COUNTER = { step: 2, exceptions: 0.05 };
 const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d(?:,\d{3}(?=[ \]]))?[^|,]* /;
 const LOG_RECORD = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)|^ts=\S+ .*\b(?:level|msg)=/;
-const LOG_LEVEL = /[ [](?:INFO|DEBUG|TRACE|LOG)[ \]/]/;
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
 const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
@@ -62,7 +61,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   if (BARE_NAME.test(text) && (!paced || counters.length === 0)) return false;
   if (isData(text)) return paced && lines.length >= fewestRows(form, text, counters);
 
-  const ticks = isStamped(text) || counters.some(([first = ""]) => FRACTION.test(first));
+  const ticks = CLOCK_FIRST.test(text) || counters.some(([first = ""]) => FRACTION.test(first));
   const fewest = ticks ? FEWEST_MEASURES : counters.length > 0 ? FEWEST_NUMBERED : MOST_RESULTS;
   if (hasMeasure(form) && lines.length < (paced ? fewest : MOST_RESULTS)) return false;
   const counted = counters.length === form.places.length;
@@ -78,7 +77,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   if (form.template.some((word) => VERDICT.test(word)))
     return paced || ((form.places.length > 0 || OPENS_STEP.test(above)) && !isColumn(form, lines));
   // A few durations are results, unless a running log counts them off.
-  const timed = DURATION.test(text) && !(counters.length > 0 && isStamped(text));
+  const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
   // A heartbeat that is read from its file.
@@ -95,8 +94,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   return !OWN_LINES.test(text) && ((lines.length >= MOST_RESULTS && !STATES.test(text)) || "perhaps");
 }
 
-export const isStamped = (text: string) =>
-  CLOCK_FIRST.test(text) || LOG_RECORD.test(text) || (TIME_OF_DAY.test(text) && LOG_LEVEL.test(text));
+export const isStamped = (text: string) => CLOCK_FIRST.test(text) || LOG_RECORD.test(text);
 
 /** From how many lines on those with the syntax of rows are a running log: `step 7/600 | loss 1.13`. */
 function fewestRows(form: Mined, text: string, counters: string[][]): number {
@@ -110,7 +108,7 @@ function fewestRows(form: Mined, text: string, counters: string[][]): number {
 }
 
 export function onlyNames({ open, passing, places, template }: Mined, lines: Line[]): boolean {
-  const stamped = isStamped(lines[0]?.text ?? "");
+  const stamped = CLOCK_FIRST.test(lines[0]?.text ?? "");
   return open && !passing && !stamped && !places.some(isCounter) && !template.some((word) => VERDICT.test(word));
 }
 
