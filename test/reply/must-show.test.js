@@ -587,3 +587,19 @@ test("tests that fail in the same words are each explained, if those were raised
   ];
   assert.equal(bodyFor([...times(8, failed).flat(), "Tests: 8 failed"], { exitCode: 1 }).match(/lib\.js/g).length, 8);
 });
+
+test("a traceback from another function is shown among many in the same words", () => {
+  const failed = (n) => [
+    "=".repeat(70),
+    `ERROR: test_${n} (test_a.T.test_${n})`,
+    "-".repeat(70),
+    "Traceback (most recent call last):",
+    `  File "/app/test_a.py", line ${n}, in test_${n}`,
+    "    check(None)",
+    n === 14 ? '  File "/app/lib.py", line 9, in refund' : '  File "/app/lib.py", line 2, in charge',
+    "    return x.name",
+    "AttributeError: 'NoneType' object has no attribute 'name'",
+    "",
+  ];
+  assert.match(bodyFor([...times(30, failed).flat(), "FAILED (errors=30)"], { exitCode: 1 }), /in refund/);
+});

@@ -38,27 +38,32 @@ interface Described {
   /** What tells it from others of its wording, and whether that names a place or a test. */
   place: string;
   isPlaced: boolean;
+  isTraceback: boolean;
 }
 
 export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
   const errors = found.map((trouble) => describe(trouble, index));
   const usual = withUsualNumbers(errors);
   const widespread = widespreadAmong(errors, index);
-  const groups = new Map<string, Alike & { places: Set<string> }>();
+  const groups = new Map<string, Alike & { places: Set<string>; gists: Set<string> }>();
   const listed = new Set<string>();
-  for (const { trouble, wording, gist, message, place, isPlaced } of errors) {
+  for (const { trouble, wording, gist, message, place, isPlaced, isTraceback } of errors) {
     const isWidespread = widespread.has(gist);
     const key = isWidespread ? gist : usual.has(wording) ? `${wording}\0${message}` : wording;
     const most = isWidespread ? SAMPLE_PLACES : ALIKE_WITH_PLACE;
-    const group = groups.get(key) ?? { shown: [], repeats: [], isWidespread, places: new Set() };
+    const group = groups.get(key) ?? { shown: [], repeats: [], isWidespread, places: new Set(), gists: new Set() };
     groups.set(key, group);
-    const isNew = group.shown.length === 0 || (isPlaced && !group.places.has(place) && group.shown.length < most);
+    // Tests that fail in one function must not use up the places of one that fails in another.
+    const hasRoom = group.shown.length < most || (isTraceback && !group.gists.has(gist) && group.gists.size < most);
+    const isNew = group.shown.length === 0 || (isPlaced && !group.places.has(place) && hasRoom);
     const report = index.head(trouble.line);
     // A test that is listed again in a summary has not failed again.
     if (group.places.has(place) && listed.has(report)) continue;
     if (isFinelyTimed(report)) listed.add(report);
     (isNew ? group.shown : group.repeats).push(trouble);
-    if (isNew) group.places.add(place);
+    if (!isNew) continue;
+    group.places.add(place);
+    group.gists.add(gist);
   }
   return [...groups.values()];
 }
@@ -89,6 +94,7 @@ function describe(trouble: Trouble, index: LineIndex): Described {
     message,
     place: report + detail + origin + name,
     isPlaced: placed || naming > line || name !== "",
+    isTraceback: naming > line,
   };
 }
 
