@@ -39,18 +39,19 @@ export function errorAboveNotes(session: Session, position: ReadPosition, first:
   return from < first ? passedErrorNotes(session, session.terminal.output.transcript.runs(from, first - 1)) : [];
 }
 
-/** For a search of the `unread` lines, which then count as read. One that finds an error has been looking for those. */
+/** For a search of the `unread` lines, which then count as read. */
 export function unmatchedErrorNotes(session: Session, unread: Run[], pattern: Pattern): string[] {
   const passed = sliceRuns(unread, lastLineOf(unread) - PASSED_LINES);
-  return passedErrorNotes(session, passed, (errors) => pattern.firstIn(errors).length > 0);
+  return passedErrorNotes(session, passed, pattern);
 }
 
 /** What is shown of a program that goes on would pass for a sign of its health. An ended command has its status, and a watcher its latest run. */
-function passedErrorNotes({ terminal }: Session, passed: Run[], areShown?: (errors: string[]) => boolean): string[] {
+function passedErrorNotes({ terminal }: Session, passed: Run[], shown?: Pattern): string[] {
   if (terminal.exited || terminal.state.shell.prompt || terminal.state.watches) return [];
   const errors = [...linesOf(passed)].filter(({ text }) => isError(text));
-  const last = errors.at(-1);
-  return last && !areShown?.(errors.map(({ text }) => text)) ? [`unread error at line ${last.line}`] : [];
+  const found = new Set(shown?.firstIn(errors.map(({ text }) => text)).map(({ item }) => item));
+  const last = errors.findLast((_, n) => !found.has(n));
+  return last ? [`unread error at line ${last.line}`] : [];
 }
 
 const hasError = (runs: Run[]) => runs.flatMap(textsOf).some(isError);

@@ -54,6 +54,9 @@ const AFTER_RUN_MS = CALM.watcher - FILE_CLOCK_MS;
 /** A save that a run has not read is put this long after the run's start. The run may be one piece of output, and so take no time. */
 const JUST_AFTER_MS = 1;
 
+/** Notes are written between runs all the time, and few watchers read them. */
+const PROSE = /\.(md|rst|adoc|txt)$/;
+
 type Role =
   /** It has set a run off alone. That holds for good, as a needless note does less harm than a missing one. */
   | "proven"
@@ -120,6 +123,11 @@ export class Edits {
     return this.#sourceKinds.size === 0 || endsLike(file, this.#sourceKinds);
   }
 
+  /** It is prose, and none has set a run off. */
+  isNote(file: File): boolean {
+    return PROSE.test(file.path) && !endsLike(file, this.#sourceKinds);
+  }
+
   /** The wait has ended on this look, which was taken `at`. */
   learn(look: Look, at: number): void {
     const missed = this.missed(look);
@@ -162,7 +170,7 @@ export class Edits {
       return role ? EDITED.has(role) : change.at < calledAt && !closesRun(change, outputAt);
     });
     // A lone change of a new kind during a run is more likely some program's output, once sources are known.
-    const inRest = trusted.filter(({ at }) => at > outputAt + AFTER_RUN_MS);
+    const inRest = trusted.filter(({ at, path }) => at > outputAt + AFTER_RUN_MS && !PROSE.test(path));
     const isLone = (change: Change) =>
       trusted.length === 1 ? kinds.size === 0 || change.at > outputAt : inRest.length === 1 && inRest[0] === change;
     return trusted.filter((change) => kinds.has(kindOf(change)) || isLone(change));
@@ -195,7 +203,10 @@ export class Edits {
   /** A run deletes files too, and the time is only their folder's, so none counts but those of a rest. */
   #deletions({ deletions = [], outputAt }: Look, kinds: Set<string>): Change[] {
     return deletions.filter(
-      (file) => file.at > outputAt + AFTER_RUN_MS && !this.#isOwn(file) && (kinds.size === 0 || endsLike(file, kinds)),
+      (file) =>
+        file.at > outputAt + AFTER_RUN_MS &&
+        !this.#isOwn(file) &&
+        (kinds.size === 0 ? !PROSE.test(file.path) : endsLike(file, kinds)),
     );
   }
 

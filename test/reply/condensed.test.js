@@ -240,7 +240,7 @@ test("condensed replies", async (t) => {
     assert.equal(await look(), "4\n5\n[running]");
   });
 
-  await t.test("nor does a search of what is new, unless it finds errors itself", async () => {
+  await t.test("nor does a search of what is new", async () => {
     const work = (grep) => start("echo 'KeyError: 7'; echo job done; sleep 99", { until: "done", grep });
     assert.match(await work("done"), /^2:job done\n\[t\d+ matched, unread error at line 1\]$/);
     assert.match(await work("done|Error"), /^1:KeyError: 7\n2:job done\n\[t\d+ matched\]$/);
