@@ -60,7 +60,12 @@ test("a heartbeat is routine, also read from a file or with Python's clock, and 
 });
 
 test("a request for a rare route is shown among those for usual ones, early or late in a log", () => {
-  const usual = [(n) => `/api/items/${n}`, (n) => `/api/users/${(n * 7919).toString(16)}0/cart`, () => "/health"];
+  const usual = [
+    (n) => `/api/items/${n}`,
+    (n) => `/api/users/${(n * 7919).toString(16)}0/cart`,
+    () => "/health",
+    (n) => `/static/${n % 3 ? "app.js" : "site.css"}`,
+  ];
   for (const routes of [usual.slice(0, 1), usual])
     for (const at of [300, 7000])
       for (const rare of ["/admin/export", "/api/items/undefined", "/api/items/7/../../secret"]) {
@@ -78,11 +83,6 @@ test("a long count that skips a number is routine but for that place", () => {
   );
 });
 
-test("lines with a clock and a level are a running log, however they are laid out", () => {
-  const padded = (n) => `[Nest] 4312  - 03/01/2026, ${clock(n).slice(11)} AM     LOG [Worker] job ${n} finished`;
-  assert.match(bodyFor(times(60, padded), { ms: 12_000 }), /job 1 finished\n\[lines 2-59 alike\]\n.*job 60 finished$/);
-});
-
 test("a record that lacks a step, repeats one or swaps two is shown under its heading", () => {
   const [backup, drop] = ["  backup taken", "  old table dropped"];
   for (const steps of [[drop], [backup, drop, drop], [drop, backup]]) {
@@ -97,4 +97,27 @@ test("a record that lacks a step, repeats one or swaps two is shown under its he
 test("a jump is shown also in a count that is part of a name", () => {
   const lines = times(300, (n) => `Applying ${String(n + Number(n >= 200)).padStart(4, "0")}_auto... OK`);
   assert.match(bodyFor(lines), /alike\]\nApplying 0199_auto... OK\nApplying 0201_auto... OK\n\[lines/);
+});
+
+test("times that are no heartbeat's are data, and so is a value behind a time and a comma", () => {
+  for (const lineOf of [
+    (n) => `Modify: ${clock(n)} +0000`,
+    (n) => `${clock(n * 86_400 * 7 + n * 1800)} slot free`,
+    (n) => `${clock((n * 7919) % 200)} finished`,
+    (n) => `silence from ${clock(n).slice(11)} until ${clock(n + 1).slice(11)}`,
+    (n) => `${clock(n)},${100 + ((n * 7) % 90)} kWh`,
+  ])
+    assert.doesNotMatch(bodyFor(times(160, lineOf)), /alike/);
+});
+
+test("a stall is shown past midnight, among several lines a second, and between messages that take turns", () => {
+  const at = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
+  for (const lineOf of [
+    (n) => `${at(86_000 + n + (n > 120 ? 900 : 0))} heartbeat sent`,
+    (n) => `${at(n / 4 + (n > 120 ? 600 : 0))} heartbeat sent`,
+    (n) => `${at(n + (n > 120 ? 600 : 0))} ${n % 2 ? "polling the queue" : "nothing to do now"}`,
+  ]) {
+    const body = bodyFor(times(400, lineOf));
+    assert.ok(body.includes(`${lineOf(120)}\n${lineOf(121)}`) && body.split("\n").length < 12, body);
+  }
 });

@@ -1,7 +1,8 @@
 // The times in a line that differ from run to run and tell nothing, and when such a time is news after all.
 
+import { DATE, secondsOfDay } from "../forms/clock.ts";
 import { isMuchSlower } from "../forms/outliers.ts";
-import { durationMsIn, secondsOfDay, wordsOf } from "../forms/words.ts";
+import { durationMsIn, wordsOf } from "../forms/words.ts";
 import { isFine, isVerdict } from "./classify.ts";
 
 export interface Times {
@@ -13,7 +14,6 @@ export interface Times {
 /** When a line was logged. A time elsewhere, or alone, may be the very value that changed. */
 const CLOCK = /^\W{0,2}(?:\d{4}-\d\d-\d\d[ T])?(\d\d?):(\d\d):(\d\d)(?!:\d\d:)[.,\d]*/;
 const ONLY_CLOCK = new RegExp(`${CLOCK.source}\\S*( [A-Z]{2,4})?$`);
-const DATE = /\d{4}-\d\d-\d\d/;
 const DAY_MS = 86_400_000;
 /** A clock that counts from the start of the run. */
 const ELAPSED = /^\W*0?0:0/;

@@ -68,7 +68,7 @@ export function mine(texts: (string | undefined)[], endsInCount = false, numbers
   texts.forEach((text, at) => {
     if (!text || text.length > LONGEST) return;
     const words = wordsOf(text);
-    const line = { at, line: numbers[at] ?? at, words, shapes: words.map(cachedShape) };
+    const line = { at, line: numbers[at] ?? at, text, words, shapes: words.map(cachedShape) };
     const mark = marks[at];
     if (mark) addTo(passing, mark, line);
     else others.push(line);

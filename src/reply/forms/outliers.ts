@@ -1,11 +1,13 @@
 // Takes out of a form the lines that have its words, and yet are news.
 
-import { durationMsIn, isTime, msPerUnit, secondsOfDay, TIME_OF_DAY } from "./words.ts";
+import { clockSteps } from "./clock.ts";
+import { durationMsIn, isTime, msPerUnit } from "./words.ts";
 
 export interface Parsed {
   at: number;
   /** Its number in the log, which has other lines between those that are mined. */
   line: number;
+  text: string;
   words: string[];
   shapes: string[];
 }
@@ -35,6 +37,8 @@ const APART = { spread: 5, widths: 3, times: 1.25 };
 const SLOW = { times: 20, leastMs: 2000 };
 /** A series turns where it is this many usual steps, and this share of its range, from both ends. One with a `jump` of the range has started again. A `spike` is so many large steps. */
 const TURN = { steps: 5, spike: 10, share: 0.1, jump: 0.5 };
+/** Where several lines come in each of a clock's seconds, it takes so many to show a beat. */
+const STREAM = { lines: 140, seconds: 1 };
 const DECIMAL = /^-?\d+\.\d+%?$/;
 /** More zeros than this are a usual value. */
 const MOST_ZEROS = 3;
@@ -165,26 +169,24 @@ export function withoutJumps(lines: Parsed[]): Parsed[] {
     const counts = lines.map((line) => Number(COUNT.exec(line.words[n] ?? "")?.[1]));
     const steps = counts.slice(1).map((count, at) => count - (counts[at] ?? 0));
     if (steps.filter((step) => step === 1).length < steps.length * STEADY) return [];
-    return adjacentSteps(lines, steps, 1);
+    return stepsOver(lines, steps, 1);
   });
   return withoutSidesOf(lines, jumps);
 }
 
-/** Both sides of a long pause in lines that otherwise come at a steady beat, by their own clock. */
+/** Both sides of a long pause in lines that otherwise come at a steady beat, or in a long stream, by their own clock. */
 export function withoutStalls(lines: Parsed[]): Parsed[] {
-  const n = lines[0]?.words.findIndex((word) => TIME_OF_DAY.test(word)) ?? -1;
-  if (n < 0) return lines;
-  const seconds = lines.map(({ words }) => secondsOfDay(words[n] ?? ""));
-  const steps = seconds.slice(1).map((second, at) => second - (seconds[at] ?? 0));
+  const steps = clockSteps(lines.map(({ text }) => text));
   const sorted = Float64Array.from(steps).sort();
   const [beat = 0, long = 0] = [sorted[steps.length >> 1], sorted[Math.floor(steps.length * STEADY)]];
-  if (!(beat > 0 && long <= beat * LEVEL.spread)) return lines;
-  return withoutSidesOf(lines, adjacentSteps(lines, steps, Math.max(beat * LEVEL.times, SLOW.leastMs / 1000)));
+  const isStream = steps.length >= STREAM.lines && long <= STREAM.seconds;
+  if (!isStream && !(beat > 0 && long <= beat * LEVEL.spread)) return lines;
+  return withoutSidesOf(lines, stepsOver(lines, steps, Math.max(long * LEVEL.times, SLOW.leastMs / 1000)));
 }
 
-/** Where one of `steps`, from each line to the next, is over `most`. Another line in between may have had what is missing. */
-function adjacentSteps(lines: Parsed[], steps: number[], most: number): number[] {
-  return steps.flatMap((step, at) => (step > most && lines[at + 1]?.line === (lines[at]?.line ?? 0) + 1 ? at : []));
+/** Where one of `steps`, from each line to the next, is over `most` for each line of the log: others may have had what is missing. */
+function stepsOver(lines: Parsed[], steps: number[], most: number): number[] {
+  return steps.flatMap((step, at) => (step > most * ((lines[at + 1]?.line ?? 0) - (lines[at]?.line ?? 0)) ? at : []));
 }
 
 function withoutSidesOf(lines: Parsed[], jumps: number[]): Parsed[] {

@@ -6,8 +6,10 @@ import { ANY_WORD, literally, withoutNumbers } from "./words.ts";
 
 const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
 const ROUTE = /^(?:[a-z]+:\/)?\//;
-/** A part of a route that has a digit in it. */
-const ID = /(?<![\w-])[a-zA-Z_-]*\d[\w-]*/g;
+/** A part of a route that has a digit in it, or is a hash. */
+const ID = /(?<![\w-])(?:[a-zA-Z_-]*\d[\w-]*|[a-f]{6,}(?![\w-]))/g;
+/** Stands for the files that a server serves beside its routes. */
+const ANY_FILE = "";
 /** A route with at most this share of the lines is rare. A server has no more than `most` usual ones that are worth a pattern. */
 const ROUTES = { rareShare: 0.02, most: 32 };
 
@@ -48,20 +50,24 @@ export function withoutRareRoutes(lines: Parsed[]): Parsed[] {
 const isRare = (same: Parsed[], all: Parsed[]) =>
   same.length <= Math.min(MOST_OTHER_STEPS, Math.max(1, all.length * ROUTES.rareShare));
 
-/** The lines by word `n` with 0 for each id, if nearly all have a URL there, or a path from the root that is no file's. */
+/** The lines by word `n` with 0 for each id, if most have a URL there, or a path from the root that is no file's. */
 function routesAt(lines: Parsed[], n: number): Map<string, Parsed[]> {
   const routes = new Map<string, Parsed[]>();
-  const isRoute = ({ words }: Parsed) => ROUTE.test(words[n] ?? "") && !PATH.test(words[n] ?? "");
-  if (!lines.slice(0, 2).some(isRoute) || lines.filter(isRoute).length < lines.length * STEADY) return routes;
-  for (const line of lines) addTo(routes, (line.words[n] ?? "").replace(ID, "0"), line);
-  return routes;
+  if (!lines.slice(0, 2).some(({ words }) => ROUTE.test(words[n] ?? ""))) return routes;
+  for (const line of lines) {
+    const word = line.words[n] ?? "";
+    addTo(routes, PATH.test(word) ? ANY_FILE : word.replace(ID, "0"), line);
+  }
+  return (routes.get(ANY_FILE)?.length ?? 0) > lines.length / 2 ? new Map() : routes;
 }
 
 /** Regex source that holds word `n` of further lines to the usual routes, or to the usual folder or ending. */
 export function pathAhead(lines: Parsed[], n: number): string {
   const routes = routesAt(lines, n);
   if (routes.size > 0 && routes.size <= ROUTES.most && ![...routes.values()].some((same) => isRare(same, lines))) {
-    const patterns = [...routes.keys()].map((route) => literally(route).replaceAll("0", ID.source));
+    const patterns = [...routes.keys()].map((route) =>
+      route === ANY_FILE ? String.raw`\S+\.\w+` : literally(route).replaceAll("0", ID.source),
+    );
     return `(?=(?:${patterns.join("|")})(?!${ANY_WORD}))`;
   }
   const { folder, ending } = usualPathKind(lines, n) ?? {};

@@ -2,10 +2,12 @@
 
 import type { LogFacts } from "../../protocol/results.ts";
 import type { Line } from "../../protocol/runs.ts";
+import { afterClock, clockSteps } from "./clock.ts";
 import { isData, mayBeListed } from "./data.ts";
 import type { Mined } from "./mine.ts";
+import { MOST_NEAR_MISSES } from "./outliers.ts";
 import { FEWEST_OF_A_FORM } from "./sentences.ts";
-import { TIME_OF_DAY, withoutNumbers } from "./words.ts";
+import { COMMA_MILLIS, withoutNumbers } from "./words.ts";
 
 /** Lines that were printed as work was done came in several pieces, and slower than any file is read. */
 const PACE = { arrivals: 4, ms: 300, msPerLine: 1 };
@@ -27,7 +29,11 @@ const FLOOD_LINES = 1500;
 const SENTENCE_WORDS = { least: 2, most: 7 };
 const SIDES_OF_A_JUMP = 2;
 const COUNTER = { step: 2, exceptions: 0.05 };
-const CLOCK_FIRST = /^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d(?:,\d{3}(?=[ \]]))?[^|,]* /;
+const CLOCK_FIRST = new RegExp(
+  String.raw`^\W{0,2}(?:time\W+)?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d:\d\d:\d\d${COMMA_MILLIS}[^|,]* `,
+);
+/** A heartbeat's lines are at most this far apart on average. Those of a schedule or a listing are further. */
+const HEARTBEAT_SECONDS = 60;
 const LOG_RECORD = /^\{(?=.*"@?(?:time|timestamp|ts)":)(?=.*"(?:level|severity|msg)":)|^ts=\S+ .*\b(?:level|msg)=/;
 /** A debugger's frame, and its function. */
 const FRAME = /^#\d+ +(?:0x[\da-f]+ in )?(\S+) \(/;
@@ -80,8 +86,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
-  // A heartbeat that is read from its file.
-  if (form.places.length === 0 && lines.length >= MOST_RESULTS && TIME_OF_DAY.test(text)) return true;
+  if (form.places.length === 0 && isHeartbeat(lines)) return true;
   // Names with a measure each, all at once, are a table of any length.
   if (form.open && counters.length === 0 && hasMeasure(form) && !CLOCK_FIRST.test(text)) return false;
   if (lines.length >= FLOOD_LINES) return words + Number(form.open) >= SENTENCE_WORDS.least;
@@ -92,6 +97,15 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   if (mayBeListed(text.replace(REMARK, ""))) return OPENS_STEP.test(text);
   if (DEED.test(text) || DURATION.test(text)) return true;
   return !OWN_LINES.test(text) && ((lines.length >= MOST_RESULTS && !STATES.test(text)) || "perhaps");
+}
+
+/** As read from its file: words behind a clock that only goes forward. */
+function isHeartbeat(lines: Line[]): boolean {
+  if (lines.length < MOST_RESULTS || !/\p{L}{4}/u.test(afterClock(lines[0]?.text ?? "") ?? "")) return false;
+  const steps = clockSteps(lines.map(({ text }) => text));
+  return (
+    steps.every((step) => step > -1) && steps.reduce((sum, step) => sum + step) <= steps.length * HEARTBEAT_SECONDS
+  );
 }
 
 export const isStamped = (text: string) => CLOCK_FIRST.test(text) || LOG_RECORD.test(text);
@@ -131,9 +145,10 @@ function isColumn({ template, places }: Mined, lines: Line[]): boolean {
 function skipsNumbers(values: string[], lines: Line[]): boolean {
   const steps = stepsOf(values);
   const apart = (n: number) => (lines[n + 1]?.line ?? 0) - (lines[n]?.line ?? 0);
-  const isShown = (n: number) => apart(n) > SIDES_OF_A_JUMP && lines.length >= MOST_RESULTS;
   const [usual, ...others] = new Set(steps.filter((step, n) => step > 0 && apart(n) === 1));
-  return others.length > 0 || steps.some((step, n) => !isShown(n) && step > apart(n) * (usual ?? step));
+  const skips = steps.flatMap((step, n) => (step > apart(n) * (usual ?? step) ? n : []));
+  const areShown = usual === 1 && skips.length <= MOST_NEAR_MISSES && skips.every((n) => apart(n) > SIDES_OF_A_JUMP);
+  return others.length > 0 || (skips.length > 0 && !(areShown && lines.length >= MOST_RESULTS));
 }
 
 /** Whether each line has values of its own, so that it is no mere sequel to a line of progress above it. */

@@ -3,8 +3,9 @@
 const SEPARATORS = String.raw`,;|=()[\]"`;
 /** Regex source for any one word. */
 export const ANY_WORD = String.raw`[^\s${SEPARATORS}]+`;
-/** Python's and Java's logs have a comma before a clock's milliseconds. */
-const WORD = new RegExp(String.raw`${ANY_WORD}(?:(?<=:\d\d:\d\d),\d{3}(?=[ \]]))?|[${SEPARATORS}]`, "g");
+/** Regex source. Python's and Java's logs have a comma before a clock's milliseconds, whereas a row has one before a value and its unit. */
+export const COMMA_MILLIS = String.raw`(?:(?<=:\d\d:\d\d),\d{3}(?=\]|:? +\S+ ))?`;
+const WORD = new RegExp(`${ANY_WORD}${COMMA_MILLIS}|[${SEPARATORS}]`, "g");
 const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
 const NUMBER = /\d+(?:\.\d+)*/g;
 /** A path, a file, an identifier or a hash. */
@@ -14,7 +15,6 @@ const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)
 const ORIGIN = /^[a-z][a-z\d+]*:\/\/[^/]*\//;
 const LEADER = /^\.{3,}$/;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
-export const TIME_OF_DAY = /(?<!\d)(\d\d?):(\d\d):(\d\d(?:[.,]\d+)?)(?!:)/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
 const DURATION = /(?:^| )(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds)\W*$/;
 /** A number, its unit and a closing bracket. */
@@ -34,11 +34,6 @@ export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutN
 /** A clock time or a duration, whose unit may be the next word. */
 export function isTime(word: string, next = ""): boolean {
   return TIME.test(word) || TIME_UNIT.test(next);
-}
-
-/** Of the first clock time in `text`, or 0. */
-export function secondsOfDay(text: string): number {
-  return (TIME_OF_DAY.exec(text) ?? []).slice(1).reduce((sum, part) => sum * 60 + Number(part.replace(",", ".")), 0);
 }
 
 /** The duration in seconds or milliseconds that a line ends in, or 0. */
