@@ -3,6 +3,7 @@
 import { addTo } from "../../protocol/objects.ts";
 import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
+import { byCause } from "./causes.ts";
 import { isVerdict } from "./classify.ts";
 import { CAUSE, namingLine, PYTEST_HEADING, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
@@ -17,11 +18,15 @@ import type { Trouble } from "./trouble.ts";
 const EXPLANATION = { bytes: 3000, again: 600, head: 12, tail: 8, afterCause: 2, leadUp: 10 };
 /** With less room than this, an error gets only its own line. */
 const REPORT_BYTES = 200;
+/** Kept back for the names of many failed tests. */
+const NAMES_BYTES = 1200;
 /** There is room for so many with their stacks, so they are explained as any error is. */
 const FEW_VARIANTS = 5;
 
 /** Returns the errors that there was no room for. */
-export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex): Trouble[] {
+export function showErrors(all: Alike[], excerpt: Excerpt, index: LineIndex): Trouble[] {
+  const { causes, names } = byCause(all, index);
+  const groups = [...causes, ...names];
   const missed: Trouble[] = [];
   const variants = variantsAmong(groups, index);
   // Kept back from earlier explanations, so that the own line of each error still to come fits.
@@ -30,7 +35,10 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
       ? Math.min(REPORT_BYTES, sizeOf(index.head(namingLine(first, index))) + GAP.bytes)
       : 0,
   );
-  let needed = needs.reduce((sum, bytes) => sum + bytes, 0);
+  const sumOf = (some: number[]) => some.reduce((sum, bytes) => sum + bytes, 0);
+  // The names of many failed tests must not leave the one with another cause unexplained.
+  const beyondNames = Math.max(0, sumOf(needs.slice(causes.length)) - NAMES_BYTES);
+  let needed = sumOf(needs);
   const explained = explainedBefore(groups, index);
   const show = (trouble: Trouble, room: number) => {
     const most = explained.has(trouble) ? 0 : room;
@@ -46,7 +54,8 @@ export function showErrors(groups: Alike[], excerpt: Excerpt, index: LineIndex):
   for (const [n, { shown }] of groups.entries()) {
     needed -= needs[n] ?? 0;
     // An explanation can add two gaps of its own.
-    const spare = excerpt.left - (n === 0 || needed === 0 ? 0 : needed + 2 * GAP.bytes);
+    const spare =
+      excerpt.left - (n === 0 || needed === 0 ? 0 : needed - (n < causes.length ? beyondNames : 0) + 2 * GAP.bytes);
     if (shown[0]) show(shown[0], Math.min(spare, EXPLANATION.bytes));
   }
   // An error of another kind comes before a further place of one that is shown.
@@ -85,9 +94,9 @@ export function nameCountedTests(groups: Alike[], excerpt: Excerpt, index: LineI
 
 /** Where many tests fail in the very same words, all but the first. Their names are all that is new. */
 function explainedBefore(groups: Alike[], index: LineIndex): Set<Trouble> {
-  const byCause = new Map<string, Trouble[]>();
-  for (const trouble of groups.flatMap(({ shown }) => shown)) addTo(byCause, causeOf(trouble, index), trouble);
-  return new Set([...byCause].flatMap(([cause, all]) => (cause && all.length > FEW_VARIANTS ? all.slice(1) : [])));
+  const alike = new Map<string, Trouble[]>();
+  for (const trouble of groups.flatMap(({ shown }) => shown)) addTo(alike, causeOf(trouble, index), trouble);
+  return new Set([...alike].flatMap(([cause, all]) => (cause && all.length > FEW_VARIANTS ? all.slice(1) : [])));
 }
 
 /** Many errors that open as an earlier one does, and differ further down in their message. Their own line would tell nothing. */
