@@ -33,7 +33,8 @@ for (const [manner, { list, report }] of Object.entries(RUNNERS))
   test(`the other cause is explained where a runner ${manner}`, () => {
     for (const count of [30, 130]) {
       const odd = count * 0.6;
-      const messageOf = (n) => (n === odd ? "RangeError: bad input" : `AssertionError: ${n + 1} == ${n}`);
+      const messageOf = (n) =>
+        n === odd ? "RangeError: bad input" : `AssertionError: ${n + 1} == ${n} in '${name(n + 200)}'`;
       const reports = times(count, (n) => report(n, messageOf(n))).flat();
       const body = bodyFor([...(list ? times(count, list) : []), "", ...reports, `${count} failed`], { exitCode: 1 });
       for (const text of ["RangeError: bad input", name(odd), "AssertionError: 2 == 1", name(12)])

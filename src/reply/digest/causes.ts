@@ -1,5 +1,6 @@
 // Where many tests have failed, tells the first with each cause from those that add only a name.
 
+import { withoutQuoted } from "../forms/words.ts";
 import { isVerdict } from "./classify.ts";
 import { namingLine } from "./context.ts";
 import { explanationOf, gistOf } from "./gist.ts";
@@ -23,11 +24,13 @@ export function byCause(groups: Alike[], index: LineIndex): { causes: Alike[]; n
   return names.length > MOST_SPELT_OUT ? { causes, names } : { causes: groups, names: [] };
 }
 
-/** Without its numbers. Empty for a test that is only named, and undefined for an error that is no test's and no traceback. */
+/** How its message opens. Empty for a test that is only named, and undefined for an error that is no test's and no traceback. */
 function roughCause(error: Trouble, index: LineIndex): string | undefined {
   const report = index.head(error.line);
   if (namingLine(error, index) > error.line) return withoutAnyNumbers(gistOf(error, index));
-  if (!isVerdict(report)) return testHeading(error, index).length > 0 ? withoutAnyNumbers(report) : undefined;
+  if (!isVerdict(report)) return testHeading(error, index).length > 0 ? withoutValues(report) : undefined;
   const { words, origin } = explanationOf(error, index);
-  return words && withoutAnyNumbers(words) + origin;
+  return words && withoutValues(words.trim().split("\n", 1)[0] ?? "") + origin;
 }
+
+const withoutValues = (text: string) => withoutAnyNumbers(withoutQuoted(text));
