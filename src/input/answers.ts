@@ -64,15 +64,18 @@ export class Answers {
     return { data: answer.data };
   }
 
-  /** A match may begin in the lead, but must reach into the question. */
-  #firstFor({ text, lead, movedOn, unsure }: Asked): Answer | undefined {
-    const matches = (pattern: Pattern) =>
-      pattern.test(text) || (lead !== "" && pattern.test(`${lead}\n${text}`) && !pattern.test(lead));
-    const found = this.#all.find(({ pattern, catchesAll }) => !(unsure && catchesAll) && matches(pattern));
-    return movedOn || found !== this.#given.at(-1)?.answer ? found : undefined;
+  #firstFor(asked: Asked): Answer | undefined {
+    const found = this.#all.find(({ pattern, catchesAll }) => !(asked.unsure && catchesAll) && matches(pattern, asked));
+    return asked.movedOn || found !== this.#given.at(-1)?.answer ? found : undefined;
   }
 
-  #doubtAbout(answer: Answer, { text, lead, hidden }: Asked): string | undefined {
+  /** The answers with words of their own that have had no question yet. */
+  #unusedAmong(answers: Answer[]): Answer[] {
+    return answers.filter((answer) => !answer.catchesAll && !this.#given.some((each) => each.answer === answer));
+  }
+
+  #doubtAbout(answer: Answer, asked: Asked): string | undefined {
+    const { text, lead, hidden } = asked;
     if (this.count >= MOST_ANSWERS) return "that is the limit";
     const uses = this.#given.filter((each) => each.answer === answer);
     const repeats = (each: Asked) =>
@@ -82,16 +85,23 @@ export class Answers {
         : each.text === text && each.lead === lead && (lead !== "" || each === this.#given.at(-1));
     if (uses.some(repeats)) return "it asks again";
     if (!hidden && answer.data.trim() && uses.some((each) => each.hidden)) return "the password would be shown";
+    // `name` has had its question, and must not take that of `Database name` as well.
+    const rival =
+      uses.length > 0 &&
+      this.#unusedAmong(this.#all).find(({ pattern, data }) => data !== answer.data && matches(pattern, asked));
+    if (rival) return `${quote(answer.source, QUOTED_CHARS)} and ${quote(rival.source, QUOTED_CHARS)} both fit`;
     // A later pattern must not answer a question that was put on an earlier line.
     return this.onlyAbove(lead, this.#all.indexOf(answer));
   }
 
   /** Says which of the first `count` patterns matches `lead`. One that has had its answer is only summed up there. */
   onlyAbove(lead: string, count = this.#all.length): string | undefined {
-    const meant = this.#all
-      .slice(0, count)
-      .filter((earlier) => !earlier.catchesAll && !this.#given.some((each) => each.answer === earlier))
-      .find(({ pattern }) => pattern.test(lead));
+    const meant = this.#unusedAmong(this.#all.slice(0, count)).find(({ pattern }) => pattern.test(lead));
     return meant && `${quote(meant.source, QUOTED_CHARS)} matches only above the prompt`;
   }
+}
+
+/** A match may begin in the lead, but must reach into the question. */
+function matches(pattern: Pattern, { text, lead }: Asked): boolean {
+  return pattern.test(text) || (lead !== "" && pattern.test(`${lead}\n${text}`) && !pattern.test(lead));
 }

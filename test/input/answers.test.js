@@ -39,3 +39,10 @@ test("a password is given once to each question, and never where it would be sho
   assert.deepEqual(hidden("Password (try 2): "), { doubt: "it asks again" });
   assert.deepEqual(answers.take(asked("Password hint: ")), { doubt: "the password would be shown" });
 });
+
+test("a pattern that has had its question does not take another's", () => {
+  const answers = new Answers({ name: "bob\r", "Database name": "shop\r", "": "\r" });
+  assert.deepEqual(answers.take(asked("Username: ")), { data: "bob\r" });
+  assert.deepEqual(answers.take(asked("Display name: ")), { data: "bob\r" });
+  assert.deepEqual(answers.take(asked("Database name: ")), { doubt: '"name" and "Database name" both fit' });
+});
