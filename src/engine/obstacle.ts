@@ -59,7 +59,11 @@ export function lastCheck(session: Session, context: Context): Check {
     if (context.condense && !hasTypedSince(position.inputAt) && asksAnother(state, position.question))
       throw new ObstacleError("it asks something else now");
   };
-  return { belief, run };
+  const refuse = (why: string) => {
+    throw new ObstacleError(why);
+  };
+  const sawNoQuestion = position.state !== undefined && position.state !== "quiet" && !position.ready;
+  return { belief, run, refuse, sawNoQuestion };
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

@@ -95,6 +95,8 @@ export const PROGRAMS = {
     typed:
       /^\s*([.\\/]?(exit|quit|logout|bye|q)(\(\d*\)| \d+)?;?|(.*\x1b)?(:([cw]?qa?|xa?|stop)!?|Z[ZQ]))\s*$|\w\._?exit\(\d*\);?$|[\x03\x04\x18\x1a-\x1c]$/,
   },
+  /** Escape, or vim's way to end. No shell is given these. */
+  vimKeys: { typed: /\x1b(:|Z[ZQ]|$)|^(:(w?q|x|cq)|ZZ\r?$)/ },
   /** May be a command to an editor, and so may end it or run another program. */
   editorCommand: { typed: /:[\w!%]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },
   /** The same in a long text, where a wait after each colon would take minutes. */

@@ -17,6 +17,7 @@ const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
 /** A program's own pager, as gdb has: `--Type <RET> for more, q to quit--`, `--More--`, `Press Enter to continue`. */
 const PAUSE = /^-- ?more\b|^\W*(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b(?!.*\bor\b)/i;
 const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;
+const ASKS_YES_OR_NO = "it asks for yes or no";
 const PLAIN_START = /^\S+( -\S+)*$/;
 const REPL_SIGN = /[>$#%@❯»] $/;
 
@@ -34,15 +35,13 @@ export function unforeseen(
   const line = strokes[from];
   const { prompt, drawn, past } = target;
   if (!isPlainLine(line)) return undefined;
-  if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return "it asks for yes or no";
+  if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return ASKS_YES_OR_NO;
   if (past.atShell && !target.modes.paste && goesToStartUpFile(line, target, past.command ?? "")) return STARTS_UP;
   // Without the kernel, a script goes by its shell's name. But that shell would have marked its own prompt.
   if (!isWholeLine(line) || isShell(past.marked ? { ...target, argv: [] } : target)) return undefined;
   if (isSwallowedByPause(line, target)) return PAUSED;
-  if (!drawn && !isChoice(line, prompt)) {
-    if (LETTERS.test(prompt)) return "it asks for one letter";
-    if (prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ")) return "it asks for yes or no";
-  }
+  const wrong = wrongChoice(line, target);
+  if (wrong) return wrong;
   const isHidden = target.mode?.canonical && !target.mode.echo;
   if (past.command ? readsALine(past.command) : !isHidden) return undefined;
   if (isUnnamedEditor(target)) {
@@ -55,7 +54,16 @@ export function unforeseen(
   return isTaken ? "a question would take it as its answer" : undefined;
 }
 
-/** The same for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
+/** Why the line is none of the choices that the question offers. */
+export function wrongChoice(line: string, target: Target): string | undefined {
+  const { prompt, drawn } = target;
+  if (drawn || isChoice(line, prompt)) return undefined;
+  if (YES_OR_NO.question.test(prompt)) return ASKS_YES_OR_NO;
+  if (LETTERS.test(prompt)) return "it asks for one letter";
+  return prompt.startsWith(`${programOf(target)}: `) && prompt.endsWith("? ") ? ASKS_YES_OR_NO : undefined;
+}
+
+/** As `unforeseen`, for a session's first line. Its caller may well know the program, and answer `(C/F)` with `celsius`. */
 export function unforeseenFirst(strokes: Stroke[], target: Target, command: string): string | undefined {
   const [line] = strokes;
   // In a shell that we give no marks, a line editor's prompt is its own, though a theme's may end like a question.

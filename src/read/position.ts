@@ -28,6 +28,8 @@ export interface ReadPosition extends Bookmark {
   /** The serial number of the last link or notification. */
   readonly notice?: number;
   readonly prompt?: string;
+  /** The serial of the shell's last command when that prompt came. */
+  readonly promptAfter?: number;
   readonly state?: State;
   /** Input of its own whose echo may still come. */
   readonly echoes: readonly Echo[];

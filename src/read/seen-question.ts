@@ -25,9 +25,11 @@ export function questionAt({ output, shell }: WaitState, ready: boolean): Line |
 export function asksAnother(state: WaitState, seen: Line | undefined): boolean {
   const now = seen && questionAt(state, true);
   if (!now || !AWAITS_ANSWER.test(now.text)) return false;
-  // In its place a question may take text, and under a line of the log it may be drawn again.
+  // In its place a question may take text, and under a line of the log a prompt may be drawn again.
   const [text, before] = [gistOf(now.text), gistOf(seen.text)];
-  return now.line === seen.line ? !text.startsWith(before) : !text.endsWith(before);
+  if (now.line === seen.line) return !text.startsWith(before);
+  // A question that comes again word for word is about the next item, which the lines above it name.
+  return !text.endsWith(before) || (now.text === seen.text && (isQuestion(now.text) || isRequest(now.text)));
 }
 
 /** Without a spinner or a countdown. A question's other numbers say what it is about, whereas a prompt's are a count or a clock. */

@@ -54,7 +54,9 @@ export function unreadOf(
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
-  if (prompt && prompt.text === position.prompt) for (const line of prompt.lines) hidden.add(line);
+  // In the same words, a later command's question is a new one. Left out, it would pass for the shell's prompt.
+  const isSameAsker = state.shell.prompt !== undefined || state.shell.serial === position.promptAfter;
+  if (prompt && prompt.text === position.prompt && isSameAsker) for (const line of prompt.lines) hidden.add(line);
   // Node's REPL previews a result under the cursor. Once it is the result, it is news even in the same words.
   const previewed = waiting && position.screen && position.unfinished === position.line + position.seen.length - 2;
   const fresh = previewed ? linesAfter(output, { ...position, seen: position.seen.slice(0, -1) }, tail).runs : runs;
@@ -64,7 +66,11 @@ export function unreadOf(
   parts.push({ kind: "log", runs: wiped ? [] : unread });
   return {
     parts,
-    change: extended(change, { screen: undefined, prompt: prompt?.text ?? position.prompt }),
+    change: extended(change, {
+      screen: undefined,
+      prompt: prompt?.text ?? position.prompt,
+      promptAfter: prompt ? state.shell.serial : position.promptAfter,
+    }),
     notes: notes(),
   };
 }

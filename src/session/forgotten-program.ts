@@ -1,10 +1,10 @@
-// Keeps a shell's command from a server, a watcher or a pause that has the terminal, and that its writer seems to have forgotten.
+// Keeps a shell's command from a server, a watcher, a pause or a choice that has the terminal, and that its writer seems to have forgotten.
 
-import { looksLikeCommand, readsALine, whatOpens } from "../input/command-line.ts";
+import { looksLikeCommand, mayBeCommand, readsALine, whatOpens } from "../input/command-line.ts";
 import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
-import { isSwallowedByPause, PAUSED } from "../input/unforeseen.ts";
+import { isSwallowedByPause, PAUSED, wrongChoice } from "../input/unforeseen.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { SeenTarget } from "./target.ts";
@@ -38,7 +38,8 @@ export class ForgottenProgram {
     const mayServe = target.job?.listener && looksLikeCommand(line) && this.#mayServe(now, target.past);
     const [port] = mayServe ? await this.#ports() : [];
     const taken = this.#takesKeys(target, line) ? "a watcher would take it as keys" : port && serverTakesIt(port);
-    const why = isSwallowedByPause(line, target) ? PAUSED : taken;
+    const wrong = looksLikeCommand(line) && !target.marked ? wrongChoice(line, target) : undefined;
+    const why = isSwallowedByPause(line, target) ? PAUSED : (wrong ?? taken);
     if (!why) return;
     this.#refused = line;
     throw new CallError(`not typed: ${why}; send it again if that is meant`);
@@ -46,8 +47,7 @@ export class ForgottenProgram {
 
   /** For the wait of one later line: tells whether it must wait on for a server's end, and throws if that reads the terminal or stays. */
   serverHold(line: string): (now: Observation, past: Past) => Promise<boolean> {
-    // One word, such as `status`, is as a rule for the server's console.
-    const isForShell = line.trim().includes(" ") || looksLikeCommand(line);
+    const isForShell = mayBeCommand(line);
     let port: number | undefined;
     return async (now, past) => {
       port = isForShell && this.#mayServe(now, past) ? (port ?? (await this.#ports())[0]) : undefined;

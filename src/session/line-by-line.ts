@@ -1,9 +1,11 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
+import { mayBeCommand } from "../input/command-line.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
-import { isSignal, plainly } from "../input/strokes.ts";
-import { unforeseenFirst } from "../input/unforeseen.ts";
+import { isSignal, isWholeLine, plainly } from "../input/strokes.ts";
+import { isShell } from "../input/target.ts";
+import { unforeseen, unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
@@ -13,6 +15,7 @@ import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
 import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import {
+  isCommandAtWork,
   isReplAtWork,
   isSameReader,
   isTooEarly,
@@ -119,6 +122,10 @@ export class LineByLine {
       follows &&
       (last ? misdirected(state, last, target, strokes, 0) : unforeseenFirst(strokes, target, this.#command));
     if (astray) throw new CallError(`not typed: ${astray}`);
+    // A line for the shell, while its last command goes on: that may have asked something since, or ask before its end.
+    const isForShell = guarded && last && isShell(last.target) && (follows || check?.sawNoQuestion);
+    const taken = isForShell && unforeseen(strokes, 0, target, last.target);
+    if (taken) check?.refuse(taken);
     if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
     // The kernel would throw that input away in silence.
     if (call.interrupts || (isSignal(strokes[0]) && target.mode?.signals))
@@ -128,7 +135,9 @@ export class LineByLine {
     const isEarly = isTooEarly(strokes, target);
     const isAtWork = last !== undefined && now.verdict === "working" && mustAwaitTurn(strokes, last);
     const keepsRepl = isAtWork && !follows && belief === "busy" && isReplAtWork(state, last, target);
-    const isBehindLast = isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly));
+    const isBehindCommand =
+      isForShell && isWholeLine(strokes[0]) && mayBeCommand(strokes[0]) && isCommandAtWork(target);
+    const isBehindLast = isBehindCommand || (isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly)));
     const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
     if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);
     if (!call.begun) return target;

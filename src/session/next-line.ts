@@ -164,12 +164,15 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   const above = target.drawn ? rowsOf(output, output.transcript.tail()).slice(-BOX_ROWS).findLast(isQuestion) : "";
   const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target, above);
   if (taken) return taken;
+  if (staysOpen(last, target, strokes[from])) return "the editor has not closed";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
   const { command = "", heredoc } = target.past;
   if (isShell(last.target) && last.target.relayed === target.relayed) {
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
+    if (isSameReader(last.target, target) && lacksEditor(command, strokes.slice(from)))
+      return `${quote(command, 30)} opened no editor`;
     // In `cat > no/file; ls` and `python3; ls` the status is that of another command.
     const lacks = lacksSession(command, status, strokes[from]);
     const wentWell = status === 0 && !surelyTakesText(command) && !lacks;
@@ -213,6 +216,22 @@ export function rejection({ output, input }: WaitState, last: Sent, target: Seen
   return turnsDown(questionOf(output, input.line)?.lead ?? "") ? ASKS_AGAIN : undefined;
 }
 
+/** An editor has been told to quit, and is still there for the shell's next command: it could not write, or has more files. */
+function staysOpen(last: Sent, target: SeenTarget, next: Stroke | undefined): boolean {
+  const isSame =
+    kindOfProgram(target.argv[0]) === "editor" && target.modes.alternate && isSameReader(last.target, target);
+  return (
+    isSame && leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") && isWholeLine(next) && looksLikeCommand(next)
+  );
+}
+
+/** `command` might have opened an editor, and `rest` has keys for one before it has a command. */
+function lacksEditor(command: string, rest: Stroke[]): boolean {
+  if (!PROGRAMS.opensEditor.command.test(command)) return false;
+  const isKeys = (text: string) => PROGRAMS.vimKeys.typed.test(text);
+  return isKeys(rest.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text)) ?? "");
+}
+
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */
 function lacksSession(command: string, status: number | undefined, line: Stroke | undefined): boolean {
   const session = whatOpens(command) ? undefined : sessionIn(command);
@@ -234,9 +253,14 @@ export function mustAwaitTurn([first]: Stroke[], { target }: Sent): boolean {
 export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boolean {
   const { job, past } = target;
   if (!isWholeLine(first) || (!first.includes("\t") && typeof second !== "string")) return false;
-  if (job && !job.listener && !job.indirect) return past.prompted && !target.marked;
+  if (job && !job.listener && !job.indirect) return isCommandAtWork(target);
   const unseen = !target.reading && past.atShell && isPromptless(target) && !takesAllText(target);
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
+}
+
+/** The kernel shows that nobody reads, and a prompt has been seen that will come back. */
+export function isCommandAtWork({ job, past, marked }: SeenTarget): boolean {
+  return job !== undefined && !job.listener && !job.indirect && past.prompted && !marked;
 }
 
 /** The kernel shows a REPL at work on the last line. It will come back to its prompt, unless it dies. */

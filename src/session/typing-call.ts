@@ -45,6 +45,10 @@ export interface Check {
   belief(): "waits" | "busy" | undefined;
   /** Throws if not. */
   run(): void;
+  /** The caller's last reply did not show the program waiting, so it knows of no question. */
+  sawNoQuestion: boolean;
+  /** Throws, and has the reply show what is unread. */
+  refuse(why: string): never;
 }
 
 const CANCELLED = "its call was cancelled";

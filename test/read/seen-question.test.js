@@ -19,6 +19,7 @@ test("another question is known by its words, its numbers, or the line above its
   assert.ok(hasChanged(["Delete 1.tar? "], ["Delete 2.tar? "]));
   assert.ok(hasChanged(["Kill [4012]? "], ["Kill [4012]?", "Kill [4077]? "]));
   assert.ok(hasChanged(["Use cache? "], ["Wipe data? "]));
+  assert.ok(hasChanged(["backup 1", "Delete it? "], ["backup 1", "Delete it?", "backup 2", "Delete it? "]));
   for (const words of [
     "Drop users_# [y/N]: ",
     "Overwrite sda# (y/n) ",
@@ -32,6 +33,6 @@ test("a countdown, a prompt under a log's line and a background job's output are
   assert.ok(!hasChanged(["Go on in 9? "], ["Go on in 4? "]));
   assert.ok(!hasChanged(["Go on in 9s? "], ["Go on in 9s?", "Go on in 8s? "]));
   assert.ok(!hasChanged(["In [3]: "], ["In [3]:", "job done", "In [4]: "]));
-  assert.ok(!hasChanged(["Go on? "], ["Go on?", "job done", "Go on? "]));
+  assert.ok(!hasChanged(["Name: "], ["Name:", "job done", "Name: "]));
   assert.ok(!hasChanged([">>> "], [">>>", "result: [1, 2]"]));
 });

@@ -1,0 +1,68 @@
+// A model's next command does not answer a question that it has not seen, and an editor's keys do not reach the shell.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { LINUX } from "../daemon/support.js";
+import { connected } from "../support/sandbox.js";
+import { eventually, needs } from "../support/system.js";
+
+const ASKS_LATER = "echo up; cat gate >/dev/null; rm -i kept\r";
+const QUESTION = /^rm: remove .*kept.*\?\n\[ready/m;
+
+async function inBash(t, env) {
+  const box = await connected(t, { TERSETERM_CONDENSE: "on", ...env });
+  const type = async (data, more) => {
+    const call = { action: "stdin", id: "t1", data, timeout: 50, ...more };
+    return (await box.client.callTool({ name: "terminal", arguments: call })).content[0].text;
+  };
+  await box.start("bash --norc", { timeout: 50 });
+  await type("mkfifo gate; touch kept\r");
+  return { ...box, type, letGo: () => box.start("echo >gate"), exists: (name) => existsSync(join(box.dir, name)) };
+}
+
+describe("unseen questions", { concurrency: 3 }, () => {
+  test("a command that is sent during another waits, and is no yes to that one's question", LINUX, async (t) => {
+    const { type, call, letGo, exists } = await inBash(t, { TERSETERM_PROBE: "on" });
+    await type(ASKS_LATER, { until: "^up" });
+    assert.match(await type("yarn test\r", { timeout: 0.2 }), /1 line still to type\]$/);
+    await letGo();
+    const reply = await call({ action: "stream", id: "t1", timeout: 50 });
+    assert.match(reply, QUESTION);
+    assert.match(reply, /the rest was not typed: it asks for yes or no/);
+    assert.ok(exists("kept"));
+  });
+
+  test("nor if the question came before the call; and once that is seen, it takes sending it again", async (t) => {
+    const { type, mcp, letGo, exists } = await inBash(t);
+    await type(ASKS_LATER, { until: "^up" });
+    await letGo();
+    const onlooker = await mcp();
+    await eventually("it asks", async () => /remove/.test(await onlooker.call({ action: "stdout", id: "t1" })));
+    assert.match(await type("yarn test\r"), /^rm: remove .*\n\[.*not typed: it asks for yes or no\]$/);
+    assert.equal(await type("yarn test\r"), "not typed: it asks for yes or no; send it again if that is meant");
+    assert.ok(exists("kept"));
+    await type("yarn test\r");
+    assert.ok(!exists("kept"));
+  });
+
+  test("a later command's question is shown, though the last reply had the same", async (t) => {
+    const { type } = await inBash(t);
+    for (const data of ["rm -i kept\r", "n\rrm -i kept\r"]) assert.match(await type(data), /^rm: remove .*kept.*\?$/m);
+  });
+
+  test(
+    "an editor that has not closed gets no command, and a shell no keys for one that has not opened",
+    needs("vim", "git"),
+    async (t) => {
+      const { type, exists } = await inBash(t);
+      const then = [{ data: "imessage >RAN", keys: "Escape" }, { data: ":wq\r" }];
+      assert.match(await type("git commit\r", { then }), /not typed: "git commit" opened no editor/);
+      assert.match(await type("git rebase -i HEAD~2\rjdd >RAN\r:wq\r"), /opened no editor \(2 lines\)\]$/);
+      assert.ok(!exists("RAN"));
+      const unwritable = await type("vim -n -u NONE missing/file\rihello\x1b:wq\rcat missing/file\r");
+      assert.match(unwritable, /E212.*the editor has not closed \(1 line\)\]$/s);
+    },
+  );
+});
