@@ -59,11 +59,11 @@ export function lastCheck(session: Session, context: Context): Check {
     if (context.condense && !hasTypedSince(position.inputAt) && asksAnother(state, position.question))
       throw new ObstacleError("it asks something else now");
   };
-  const refuse = (why: string) => {
-    throw new ObstacleError(why);
+  const refuseIfUnread = (why: string) => {
+    if (position.offset < state.output.end) throw new ObstacleError(why);
   };
   const sawNoQuestion = position.state !== undefined && position.state !== "quiet" && !position.ready;
-  return { belief, run, refuse, sawNoQuestion };
+  return { belief, run, refuseIfUnread, sawNoQuestion };
 }
 
 function findObstacle(session: Session, position: ReadPosition, typedLast: boolean): string | undefined {

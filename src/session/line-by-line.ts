@@ -125,7 +125,7 @@ export class LineByLine {
     // A line for the shell, while its last command goes on: that may have asked something since, or ask before its end.
     const isForShell = guarded && last && isShell(last.target) && (follows || check?.sawNoQuestion);
     const taken = isForShell && unforeseen(strokes, 0, target, last.target);
-    if (taken) check?.refuse(taken);
+    if (taken) check?.refuseIfUnread(taken);
     if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
     // The kernel would throw that input away in silence.
     if (call.interrupts || (isSignal(strokes[0]) && target.mode?.signals))

@@ -47,8 +47,8 @@ export interface Check {
   run(): void;
   /** The caller's last reply did not show the program waiting, so it knows of no question. */
   sawNoQuestion: boolean;
-  /** Throws, and has the reply show what is unread. */
-  refuse(why: string): never;
+  /** Throws if there is output that the caller has not had, which the reply then shows. */
+  refuseIfUnread(why: string): void;
 }
 
 const CANCELLED = "its call was cancelled";
