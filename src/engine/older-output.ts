@@ -47,7 +47,8 @@ export function unmatchedErrorNotes(session: Session, unread: Run[], pattern: Pa
 
 /** What is shown of a program that goes on would pass for a sign of its health. An ended command has its status, and a watcher its latest run. */
 function passedErrorNotes({ terminal }: Session, passed: Run[], shown?: Pattern): string[] {
-  if (terminal.exited || terminal.state.shell.prompt || terminal.state.watches) return [];
+  const { state } = terminal;
+  if (terminal.exited || state.shell.prompt || state.watches || state.isAtClosingLine) return [];
   const errors = [...linesOf(passed)].filter(({ text }) => isError(text));
   const found = new Set(shown?.firstIn(errors.map(({ text }) => text)).map(({ item }) => item));
   const last = errors.findLast((_, n) => !found.has(n));

@@ -1,12 +1,13 @@
 // What one reader has not seen of a session: log lines, or the changes to a painted screen.
 
+import { kindOfPrompt } from "../input/programs.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Part, Run, Screen } from "../protocol/results.ts";
 import { linesOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import { isFresh } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
-import { echoLines } from "./echo.ts";
+import { type Echo, echoLines } from "./echo.ts";
 import { noticeNotes } from "./notices.ts";
 import { paintedScreen, printsLog, type TakesKeys } from "./painted.ts";
 import { oldRows } from "./passed-rows.ts";
@@ -54,9 +55,8 @@ export function unreadOf(
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
-  // In the same words, a later command's question is a new one. Left out, it would pass for the shell's prompt.
-  const isSameAsker = state.shell.prompt !== undefined || state.shell.serial === position.promptAfter;
-  if (prompt && prompt.text === position.prompt && isSameAsker) for (const line of prompt.lines) hidden.add(line);
+  if (prompt && prompt.text === position.prompt && !isAskedAnew(state, position, tail))
+    for (const line of prompt.lines) hidden.add(line);
   // Node's REPL previews a result under the cursor. Once it is the result, it is news even in the same words.
   const previewed = waiting && position.screen && position.unfinished === position.line + position.seen.length - 2;
   const fresh = previewed ? linesAfter(output, { ...position, seen: position.seen.slice(0, -1) }, tail).runs : runs;
@@ -73,6 +73,15 @@ export function unreadOf(
     }),
     notes: notes(),
   };
+}
+
+/** A question that another command asks, or that comes back after another prompt. Left out, it would pass for that prompt. */
+function isAskedAnew({ shell }: WaitState, { promptAfter, echoes }: ReadPosition, { cursor }: Tail): boolean {
+  if (shell.prompt) return false;
+  const isOther = ({ before }: Echo) => before !== cursor.before && kindOfPrompt(before) !== undefined;
+  return (
+    shell.serial !== promptAfter || (!kindOfPrompt(cursor.before) && echoes.some(({ later }) => later?.some(isOther)))
+  );
 }
 
 /** The lines that only repeat what this reader typed. */

@@ -52,6 +52,12 @@ describe("unseen questions", { concurrency: 3 }, () => {
     for (const data of ["rm -i kept\r", "n\rrm -i kept\r"]) assert.match(await type(data), /^rm: remove .*kept.*\?$/m);
   });
 
+  test("so is a pause that comes back after a debugger's prompt", needs("gdb"), async (t) => {
+    const { type } = await inBash(t);
+    for (const data of ["gdb -q -nx\rhelp all\r", "q\rhelp all\r"])
+      assert.match(await type(data), /--Type <RET> for more.*\n[^\n]*$/);
+  });
+
   test(
     "an editor that has not closed gets no command, and a shell no keys for one that has not opened",
     needs("vim", "git"),
