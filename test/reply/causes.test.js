@@ -41,3 +41,9 @@ for (const [manner, { list, report }] of Object.entries(RUNNERS))
         assert.ok(body.includes(text), `${text} in ${body}`);
     }
   });
+
+test("another value is another cause, where nearly all tests have the same", () => {
+  const { list, report } = RUNNERS["names all, and explains them at the end"];
+  const reports = times(130, (n) => report(n, `Error: HTTP status ${n === 78 ? 500 : 401} from '/cart'`)).flat();
+  assert.match(bodyFor([...times(130, list), "", ...reports, "130 failed"], { exitCode: 1 }), /status 500/);
+});

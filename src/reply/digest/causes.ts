@@ -9,28 +9,45 @@ import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
 
+/** `opening`: how its message begins, and `rough` the same without its values. Both are empty for a test that is only named. */
+interface Cause {
+  opening: string;
+  rough: string;
+}
+
+/** Up to so many values in one message are a cause each: a 500 among 401s. More are the tests' own. */
+const FEW_VALUES = 5;
+
 /** `causes` has all that are no tests' too. Both keep their order. */
 export function byCause(groups: Alike[], index: LineIndex): { causes: Alike[]; names: Alike[] } {
+  // A runner may only name a test at first, and explain it at the end.
+  const explained = groups.map(({ shown }) => shown.find((error) => causeIn(error, index)?.opening !== ""));
+  const found = explained.map((error) => error && causeIn(error, index));
+  const values = new Map<string, Set<string>>();
+  for (const cause of found)
+    if (cause) values.set(cause.rough, (values.get(cause.rough) ?? new Set<string>()).add(cause.opening));
+
   const [causes, names]: [Alike[], Alike[]] = [[], []];
-  const known = new Set([""]);
-  for (const group of groups) {
-    // A runner may only name a test at first, and explain it at the end.
-    const explained = group.shown.find((error) => roughCause(error, index) !== "");
-    const cause = explained ? roughCause(explained, index) : "";
-    if (!explained || (cause !== undefined && known.has(cause))) names.push(group);
-    else causes.push({ ...group, shown: [explained, ...group.shown.filter((error) => error !== explained)] });
-    if (cause) known.add(cause);
+  const known = new Set<string>();
+  for (const [n, group] of groups.entries()) {
+    const [first, cause] = [explained[n], found[n]];
+    const key = cause && ((values.get(cause.rough)?.size ?? 0) > FEW_VALUES ? cause.rough : cause.opening);
+    if (!first || (key && known.has(key))) names.push(group);
+    else causes.push({ ...group, shown: [first, ...group.shown.filter((error) => error !== first)] });
+    if (key) known.add(key);
   }
   return names.length > MOST_SPELT_OUT ? { causes, names } : { causes: groups, names: [] };
 }
 
-/** How its message opens. Empty for a test that is only named, and undefined for an error that is no test's and no traceback. */
-function roughCause(error: Trouble, index: LineIndex): string | undefined {
+/** Undefined for an error that is no test's and no traceback. */
+function causeIn(error: Trouble, index: LineIndex): Cause | undefined {
   const report = index.head(error.line);
-  if (namingLine(error, index) > error.line) return withoutAnyNumbers(gistOf(error, index));
-  if (!isVerdict(report)) return testHeading(error, index).length > 0 ? withoutValues(report) : undefined;
-  const { words, origin } = explanationOf(error, index);
-  return words && withoutValues(words.trim().split("\n", 1)[0] ?? "") + origin;
+  if (namingLine(error, index) > error.line) {
+    const gist = gistOf(error, index);
+    return { opening: gist, rough: withoutAnyNumbers(gist) };
+  }
+  if (!isVerdict(report) && testHeading(error, index).length === 0) return undefined;
+  const { words, origin } = isVerdict(report) ? explanationOf(error, index) : { words: report, origin: "" };
+  const [first = ""] = words.trim().split("\n", 1);
+  return { opening: first && first + origin, rough: first && withoutAnyNumbers(withoutQuoted(first)) + origin };
 }
-
-const withoutValues = (text: string) => withoutAnyNumbers(withoutQuoted(text));

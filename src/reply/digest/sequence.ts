@@ -1,7 +1,7 @@
 // The routine lines whose place is news, though their form is not.
 
 import { addTo } from "../../protocol/objects.ts";
-import { MOST_NEAR_MISSES } from "../forms/outliers.ts";
+import { STEADY } from "../forms/outliers.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { span } from "./excerpt.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
@@ -42,7 +42,7 @@ function brokenRecords(reading: Reading): number[] {
     const [usual, ...others] = [...bySuccessor].sort(([, a], [, b]) => b.length - a.length);
     const rare = others.flatMap(([, where]) => where);
     const isCycle = usual && usual[0] !== form && usual[1].length > MOST_SPELT_OUT;
-    return isCycle && rare.length <= MOST_NEAR_MISSES ? rare : [];
+    return isCycle && rare.length <= Math.min(MOST_SPELT_OUT, usual[1].length * (1 - STEADY)) ? rare : [];
   });
   return breaks.flatMap((line) => [...(recordUpTo(line, reading) ?? [line]), line + 1]);
 }
