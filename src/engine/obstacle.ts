@@ -62,7 +62,8 @@ export function lastCheck(session: Session, context: Context): Check {
   const refuseIfUnread = (why: string) => {
     if (position.offset < state.output.end) throw new ObstacleError(why);
   };
-  const sawNoQuestion = position.state !== undefined && position.state !== "quiet" && !position.ready;
+  const sawNoQuestion =
+    (position.state === "running" || position.state === "matched") && !position.ready && position.ports.length === 0;
   return { belief, run, refuseIfUnread, sawNoQuestion };
 }
 

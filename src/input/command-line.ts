@@ -129,6 +129,3 @@ export function looksLikeCommand(line: string): boolean {
   const start = line.slice(0, LONGEST_PROMPT);
   return [...PROGRAMS.everydayTool.commands, SHELL_SYNTAX].some((pattern) => pattern.test(start)) && !PROSE.test(start);
 }
-
-/** One word, such as `status` or `q`, is as a rule for the program that runs. */
-export const mayBeCommand = (line: string) => line.trim().includes(" ") || looksLikeCommand(line);

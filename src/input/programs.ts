@@ -97,6 +97,7 @@ export const PROGRAMS = {
   },
   /** Escape, or vim's way to end. No shell is given these. */
   vimKeys: { typed: /\x1b(:|Z[ZQ]|$)|^(:(w?q|x|cq)|ZZ\r?$)/ },
+  vimQuits: { typed: /(^|[\x1b\r])(:(w?qa?|xa?|cq)!?|Z[ZQ])\r?$/ },
   /** May be a command to an editor, and so may end it or run another program. */
   editorCommand: { typed: /:[\w!%]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },
   /** The same in a long text, where a wait after each colon would take minutes. */
@@ -160,7 +161,7 @@ export const PROGRAMS = {
   /** Everyday tools with an argument. For those whose names are words too, it is an option, a path or a usual target: `make it so` is text. */
   everydayTool: {
     commands: [
-      /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd)\s*$)/,
+      /^(sudo )?((git|npm|npx|pnpm|yarn|cargo|curl|docker|kubectl|cd|ls|rm|python3?|pytest|pip3?) \S|(ls|pwd|yarn)\s*$)/,
       /^(sudo )?(cat|cp|mv|grep|tar|sed|head|tail|mkdir|chmod|find|make|node|go) (-\w|\S*[./]\w)/,
       /^(sudo )?(make|go) (test|build|install|clean|check|all)\s*$/,
       /^(sudo )?(echo \S|chmod [0-7]{3}|chmod \w*\+|ps aux|export \w+=)/,

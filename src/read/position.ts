@@ -2,10 +2,11 @@
 
 import { extended } from "../protocol/objects.ts";
 import type { Run, Screen, State } from "../protocol/results.ts";
-import { type Line, linesOf, withoutLines } from "../protocol/runs.ts";
+import { linesOf, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Output } from "../terminal/output.ts";
 import type { Echo } from "./echo.ts";
+import type { Question } from "./seen-question.ts";
 
 /** A point in a log: every line before `line` is behind it, and so are those from there on that still read as `seen`. */
 export interface Bookmark {
@@ -52,7 +53,7 @@ export interface ReadPosition extends Bookmark {
   /** At the last reply there was evidence that input was wanted, whatever ended the wait. */
   readonly ready?: boolean;
   /** A program's prompt that was at the cursor then. */
-  readonly question?: Line;
+  readonly question?: Question;
   /** It was last told that a password is wanted. */
   readonly hiddenInput?: boolean;
   /** Why its last call was not to type. That holds too for a call which was written before that one's reply was seen. */

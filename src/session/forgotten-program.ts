@@ -1,6 +1,6 @@
 // Keeps a shell's command from a server, a watcher, a pause or a choice that has the terminal, and that its writer seems to have forgotten.
 
-import { looksLikeCommand, mayBeCommand, readsALine, whatOpens } from "../input/command-line.ts";
+import { looksLikeCommand, readsALine, whatOpens } from "../input/command-line.ts";
 import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
 import { isWholeLine, type Stroke } from "../input/strokes.ts";
 import { isShell, type Past } from "../input/target.ts";
@@ -47,7 +47,8 @@ export class ForgottenProgram {
 
   /** For the wait of one later line: tells whether it must wait on for a server's end, and throws if that reads the terminal or stays. */
   serverHold(line: string): (now: Observation, past: Past) => Promise<boolean> {
-    const isForShell = mayBeCommand(line);
+    // One word, such as `status`, is as a rule for the server's console.
+    const isForShell = line.trim().includes(" ") || looksLikeCommand(line);
     let port: number | undefined;
     return async (now, past) => {
       port = isForShell && this.#mayServe(now, past) ? (port ?? (await this.#ports())[0]) : undefined;

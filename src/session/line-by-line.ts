@@ -1,6 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { mayBeCommand } from "../input/command-line.ts";
+import { looksLikeCommand } from "../input/command-line.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { isSignal, isWholeLine, plainly } from "../input/strokes.ts";
@@ -123,7 +123,8 @@ export class LineByLine {
       (last ? misdirected(state, last, target, strokes, 0) : unforeseenFirst(strokes, target, this.#command));
     if (astray) throw new CallError(`not typed: ${astray}`);
     // A line for the shell, while its last command goes on: that may have asked something since, or ask before its end.
-    const isForShell = guarded && last && isShell(last.target) && (follows || check?.sawNoQuestion);
+    const isForShell =
+      guarded && last && (isShell(last.target) || target.past.command) && (follows || check?.sawNoQuestion);
     const taken = isForShell && unforeseen(strokes, 0, target, last.target);
     if (taken) check?.refuseIfUnread(taken);
     if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
@@ -135,8 +136,9 @@ export class LineByLine {
     const isEarly = isTooEarly(strokes, target);
     const isAtWork = last !== undefined && now.verdict === "working" && mustAwaitTurn(strokes, last);
     const keepsRepl = isAtWork && !follows && belief === "busy" && isReplAtWork(state, last, target);
+    // Other text may be for a program that polls, which is never seen to read.
     const isBehindCommand =
-      isForShell && isWholeLine(strokes[0]) && mayBeCommand(strokes[0]) && isCommandAtWork(target);
+      isForShell && isWholeLine(strokes[0]) && looksLikeCommand(strokes[0]) && isCommandAtWork(target);
     const isBehindLast = isBehindCommand || (isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly)));
     const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
     if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);

@@ -164,14 +164,18 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   const above = target.drawn ? rowsOf(output, output.transcript.tail()).slice(-BOX_ROWS).findLast(isQuestion) : "";
   const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target, above);
   if (taken) return taken;
-  if (staysOpen(last, target, strokes[from])) return "the editor has not closed";
+  if (staysOpen(last, target, strokes.slice(from))) return "the editor has not closed";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;
   const status = target.marked && shell.serial > last.serial ? shell.commands.at(-1)?.status : undefined;
   const { command = "", heredoc } = target.past;
   if (isShell(last.target) && last.target.relayed === target.relayed) {
     if (heredoc && strokes.some((line, n) => n >= from && plainly(line).trim() === heredoc))
       return "no here-document began";
-    if (isSameReader(last.target, target) && lacksEditor(command, strokes.slice(from)))
+    if (
+      isSameReader(last.target, target) &&
+      PROGRAMS.opensEditor.command.test(command) &&
+      isForEditor(strokes.slice(from))
+    )
       return `${quote(command, 30)} opened no editor`;
     // In `cat > no/file; ls` and `python3; ls` the status is that of another command.
     const lacks = lacksSession(command, status, strokes[from]);
@@ -217,19 +221,18 @@ export function rejection({ output, input }: WaitState, last: Sent, target: Seen
 }
 
 /** An editor has been told to quit, and is still there for the shell's next command: it could not write, or has more files. */
-function staysOpen(last: Sent, target: SeenTarget, next: Stroke | undefined): boolean {
+function staysOpen(last: Sent, target: SeenTarget, rest: Stroke[]): boolean {
+  const [next] = rest;
   const isSame =
     kindOfProgram(target.argv[0]) === "editor" && target.modes.alternate && isSameReader(last.target, target);
-  return (
-    isSame && leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") && isWholeLine(next) && looksLikeCommand(next)
-  );
+  const isForShell = isWholeLine(next) && looksLikeCommand(next) && !isForEditor(rest.slice(1));
+  return isSame && PROGRAMS.vimQuits.typed.test(last.step.text) && isForShell;
 }
 
-/** `command` might have opened an editor, and `rest` has keys for one before it has a command. */
-function lacksEditor(command: string, rest: Stroke[]): boolean {
-  if (!PROGRAMS.opensEditor.command.test(command)) return false;
+/** They have vim's keys before they have a command. */
+function isForEditor(strokes: Stroke[]): boolean {
   const isKeys = (text: string) => PROGRAMS.vimKeys.typed.test(text);
-  return isKeys(rest.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text)) ?? "");
+  return isKeys(strokes.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text)) ?? "");
 }
 
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */

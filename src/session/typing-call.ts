@@ -45,7 +45,7 @@ export interface Check {
   belief(): "waits" | "busy" | undefined;
   /** Throws if not. */
   run(): void;
-  /** The caller's last reply did not show the program waiting, so it knows of no question. */
+  /** The caller's last reply showed a program at work, and no server, so it knows of no question. */
   sawNoQuestion: boolean;
   /** Throws if there is output that the caller has not had, which the reply then shows. */
   refuseIfUnread(why: string): void;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { asksAnother, questionAt } from "../../src/read/seen-question.ts";
+import { asksAnother, questionAfter, questionAt } from "../../src/read/seen-question.ts";
 
 /** A program that has printed `texts`, with the cursor behind the last. */
 function showing(...texts) {
@@ -32,7 +32,15 @@ test("another question is known by its words, its numbers, or the line above its
 test("a countdown, a prompt under a log's line and a background job's output are none", () => {
   assert.ok(!hasChanged(["Go on in 9? "], ["Go on in 4? "]));
   assert.ok(!hasChanged(["Go on in 9s? "], ["Go on in 9s?", "Go on in 8s? "]));
+  assert.ok(!hasChanged(["[12:49:47] admin console: "], ["[12:49:48] admin console: "]));
   assert.ok(!hasChanged(["In [3]: "], ["In [3]:", "job done", "In [4]: "]));
   assert.ok(!hasChanged(["Name: "], ["Name:", "job done", "Name: "]));
   assert.ok(!hasChanged([">>> "], [">>>", "result: [1, 2]"]));
+});
+
+test("a question that the reader has seen drawn again is the same from then on", () => {
+  const drawn = (count) => showing(...Array(count).fill(["tick", "Deploy? "]).flat());
+  const first = questionAt(drawn(1), true);
+  assert.ok(asksAnother(drawn(2), first));
+  assert.ok(!asksAnother(drawn(3), questionAfter(first, drawn(2), true)));
 });
