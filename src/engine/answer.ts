@@ -11,6 +11,7 @@ import { statusAt, untoldFailures } from "../session/status.ts";
 import type { Outcome } from "../session/wait.ts";
 import { isWaiting } from "../wait/observation.ts";
 import type { Context } from "./actions/context.ts";
+import { hiddenLogNotes } from "./hidden-logs.ts";
 import { failedReader, talksTo } from "./obstacle.ts";
 import { olderOutputNotes } from "./older-output.ts";
 import type { Read } from "./reads.ts";
@@ -91,6 +92,7 @@ export async function answer(
     ...silent,
     ...(context.condense && causedFrom !== undefined ? olderOutputNotes(parts, causedFrom, status) : []),
     ...(unsearched ? [noMatchText(true)] : []),
+    ...(foundNothing ? hiddenLogNotes(session, context) : []),
     ...(reading.notes ?? []),
   ];
   const isOfLog = !read.searches && parts.every(({ kind }) => kind === "log" || kind === "page" || kind === "gone");

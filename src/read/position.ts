@@ -31,6 +31,7 @@ export interface ReadPosition extends Bookmark {
   readonly prompt?: string;
   /** The serial of the shell's last command when that prompt came. */
   readonly promptAfter?: number;
+  readonly knowsOfHiddenLogs?: boolean;
   readonly state?: State;
   /** Input of its own whose echo may still come. */
   readonly echoes: readonly Echo[];

@@ -246,6 +246,13 @@ test("condensed replies", async (t) => {
     assert.match(await work("done|Error"), /^1:KeyError: 7\n2:job done\n\[t\d+ matched\]$/);
   });
 
+  await t.test("a search that finds nothing in vitest's passing run is told once what that hides", async () => {
+    const passes = "echo ' Test Files  1 passed (1)'";
+    assert.match(await start(passes, { name: "hides", grep: "outbox" }), /no match, .* need --reporter=default\]$/);
+    assert.equal(await call({ action: "stream", id: "hides", grep: "outbox" }), "[exit 0, no match]");
+    assert.doesNotMatch(await start(passes, { grep: "passed" }), /reporter/);
+  });
+
   await t.test("matches with one text are counted, as long as no other comes between", async () => {
     const reply = await start("printf 'E a\\n-\\nE a\\n-\\nE a\\nE b\\nE a\\n'", { grep: "^E" });
     assert.equal(bodyOf(reply), "1:E a [x3]\n6:E b\n7:E a");
