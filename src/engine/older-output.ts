@@ -39,6 +39,11 @@ export function errorAboveNotes(session: Session, position: ReadPosition, first:
   return from < first ? passedErrorNotes(session, session.terminal.output.transcript.runs(from, first - 1)) : [];
 }
 
+/** Of a program that goes on, and is not the one that the reply is about. */
+export function hasUnreadError(session: Session, position: ReadPosition): boolean {
+  return errorAboveNotes(session, position, session.terminal.output.transcript.tail().cursor.line).length > 0;
+}
+
 /** For a search of the `unread` lines, which then count as read. */
 export function unmatchedErrorNotes(session: Session, unread: Run[], pattern: Pattern): string[] {
   const passed = sliceRuns(unread, lastLineOf(unread) - PASSED_LINES);

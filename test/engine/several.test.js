@@ -134,6 +134,15 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(statusOf(awaited), "[1 running, a match only in ended job, unread: job]");
   });
 
+  test("a wait on all names one that has logged an error and goes on", async (t) => {
+    const box = await connected(t);
+    await box.start(`${gate("a")}; echo 'Error: card declined'; sleep 99`, { name: "worker", timeout: 0 });
+    box.write("a", "");
+    await eventually("the error is named", async () =>
+      /none finished, unread: worker, error in worker\]$/.test(await box.call({ action: "stream", timeout: 0.1 })),
+    );
+  });
+
   test("a list that shows an end leaves the last words to the next wait on all", async (t) => {
     const box = await connected(t);
     await box.start("sleep 99", { name: "server", timeout: 0 });

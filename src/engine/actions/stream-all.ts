@@ -11,6 +11,7 @@ import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
 import { answer } from "../answer.ts";
 import { knowsEnd, sessionsOf } from "../mentions.ts";
+import { hasUnreadError } from "../older-output.ts";
 import type { Read } from "../reads.ts";
 import { secondsOf, timeLeft, waitAsAsked } from "../waits.ts";
 import type { Context } from "./context.ts";
@@ -30,6 +31,13 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const isOver = (each: Session) => each.ending !== undefined && knowsEnd(positionIn(each), !hasUnread(each));
   const unread = () => own().filter(hasUnread);
   const notOver = () => own().filter((session) => !isOver(session));
+  const unreadNotes = (sessions: Session[]) => [
+    ...naming("unread:", sessions),
+    ...naming(
+      "error in",
+      sessions.filter((each) => hasUnreadError(each, positionIn(each))),
+    ),
+  ];
   const open = notOver();
   if (open.length + unread().length === 0)
     throw new CallError("this client has no session to wait on; start one, or give an id");
@@ -78,7 +86,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
       const others = request.grep === undefined ? [] : await matchingUnread(unshown, request.grep, read, context);
       // One watcher's clean run must not pass for the news of all.
       const rest = unread().filter((session) => session !== first.session && !others.includes(session));
-      return withNotes({ ...result, show: "id" }, [...naming("matches in", others), ...naming("unread:", rest)]);
+      return withNotes({ ...result, show: "id" }, [...naming("matches in", others), ...unreadNotes(rest)]);
     }
   } finally {
     for (const stop of stopSearches) stop?.();
@@ -86,7 +94,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   // The last words of one whose end is known may be out of date, and end no wait. But they are no `no match` either.
   const matching = races && request.until !== undefined ? await withoutMisses(unread().filter(isOver)) : [];
   const nothing = request.until !== undefined ? noMatchText(unsearched) : waits ? "none finished" : "nothing unread";
-  const notes = [naming("a match only in ended", matching)[0] ?? nothing, ...naming("unread:", unread())];
+  const notes = [naming("a match only in ended", matching)[0] ?? nothing, ...unreadNotes(unread())];
   if (request.grep !== undefined && request.until === undefined)
     return withNotes(await searchAll(request, new Pattern(request.grep), context, read), notes);
   const infos = await Promise.all(notOver().map(async (session) => session.info(await presentStatus(session))));
