@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bodyFor, times } from "./support.js";
+import { bodyFor, condensed, times } from "./support.js";
 
 const name = (n) => `keeps ${"bcdfghklmnprstvwxzjq"[n % 20]}o${"bcdfghklmnprstvwxzjq"[Math.floor(n / 20)]}`;
 const timed = (n) => `✖ ${name(n)} (0.${200_000 + n * 37}ms)`;
@@ -46,4 +46,62 @@ test("another value is another cause, where nearly all tests have the same", () 
   const { list, report } = RUNNERS["names all, and explains them at the end"];
   const reports = times(130, (n) => report(n, `Error: HTTP status ${n === 78 ? 500 : 401} from '/cart'`)).flat();
   assert.match(bodyFor([...times(130, list), "", ...reports, "130 failed"], { exitCode: 1 }), /status 500/);
+});
+
+const route = (n, status) => [
+  `  ● route ${n}`,
+  "",
+  "    expect(received).toBe(expected)",
+  "",
+  "    Expected: 200",
+  `    Received: ${status}`,
+  "",
+  ...frames(1),
+  "",
+];
+const routes = (count, statusOf) => [...times(count, (n) => route(n, statusOf(n))).flat(), `Tests: ${count} failed`];
+
+test("so it is among tests whose names differ only in a number, and where the values stand at the margin", () => {
+  for (const [count, odd] of [
+    [40, [23]],
+    [24, [8, 12, 15]],
+  ]) {
+    const statusOf = (n) => (odd.includes(n) ? 403 : 500);
+    assert.match(bodyFor(routes(count, statusOf), { exitCode: 1 }), /Received: 403/);
+    const atMargin = (n) => [
+      "error: expect(received).toBe(expected)",
+      "",
+      "Expected: 200",
+      `Received: ${statusOf(n)}`,
+      "",
+      ...frames(1),
+      `(fail) route ${n} [0.2ms]`,
+    ];
+    assert.match(bodyFor(times(count, atMargin).flat(), { exitCode: 1 }), /Received: 403/);
+  }
+});
+
+test("a test's report is not as before for being the same as another test's was", () => {
+  const { told } = condensed([...route(1, 500), "Tests: 1 failed"], { exitCode: 1 });
+  const second = bodyFor([...route(1, 500), ...route(2, 500), "Tests: 2 failed"], { exitCode: 1, told });
+  assert.match(second, /route 1\n\[lines \d+-\d+ as before\]\n.*route 2\n.*Received: 500/s);
+});
+
+test("a sanitizer's report comes with its frames and its summary, and without its map of memory", () => {
+  const report = (n) => [
+    ...times(200, (step) => `ok ${step} - case`),
+    `==${n}==ERROR: AddressSanitizer: ${["heap-use-after-free", "stack-buffer-overflow"][n - 1]} on address 0x602000000014`,
+    "READ of size 4 at 0x602000000014 thread T0",
+    `    #0 0x5624964ac32a in main /app/m${n}.c:5`,
+    "",
+    `SUMMARY: AddressSanitizer: error /app/m${n}.c:5 in main`,
+    "Shadow bytes around the buggy address:",
+    ...times(10, (row) => `  0x100019f58d${row}0: 00 00 fa fa`),
+    "Shadow byte legend (one shadow byte represents 8 application bytes):",
+    ...times(15, (row) => `  ${name(row)} redzone:   f${row}`),
+    `==${n}==ABORTING`,
+  ];
+  const body = bodyFor([...report(1), ...report(2), "make: *** [check] Error 1"], { exitCode: 2 });
+  assert.equal(body.match(/#0 .* in main|^SUMMARY/gm).length, 4);
+  assert.doesNotMatch(body, /legend|00 00 fa/);
 });

@@ -11,6 +11,10 @@ const EXPLAINS =
 const LEADS_UP =
   /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
+/** At the margin under an error, as in Bun. */
+export const COMPARED = /^(Expected|Received)( \w+)?: /;
+/** A sanitizer's report, and the line that closes it. */
+const SANITIZER = { opens: /^==\d+==(ERROR|WARNING): \w+Sanitizer/, closes: /^SUMMARY: / };
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
 const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
@@ -38,7 +42,12 @@ export function explanationStart(index: LineIndex, line: number, floor: number):
 }
 
 export function explanationEnd(index: LineIndex, line: number, floor: number): number {
-  return interruption(index, knownEnd(index, line, floor), 1, BELOW);
+  return sanitizerEnd(index, line) ?? interruption(index, knownEnd(index, line, floor), 1, BELOW);
+}
+
+function sanitizerEnd(index: LineIndex, line: number): number | undefined {
+  if (!SANITIZER.opens.test(index.head(line))) return undefined;
+  return span(line, Math.min(line + REACH, index.last)).find((at) => SANITIZER.closes.test(index.head(at)));
 }
 
 /** The line that heads a report with its place and its rule, as Biome's does, or else the report's own. */
@@ -115,7 +124,7 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
     const requirer = next.startsWith("- ") && /^(- |Require stack:)/.test(index.head(at - 1)) && last > line;
     const nested =
       indented && (traceback || !(isFine(next) || isVerdict(next) || resumesRoutine(index, at, line, floor)));
-    if (!(EXPLAINS.test(next) || underlined || closes || goFrame || requirer || nested)) break;
+    if (!(EXPLAINS.test(next) || COMPARED.test(next) || underlined || closes || goFrame || requirer || nested)) break;
     last = at;
   }
   return Math.min(last, index.last);

@@ -12,6 +12,8 @@ import type { Trouble } from "./trouble.ts";
 const BANNER_LINES = 16;
 /** The source that a compiler quotes. Beside an error, a warning can do without it. */
 const GUTTER = /^\s*\d* \|/;
+/** The map of memory under a sanitizer's report, and its legend. */
+const SHADOW = { opens: /^Shadow bytes around/, goesOn: /^( {2}|=>|Shadow byte)/ };
 /** A form with this many lines, and this share of the log, is noise. */
 const FLOOD = { lines: 100, share: 0.1 };
 
@@ -23,6 +25,8 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
   for (const { line } of floodsAmong(besideErrors).flat()) lines.add(line);
+  for (const { line } of index.entries.filter(({ text }) => SHADOW.opens.test(text)))
+    for (let n = line; SHADOW.goesOn.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));
   // A test's verdict is not explained by what came before the tests.
   const cause = errors.find(({ line }) => !isVerdict(index.head(line)))?.first ?? Number.POSITIVE_INFINITY;

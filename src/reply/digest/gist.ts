@@ -1,7 +1,7 @@
 // What an error says apart from where it is, so that the same one is known in another file or test.
 
 import { isVerdict, OF_TESTS } from "./classify.ts";
-import { namingLine, UNDERLINE } from "./context.ts";
+import { COMPARED, namingLine, UNDERLINE } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -40,6 +40,14 @@ function withoutPlace({ line, last }: Trouble, index: LineIndex): string {
 export function causeOf(trouble: Trouble, index: LineIndex): string {
   const { words, origin } = explanationOf(trouble, index);
   return words && words + origin;
+}
+
+/** What a failed test has found, without its name, which may have a number of its own. Undefined for any other error. */
+export function outcomeOf(trouble: Trouble, index: LineIndex): string | undefined {
+  const { line, last } = trouble;
+  if (isVerdict(index.head(line))) return explanationOf(trouble, index).words;
+  const texts = span(line + 1, Math.min(last, line + REPORT_LINES)).map((n) => comparedText(n, index));
+  return texts.filter((text) => COMPARED.test(text)).join("\n") || undefined;
 }
 
 /** `words`: what a failed test says, without its source and its stack. `origin`: where that was raised, unless in a test. */

@@ -5,7 +5,7 @@ import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, isVerdict, SOURCE_PLACE } from "./classify.ts";
 import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, namingLine, restOfMessage } from "./context.ts";
 import { span } from "./excerpt.ts";
-import { comparedText, gistOf } from "./gist.ts";
+import { comparedText, gistOf, outcomeOf } from "./gist.ts";
 import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -33,6 +33,7 @@ interface Described {
   /** What it says, without its numbers and with them. */
   wording: string;
   message: string;
+  isOfTest: boolean;
   /** What it says wherever it is, if that is known. */
   gist: string;
   /** What tells it from others of its wording, and whether that names a place or a test. */
@@ -87,11 +88,13 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(first));
   const origin = naming > line ? textOf(naming - 2) : headed ? textOf(first) : "";
   const gist = gistOf(trouble, index);
+  const outcome = outcomeOf(trouble, index);
   return {
     trouble,
     wording: withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()),
     gist: gist && gist + causes,
-    message,
+    message: outcome ?? message,
+    isOfTest: outcome !== undefined,
     place: report + detail + origin + name,
     isPlaced: placed || naming > line || name !== "",
     isTraceback: naming > line,
@@ -109,7 +112,7 @@ function widespreadAmong(errors: Described[], index: LineIndex): Set<string> {
   return new Set([...byGist].flatMap(([gist, all]) => (isWidespread(all) ? gist : [])));
 }
 
-/** The wordings whose errors nearly all have the same numbers. Where the rest have many values, those are a measure. */
+/** The wordings whose errors nearly all have the same numbers, or for tests one of a few. Where the rest have many values, those are a measure. */
 function withUsualNumbers(errors: Described[]): Set<string> {
   const byWording = new Map<string, Described[]>();
   for (const error of errors) addTo(byWording, error.wording, error);
@@ -117,7 +120,8 @@ function withUsualNumbers(errors: Described[]): Set<string> {
     const byMessage = new Map<string, Described[]>();
     for (const error of alike) addTo(byMessage, error.message, error);
     const isUsual = ({ length }: Described[]) => length >= alike.length * AGREEING_SHARE;
-    return byMessage.size <= 1 + ALIKE_WITH_PLACE && [...byMessage.values()].some(isUsual);
+    const recur = alike[0]?.isOfTest && alike.length > byMessage.size * ALIKE_WITH_PLACE;
+    return byMessage.size <= 1 + ALIKE_WITH_PLACE && (recur || [...byMessage.values()].some(isUsual));
   };
   return new Set([...byWording].filter(([, alike]) => agree(alike)).map(([wording]) => wording));
 }

@@ -1,10 +1,10 @@
 // The routine lines whose place is news, though their form is not.
 
 import { addTo } from "../../protocol/objects.ts";
-import { STEADY } from "../forms/outliers.ts";
+import { MOST_NEAR_MISSES, STEADY } from "../forms/outliers.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { span } from "./excerpt.ts";
-import { MOST_SPELT_OUT } from "./kinds.ts";
+import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 import type { Reading } from "./reading.ts";
 
 /** The line that names a record is looked for this far above one of its steps. */
@@ -23,8 +23,10 @@ const isStep = ({ routine }: Reading, form: Form | undefined) =>
 function turns(reading: Reading): number[] {
   const { routine, index } = reading;
   const passedTo = new Set(index.passed.map(({ last }) => last));
-  return [...routine.keys()]
-    .filter((form) => isStep(reading, form))
+  const steps = [...routine.keys()].filter((form) => isStep(reading, form));
+  // A build goes through its phases again for each of its parts.
+  if (!steps.some(({ stamped, fixed, otherOutcome }) => stamped || fixed || otherOutcome)) return [];
+  return steps
     .flatMap((form) => form.episodes.returns)
     .filter((line) => passedTo.has(line - 1) || isStep(reading, index.at(line - 1)?.form));
 }
@@ -44,7 +46,8 @@ function brokenRecords(reading: Reading): number[] {
     const isCycle = usual && usual[0] !== form && usual[1].length > MOST_SPELT_OUT;
     return isCycle && rare.length <= Math.min(MOST_SPELT_OUT, usual[1].length * (1 - STEADY)) ? rare : [];
   });
-  return breaks.flatMap((line) => [...(recordUpTo(line, reading) ?? [line]), line + 1]);
+  const shown = breaks.sort((a, b) => a - b).slice(0, breaks.length > MOST_NEAR_MISSES ? SAMPLE_PLACES : undefined);
+  return shown.flatMap((line) => [...(recordUpTo(line, reading) ?? [line]), line + 1]);
 }
 
 /** The log ends in a step that does not say what it is of, and so not how far the work has come. */

@@ -76,14 +76,11 @@ export function compareWithTold(
 
   const byClock = isSchedule(items, oldItems, paced);
   const [tests, oldTests] = [testsOf(keys), testsOf(old)];
-  const failedBefore = new Set(oldTests.filter(Boolean));
   // A reply can hold two runs, and the second may change back what the first has changed.
   const changed = new Set<number>();
-  // Under a test that had failed before, `as before` speaks of that test's own report.
+  // Under a failed test, `as before` speaks of that test's own report.
   const repeats = (n: number, oldAt: number) =>
-    isSame(items[n], oldItems[oldAt], byClock) &&
-    !changed.has(oldAt) &&
-    (!failedBefore.has(tests[n]) || oldTests[oldAt] === tests[n]);
+    isSame(items[n], oldItems[oldAt], byClock) && !changed.has(oldAt) && (!tests[n] || oldTests[oldAt] === tests[n]);
 
   const repeated = new Set<number>();
   for (let n = 0; n < keys.length; ) {

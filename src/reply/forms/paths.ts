@@ -41,8 +41,10 @@ function usualPathKind(lines: Parsed[], n: number): { folder: string; ending: st
 /** A few requests for a route that no others ask for, whatever their ids: `/admin` or `/items/undefined` among `/items/7`. */
 export function withoutRareRoutes(lines: Parsed[]): Parsed[] {
   const strays = (lines[0]?.words ?? []).flatMap((_, n) => {
-    const rare = [...routesAt(lines, n).values()].filter((same) => isRare(same, lines)).flat();
-    return rare.length > Math.min(MOST_OTHER_STEPS, lines.length * (1 - STEADY)) ? [] : rare;
+    const rare = [...routesAt(lines, n).values()].filter((same) => isRare(same, lines));
+    const areMany =
+      rare.length > MOST_NEAR_MISSES || rare.flat().length > Math.min(MOST_OTHER_STEPS, lines.length * (1 - STEADY));
+    return areMany ? [] : rare.flat();
   });
   return lines.filter((line) => !strays.includes(line));
 }
