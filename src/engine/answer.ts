@@ -4,7 +4,7 @@ import { extended } from "../protocol/objects.ts";
 import { type Part, type Result, type Status, withNotes } from "../protocol/results.ts";
 import { dependsOnMode, type TakesKeys } from "../read/painted.ts";
 import type { ReadPosition, WaitUnderWay } from "../read/position.ts";
-import { questionAfter } from "../read/seen-question.ts";
+import { questionAfter, questionAt } from "../read/seen-question.ts";
 import { noMatchText } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
 import { statusAt, untoldFailures } from "../session/status.ts";
@@ -53,7 +53,7 @@ export async function answer(
   if (noStatus && !position.noStatus) status.noStatus = noStatus;
   if (session.personInputs > position.personInputs) status.personTyped = true;
   const ready = waiting && outcome.now.verdict === "ready";
-  const unanswered = position.inputAt === state.input.at ? position.question : undefined;
+  const question = waiting && context.condense ? questionAt(state, ready) : undefined;
   const told: Partial<ReadPosition> = {
     state: status.state,
     waitedTo: output.fed,
@@ -63,7 +63,7 @@ export async function answer(
     ports: ports ?? (status.state === "ready" ? [] : position.ports),
     noStatus: noStatus || (position.noStatus && !state.shell.prompt),
     ready,
-    question: waiting && context.condense ? questionAfter(unanswered, state, ready) : undefined,
+    question: questionAfter(position.question, question, position.inputAt !== state.input.at),
     hiddenInput: status.hiddenInput,
     talksTo: talksTo(state, position, waiting && outcome.now.verdict !== "watching"),
     obstacle: present.obstacle ?? (causedFrom === undefined ? failedReader(state, present) : undefined),

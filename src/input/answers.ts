@@ -85,10 +85,10 @@ export class Answers {
         : each.text === text && each.lead === lead && (lead !== "" || each === this.#given.at(-1));
     if (uses.some(repeats)) return "it asks again";
     if (!hidden && answer.data.trim() && uses.some((each) => each.hidden)) return "the password would be shown";
-    // `name` has had its question, and must not take that of `Database name` as well.
-    const rival =
-      uses.length > 0 &&
-      this.#unusedAmong(this.#all).find(({ pattern, data }) => data !== answer.data && matches(pattern, asked));
+    // `name` has had its question, and must not take that of `Database name` as well. One that fitted then too is a fallback.
+    const isRival = ({ pattern, data }: Answer) =>
+      data !== answer.data && matches(pattern, asked) && !uses.some((use) => matches(pattern, use));
+    const rival = uses.length > 0 && this.#unusedAmong(this.#all).find(isRival);
     if (rival) return `${quote(answer.source, QUOTED_CHARS)} and ${quote(rival.source, QUOTED_CHARS)} both fit`;
     // A later pattern must not answer a question that was put on an earlier line.
     return this.onlyAbove(lead, this.#all.indexOf(answer));

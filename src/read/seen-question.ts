@@ -28,15 +28,14 @@ export function questionAt({ output, shell }: WaitState, ready: boolean): Line |
   return ready || isQuestion(text) ? { line, text } : undefined;
 }
 
-/** The question that a reader is given now, if `unanswered` is the one that it had. */
+/** The question that a reader is given now. `isAnswered`: there has been input since the one that it had. */
 export function questionAfter(
-  unanswered: Question | undefined,
-  state: WaitState,
-  ready: boolean,
+  seen: Question | undefined,
+  now: Line | undefined,
+  isAnswered: boolean,
 ): Question | undefined {
-  const now = questionAt(state, ready);
-  if (!now || now.text !== unanswered?.text) return now;
-  return { ...now, repeats: unanswered.repeats || now.line !== unanswered.line };
+  if (!now || now.text !== seen?.text) return now;
+  return { ...now, repeats: seen.repeats || (!isAnswered && now.line !== seen.line) };
 }
 
 export function asksAnother(state: WaitState, seen: Question | undefined): boolean {

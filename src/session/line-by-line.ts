@@ -1,9 +1,8 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { looksLikeCommand } from "../input/command-line.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
-import { isSignal, isWholeLine, plainly } from "../input/strokes.ts";
+import { isSignal, plainly } from "../input/strokes.ts";
 import { isShell } from "../input/target.ts";
 import { unforeseen, unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
@@ -15,7 +14,7 @@ import { Keyboard } from "./keyboard.ts";
 import type { Monitor } from "./monitor.ts";
 import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
 import {
-  isCommandAtWork,
+  awaitsCommand,
   isReplAtWork,
   isSameReader,
   isTooEarly,
@@ -136,14 +135,12 @@ export class LineByLine {
     const isEarly = isTooEarly(strokes, target);
     const isAtWork = last !== undefined && now.verdict === "working" && mustAwaitTurn(strokes, last);
     const keepsRepl = isAtWork && !follows && belief === "busy" && isReplAtWork(state, last, target);
-    // Other text may be for a program that polls, which is never seen to read.
-    const isBehindCommand =
-      isForShell && isWholeLine(strokes[0]) && looksLikeCommand(strokes[0]) && isCommandAtWork(target);
-    const isBehindLast = isBehindCommand || (isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly)));
+    const isBehindReader = isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly));
+    const isBehindLast = isBehindReader || (isForShell && awaitsCommand(state, strokes[0], target));
     const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
     if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);
     if (!call.begun) return target;
-    this.#last = isBehindLast ? { ...last, keepsRepl } : undefined;
+    this.#last = isBehindLast ? { ...last, keepsRepl, awaitsShell: !isBehindReader } : undefined;
     return mayEnd && !isBehindLast && !isEarly ? this.#targetAfterPause(call) : undefined;
   }
 

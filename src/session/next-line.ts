@@ -24,7 +24,7 @@ import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { NEVER, SERVER, TIMER } from "../wait/timings.ts";
-import { endsInQuestion, isQuestion, isRequest, turnsDown } from "../wait/wording.ts";
+import { hasQuestion, isQuestion, isRequest, turnsDown } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand, wouldBeKeys } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
 import type { TypingCall } from "./typing-call.ts";
@@ -37,6 +37,8 @@ export interface Sent {
   serial: number;
   /** A later call has found a REPL at work on it, and was written for that REPL. */
   keepsRepl?: boolean;
+  /** A later call was written for the shell, and waits only for its command's end. */
+  awaitsShell?: boolean;
 }
 
 /**
@@ -148,7 +150,7 @@ export function turnOf(
 /** Since the last input it has printed a question, or something like `Press Enter to stop`. */
 function hasRequested({ output, input }: WaitState): boolean {
   const { first, texts } = output.transcript.tail();
-  return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || endsInQuestion(text));
+  return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || hasQuestion(text));
 }
 
 /** It means the same to any reader, and the lines after it do not depend on its success. */
@@ -196,8 +198,10 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
   }
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))
     return undefined;
-  const cutOff = last.step.into === "command" || (last.target.relayed && !target.relayed);
+  const isDisconnected = last.target.relayed && !target.relayed;
+  const cutOff = last.step.into === "command" || isDisconnected;
   const line = plainly(strokes[from] ?? "");
+  if (last.awaitsShell && !isDisconnected) return undefined;
   return status || cutOff || line.startsWith("\t") || (last.keepsRepl && !looksLikeCommand(line))
     ? "its reader has ended"
     : undefined;
@@ -261,8 +265,14 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }
 
+/** A plain command is not typed ahead of one at work. But a program that takes short naps may poll for it, unseen. */
+export function awaitsCommand(state: WaitState, line: Stroke | undefined, target: SeenTarget): boolean {
+  const naps = (target.job?.longestTimerMs ?? (state.longestTimerMs || NEVER)) <= TIMER.filePoll;
+  return isWholeLine(line) && looksLikeCommand(line) && isCommandAtWork(target) && !naps;
+}
+
 /** The kernel shows that nobody reads, and a prompt has been seen that will come back. */
-export function isCommandAtWork({ job, past, marked }: SeenTarget): boolean {
+function isCommandAtWork({ job, past, marked }: SeenTarget): boolean {
   return job !== undefined && !job.listener && !job.indirect && past.prompted && !marked;
 }
 

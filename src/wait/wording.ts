@@ -11,8 +11,8 @@ const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|
 const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--/i;
 const QUESTION = /[?？]/;
-/** With its choices or its default, if any. A URL's query and a log's aside are no question. */
-const ENDS_IN_QUESTION = /[?？] ?([[(][^\])]*[\])])?[ :>]*$/;
+/** A URL's query is no question. */
+const SENTENCE_ASKS = /\?(?![\w=&])|？/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
@@ -54,7 +54,7 @@ export function looksLikePrompt(text: string): boolean {
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
 export const isRequest = testOfEnd(REQUEST);
 export const isQuestion = testOfEnd(QUESTION);
-export const endsInQuestion = testOfEnd(ENDS_IN_QUESTION);
+export const hasQuestion = testOfEnd(SENTENCE_ASKS);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
 export const asksForSecret = testOfEnd(SECRET);

@@ -46,3 +46,9 @@ test("a pattern that has had its question does not take another's", () => {
   assert.deepEqual(answers.take(asked("Display name: ")), { data: "bob\r" });
   assert.deepEqual(answers.take(asked("Database name: ")), { doubt: '"name" and "Database name" both fit' });
 });
+
+test("but it goes on ahead of a fallback", () => {
+  const answers = new Answers({ "\\.log": "y\r", Delete: "n\r" });
+  const given = ["a.log", "b.log", "main.c"].map((file) => answers.take(asked(`Delete ${file}? `)).data);
+  assert.deepEqual(given, ["y\r", "y\r", "n\r"]);
+});

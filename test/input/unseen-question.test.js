@@ -34,7 +34,16 @@ describe("unseen questions", { concurrency: 3 }, () => {
     assert.ok(exists("kept"));
   });
 
-  test("nor if the question came before the call; and once that is seen, it takes sending it again", async (t) => {
+  test("it is typed when that one has failed, though it had an answer", LINUX, async (t) => {
+    const { type, call, letGo, write } = await inBash(t, { TERSETERM_PROBE: "on" });
+    write("ask", "read -p 'Go? ' a; echo up; cat gate >/dev/null; exit 1");
+    await type("bash ask\ry\r", { until: "^up" });
+    assert.match(await type("echo next\r", { timeout: 0.2 }), /1 line still to type\]$/);
+    await letGo();
+    assert.match(await call({ action: "stream", id: "t1", until: "^next", timeout: 50 }), /^next$/m);
+  });
+
+  test("it is no yes either if the question came before the call; and once that is seen, it takes sending it again", async (t) => {
     const { type, mcp, letGo, exists } = await inBash(t);
     await type(ASKS_LATER, { until: "^up" });
     await letGo();

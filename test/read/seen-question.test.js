@@ -42,5 +42,5 @@ test("a question that the reader has seen drawn again is the same from then on",
   const drawn = (count) => showing(...Array(count).fill(["tick", "Deploy? "]).flat());
   const first = questionAt(drawn(1), true);
   assert.ok(asksAnother(drawn(2), first));
-  assert.ok(!asksAnother(drawn(3), questionAfter(first, drawn(2), true)));
+  assert.ok(!asksAnother(drawn(3), questionAfter(first, questionAt(drawn(2), true), false)));
 });
