@@ -9,23 +9,13 @@ import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { EventStream } from "./event-stream.ts";
+import { awaitsCommand, isReplAtWork, isTooEarly, mayBeEnding, mustAwaitTurn } from "./first-line.ts";
 import type { ForgottenProgram } from "./forgotten-program.ts";
 import { Keyboard } from "./keyboard.ts";
+import { isSameReader, misdirected, rejection } from "./misdirected.ts";
 import type { Monitor } from "./monitor.ts";
 import { isNextCommand, staysWatching, stillWatching } from "./next-command.ts";
-import {
-  awaitsCommand,
-  isReplAtWork,
-  isSameReader,
-  isTooEarly,
-  mayBeEnding,
-  misdirected,
-  mustAwaitTurn,
-  rejection,
-  type Sent,
-  type Turn,
-  turnOf,
-} from "./next-line.ts";
+import { type Sent, type Turn, turnOf } from "./next-line.ts";
 import { askTarget, type SeenTarget, targetOf } from "./target.ts";
 import type { Terminal } from "./terminal.ts";
 import type { TypingCall } from "./typing-call.ts";
