@@ -105,3 +105,28 @@ test("a sanitizer's report comes with its frames and its summary, and without it
   assert.equal(body.match(/#0 .* in main|^SUMMARY/gm).length, 4);
   assert.doesNotMatch(body, /legend|00 00 fa/);
 });
+
+test("numbered tests that each have their own value do not hide another error, and a few values get one report each", () => {
+  const thrown = (line) => line.replace("expect(received).toBe(expected)", "TypeError: db is locked");
+  const mixed = times(40, (n) => (n === 23 ? route(n, n).map(thrown) : route(n, n))).flat();
+  assert.match(bodyFor(mixed, { exitCode: 1 }), /route 23\n\n.*db is locked/);
+  const body = bodyFor(
+    routes(40, (n) => [401, 404, 500][n % 3]),
+    { exitCode: 1 },
+  );
+  assert.equal(new Set(body.match(/Received: \d+/g)).size, 3);
+  assert.ok(body.match(/Received/g).length <= 6, body);
+});
+
+test("a rare value is shown among a few usual ones in pytest's assertions", () => {
+  const failed = (n) => [
+    `________ test_case_${n} ________`,
+    "",
+    `    def test_case_${n}():`,
+    `>       assert fetch(${n}) == 200`,
+    `E       assert ${n === 47 ? 503 : [401, 404, 500][n % 3]} == 200`,
+    "",
+    `test_a.py:${n * 2}: AssertionError`,
+  ];
+  assert.match(bodyFor([...times(80, failed).flat(), "80 failed"], { exitCode: 1 }), /assert 503 == 200/);
+});

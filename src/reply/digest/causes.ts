@@ -1,10 +1,9 @@
 // Where many tests have failed, tells the first with each cause from those that add only a name.
 
-import { withoutQuoted } from "../forms/words.ts";
 import { isVerdict } from "./classify.ts";
 import { namingLine } from "./context.ts";
 import { explanationOf, gistOf } from "./gist.ts";
-import { type Alike, testHeading, withoutAnyNumbers } from "./group.ts";
+import { type Alike, openingOf, roughOpening, testHeading, withoutAnyNumbers } from "./group.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -48,6 +47,6 @@ function causeIn(error: Trouble, index: LineIndex): Cause | undefined {
   }
   if (!isVerdict(report) && testHeading(error, index).length === 0) return undefined;
   const { words, origin } = isVerdict(report) ? explanationOf(error, index) : { words: report, origin: "" };
-  const [first = ""] = words.trim().split("\n", 1);
-  return { opening: first && first + origin, rough: first && withoutAnyNumbers(withoutQuoted(first)) + origin };
+  const first = openingOf(words);
+  return { opening: first && first + origin, rough: first && roughOpening(first) + origin };
 }

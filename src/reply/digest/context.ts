@@ -19,6 +19,7 @@ export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
 const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
 export const PYTEST_HEADING = /^_+ [^_ ].* _+$/;
+export const PYTEST_ERROR = /^E {2,}/;
 const HEADING_REACH = 6;
 const ASSERTION = /^\s*(error: )?AssertionError\b.*:/;
 const EXCEPTION = /^\s*(error: )?\w*Error\b.*:/;
@@ -89,7 +90,7 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
     return 0;
   };
   // pytest: the test's heading, or else the failing statement.
-  if (/^E {2,}/.test(text)) return nearest(PYTEST_HEADING, PYTEST_REACH) || nearest(/^> /, 12);
+  if (PYTEST_ERROR.test(text)) return nearest(PYTEST_HEADING, PYTEST_REACH) || nearest(/^> /, 12);
   // Node: the place, the source line, a caret and a blank line.
   if (above(1) === "" && CARETS.test(above(2))) return 4;
   // Python prints a syntax error's place with no `Traceback` above it.

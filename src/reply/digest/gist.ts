@@ -1,7 +1,7 @@
 // What an error says apart from where it is, so that the same one is known in another file or test.
 
 import { isVerdict, OF_TESTS } from "./classify.ts";
-import { COMPARED, namingLine, UNDERLINE } from "./context.ts";
+import { COMPARED, namingLine, PYTEST_ERROR, placeAbove, UNDERLINE } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -45,7 +45,10 @@ export function causeOf(trouble: Trouble, index: LineIndex): string {
 /** What a failed test has found, without its name, which may have a number of its own. Undefined for any other error. */
 export function outcomeOf(trouble: Trouble, index: LineIndex): string | undefined {
   const { line, last } = trouble;
+  // A linter marks its findings as a runner does its tests, but heads them with their place.
+  if (placeAbove(line, index) < line) return undefined;
   if (isVerdict(index.head(line))) return explanationOf(trouble, index).words;
+  if (PYTEST_ERROR.test(index.head(line))) return comparedText(line, index);
   const texts = span(line + 1, Math.min(last, line + REPORT_LINES)).map((n) => comparedText(n, index));
   return texts.filter((text) => COMPARED.test(text)).join("\n") || undefined;
 }

@@ -48,10 +48,10 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
   const widespread = widespreadAmong(errors, index);
   const groups = new Map<string, Alike & { places: Set<string>; gists: Set<string> }>();
   const listed = new Set<string>();
-  for (const { trouble, wording, gist, message, place, isPlaced, isTraceback } of errors) {
+  for (const { trouble, wording, gist, message, place, isPlaced, isTraceback, isOfTest } of errors) {
     const isWidespread = widespread.has(gist);
     const key = isWidespread ? gist : usual.has(wording) ? `${wording}\0${message}` : wording;
-    const most = isWidespread ? SAMPLE_PLACES : ALIKE_WITH_PLACE;
+    const most = isWidespread ? SAMPLE_PLACES : isOfTest && usual.has(wording) ? 1 : ALIKE_WITH_PLACE;
     const group = groups.get(key) ?? { shown: [], repeats: [], isWidespread, places: new Set(), gists: new Set() };
     groups.set(key, group);
     // Tests that fail in one function must not use up the places of one that fails in another.
@@ -91,7 +91,8 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   const outcome = outcomeOf(trouble, index);
   return {
     trouble,
-    wording: withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()),
+    wording:
+      withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()) + roughOpening(outcome ?? ""),
     gist: gist && gist + causes,
     message: outcome ?? message,
     isOfTest: outcome !== undefined,
@@ -121,7 +122,8 @@ function withUsualNumbers(errors: Described[]): Set<string> {
     for (const error of alike) addTo(byMessage, error.message, error);
     const isUsual = ({ length }: Described[]) => length >= alike.length * AGREEING_SHARE;
     const recur = alike[0]?.isOfTest && alike.length > byMessage.size * ALIKE_WITH_PLACE;
-    return byMessage.size <= 1 + ALIKE_WITH_PLACE && (recur || [...byMessage.values()].some(isUsual));
+    const areFew = byMessage.size > 1 && byMessage.size <= 1 + ALIKE_WITH_PLACE;
+    return areFew && (recur || [...byMessage.values()].some(isUsual));
   };
   return new Set([...byWording].filter(([, alike]) => agree(alike)).map(([wording]) => wording));
 }
@@ -142,6 +144,13 @@ export function exactRepeats(groups: Alike[], index: LineIndex): Trouble[] {
 export function withoutAnyNumbers(text: string): string {
   return text.replace(NUMBER, "0");
 }
+
+/** The first line of a message, without its values. */
+export function roughOpening(message: string): string {
+  return withoutAnyNumbers(withoutQuoted(openingOf(message)));
+}
+
+export const openingOf = (message: string) => message.trim().split("\n", 1)[0] ?? "";
 
 /** What a compiler says, without the place and the names that it quotes. */
 export function bareMessage(line: string): string {
