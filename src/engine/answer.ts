@@ -92,7 +92,7 @@ export async function answer(
     ...silent,
     ...(context.condense && causedFrom !== undefined ? olderOutputNotes(parts, causedFrom, status) : []),
     ...(unsearched ? [noMatchText(true)] : []),
-    ...(foundNothing ? hiddenLogNotes(session, context) : []),
+    ...(foundNothing && read.grep ? hiddenLogNotes(session, read.grep, context) : []),
     ...(reading.notes ?? []),
   ];
   const isOfLog = !read.searches && parts.every(({ kind }) => kind === "log" || kind === "page" || kind === "gone");

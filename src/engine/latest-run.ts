@@ -109,7 +109,7 @@ export class LatestRun {
   /** For a read that did not wait. It learns nothing, as a run may be about to begin. */
   async glanceNotes({ now }: Outcome): Promise<string[]> {
     const missed = now.verdict === "watching" ? this.#edits.missed(await this.#look()) : undefined;
-    return missed && !missed.served && !this.#edits.isNote(missed) ? [noteOf(missed)] : [];
+    return missed && !missed.served && this.#edits.isLikelySource(missed) ? [noteOf(missed)] : [];
   }
 
   /** The session has not learned what only an onlooker has seen. */

@@ -47,6 +47,7 @@ export interface Read {
   (moment: Moment, context: Context): Reading;
   /** It gives only the lines that match a pattern. */
   searches?: boolean;
+  grep?: string;
   /** Called as the wait begins. What it returns is called after the read. */
   prepare?(session: Session): () => void;
   /** Its search of the lines that have been dropped since. */
@@ -102,6 +103,7 @@ function searchingDrops(
     prepare,
     dropsIn: (session: Session) => searches.get(session),
     searches: grep !== undefined,
+    grep,
   });
 }
 

@@ -192,8 +192,8 @@ export const PROGRAMS = {
   nodeRestarted: { prints: /^Restarted at \d/ },
   /** An agent offers to be interrupted, or has queued a prompt. A dialog offers `esc to cancel` with no count of seconds. */
   agentAtWork: { prints: /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i },
-  /** vitest's totals. It shows an agent only what failed tests have logged. */
-  hidesLogs: { prints: /^ Test Files {2}\d+ passed / },
+  /** vitest's totals, with its usual reporter. It shows an agent only what failed tests have logged. */
+  hidesLogs: { command: /^(?!.*--reporter).*test/is, prints: /^ Test Files {2}\d+ passed / },
   /** A percentage alone in a box, as dialog and whiptail show work. */
   gauge: { prints: /^[ │]*│ +\d{1,3}% +│[ │]*$/ },
   /** Deno throws away what is typed in the first moments of its question. */

@@ -123,9 +123,9 @@ export class Edits {
     return this.#sourceKinds.size === 0 || endsLike(file, this.#sourceKinds);
   }
 
-  /** It is prose, and none has set a run off. */
-  isNote(file: File): boolean {
-    return PROSE.test(file.path) && !endsLike(file, this.#sourceKinds);
+  /** The same, but prose takes one that has. */
+  isLikelySource(file: File): boolean {
+    return this.#sourceKinds.size === 0 ? !PROSE.test(file.path) : endsLike(file, this.#sourceKinds);
   }
 
   /** The wait has ended on this look, which was taken `at`. */
@@ -134,7 +134,9 @@ export class Edits {
     const triggers = this.#triggers(look);
     for (const trigger of triggers) this.#sourceKinds.add(kindOf(trigger));
     this.#silentRuns.learn(this.#edits(look, this.#sourceKinds), look);
-    if (missed && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed)) this.#stillMissed = missed;
+    // A deleted file may have been of no use, and saving it again is no way to find out.
+    if (missed && !missed.deleted && this.#sourceKinds.has(kindOf(missed)) && !this.#isOwn(missed))
+      this.#stillMissed = missed;
     for (const paths of [this.#roles, this.#readByRuns]) if (paths.size > MOST_PATHS) paths.clear();
     for (const change of triggers) {
       if (isReadBy(change, look.outputAt + FILE_CLOCK_MS)) this.#readByRuns.add(change.path);

@@ -250,7 +250,12 @@ test("condensed replies", async (t) => {
     const passes = "echo ' Test Files  1 passed (1)'";
     assert.match(await start(passes, { name: "hides", grep: "outbox" }), /no match, .* need --reporter=default\]$/);
     assert.equal(await call({ action: "stream", id: "hides", grep: "outbox" }), "[exit 0, no match]");
-    assert.doesNotMatch(await start(passes, { grep: "passed" }), /reporter/);
+    for (const [command, grep] of [
+      [passes, "passed"],
+      [passes, "FAIL"],
+      [`${passes} # --reporter`, "outbox"],
+    ])
+      assert.doesNotMatch(await start(command, { grep }), /reporter/);
   });
 
   await t.test("matches with one text are counted, as long as no other comes between", async () => {

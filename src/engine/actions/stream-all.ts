@@ -35,7 +35,7 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     ...naming("unread:", sessions),
     ...naming(
       "error in",
-      sessions.filter((each) => hasUnreadError(each, positionIn(each))),
+      sessions.filter((each) => request.grep === undefined && hasUnreadError(each, positionIn(each))),
     ),
   ];
   const open = notOver();
