@@ -124,8 +124,8 @@ export class Edits {
   }
 
   /** The same, but prose takes one that has. */
-  isLikelySource(file: File): boolean {
-    return this.#sourceKinds.size === 0 ? !PROSE.test(file.path) : endsLike(file, this.#sourceKinds);
+  isLikelySource(file: File, kinds = this.#sourceKinds): boolean {
+    return kinds.size === 0 ? !PROSE.test(file.path) : endsLike(file, kinds);
   }
 
   /** The wait has ended on this look, which was taken `at`. */
@@ -205,10 +205,7 @@ export class Edits {
   /** A run deletes files too, and the time is only their folder's, so none counts but those of a rest. */
   #deletions({ deletions = [], outputAt }: Look, kinds: Set<string>): Change[] {
     return deletions.filter(
-      (file) =>
-        file.at > outputAt + AFTER_RUN_MS &&
-        !this.#isOwn(file) &&
-        (kinds.size === 0 ? !PROSE.test(file.path) : endsLike(file, kinds)),
+      (file) => file.at > outputAt + AFTER_RUN_MS && !this.#isOwn(file) && this.isLikelySource(file, kinds),
     );
   }
 

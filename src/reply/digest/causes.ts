@@ -19,23 +19,31 @@ const FEW_VALUES = 5;
 
 /** `causes` has all that are no tests' too. Both keep their order. */
 export function byCause(groups: Alike[], index: LineIndex): { causes: Alike[]; names: Alike[] } {
-  // A runner may only name a test at first, and explain it at the end.
-  const explained = groups.map(({ shown }) => shown.find((error) => causeIn(error, index)?.opening !== ""));
-  const found = explained.map((error) => error && causeIn(error, index));
+  if (groups.length <= MOST_SPELT_OUT) return { causes: groups, names: [] };
+  const found = groups.map(({ shown }) => firstExplained(shown, index));
   const values = new Map<string, Set<string>>();
-  for (const cause of found)
+  for (const { cause } of found)
     if (cause) values.set(cause.rough, (values.get(cause.rough) ?? new Set<string>()).add(cause.opening));
 
   const [causes, names]: [Alike[], Alike[]] = [[], []];
   const known = new Set<string>();
   for (const [n, group] of groups.entries()) {
-    const [first, cause] = [explained[n], found[n]];
+    const { first, cause } = found[n] ?? {};
     const key = cause && ((values.get(cause.rough)?.size ?? 0) > FEW_VALUES ? cause.rough : cause.opening);
     if (!first || (key && known.has(key))) names.push(group);
     else causes.push({ ...group, shown: [first, ...group.shown.filter((error) => error !== first)] });
     if (key) known.add(key);
   }
   return names.length > MOST_SPELT_OUT ? { causes, names } : { causes: groups, names: [] };
+}
+
+/** A runner may only name a test at first, and explain it at the end. */
+function firstExplained(errors: Trouble[], index: LineIndex): { first?: Trouble; cause?: Cause } {
+  for (const first of errors) {
+    const cause = causeIn(first, index);
+    if (cause?.opening !== "") return { first, cause };
+  }
+  return {};
 }
 
 /** Undefined for an error that is no test's and no traceback. */
