@@ -111,12 +111,13 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.equal(statusOf(half), PROBING ? "[ready, in cat]" : "[running]");
   });
 
-  test("fish's read takes one line", needs("fish"), async (t) => {
+  test("fish's read takes one line, and C-c gives a new prompt even on an empty one", needs("fish"), async (t) => {
     const { start, type, write } = await connected(t);
     write(".local/share/fish/generated_completions/none", "");
     await start("fish", patient);
     assert.equal(await type("t1", "read x\r", patient), `read>\n[${WAITING}]`);
     assert.match(await type("t1", "bob\recho got $x\r", patient), /^got bob\n.*\n\[ready\]$/m);
+    assert.match(await type("t1", "\x03", patient), /\^C.*\n\[ready\]$/);
   });
 
   test("a prompt on the line of a hidden answer is seen without the kernel", async (t) => {

@@ -63,6 +63,12 @@ function __terseterm_enter
   # A suggestion that stayed on the line would read as part of the command.
   commandline --function suppress-autosuggestion execute
 end
+# C-c gives a new prompt, as in other shells. By itself fish ignores it on an empty line, and from version 4 on only clears the line.
+function __terseterm_cancel
+  set -l fish_trace
+  commandline --insert ' '
+  commandline --function cancel-commandline
+end
 function __terseterm_wrap --on-event fish_prompt
   set -l fish_trace
   printf '\e${PROMPT_BEGINS}\a'
@@ -77,6 +83,7 @@ function __terseterm_wrap --on-event fish_prompt
     end
     bind -M $mode \r __terseterm_enter
     bind -M $mode \n __terseterm_enter
+    bind -M $mode \cc __terseterm_cancel
     # Before version 4, fish drops the tabs of a paste.
     bind -M paste \t 'commandline --insert \t'
   end
