@@ -61,6 +61,8 @@ export interface Evidence {
   painted: boolean;
   fullScreen: boolean;
   saysBusy: boolean;
+  /** The input has opened an editor. Those set the cursor keys' mode, and agents do not. */
+  editorOpened: boolean;
   /** It shows a progress gauge. */
   gauge: boolean;
   /** The program draws an input box, as agents do. */
@@ -95,7 +97,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
   const listener = job?.listener;
   const tail = output.transcript.tail();
   const { cursor } = tail;
-  const { alternate, paste, frameOpen } = output.emulator.modes;
+  const { alternate, paste, frameOpen, applicationCursor } = output.emulator.modes;
   const painted = alternate || (isDrawn(output, cursor) && !mode?.canonical);
   const rows = rowsOf(output, tail);
   // An Enter that a command took with echo off leaves the shell's next prompt on its line.
@@ -145,6 +147,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
       painted &&
       input.entered &&
       (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(saysAgentWorks)),
+    editorOpened: alternate && paste && applicationCursor && !input.wasDrawn,
     gauge: painted && rows.some(isGauge),
     inputBox: painted && paste && state.hasInputBox,
     lineNotTaken:

@@ -153,6 +153,7 @@ function workBound(e: Evidence): number {
   if (e.input.untouched && e.fullScreen && e.takesPaste && e.calmMs >= SINCE_INPUT.idleWork) return 0;
   if (hasWork(e) && e.job?.busy) return NEVER;
   if (e.saysBusy) return SINCE_INPUT.declaredWork;
+  if (e.editorOpened && e.calmMs >= CALM.editorStart) return 0;
   return hasWork(e) ? SINCE_INPUT.idleWork : SINCE_INPUT.timer;
 }
 

@@ -39,7 +39,7 @@ const evidence = fc
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
     ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "isWatcher", "mayHaveClosed"),
-    ...flags("inputBox", "lineNotTaken", "enterPending"),
+    ...flags("inputBox", "lineNotTaken", "enterPending", "editorOpened"),
   })
   .map((e) => ({
     ...e,
@@ -67,6 +67,17 @@ test("the picture alone never gives ready", () => {
     job: undefined,
     mode: e.mode && { ...e.mode, echo: true },
   }));
+});
+
+test("an editor that has opened is not waited for on account of an idle child, but is for a running one", () => {
+  const listener = { pid: 1, on: "event loop", main: true, relays: [] };
+  const opened = (busy, editorOpened) =>
+    judge({
+      ...{ job: { listener, busy, working: [2], fileWatchers: [] }, listener, newWork: true, input: { entered: true } },
+      ...{ painted: true, fullScreen: true, takesPaste: true, responded: true, answered: true, editorOpened },
+      ...{ calmMs: 600, sinceInputMs: 700, cursorText: "", lastLine: "a.txt" },
+    }).verdict;
+  assert.deepEqual([opened(false, true), opened(true, true), opened(false, false)], ["quiet", "working", "working"]);
 });
 
 test("behind a relay, a prompt that was only guessed never gives ready", () => {
