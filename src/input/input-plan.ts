@@ -70,7 +70,8 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
   } else if (modes.alternate && !isShell(target) && takesText(strokes, target)) {
     // An agent's input box takes all its text at once.
     const isEditor = modes.applicationCursor || kindOfProgram(target.argv[0]) === "editor";
-    const ends = (line: string) => leaves(line) || (isEditor && mayCommandEditor(line, strokes.length > MOST_ANSWERS));
+    const isCommand = (line: string) => !line.endsWith("\r") || mayCommandEditor(line, strokes.length > MOST_ANSWERS);
+    const ends = (line: string) => leaves(line) || (isEditor && isCommand(line));
     const lines = take((line) => typeof line === "string", ends);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }

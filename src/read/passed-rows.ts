@@ -47,7 +47,7 @@ function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[
 }
 
 /**
- * The rows that the reader's own commands have left behind in a pager or an editor: those paged or jumped from, and all
+ * The rows that the reader's own commands have left behind in a pager or an editor: those paged, deleted or jumped from, and all
  * of an editor that is closed, as they may have changed since.
  */
 function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
@@ -56,7 +56,7 @@ function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], e
   const first = all.find(isToViewer);
   if (!first) return [];
   const { alternate } = emulator.modes;
-  const paged = first.to === "dialog" && alternate && activeAt - wroteAt <= KEY_MOVES_MS;
+  const paged = alternate && activeAt - wroteAt <= KEY_MOVES_MS;
   const closedAfter = first.to === "dialog" ? 0 : transcript.closedAfter;
   const shown = sliceRuns(runs, first.line, paged ? undefined : Math.max(closedAfter, transcript.jumpedAfter));
   return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);

@@ -1,5 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
+import { forOpenBlock, forVim } from "../input/indentation.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { isSignal, plainly } from "../input/strokes.ts";
@@ -8,6 +9,8 @@ import { unforeseen, unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
+import { rowsOf } from "../wait/picture.ts";
+import { complaintOn, failedInViewer } from "./complaint.ts";
 import type { EventStream } from "./event-stream.ts";
 import { awaitsCommand, isReplAtWork, isTooEarly, mayBeEnding, mustAwaitTurn } from "./first-line.ts";
 import type { ForgottenProgram } from "./forgotten-program.ts";
@@ -73,8 +76,7 @@ export class LineByLine {
         if (!next) break;
         ({ turn, target } = next);
         if (call.at === 0 && check?.belief() === "waits") check.run();
-        const astray =
-          last && (misdirected(state, last, target, strokes, call.at) ?? rejection(state, last, target, call));
+        const astray = last && this.#astray(last, target, call);
         if (astray) {
           call.misdirected = strokes.slice(call.at);
           throw new CallError(astray);
@@ -83,12 +85,10 @@ export class LineByLine {
       signal.throwIfAborted();
       const isNewReader = call.at === 0 || !last || !isSameReader(last.target, target);
       if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
-      const block =
-        call.manner.guarded && last && call.at > 0 && respeltBlock(strokes, call.at - 1, last.target, target);
-      if (block) strokes.splice(call.at - 1, block.count, ...block.spelt);
+      if (call.manner.guarded) this.#respell(call, last, target);
       const step = planStep(strokes, call.at, target, turn === "ahead");
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
-      this.#last = { step, target, serial: state.shell.serial };
+      this.#last = { step, target, serial: state.shell.serial, complaint: complaintOn(output) };
       await this.keyboard.send(call.manner.guarded ? withSpareEnter(step, target) : step, target, signal);
       target = undefined;
     }
@@ -108,8 +108,7 @@ export class LineByLine {
     for (const stroke of new Set(strokes)) this.keyboard.bytesOf(stroke);
     const last = this.#last;
     const astray =
-      follows &&
-      (last ? misdirected(state, last, target, strokes, 0) : unforeseenFirst(strokes, target, this.#command));
+      follows && (last ? this.#astray(last, target, call) : unforeseenFirst(strokes, target, this.#command));
     if (astray) throw new CallError(`not typed: ${astray}`);
     // A line for the shell, while its last command goes on: that may have asked something since, or ask before its end.
     const isForShell =
@@ -132,6 +131,27 @@ export class LineByLine {
     if (!call.begun) return target;
     this.#last = isBehindLast ? { ...last, keepsRepl, awaitsShell: !isBehindReader } : undefined;
     return mayEnd && !isBehindLast && !isEarly ? this.#targetAfterPause(call) : undefined;
+  }
+
+  /** Spells a model's lines so that they mean to this reader what they do in a file. */
+  #respell({ strokes, at }: TypingCall, last: Sent | undefined, target: SeenTarget): void {
+    const { output } = this.#terminal;
+    const block = last && at > 0 && respeltBlock(strokes, at - 1, last.target, target);
+    if (block) strokes.splice(at - 1, block.count, ...block.spelt);
+    const rows = rowsOf(output, output.transcript.tail());
+    const typed = last?.step.text ?? "";
+    const own = forVim(strokes, at, target, rows, typed) ?? (at === 0 && forOpenBlock(strokes, target, rows, typed));
+    if (own) strokes.splice(at, own.count, ...own.spelt);
+  }
+
+  /** Why the call's next line must not follow `last`. */
+  #astray(last: Sent, target: SeenTarget, call: TypingCall): string | undefined {
+    const { state, output } = this.#terminal;
+    return (
+      misdirected(state, last, target, call.strokes, call.at) ??
+      rejection(state, last, target, call) ??
+      (call.manner.guarded && !isSignal(call.strokes[call.at]) ? failedInViewer(output, last) : undefined)
+    );
   }
 
   /** Waits for a program that has stopped reading to read again, or to end. */

@@ -10,7 +10,7 @@ import {
 } from "../input/command-line.ts";
 import { leaves } from "../input/hand-over.ts";
 import { kindOfProgram, PROGRAMS } from "../input/programs.ts";
-import { isSignal, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
+import { isSignal, isText, isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { asksQuestion, isShell } from "../input/target.ts";
 import { unforeseen } from "../input/unforeseen.ts";
 import { quote } from "../protocol/errors.ts";
@@ -62,9 +62,9 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     const opens = whatOpens(command);
     const cameBack = lacks || opens === "text" || (opens && (status || target.prompt === last.target.prompt));
     // Text that ends in C-d was for a reader, and 255 is ssh's own failure.
-    const isText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
+    const endsText = plainly(strokes.at(-1) ?? "") === "\x04" && !whatOpens(plainly(strokes[from] ?? ""));
     const isSshFailure = status === 255 && PROGRAMS.remoteShell.command.test(command);
-    const wasForIt = status && (isText || isSshFailure || entersShell(command));
+    const wasForIt = status && (endsText || isSshFailure || entersShell(command));
     return cameBack || wasForIt ? `${quote(command, 30)} did not take it` : undefined;
   }
   if (leaves(last.step.text.trimEnd().split("\r").at(-1) ?? "") || (isShell(last.target) && target.relayed))
@@ -104,10 +104,11 @@ function staysOpen(last: Sent, target: SeenTarget, rest: Stroke[]): boolean {
   return isSame && PROGRAMS.vimQuits.typed.test(last.step.text) && isForShell;
 }
 
-/** They have vim's keys before they have a command. */
+/** They have an editor's keys before they have a command; or they have neither, and end in text that is not entered. */
 function isForEditor(strokes: Stroke[]): boolean {
-  const isKeys = (text: string) => PROGRAMS.vimKeys.typed.test(text);
-  return isKeys(strokes.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text)) ?? "");
+  const isKeys = (text: string) => PROGRAMS.editorKeys.typed.test(text);
+  const first = strokes.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text));
+  return first === undefined ? isText(plainly(strokes.at(-1) ?? "")) : isKeys(first);
 }
 
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */

@@ -75,6 +75,9 @@ describe("unseen questions", { concurrency: 3 }, () => {
       const then = [{ data: "imessage >RAN", keys: "Escape" }, { data: ":wq\r" }];
       assert.match(await type("git commit\r", { then }), /not typed: "git commit" opened no editor/);
       assert.match(await type("git rebase -i HEAD~2\rjdd >RAN\r:wq\r"), /opened no editor \(2 lines\)\]$/);
+      then.unshift({ data: "isubject >RAN\r\rbody" });
+      assert.match(await type("git commit\r", { then }), /opened no editor/);
+      assert.match(await type("git commit\rsubject >RAN\x0f\r\x18"), /opened no editor/);
       assert.ok(!exists("RAN"));
       const unwritable = await type("vim -n -u NONE missing/file\rihello\x1b:wq\rcat missing/file\r");
       assert.match(unwritable, /E212.*the editor has not closed \(1 line\)\]$/s);

@@ -1,0 +1,69 @@
+// A model's text keeps its own indentation in vim and at Python's prompt, and an editor's complaint is not typed over.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connected } from "../support/sandbox.js";
+import { needs } from "../support/system.js";
+
+const patient = { timeout: 50 };
+const THREE = "one\ntwo\nthree\n";
+
+async function asModel(t) {
+  const box = await connected(t, { TERSETERM_CONDENSE: "on" });
+  return { ...box, read: (name) => readFileSync(join(box.dir, name), "utf8") };
+}
+
+describe("editors and indentation", { concurrency: 3 }, () => {
+  test("vim adds no indentation to lines that have their own, and does to others", needs("vim"), async (t) => {
+    const { start, type, write, read } = await asModel(t);
+    write("rc", "set nocompatible autoindent showmode noswapfile\n");
+    const first = "def g(a):\n    if a:\n        return 1\n    return 2\n";
+    await start("vim -u rc a.py", { data: `i${first.trimEnd()}\x1bodef h():\n\tx = {1:2}\x1bo`, ...patient });
+    await type("t1", "y = 1\nreturn y\x1b:wq\r", { until: "never", ...patient });
+    assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y\n`);
+  });
+
+  test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
+    const { start, type, write, read } = await asModel(t);
+    write("a", THREE);
+    const failed = /E486: Pattern not found: (\w+).*the line before it failed \(\d lines?\)/s;
+    const reply = await start("vim -n -u NONE -N a", { data: "/nope\rdd:wq\r", ...patient });
+    assert.equal(failed.exec(reply)?.[1], "nope");
+    assert.equal(failed.exec(await type("t1", ":%s/none/x/\r:wq\r", patient))?.[1], "none");
+    assert.equal(read("a"), THREE);
+    const deleted = await type("t1", "dd\x1b:w\r", patient);
+    assert.match(deleted, /written/);
+    assert.equal(read("a"), "two\nthree\n");
+  });
+
+  test("nor in nano, whose old message stops nothing", needs("nano"), async (t) => {
+    const { start, type, write, read } = await asModel(t);
+    write("a", THREE);
+    const reply = await start("nano a", { data: "\x17nope\r\x0b\x0f\r\x18", ...patient });
+    assert.match(reply, /"nope" not found.*the line before it failed/s);
+    assert.match(await type("t1", "new\r\x0f\r\x18", { until: "never", ...patient }), /exit 0/);
+    assert.equal(read("a"), `new\n${THREE}`);
+  });
+
+  test("a line that was deleted from the top of the view is not shown", needs("vim"), async (t) => {
+    const { start, write } = await asModel(t);
+    write("a", THREE);
+    assert.match(await start("vim -n -u NONE -N a", { data: "dd:w\r", ...patient }), /^two\nthree\n/);
+  });
+
+  for (const python of ["python3.11", "python3.13"])
+    test(
+      `a block that is sent to ${python} in several calls means what it does in a file`,
+      needs(python),
+      async (t) => {
+        const { start, type } = await asModel(t);
+        await start(`${python} -q`, { data: "for i in 'ab':\r    print(i)\r", ...patient });
+        assert.match(await type("t1", "x = 'after'\rprint(x)\r", patient), /^a\nb\nafter\n>>>\n/);
+        for (const line of ["if not x:", "    print(1)", "    print(2)", "else:", "    y = [", "3]", "    print(y)"])
+          await type("t1", `${line}\r`, patient);
+        assert.match(await type("t1", "\r", patient), /^\[3\]\n>>>\n/);
+      },
+    );
+});
