@@ -37,9 +37,11 @@ export class SilentRuns {
     });
   }
 
-  learn(edits: Change[], { runs: { beganAt }, outputAt, inputAt }: Look): void {
+  learn(edits: Change[], { runs: { beganAt, rests }, outputAt, inputAt }: Look): void {
+    // What an earlier run has read says nothing of the last one's silence.
+    const from = rests.at(-1)?.from ?? 0;
     for (const { path, at, readAt = Number.NaN } of edits) {
-      if (beganAt === undefined || !(at < readAt && readAt <= outputAt + FILE_CLOCK_MS)) continue;
+      if (beganAt === undefined || !(Math.max(at, from) < readAt && readAt <= outputAt + FILE_CLOCK_MS)) continue;
       // A read that comes this soon will not always show.
       this.#known = { silenceMs: beganAt - readAt, path: readAt - at > FILE_CLOCK_MS ? path : undefined, inputAt };
     }

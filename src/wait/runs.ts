@@ -32,6 +32,7 @@ export interface Pause extends Rest {
 }
 
 export class Runs {
+  /** The first, which ends the first run, and the last few. */
   readonly rests: Rest[] = [];
   /** The last silences, long or with a reply in them, after a whole line, any of which may have been a rest. */
   readonly pauses: Pause[] = [];
@@ -109,7 +110,7 @@ export class Runs {
 
   see(text: string, at: number): void {
     if (this.#restsSince === undefined || ONLY_MODES.test(text) || onlyRequests(text)) return;
-    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.shift();
+    if (this.rests.push({ from: this.#restsSince, to: at }) > KEPT_RESTS) this.rests.splice(1, 1);
     this.#begin(at);
     this.#opening = this.#restsSince = undefined;
   }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { SilentRuns } from "../../src/read/silent-runs.ts";
+import { Runs } from "../../src/wait/runs.ts";
 
 /** The first run has taken 2 s, and the second is printed at second 10. */
 const LOOK = {
@@ -38,4 +39,24 @@ test("a save that nobody has read is lacking, if runs are seen to read the file"
   runs.learn(saved(8000, 8050), LOOK);
   assert.deepEqual(runs.lacks(writtenAndReplaced, LOOK), writtenAndReplaced);
   assert.deepEqual(runs.lacks([{ path: "notes.txt", at: 9000, readAt: 8050 }], LOOK), []);
+});
+
+test("a save that an earlier run has read does not make the last run a slow one", () => {
+  const runs = new SilentRuns();
+  const rests = [
+    { from: 500, to: 4000 },
+    { from: 4010, to: 10_000 },
+  ];
+  const look = { ...LOOK, runs: { rests, beganAt: 10_000 } };
+  runs.learn(saved(3750, 3995), look);
+  assert.deepEqual(runs.lacks(saved(9750, 9995), look), []);
+});
+
+test("nor do many runs make the first a slow one", () => {
+  const runs = new Runs();
+  for (let second = 1; second <= 40; second++) {
+    runs.restsSince(second * 1000 - 500);
+    runs.see("done", second * 1000);
+  }
+  assert.deepEqual(new SilentRuns().lacks(saved(39_400, 40_000), { ...LOOK, runs, outputAt: 40_005 }), []);
 });
