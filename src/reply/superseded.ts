@@ -19,6 +19,7 @@ const FINDING = /^(\S.*[\d)]( -|:) )?error [A-Z]+\d+: /;
 /** After an error of syntax or in its options, tsc checks no types. */
 const ENDS_CHECK = /error TS(1\d{3}|17\d{3}|5\d{3}):/;
 const QUOTED_SOURCE = /^\s|^\d+ /;
+const LEADING_CLOCK = /^\[?\d\d?:\d\d:\d\d\S*( [AP]M\]?)?( -)? /;
 const OPENS_WATCH = /\bwatch/i;
 /** Two runs of one watcher end in the same so many words. */
 const CLOSING_WORDS = 3;
@@ -26,7 +27,8 @@ const CLOSING_WORDS = 3;
 export function supersedes(latest: Run[], earlier: Run[]): boolean {
   const [now, then] = [linesIn(latest), linesIn(earlier)];
   // A program that passes on the output of several puts a label before each line, and another's may be among these.
-  const isShared = now.slice(0, 2).every((line) => labelOf(line) === labelOf(now.at(-1)));
+  const sourceOf = (line = "") => labelOf(line.replace(LEADING_CLOCK, ""));
+  const isShared = now.slice(0, 2).every((line) => sourceOf(line) === sourceOf(now.at(-1)));
   if (isShared || closingOf(now) !== closingOf(then)) return false;
   if (listsAllErrors(now)) return onlyChecks(then, now);
   if (saysMore(then, now)) return false;

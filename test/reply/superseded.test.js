@@ -88,3 +88,11 @@ test("failures that later runs have passed over are named, if the runner names t
   assert.equal(last(["run", "✖ cart.mjs (40ms)", END], mended), END);
   assert.equal(last(failed, ["run", "1 passed", END]), END);
 });
+
+test("a clock is no label of another program, though a run takes less than its second", () => {
+  const run = (clock, label = "") =>
+    ["File change detected.", "Found 0 errors. Watching for file changes."].map((text) => `${clock} ${label}${text}`);
+  assert.ok(replaces(run("[03:04:46 PM]"), run("[03:04:45 PM]")));
+  assert.ok(replaces(run("3:04:46 PM -"), run("3:04:45 PM -")));
+  assert.ok(!replaces(run("15:04:46", "web.1 | "), run("15:04:45", "api.1 | ")));
+});
