@@ -121,3 +121,23 @@ test("a stall is shown past midnight, among several lines a second, and between 
     assert.ok(body.includes(`${lineOf(120)}\n${lineOf(121)}`) && body.split("\n").length < 12, body);
   }
 });
+
+const size = (n) => 100 + ((n * 7919) % 900);
+
+test("the line in which two values differ that are otherwise equal is shown, however late", () => {
+  for (const [count, odd] of [
+    [400, 1],
+    [2000, 1111],
+    [9000, 6000],
+  ]) {
+    const lines = times(count, (n) => `table t_${n}: source=${size(n)} target=${size(n) - (n === odd ? 3 : 0)}`);
+    const body = bodyFor(lines, { ms: 60_000 }).split("\n");
+    assert.ok(body.includes(lines[odd - 1]) && body.length < 8, body.join("\n"));
+  }
+});
+
+test("so are both ends of a stretch in which a value stands still", () => {
+  const lines = times(600, (n) => `${clock(n)} sensor reads ${size(n > 300 && n < 400 ? 300 : n)} lux`);
+  const body = bodyFor(lines, { ms: 60_000 }).split("\n");
+  assert.ok(body.includes(lines[299]) && body.includes(lines[398]) && body.length < 9, body.join("\n"));
+});

@@ -436,3 +436,15 @@ test("the warnings of a run that passes again are as before, and a new one is no
   const again = run("cart", "gift", "tax", "fee", "refund");
   assert.equal(bodyFor(again, { told }), ["[lines 1-15 as before]", ...again.slice(15)].join("\n"));
 });
+
+test("a diff that has changed comes with all its differences", () => {
+  const context = (from) => times(6, (n) => `        "field${from + n}": "a value that stays as it is",`);
+  const run = (width) => [
+    ...["  ● card", "", ...context(0), '    -   "tag": "old",', '    +   "tag": "new",', ...context(10)],
+    ...['    -   "width": 100,', `    +   "width": ${width},`, ...context(20), "", "Tests: 1 failed, 1 total"],
+  ];
+  const [, same, changed] = replies([run(120), run(120), run(110)]);
+  assert.doesNotMatch(same, /"tag"/);
+  assert.match(changed, /- +"tag": "old".*\+ +"tag": "new".*- +"width": 100.*\+ +"width": 110/s);
+  assert.match(changed, /as before/);
+});

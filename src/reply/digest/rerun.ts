@@ -18,6 +18,7 @@ import type { Trouble } from "./trouble.ts";
 const ASSERTION = /^E |^\s*[\w.]*Assertion\w*Error\b/;
 /** Source and diffs this soon after an error are what it quotes. */
 const QUOTED_LINES = 30;
+const DIFFERENCE = /^\s+[-+] /;
 /** But a quotation has a margin or a line number. */
 const STATEMENT = /^[a-z].*[;{]$/i;
 
@@ -64,6 +65,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   const changed = whole.filter((entry) => entry.text && !repeated.has(entry.line) && !isTotal.has(entry));
   const always = new Set([
     ...changed.flatMap(({ line }) => headingsOver(line, reading)),
+    ...changed.flatMap(({ line }) => differencesBeside(line, index)),
     ...errors.filter(isOwn).flatMap((error) => [...testHeading(error, index), error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...(failed && errors.length === 0 ? unwordedFailures(reading, whole) : []),
@@ -84,6 +86,15 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     if (always.has(line) || (source && !quoted)) repeated.delete(line);
   }
   return compared;
+}
+
+/** Where a test's diff has changed, its context alone would pass for what is wrong now. */
+function differencesBeside(line: number, index: LineIndex): number[] {
+  if (!/^\s/.test(index.head(line))) return [];
+  let [first, last] = [line, line];
+  while (first > line - QUOTED_LINES && /^\s+\S/.test(index.head(first - 1))) first--;
+  while (last < line + QUOTED_LINES && /^\s+\S/.test(index.head(last + 1))) last++;
+  return span(first, last).filter((each) => DIFFERENCE.test(index.head(each)));
 }
 
 /** A text may speak of errors and warnings, or quote a few. A run counts them, or has many. */

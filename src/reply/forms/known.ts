@@ -3,8 +3,9 @@
 
 import { classify } from "../digest/classify.ts";
 import type { Mined } from "./mine.ts";
-import { type Parsed, type Range, slowFromMs, usualRange, wholeParts } from "./outliers.ts";
+import { type Range, slowFromMs, usualRange } from "./outliers.ts";
 import { pathAhead } from "./paths.ts";
+import { usualEqualities } from "./relations.ts";
 import { durationMsIn, wordsOf } from "./words.ts";
 
 interface Known<Form> {
@@ -76,11 +77,7 @@ function testsFor({ pattern, open, lines, words }: Mined): Pick<Known<never>, "r
     );
     return { regex: new RegExp(`${pattern}\n`, "y"), ranges: [], refuses };
   }
-  const whole = wholeParts((lines[0] as Parsed).words.join(" ")).map((_, n) =>
-    lines.every((line) => wholeParts(line.words.join(" "))[n]),
-  );
-  if (whole.includes(true))
-    refuses.push((line) => wholeParts(wordsOf(line).join(" ")).some((isWhole, n) => whole[n] && !isWhole));
+  for (const holds of usualEqualities(lines, 1)) refuses.push((line) => !holds(wordsOf(line)));
   const ranges: Range[] = [];
   const parts = words.map(({ space, word, stays }, n) => {
     const range = stays ? undefined : usualRange(lines, n);

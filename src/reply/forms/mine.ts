@@ -8,15 +8,14 @@ import {
   type Parsed,
   STEADY,
   withoutJumps,
-  withoutNearMisses,
   withoutOutliers,
-  withoutShortfalls,
   withoutSlow,
   withoutStalls,
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
 import { withoutRareRoutes, withoutStrayPaths } from "./paths.ts";
+import { withoutFreezes, withoutNearMisses, withoutShortfalls } from "./relations.ts";
 import { FEWEST_OF_A_FORM, sentences, splitByState, wordPatterns } from "./sentences.ts";
 import { isTime, SOME_NAME, shapeOf, wordsOf } from "./words.ts";
 
@@ -51,6 +50,7 @@ const FILTERS = [
   withoutShortfalls,
   withoutJumps,
   withoutStalls,
+  withoutFreezes,
   withoutStrayPaths,
   withoutRareRoutes,
 ];

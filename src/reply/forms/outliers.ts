@@ -60,7 +60,6 @@ export const FIRST_HTTP_ERROR = 400;
 export const LINES_PER_STATE = 6;
 /** A word's only number, which may be part of a name or of a fraction. */
 const COUNT = /^\D*(\d+)(?:\/\d+)?\D*$/;
-const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 
 export function withoutOutliers(lines: Parsed[]): Parsed[] {
   return (lines[0] as Parsed).shapes.reduce((usual, _, n) => {
@@ -207,36 +206,3 @@ export const isMuchSlower = (ms: number, usualMs: number) => ms > slowAbove(usua
 const durationsOf = (lines: Parsed[]) => lines.map(({ words }) => durationMsIn(words));
 const usualMsOf = (times: number[]) => Float64Array.from(times).sort()[Math.floor((times.length - 1) * STEADY)] ?? 0;
 const slowAbove = (usualMs: number) => Math.max(SLOW.leastMs, usualMs * SLOW.times);
-
-/** `7/10` or `7 of 10`, where nearly all lines have the same number twice. */
-export function withoutShortfalls(lines: Parsed[]): Parsed[] {
-  const equalities = ({ words }: Parsed) => wholeParts(words.join(" "));
-  // Of two lines, one as a rule shows that the numbers differ, and spares the rest.
-  if (!lines.slice(0, 2).some((line) => equalities(line).includes(true))) return lines;
-  const all = lines.map(equalities);
-  const isUsual = (all[0] ?? []).map((_, n) => all.filter((each) => each[n]).length >= lines.length * STEADY);
-  return lines.filter((_, line) => isUsual.every((usual, n) => !usual || all[line]?.[n]));
-}
-
-/** For each `7/10` in it, whether the two numbers are the same. */
-export function wholeParts(text: string): boolean[] {
-  return [...text.matchAll(PART_OF_WHOLE)].map(([, part, whole]) => part === whole);
-}
-
-/** A passing test may have any name. But where nearly all lines are one sentence, they report steps, and a changed word or number counts. */
-export function withoutNearMisses(lines: Parsed[]): Parsed[] {
-  const skeletons = lines.map(({ shapes }) => shapes.join("\n"));
-  const middle = skeletons.toSorted()[lines.length >> 1];
-  const usual = lines.filter((_, n) => skeletons[n] === middle);
-  const { shapes } = usual[0] ?? {};
-  if (!shapes || usual.length < lines.length * STEADY) return lines;
-  const kept = new Set(withoutShortfalls(withoutOutliers(usual)));
-  const isNear = (line: Parsed) => {
-    const changed = shapes.filter((shape, n) => shape !== line.shapes[n]);
-    return (
-      line.shapes.length === shapes.length && changed.length <= 1 && changed.every((shape) => /^\p{L}+$/u.test(shape))
-    );
-  };
-  const rest = lines.filter((line) => kept.has(line) || !isNear(line));
-  return lines.length - rest.length > MOST_NEAR_MISSES ? lines : rest;
-}
