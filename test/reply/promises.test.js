@@ -39,6 +39,7 @@ const occasions = fc.record({
   ms: fc.constantFrom(0, 9000),
   replyBytes: fc.constantFrom(undefined, 3000),
   size: fc.constantFrom(7, 500),
+  label: fc.constantFrom("", "", "api test: "),
 });
 
 function outputOf(stretches, run) {
@@ -57,19 +58,19 @@ function fatesOf(output, body) {
     const [, first, last, promise] = /^\[lines (\d+)-(\d+) (.*)\]$/.exec(line) ?? [];
     const [, text = "", count = 1] = /^(?:(.*) \[x|\[blank x)(\d+)\]$/.exec(line) ?? [line, line];
     if (first) assert.equal(Number(first), fates.length + 1, body);
-    else for (let n = 0; n < count; n++) assert.equal(output[fates.length + n].text, text, body);
+    else for (let n = 0; n < count; n++) assert.equal(output[fates.length + n].printed, text, body);
     fates.push(...Array(first ? last - first + 1 : Number(count)).fill(promise ?? "shown"));
   }
   assert.equal(fates.length, output.length, body);
   return output.map((line, n) => ({ ...line, fate: fates[n] }));
 }
 
-function runTwice({ stretches, ...options }) {
+function runTwice({ stretches, label, ...options }) {
   let told;
   return [1, 2].map((run) => {
-    const output = outputOf(stretches, run);
+    const output = outputOf(stretches, run).map((line) => ({ ...line, printed: (label + line.text).trimEnd() }));
     const reply = condensed(
-      output.map(({ text }) => text),
+      output.map(({ printed }) => printed),
       { ...options, told },
     );
     told = reply.told ?? told;

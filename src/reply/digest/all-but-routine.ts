@@ -25,7 +25,7 @@ export function allButRoutine(
   const counted = odd.filter((group) => isCounted(group) && !group[0]?.form?.results);
   const forms = new Set<Form | undefined>([...routine.keys(), ...counted.flatMap(([first]) => first?.form ?? [])]);
   if (index.passed.some((passed) => [...passed.forms].some((form) => !forms.has(form)))) return undefined;
-  const long = entries.reduce((sum, { length }) => sum + length + 1, 0) > wholeBytes;
+  const long = entries.reduce((sum, { label, length }) => sum + label.length + length + 1, 0) > wholeBytes;
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);

@@ -1,7 +1,7 @@
 // Chosen lines of a log within a budget.
 
 import type { Line } from "../../protocol/runs.ts";
-import type { Entry, Form } from "../forms/survey.ts";
+import { type Entry, type Form, printed } from "../forms/survey.ts";
 import { cutLine, sizeOf, tokensOf } from "../lines.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -47,7 +47,7 @@ export class Excerpt {
     for (const line of lines) {
       const entry = this.#index.at(line);
       if (!entry) continue;
-      const text = cutLine(entry, typeof bytes === "number" ? bytes : bytes(line));
+      const text = cutLine(printed(entry), entry.label.length + (typeof bytes === "number" ? bytes : bytes(line)));
       const had = textAt(line);
       if (had !== undefined && had.length >= text.length) continue;
       // A line splits a gap, shortens one, or closes one.

@@ -1,6 +1,7 @@
 // Groups errors that say the same, so that a digest grows only with distinct ones.
 
 import { addTo } from "../../protocol/objects.ts";
+import { sourceOf } from "../forms/labels.ts";
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, isVerdict, SOURCE_PLACE } from "./classify.ts";
 import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, namingLine, restOfMessage } from "./context.ts";
@@ -87,6 +88,7 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   // Where it was raised: a traceback's last frame, or pytest's or Biome's heading.
   const headed = report.startsWith("E ") || BEGINS_WITH_PLACE.test(textOf(first));
   const origin = naming > line ? textOf(naming - 2) : headed ? textOf(first) : "";
+  const source = sourceOf(index.at(line)?.label ?? "");
   const gist = gistOf(trouble, index);
   const outcome = outcomeOf(trouble, index);
   return {
@@ -96,8 +98,8 @@ function describe(trouble: Trouble, index: LineIndex): Described {
     gist: gist && gist + causes,
     message: outcome ?? message,
     isOfTest: outcome !== undefined,
-    place: report + detail + origin + name,
-    isPlaced: placed || naming > line || name !== "",
+    place: source + report + detail + origin + name,
+    isPlaced: placed || source !== "" || naming > line || name !== "",
     isTraceback: naming > line,
   };
 }

@@ -1,6 +1,6 @@
 // Writes out an excerpt: its lines, and for each gap the mark that promises as much as is true of it.
 
-import type { Entry, Form, Passed } from "../forms/survey.ts";
+import { type Entry, type Form, type Passed, printed } from "../forms/survey.ts";
 import { withoutNumbers } from "../forms/words.ts";
 import { fold, omitted, type Shown, sizeOf, tokensOf, withCount } from "../lines.ts";
 import { UNDERLINE } from "./context.ts";
@@ -71,8 +71,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
   const lines = all.flatMap(({ fate, pieces, routine }) => {
     const entries = pieces.filter((piece) => "line" in piece);
     if (fate === "shown") return shown(entries, excerpt, uncounted ? "+" : "");
-    const texts =
-      entries.length === pieces.length && entries.length < FILLED_BYTES ? entries.map(({ text }) => text) : [];
+    const texts = entries.length === pieces.length && entries.length < FILLED_BYTES ? entries.map(textOf) : [];
     const size = sizeOf(texts.join("\n"));
     const extra = fate === "told" ? 0 : Math.max(0, size - GAP.bytes);
     const tokens = size > FILLED_BYTES ? size : texts.reduce((sum, text) => sum + (text ? tokensOf(text) : 0), 0);
@@ -89,9 +88,9 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
     const isTwin = above && next && "line" in next && differsInOutcome(above, next) && ++twins === TWINS_LIKE_A_RULE;
     const misleads =
       promise === "alike" && (isTwin || above?.wording === "warning" || UNDERLINE.test(above?.text ?? ""));
-    if (misleads && next && "line" in next && rest.length > 0 && sizeOf(next.text) <= spare) {
-      spare -= sizeOf(next.text);
-      return [next.text, `[lines ${rangeOf(rest).join("-")} alike]`];
+    if (misleads && next && "line" in next && rest.length > 0 && sizeOf(textOf(next)) <= spare) {
+      spare -= sizeOf(textOf(next));
+      return [textOf(next), `[lines ${rangeOf(rest).join("-")} alike]`];
     }
     const kinds = condense && promise === "omitted" ? kindsIn(pieces, kindOf) : [];
     const named = omitted(...rangeOf(pieces), "lines", kinds.join(", "));
@@ -127,6 +126,7 @@ function joinToldGaps(all: Stretch[], kindOf: KindOf): void {
   }
 }
 
+const textOf = (entry: Entry) => printed(entry).text;
 const rangeOf = (pieces: Piece[]): [number, number] => [firstOf(pieces[0] as Piece), lastOf(pieces.at(-1) as Piece)];
 const firstOf = (piece: Piece) => ("line" in piece ? piece.line : piece.first);
 const lastOf = (piece: Piece) => ("line" in piece ? piece.line : piece.last);

@@ -39,7 +39,8 @@ const BANNER = { lines: 12, chars: 250, least: 3 };
 
 export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, failed: boolean) {
   const { index, errors, warnings, totals, routine, document, paced } = reading;
-  const isWhole = ({ line, text, length }: Entry) => text.length === length && excerpt.chosen.get(line) === text;
+  const isWhole = ({ line, label, text, length }: Entry) =>
+    text.length === length && excerpt.chosen.get(line) === label + text;
   const opening = index.entries.slice(0, BANNER.lines);
   const isBanner = ({ line, text, form, wording }: Entry) =>
     !document && !excerpt.has(line) && !form && !wording && text.length <= BANNER.chars;

@@ -211,7 +211,7 @@ function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): v
 /** In order, until only `floor` bytes are left. */
 function showPage(entries: Entry[], excerpt: Excerpt, floor = 0): void {
   for (const entry of entries) {
-    const left = excerpt.left - floor - GAP.bytes;
+    const left = excerpt.left - floor - GAP.bytes - Buffer.byteLength(entry.label);
     const fits = sizeOf(entry.text) <= left && entry.text.length === entry.length;
     if (fits) excerpt.add([entry.line], left);
     else if (left > WORTH_CUTTING_BYTES) excerpt.add([entry.line], left - CUT_MARK_BYTES);

@@ -1,6 +1,7 @@
 // What a reader was shown of the last runs in a session, and which lines of a new run repeat that.
 
 import { addTo } from "../../protocol/objects.ts";
+import { unlabelled } from "../forms/labels.ts";
 import type { Entry } from "../forms/survey.ts";
 import { wordsOf } from "../forms/words.ts";
 import type { RunLines } from "./added.ts";
@@ -56,7 +57,8 @@ export function compareWithTold(
   told: Replies,
   { exact, paced }: { exact: Set<number>; paced: boolean },
 ): Comparison {
-  const keyOf = ({ line, text }: Entry) => withoutTimes(text, exact.has(line) || COMPARED.test(text));
+  const keyOf = ({ line, label, text }: Entry) =>
+    text && label + withoutTimes(text, exact.has(line) || COMPARED.test(text));
   const items = shown.flatMap((entry, n) => [
     ...(n > 0 && shown[n - 1]?.line !== entry.line - 1 ? [{ key: GAP, line: 0, ms: 0, clock: "" }] : []),
     { key: keyOf(entry), line: entry.line, ...timesIn(entry.text) },
@@ -144,17 +146,20 @@ interface ToldLine extends Times {
 function testsOf(keys: string[]): (string | undefined)[] {
   let test: string | undefined;
   return keys.map((key, n) => {
-    if (LIST_NUMBER.test(key)) test = key.replace(LIST_NUMBER, "") + (keys[n + 1]?.endsWith(":") ? keys[n + 1] : "");
-    else if (PYTEST_HEADING.test(key)) test = key + fileUnder(n, keys);
-    else if (isVerdict(key) || RULED_HEADING.test(key)) test = key;
+    const own = unlabelled(key);
+    if (LIST_NUMBER.test(own))
+      test = key.replace(/\d+\) /, "").trim() + (keys[n + 1]?.endsWith(":") ? keys[n + 1] : "");
+    else if (PYTEST_HEADING.test(own)) test = key + fileUnder(n, keys);
+    else if (isVerdict(key) || isVerdict(own) || RULED_HEADING.test(own)) test = key;
     return test;
   });
 }
 
 /** pytest's heading lacks the file, which the first place in its report gives. */
 function fileUnder(heading: number, keys: string[]): string {
-  const next = keys.slice(heading + 1).find((key) => PYTEST_FILE.test(key) || PYTEST_HEADING.test(key));
-  return PYTEST_FILE.exec(next ?? "")?.[0] ?? "";
+  const ends = (text: string) => PYTEST_FILE.test(text) || PYTEST_HEADING.test(text);
+  const next = keys.slice(heading + 1).find((key) => ends(unlabelled(key)));
+  return PYTEST_FILE.exec(unlabelled(next ?? ""))?.[0] ?? "";
 }
 
 function toldLines(reply: string): ToldLine[] {

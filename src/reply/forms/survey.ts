@@ -1,6 +1,7 @@
 // One pass over a log of any size, which gives each line its form and keeps a bounded number of them: the first
 // thousands, the last thousand, and in between those that are unlike the forms already known.
 
+import { addTo } from "../../protocol/objects.ts";
 import type { LogFacts, Run } from "../../protocol/results.ts";
 import { type Line, lastLineOf, sliceRuns, textsOf } from "../../protocol/runs.ts";
 import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
@@ -10,6 +11,7 @@ import { tableRows } from "./data.ts";
 import { DiffLines } from "./diff-lines.ts";
 import { Episodes } from "./episodes.ts";
 import { KnownForms } from "./known.ts";
+import { Labels, sourceOf } from "./labels.ts";
 import { type Mined, mine } from "./mine.ts";
 import { Outcomes } from "./outcomes.ts";
 import { countsTests, HEADING } from "./passing.ts";
@@ -54,13 +56,20 @@ export interface Form {
 }
 
 export interface Entry extends Line {
-  /** Of the whole line; `text` may be only its start. */
+  /** What stands before `text`, where another program has passed the line on. */
+  label: string;
+  /** Of all that follows the label; `text` may be only its start. */
   length: number;
   wording: Wording | undefined;
   inDiff: boolean;
   form?: Form;
   /** It has the words of a form that was known by then, and this tells how it stands out from that. */
   outlier?: string;
+}
+
+/** With its label. */
+export function printed({ line, label, text, length }: Entry): Line & { length: number } {
+  return { line, text: label + text, length: label.length + length };
 }
 
 /** Lines that were not kept. `forms` has undefined if any had no form. */
@@ -98,16 +107,30 @@ const TOTALS_LINES = 50;
 const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
-  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts, endsInCount(runs));
+  const labels = new Labels(runs);
+  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts, endsInCount(runs, labels), labels);
   for (const run of runs) yield* state.read(run);
   state.mineWindow();
   return state;
 }
 
-function endsInCount(runs: Run[]): boolean {
+function endsInCount(runs: Run[], labels: Labels): boolean {
   return sliceRuns(runs, lastLineOf(runs) - TOTALS_LINES)
     .flatMap(textsOf)
-    .some((text) => countsTests(text.slice(0, JUDGED_CHARS)));
+    .some((text) => countsTests(text.slice(labels.of(text).length, JUDGED_CHARS)));
+}
+
+/** What has been learned of one program's lines. */
+interface Source {
+  known: KnownForms<Form>;
+  outcomes: Outcomes<Form>;
+}
+
+/** Where in a block a line's own text lies. */
+interface Span {
+  label: string;
+  at: number;
+  end: number;
 }
 
 class Surveyor implements Survey {
@@ -119,15 +142,16 @@ class Surveyor implements Survey {
   readonly #facts: LogFacts;
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
-  readonly #known = new KnownForms<Form>();
-  readonly #outcomes = new Outcomes<Form>();
+  readonly #labels: Labels;
+  readonly #sources = new Map<string, Source>();
   #window: Entry[] = [];
   #windowChars = 0;
   #chars = 0;
   #errors = 0;
   #keepTo = 0;
 
-  constructor(finalFrom: number, facts: LogFacts, endsInCount: boolean) {
+  constructor(finalFrom: number, facts: LogFacts, endsInCount: boolean, labels: Labels) {
+    this.#labels = labels;
     this.endsInCount = endsInCount;
     this.#finalFrom = finalFrom;
     this.#facts = facts;
@@ -135,6 +159,7 @@ class Surveyor implements Survey {
 
   *read({ first, count, text }: Run): Steps<void> {
     const same = repeatedLine(text, count) !== undefined;
+    const unlabelled = this.#source("").known;
     let pause = 0;
     for (let line = first, at = 0; line < first + count; line++) {
       if (at >= pause) {
@@ -142,11 +167,13 @@ class Surveyor implements Survey {
         pause = at + CHARS_PER_STEP;
       }
       const end = text.indexOf("\n", at);
-      const form = this.#known.formAt(text, at);
+      const label = this.#labels.of(text, at);
+      const start = at + label.length;
+      const form = (label ? this.#source(sourceOf(label)).known : unlabelled).formAt(text, start);
       // The rest of a flood of one line is as this one was.
       const lines = same ? Math.max(1, Math.min(first + count, this.#finalFrom) - line) : 1;
       if (form?.episodes.add(line)) this.#keepTo = Math.max(this.#keepTo, line);
-      if (this.#keeps(line, text, at, end, form)) {
+      if (this.#keeps(line, text, { label, at: start, end }, form)) {
         if (form) form.count++;
         if (this.#window.length >= WINDOW.lines || this.#windowChars >= WINDOW.chars) {
           this.mineWindow();
@@ -154,7 +181,7 @@ class Surveyor implements Survey {
         }
         at = end + 1;
       } else {
-        this.#pass(line, lines, form, end === at);
+        this.#pass(line, lines, form, end === start);
         line += lines - 1;
         at += lines * (end + 1 - at);
       }
@@ -165,9 +192,23 @@ class Surveyor implements Survey {
     const window = this.#window;
     this.#window = [];
     this.#windowChars = 0;
+    const bySource = new Map<string, Entry[]>();
+    for (const entry of window) addTo(bySource, sourceOf(entry.label), entry);
+    for (const [name, entries] of bySource) this.#mine(entries, name);
+  }
+
+  #source(name: string): Source {
+    const source = this.#sources.get(name) ?? { known: new KnownForms(), outcomes: new Outcomes() };
+    this.#sources.set(name, source);
+    return source;
+  }
+
+  /** `window` has the lines of one source. */
+  #mine(window: Entry[], name: string): void {
+    const { known, outcomes } = this.#source(name);
     const plain = ({ wording, inDiff }: Entry) => wording !== "sure" && wording !== "warning" && !inDiff;
     // Lines that stood out from a known form are alike only if they did so in the same way.
-    for (const entry of window) entry.outlier = plain(entry) ? this.#known.outlierKind(entry.text) : undefined;
+    for (const entry of window) entry.outlier = plain(entry) ? known.outlierKind(entry.text) : undefined;
     const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
     const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
     const numbers = window.map(({ line }) => line);
@@ -178,7 +219,7 @@ class Surveyor implements Survey {
     for (const mined of all) {
       const members = mined.members.map((n) => window[n] as Entry);
       const { pattern, isHigh } = mined;
-      const key = members[0]?.outlier + pattern;
+      const key = name + members[0]?.outlier + pattern;
       const form = this.#formFor(key, mined, members);
       const high = isHigh && this.#formFor(`high ${key}`, mined, members);
       const areRows = !mined.passing && inTable[mined.members[0] ?? 0] && !isPaced(members, this.#facts);
@@ -207,9 +248,9 @@ class Surveyor implements Survey {
       }
       if (members.length >= window.length * KNOWN_SHARE) common.push([mined, form, high]);
     }
-    for (const form of this.#outcomes.others(formOfMined))
+    for (const form of outcomes.others(formOfMined))
       for (const level of [form, form.otherLevel ?? form]) level.otherOutcome = true;
-    for (const known of common) this.#known.add(...known);
+    for (const each of common) known.add(...each);
   }
 
   #formFor(key: string, mined: Mined, members: Entry[]): Form {
@@ -232,7 +273,7 @@ class Surveyor implements Survey {
     return form;
   }
 
-  #keeps(line: number, block: string, at: number, end: number, form: Form | undefined): boolean {
+  #keeps(line: number, block: string, { label, at, end }: Span, form: Form | undefined): boolean {
     const final = line >= this.#finalFrom;
     const usual = form !== undefined || (end === at && this.passed.at(-1)?.last === line - 1);
     if (usual && !final && line > this.#keepTo) return false;
@@ -247,7 +288,15 @@ class Surveyor implements Survey {
     // A slice would keep its whole block in memory.
     const text = this.passed.length > 0 || end - at > LINE_CHARS ? Buffer.from(start).toString() : start;
     const inDiff = this.#diff.takes(text);
-    const entry = { line, text, length: end - at, wording, inDiff, form };
+    const entry = {
+      line,
+      label: label && Buffer.from(label).toString(),
+      text,
+      length: end - at,
+      wording,
+      inDiff,
+      form,
+    };
     this.entries.push(entry);
     if (!form) this.#window.push(entry);
     if (!form) this.#windowChars += text.length;
