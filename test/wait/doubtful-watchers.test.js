@@ -57,12 +57,13 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     write("app/want.json", "1");
     const noted = '[quiet, watching, no run since "want.json" changed]';
     assert.equal(statusOf(await call({ action: "stream", id: "t1", lines: 1 })), noted);
-    assert.equal(statusOf(await call({ action: "stream", id: "t1", ...patient })), noted);
+    // Its look back has shown the reader this run, so a wait is for the next, which never comes.
+    const inVain = { action: "stream", id: "t1", timeout: 1 };
+    assert.equal(statusOf(await call(inVain)), noted);
 
     await rerun(2);
     rmSync(unused);
-    const reply = await call({ action: "stream", id: "t1", ...patient });
-    assert.equal(statusOf(reply), '[quiet, watching, no run since "b.js" was deleted]');
+    assert.equal(statusOf(await call(inVain)), '[quiet, watching, no run since "b.js" was deleted]');
   });
 
   test("one that spins in silence is told from one that waits", async (t) => {
