@@ -443,8 +443,12 @@ test("a diff that has changed comes with all its differences", () => {
     ...["  ● card", "", ...context(0), '    -   "tag": "old",', '    +   "tag": "new",', ...context(10)],
     ...['    -   "width": 100,', `    +   "width": ${width},`, ...context(20), "", "Tests: 1 failed, 1 total"],
   ];
-  const [, same, changed] = replies([run(120), run(120), run(110)]);
-  assert.doesNotMatch(same, /"tag"/);
-  assert.match(changed, /- +"tag": "old".*\+ +"tag": "new".*- +"width": 100.*\+ +"width": 110/s);
-  assert.match(changed, /as before/);
+  const atMargin = (width) => run(width).map((line) => line.replace(/^ {4}/, ""));
+  const withBlank = (width) => run(width).toSpliced(12, 0, "");
+  for (const layout of [run, atMargin, withBlank]) {
+    const [, same, changed] = replies([layout(120), layout(120), layout(110)]);
+    assert.doesNotMatch(same, /"tag"/);
+    assert.match(changed, /- +"tag": "old".*\+ +"tag": "new".*- +"width": 100.*\+ +"width": 110/s);
+    assert.match(changed, /as before/);
+  }
 });

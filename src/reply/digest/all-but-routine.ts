@@ -9,7 +9,7 @@ import { MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { isCounted, showOdd } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { outOfSequence } from "./sequence.ts";
-import { stepsAbove } from "./steps-above.ts";
+import { stepsAbove, testOpeners } from "./steps-above.ts";
 
 /** Beyond this, a build's warnings are better counted than all read. */
 const WARNINGS_BYTES = 2500;
@@ -34,6 +34,7 @@ export function allButRoutine(
     ...[...routine.values()].flatMap(examplesOf),
     ...outOfSequence(reading),
     ...steps,
+    ...testOpeners(reading, ({ form }) => !forms.has(form)),
   ]);
   const isLeftOut = (entry: Entry | undefined) => forms.has(entry?.form) && !examples.has(entry);
   // Only the line above says what such an outcome is of.

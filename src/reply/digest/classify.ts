@@ -58,6 +58,10 @@ export function namesFailure(line: string): boolean {
   return classify(head) === "sure" && (PARTICULAR.test(head) || (isVerdict(head) && !SUMS_UP.test(head)));
 }
 
+/** A linter's finding need not have a word for an error. It has an arrow to its place `below`, as a compiler's error has. */
+export const isFinding = (line: string, below: string) =>
+  /^ +--> \S+:\d+:\d+$/.test(below.slice(0, JUDGED_CHARS)) && /^(?!(note|help|info)\b)\S/i.test(line);
+
 /** Two runs of a test never take the same time to so many digits. */
 export const isFinelyTimed = (line: string) => /\(\d+\.\d{4,} ?m?s\)$/.test(line);
 

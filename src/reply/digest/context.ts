@@ -57,6 +57,11 @@ export function placeAbove(line: number, index: LineIndex): number {
   return isHeaded && /^\s/.test(index.head(line)) ? line - 2 : line;
 }
 
+/** The line that gives a report's place: the next one, or else its own. */
+export function placeBelow(line: number, index: LineIndex): number {
+  return line + Number(/^\s*--> /.test(index.head(line + 1)));
+}
+
 /** A number at the margin may be a menu's, so its report must be indented under it. */
 export function isTestHeading(index: LineIndex, line: number): boolean {
   const text = index.head(line);

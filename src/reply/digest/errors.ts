@@ -5,7 +5,7 @@ import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
 import { byCause } from "./causes.ts";
 import { isVerdict } from "./classify.ts";
-import { CAUSE, namingLine, PYTEST_HEADING, restOfMessage } from "./context.ts";
+import { CAUSE, namingLine, PYTEST_HEADING, placeBelow, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { causeOf } from "./gist.ts";
@@ -48,7 +48,9 @@ export function showErrors(all: Alike[], excerpt: Excerpt, index: LineIndex): Tr
       lines.reduce((sum, line) => sum + Math.min(sizeOf(index.head(line)), bytesOf(line)), 0) <= most;
     const ways = variants.has(trouble) ? withMessage(trouble, index) : explanations(trouble, naming, index);
     const choices = excerpt.left < REPORT_BYTES ? [] : ways.filter(fits);
-    const least = variants.has(trouble) ? [] : [[...pytestHeading(trouble, index), naming], [naming]];
+    const least = variants.has(trouble)
+      ? []
+      : [[...pytestHeading(trouble, index), naming, placeBelow(naming, index)], [naming]];
     if (![...choices, ...least].some((lines) => excerpt.add(lines, bytesOf))) missed.push(trouble);
   };
   for (const [n, { shown }] of groups.entries()) {

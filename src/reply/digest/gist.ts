@@ -1,7 +1,7 @@
 // What an error says apart from where it is, so that the same one is known in another file or test.
 
 import { isVerdict, OF_TESTS } from "./classify.ts";
-import { COMPARED, namingLine, PYTEST_ERROR, placeAbove, UNDERLINE } from "./context.ts";
+import { COMPARED, namingLine, PYTEST_ERROR, placeAbove, placeBelow, UNDERLINE } from "./context.ts";
 import { span } from "./excerpt.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Trouble } from "./trouble.ts";
@@ -29,7 +29,7 @@ export function gistOf(trouble: Trouble, index: LineIndex): string {
 /** A compiler's error and its notes, without where they are and the source that they quote. */
 function withoutPlace({ line, last }: Trouble, index: LineIndex): string {
   const textOf = (n: number) => comparedText(n, index);
-  if (textOf(line).search(WHERE) < 0) return "";
+  if (textOf(line).search(WHERE) < 0 && placeBelow(line, index) === line) return "";
   const isSource = (n: number) =>
     FRAME_OR_SOURCE.test(textOf(n).trim()) || [n, n + 1].some((at) => UNDERLINE.test(textOf(at)));
   const notes = span(line + 1, Math.min(last, line + REPORT_LINES)).filter((n) => textOf(n) !== "" && !isSource(n));

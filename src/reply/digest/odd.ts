@@ -4,17 +4,15 @@ import { addTo } from "../../protocol/objects.ts";
 import { mine } from "../forms/mine.ts";
 import type { Entry } from "../forms/survey.ts";
 import { withoutNumbers, withoutQuoted } from "../forms/words.ts";
-import { explanationEnd, placeAbove } from "./context.ts";
+import { explanationEnd, placeAbove, placeBelow } from "./context.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
-import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
 
 /** The first few warnings come with the source that they quote. */
 const EXPLAINED_WARNINGS = { count: 2, lines: 4 };
 /** So many take some milliseconds. */
 const MINED_WARNINGS = 1000;
-const PLACE_BELOW = /^\s*--> /;
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
 
@@ -78,11 +76,6 @@ export function floodsAmong(warnings: Entry[]): Entry[][] {
 }
 
 const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(Math.max(0, text.search(/warn/i)), 300));
-
-/** The line that gives a warning's place: the next one, or else its own. */
-export function placeBelow(line: number, index: LineIndex): number {
-  return line + Number(PLACE_BELOW.test(index.head(line + 1)));
-}
 
 /** The first of each group, then the second of each, and so on. */
 export function inTurn<T>(groups: T[][]): T[] {

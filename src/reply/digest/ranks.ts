@@ -3,8 +3,8 @@
 
 import { createHash } from "node:crypto";
 import { addTo } from "../../protocol/objects.ts";
+import { placeBelow } from "./context.ts";
 import { withoutAnyNumbers } from "./group.ts";
-import { placeBelow } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { reportOf } from "./reports.ts";
 

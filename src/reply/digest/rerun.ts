@@ -3,13 +3,12 @@
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict, PLACED } from "./classify.ts";
-import { namingLine } from "./context.ts";
+import { namingLine, placeBelow } from "./context.ts";
 import { lastLines } from "./ends.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { testHeading } from "./group.ts";
 import { examplesOf } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
-import { placeBelow } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver } from "./reports.ts";
 import { compareWithTold, type Replies } from "./told.ts";
@@ -18,7 +17,7 @@ import type { Trouble } from "./trouble.ts";
 const ASSERTION = /^E |^\s*[\w.]*Assertion\w*Error\b/;
 /** Source and diffs this soon after an error are what it quotes. */
 const QUOTED_LINES = 30;
-const DIFFERENCE = /^\s+[-+] /;
+const DIFFERENCE = /^(E )?\s*[-+] /;
 /** But a quotation has a margin or a line number. */
 const STATEMENT = /^[a-z].*[;{]$/i;
 
@@ -66,7 +65,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
   const changed = whole.filter((entry) => entry.text && !repeated.has(entry.line) && !isTotal.has(entry));
   const always = new Set([
     ...changed.flatMap(({ line }) => headingsOver(line, reading)),
-    ...changed.flatMap(({ line }) => differencesBeside(line, index)),
+    ...changed.flatMap(({ line }) => differencesBeside(line, reading)),
     ...errors.filter(isOwn).flatMap((error) => [...testHeading(error, index), error.line, namingLine(error, index)]),
     ...[...totals, ...[...routine.values()].flatMap(examplesOf)].map(({ line }) => line),
     ...(failed && errors.length === 0 ? unwordedFailures(reading, whole) : []),
@@ -90,12 +89,15 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
 }
 
 /** Where a test's diff has changed, its context alone would pass for what is wrong now. */
-function differencesBeside(line: number, index: LineIndex): number[] {
-  if (!/^\s/.test(index.head(line))) return [];
-  let [first, last] = [line, line];
-  while (first > line - QUOTED_LINES && /^\s+\S/.test(index.head(first - 1))) first--;
-  while (last < line + QUOTED_LINES && /^\s+\S/.test(index.head(last + 1))) last++;
-  return span(first, last).filter((each) => DIFFERENCE.test(index.head(each)));
+function differencesBeside(line: number, { index, errors }: Reading): number[] {
+  const n = errors.findLastIndex((error) => error.line <= line);
+  // Every edit moves the lines that a stack names.
+  if (n < 0 || PLACED.test(index.head(line)) || /^\s*File "/.test(index.head(line))) return [];
+  const first = Math.max(errors[n]?.line ?? 0, line - QUOTED_LINES);
+  const last = Math.min((errors[n + 1]?.first ?? Number.POSITIVE_INFINITY) - 1, line + QUOTED_LINES);
+  const differences = span(first, last).filter((each) => DIFFERENCE.test(index.head(each)));
+  const isBeside = (each: number) => span(Math.min(each, line), Math.max(each, line)).every((at) => index.head(at));
+  return differences.some(isBeside) ? differences : [];
 }
 
 /** A text may speak of errors and warnings, or quote a few. A run counts them, or has many. */

@@ -8,6 +8,7 @@ import { countsTests } from "../forms/passing.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
+import { placeBelow } from "./context.ts";
 import type { Occasion } from "./digest.ts";
 import { ends, lastLines, lastTotals } from "./ends.ts";
 import { nameCountedTests, showErrors } from "./errors.ts";
@@ -18,12 +19,12 @@ import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } 
 import { examplesOf, interruptions, MOST_SPELT_OUT, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
-import { inTurn, placeBelow, showOdd, showWarnings } from "./odd.ts";
+import { inTurn, showOdd, showWarnings } from "./odd.ts";
 import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
 import { headingsOver, reportOf } from "./reports.ts";
 import { outOfSequence } from "./sequence.ts";
-import { stepsAbove } from "./steps-above.ts";
+import { stepsAbove, testOpeners } from "./steps-above.ts";
 import { Surroundings } from "./surroundings.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -112,6 +113,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     showOdd(unshownForms(reading, excerpt, paged), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
   if (!paged && isLog && (troubled || (condense && !warns)))
     surroundings.fillTo(FAILURE.tokens, exactRepeats(groups, index));
+  add(testOpeners(reading, ({ line }) => excerpt.has(line)));
   excerpt.left += room - budget;
   showPage([...reading.listings], excerpt);
   if (paged) showFirstPage(reading, excerpt);

@@ -1,8 +1,9 @@
 // The routine line that says what an odd line or an error is about. Left out, the example at the top would pass for it.
 
+import { opensTest } from "../forms/passing.ts";
 import type { Entry } from "../forms/survey.ts";
 import { SOME_NAME, shapeOf, wordsOf } from "../forms/words.ts";
-import { PLACED } from "./classify.ts";
+import { isFine, isVerdict, PLACED } from "./classify.ts";
 import { span } from "./excerpt.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
 import { leadOf } from "./line-index.ts";
@@ -22,6 +23,15 @@ export function stepsAbove(reading: Reading): number[][] {
   return lines.flatMap((line) => {
     const step = stepOf(line, reading);
     return step ? [span(step.line, line)] : [];
+  });
+}
+
+/** The passing-test lines that open a test, and so say whose the line below them is, where that `isShown`. */
+export function testOpeners({ index, routine }: Reading, isShown: (entry: Entry) => boolean): Entry[] {
+  const isRoutine = ({ form }: Entry) => form !== undefined && routine.has(form);
+  return index.entries.filter((entry) => {
+    const below = isRoutine(entry) && opensTest(entry.text) ? index.at(entry.line + 1) : undefined;
+    return below?.text && !isRoutine(below) && !isFine(below.text) && !isVerdict(below.text) && isShown(below);
   });
 }
 

@@ -6,6 +6,7 @@ import { withoutNumbers } from "../forms/words.ts";
 import { tokensOf } from "../lines.ts";
 import { type Excerpt, LINE_BYTES, span } from "./excerpt.ts";
 import { fillerIn } from "./filler.ts";
+import { MOST_SPELT_OUT } from "./kinds.ts";
 import type { Reading } from "./reading.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -18,7 +19,7 @@ const WEAK = 0.25;
 /** A line uses its stretch up faster if the log has many of its form, and slower if it is shown anyway. */
 const WEAR = { formed: 2, shown: 0.5, gap: 30 };
 /** So many lines of one wording are taken. */
-const MOST_REPEATS = 5;
+const MOST_REPEATS = { usual: 5, ofFlood: 2 };
 /** Only so many errors are looked around. */
 const MOST_ERRORS = 40;
 /** Fewer lines of filler than this cost less than their mark. More end the surroundings of an error. */
@@ -109,7 +110,8 @@ export class Surroundings {
   }
 
   #isRepeat(entry: Entry): boolean {
-    return this.#counted.has(entry.line) || (this.#taken.get(wordingOf(entry)) ?? 0) >= MOST_REPEATS;
+    const most = (entry.form?.count ?? 0) > MOST_SPELT_OUT ? MOST_REPEATS.ofFlood : MOST_REPEATS.usual;
+    return this.#counted.has(entry.line) || (this.#taken.get(wordingOf(entry)) ?? 0) >= most;
   }
 }
 

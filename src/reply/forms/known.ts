@@ -77,7 +77,9 @@ function testsFor({ pattern, open, lines, words }: Mined): Pick<Known<never>, "r
     );
     return { regex: new RegExp(`${pattern}\n`, "y"), ranges: [], refuses };
   }
-  for (const holds of usualEqualities(lines, 1)) refuses.push((line) => !holds(wordsOf(line)));
+  const equalities = usualEqualities(lines, 1);
+  const breaksOne = (words: string[]) => !equalities.every((holds) => holds(words));
+  if (equalities.length > 0) refuses.push((line) => breaksOne(wordsOf(line)));
   const ranges: Range[] = [];
   const parts = words.map(({ space, word, stays }, n) => {
     const range = stays ? undefined : usualRange(lines, n);

@@ -20,6 +20,9 @@ const HEADING_INDENT = 2;
 /** A heading is known by what follows it, so its pattern matches no line alone. */
 export const HEADING = "(?!)";
 
+/** What the test prints comes below this line. */
+export const opensTest = (text: string) => /^(=== RUN|\[ RUN +\]) /.test(text);
+
 /** Other programs tick their steps off too, but they count no tests. */
 export const countsTests = (text = "") => COUNT_OF_TESTS.test(text);
 

@@ -6,6 +6,10 @@ import { isTime } from "./words.ts";
 const PART_OF_WHOLE = /\b(\d+)(?:\/| \p{L}+ )(?=(\d+)\b)/gu;
 /** No value that changes from line to line stays for so many by chance. */
 const FROZEN_LINES = 20;
+/** Each costs a look at every line. */
+const MOST_TWINS = 4;
+/** An outage may break an equality for a long stretch. */
+const USUALLY = 0.75;
 
 /** For each `7/10` or `7 of 10` in it, whether the two numbers are the same. */
 function wholeParts(words: string[]): boolean[] {
@@ -21,12 +25,16 @@ type Relation = (words: string[]) => boolean | undefined;
 function equalitiesIn(words: string[], lines: Parsed[]): Relation[] {
   const parts = wholeParts(words).flatMap((isWhole, n) => (isWhole ? (each: string[]) => wholeParts(each)[n] : []));
   const values = words.map((_, n) => (isValue(words, n) ? valueAt(words, n) : undefined));
-  const twins = values.flatMap((value, n) => {
-    const first = values.indexOf(value);
+  const twins = values
+    .flatMap((value, n) => (value && values.indexOf(value) < n ? { first: values.indexOf(value), n } : []))
+    .slice(0, MOST_TWINS)
     // Two counts that are zero as a rule have nothing to do with each other.
-    if (!value || first === n || new Set(lines.map((line) => line.words[n])).size <= MOST_NEAR_MISSES) return [];
-    return (each: string[]) => valueAt(each, first) === valueAt(each, n);
-  });
+    .filter(({ n }) => new Set(lines.map((line) => line.words[n])).size > MOST_NEAR_MISSES)
+    .map(
+      ({ first, n }) =>
+        (each: string[]) =>
+          valueAt(each, first) === valueAt(each, n),
+    );
   return [...parts, ...twins];
 }
 
@@ -41,22 +49,21 @@ export function usualEqualities(lines: Parsed[], share: number): Relation[] {
 }
 
 export function withoutShortfalls(lines: Parsed[]): Parsed[] {
-  const equalities = usualEqualities(lines, STEADY);
+  const equalities = usualEqualities(lines, USUALLY);
   return equalities.length === 0 ? lines : lines.filter(({ words }) => equalities.every((holds) => holds(words)));
 }
 
-/** Both ends of the one long stretch in which a value stands still that otherwise changes with nearly every line. */
+/** Both ends of a few long stretches in which a value stands still that otherwise changes with nearly every line. */
 export function withoutFreezes(lines: Parsed[]): Parsed[] {
   const ends = (lines[0]?.words ?? []).flatMap((_, n, words) => {
     if (lines.length < 2 * FROZEN_LINES || !isValue(words, n)) return [];
-    const longest = { from: 0, length: 0 };
-    let [from, changes] = [0, 0];
-    for (const [at, line] of lines.entries()) {
-      if (line.words[n] !== lines[from]?.words[n]) [from, changes] = [at, changes + 1];
-      if (at - from >= longest.length) Object.assign(longest, { from, length: at - from + 1 });
-    }
-    const moves = changes >= Math.max(FROZEN_LINES, (lines.length - longest.length) * STEADY);
-    return moves && longest.length >= FROZEN_LINES ? [longest.from, longest.from + longest.length - 1] : [];
+    const starts = [...lines.keys()].filter((at) => lines[at]?.words[n] !== lines[at - 1]?.words[n]);
+    const frozen = starts
+      .map((from, k) => ({ from, length: (starts[k + 1] ?? lines.length) - from }))
+      .filter(({ length }) => length >= FROZEN_LINES);
+    const moving = frozen.reduce((rest, { length }) => rest - length, lines.length);
+    const isRare = frozen.length <= MOST_NEAR_MISSES && starts.length >= Math.max(FROZEN_LINES, moving * STEADY);
+    return isRare ? frozen.flatMap(({ from, length }) => [from, from + length - 1]) : [];
   });
   return ends.length === 0 ? lines : lines.filter((_, at) => !ends.includes(at));
 }

@@ -4,7 +4,7 @@
 import { addTo } from "../../protocol/objects.ts";
 import type { LogFacts, Run } from "../../protocol/results.ts";
 import { type Line, lastLineOf, sliceRuns, textsOf } from "../../protocol/runs.ts";
-import { classify, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
+import { classify, isFinding, JUDGED_CHARS, type Wording } from "../digest/classify.ts";
 import { repeatedLine } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { tableRows } from "./data.ts";
@@ -297,6 +297,9 @@ class Surveyor implements Survey {
       inDiff,
       form,
     };
+    const above = this.entries.at(-1);
+    if (above?.line === line - 1 && isFinding(above.text, text))
+      above.wording = above.wording === "warning" ? "warning" : "sure";
     this.entries.push(entry);
     if (!form) this.#window.push(entry);
     if (!form) this.#windowChars += text.length;

@@ -1,0 +1,46 @@
+// Failures whose reports have no word for an error, or do not name their test.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bodyFor, times } from "./support.js";
+
+const NAMES = times(26, (n) => String.fromCharCode(96 + n).repeat(4));
+
+test("a linter's one other finding comes with its place, however many it has of the usual kind", () => {
+  const finding = (message, file) => [message, ` --> ${file}.py:1:8`, "  |", "1 | import os", "  |        ^^", ""];
+  const usual = times(100, (n) => finding("F401 `os` imported but unused", `${NAMES[n % 26]}/${NAMES[n >> 3]}`));
+  const lines = [...usual.toSpliced(40, 0, finding("F821 Undefined name `conn`", "geo")).flat(), "Found 101 errors."];
+  const body = bodyFor(lines, { exitCode: 1 });
+  assert.match(body, /^F821 Undefined name `conn`\n --> geo.py:1:8$/m);
+  assert.match(body, /^\[9\d more like it\]$/m);
+});
+
+test("what a test has printed comes under the line that opened it", () => {
+  const printed = { kkkk: "got 2 fields, want 3", llll: "fallback used", tttt: "got 1 field, want 2" };
+  const runs = NAMES.flatMap((name) => [
+    `=== RUN   TestParse/${name}`,
+    ...(printed[name] ? [`    parse_test.go:3: ${printed[name]}`] : []),
+  ]);
+  const lines = [
+    ...runs,
+    ...NAMES.map((name) => `--- ${name === "tttt" ? "FAIL" : "PASS"}: TestParse/${name} (0.00s)`),
+  ];
+  const body = bodyFor(lines, { exitCode: 1 });
+  assert.match(body, /alike/);
+  for (const [name, text] of Object.entries(printed))
+    assert.ok(body.includes(`${name}\n    parse_test.go:3: ${text}`), body);
+});
+
+test("among many stacks that are the same, the one that differs is shown", () => {
+  const stack = (n, state, call) => [
+    `goroutine ${n} [${state}]:`,
+    `pool.${call}(...)`,
+    `\t/srv/pool/${call}.go:3 +0xdb`,
+    "",
+  ];
+  const stacks = times(150, (n) =>
+    n === 70 ? stack(n, "sync.Mutex.Lock", "flush") : stack(n, "chan receive", "worker"),
+  );
+  const body = bodyFor(["panic: test timed out after 2s", "", ...stacks.flat(), "FAIL"], { exitCode: 1 });
+  assert.match(body, /pool\.flush/);
+});
