@@ -3,8 +3,8 @@
 import { parseKeys } from "./keys.ts";
 import { kindOfProgram, PROGRAMS } from "./programs.ts";
 import { firstStatement } from "./python.ts";
-import { isWholeLine, PASTE, type Stroke } from "./strokes.ts";
-import type { Target } from "./target.ts";
+import { isPlainLine, PASTE, type Stroke } from "./strokes.ts";
+import { programOf, type Target } from "./target.ts";
 
 /** `count` strokes are to be replaced by `spelt`. */
 export interface Respelling {
@@ -15,34 +15,37 @@ export interface Respelling {
 const INDENTS_A_LINE = /\r[ \t]+\S/;
 const KEY = /[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/;
 /** In vim's insert mode, and at Python's prompt. */
-const CLEAR_INDENT = { vim: "0\x04", python: "\x15" };
+const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
 
 /**
- * Indented lines for vim become one paste. Only its screen shows that they are text, so the key that begins the insertion
- * goes ahead by itself. `rows`: that screen. `typed`: the same call's last piece.
+ * Indented lines for an editor become one paste. Only its screen, in `rows`, shows that they are text, so the key that
+ * begins the insertion goes ahead by itself.
  */
-export function forVim(
-  strokes: Stroke[],
-  from: number,
-  target: Target,
-  rows: string[],
-  typed = "",
-): Respelling | undefined {
-  const { modes, argv } = target;
-  const first = strokes[from];
-  const isModal = modes.applicationCursor && kindOfProgram(argv[0]) !== "modeless editor";
-  if (typeof first !== "string" || !modes.alternate || !modes.paste || !isModal) return undefined;
-  if (!PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "") || first.startsWith("\x1b")) {
-    const [opener] = PROGRAMS.vimInserts.typed.exec(first) ?? [];
-    const rest = first.slice(opener?.length);
-    const isIndented = opener && INDENTS_A_LINE.test(textUpToKey([rest, ...strokes.slice(from + 1)]).text);
-    return isIndented ? { count: 1, spelt: [opener, rest] } : undefined;
+export function forEditor(strokes: Stroke[], from: number, target: Target, rows: string[]): Respelling | undefined {
+  const { modes, argv, atBottom } = target;
+  const [before, first] = [strokes[from - 1], strokes[from]];
+  const kind = kindOfProgram(argv[0]);
+  const isEditor = kind === "editor" || (modes.applicationCursor && kind !== "modeless editor");
+  if (typeof first !== "string" || !modes.paste || !isEditor) return undefined;
+  const inVim = PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
+  const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
+  const inEmacs = PROGRAMS.emacs.name.test(programOf(target)) && !atBottom;
+  if (!(inVim || inHelix || inEmacs) || first.startsWith("\x1b")) {
+    const opener = openerIn(first);
+    const rest = first.slice(opener.length);
+    const isSplit = opener && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, opener);
+    return isSplit ? { count: 1, spelt: [opener, rest] } : undefined;
   }
+  const opener = inVim && typeof before === "string" && openerIn(before) === before ? before : "";
   const { text, count, left } = textUpToKey(strokes.slice(from));
-  if (!INDENTS_A_LINE.test(text)) return undefined;
-  const clear = PROGRAMS.vimOpensLine.typed.test(typed) ? CLEAR_INDENT.vim : "";
+  if (!isIndented(text, opener)) return undefined;
+  const clear = opensLine(opener) ? CLEAR_INDENT.editor : "";
   return { count, spelt: [clear + PASTE.start + text + PASTE.end, left].filter(Boolean) };
 }
+
+const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? "";
+const opensLine = (opener: string) => PROGRAMS.vimOpensLine.typed.test(opener);
+const isIndented = (text: string, opener: string) => INDENTS_A_LINE.test(opensLine(opener) ? `\r${text}` : text);
 
 /** The text that `strokes` begin with, how many of them it reaches into, and what is `left` of the last. */
 function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: string } {
@@ -54,23 +57,19 @@ function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: st
 }
 
 /**
- * A call's first line, where the last call has left a block of Python open. `rows`: the screen. `typed`: that call's last piece.
- * One who has not indented its own last line may be counting on the prompt to do so.
+ * A call's first lines, where the last call has left a block of Python open. One who indents nothing may be counting on
+ * the prompt to do so.
  */
-export function forOpenBlock(
-  [line]: Stroke[],
-  { prompt }: Target,
-  rows: string[],
-  typed: string,
-): Respelling | undefined {
-  const [, indent] = PROGRAMS.pythonLine.prompt.exec(prompt) ?? [];
-  if (!isWholeLine(line) || line.trim() === "" || indent === undefined || indent.trim() !== "") return undefined;
-  const start = rows.findLastIndex((row) => PROGRAMS.pythonStatement.prompt.test(row));
-  const block = rows.slice(start, -1).map((row) => `${PROGRAMS.pythonLine.prompt.exec(row)?.[1] ?? ""}\r`);
-  if (start < 0 || block.length === 0) return undefined;
-  const hasIndented = /(^|\r)[ \t]+\S[^\r]*\r$/.test(typed);
-  const { count, unclosed } = firstStatement([...block, line]);
-  if (hasIndented && unclosed && count === block.length) return { count: 1, spelt: [...parseKeys("Enter"), line] };
-  const isAdded = indent !== "" && (hasIndented || /^[ \t]/.test(line));
-  return isAdded ? { count: 1, spelt: [CLEAR_INDENT.python, line] } : undefined;
+export function forOpenBlock(strokes: Stroke[], { prompt, past }: Target): Respelling | undefined {
+  const indent = PROGRAMS.pythonContinuesAnywhere.prompt.exec(prompt)?.[1];
+  const end = strokes.findIndex((stroke) => !isPlainLine(stroke));
+  const lines = strokes.slice(0, end < 0 ? undefined : end) as string[];
+  const [first = ""] = lines;
+  if (indent === undefined || !past.statement || past.line !== "" || first.trim() === "") return undefined;
+  const block = past.statement.split(/(?<=\r)/);
+  if (!/^[ \t]/.test(first) && !/^[ \t]+\S/.test(block.at(-1) ?? "")) return undefined;
+  const { count, unclosed } = firstStatement([...block, ...lines]);
+  const inBlock = unclosed && count >= block.length ? lines.slice(0, count - block.length) : undefined;
+  const clear = indent !== "" && inBlock?.length !== 0 ? [CLEAR_INDENT.python] : [];
+  return { count: inBlock?.length ?? 0, spelt: [...clear, ...(inBlock ? [...inBlock, ...parseKeys("Enter")] : [])] };
 }

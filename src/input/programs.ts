@@ -76,8 +76,8 @@ export const PROGRAMS = {
   /** Where Python or IPython begins a statement. */
   pythonStatement: { prompt: /^(>>>|In \[\d+\]:) / },
   pythonContinues: { prompt: /^\.\.\. $/ },
-  /** Any prompt of theirs, and what stands behind it. */
-  pythonLine: { prompt: /^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:) ?(.*)$/ },
+  /** The same in IPython too, with the indentation that it has typed itself. */
+  pythonContinuesAnywhere: { prompt: /^(?:\.\.\.| +\.\.\.:) ( *)$/ },
   /** A statement that reads the next line itself. */
   askingStatement: { typed: /^(?!def |class )\S.*\b(input|getpass|readline)\(|^(input|getpass)\(/ },
   /** The browser, when its prompt is marked. It queues the lines that it is given, and drops them itself on C-c. */
@@ -100,11 +100,15 @@ export const PROGRAMS = {
   /** Escape, vim's way to end, or nano's to save or end. No shell is given these. */
   editorKeys: { typed: /\x1b(:|Z[ZQ]|$)|^(:(w?q|x|cq)|ZZ\r?$)|[\x0f\x18]y?\r?$/ },
   vimQuits: { typed: /(^|[\x1b\r])(:(w?qa?|xa?|cq)!?|Z[ZQ])\r?$/ },
-  /** The keys that begin an insertion, after the commonest moves; and the sign that one has begun. */
-  vimInserts: { typed: /^(.*\x1b)?(\d*(gg|d[dG]|[Gjk0$^]))*([iIaAoOSC]|cc)/, prints: /^-- INSERT / },
-  vimOpensLine: { typed: /([oOS]|cc)$/ },
+  vimQuitsUnsaved: { typed: /:qa?\r$/ },
+  /** The keys that begin an insertion, after a few others; and the sign that one has begun. */
+  vimInserts: { typed: /^(.*\x1b)?[^:/?\r\x1biIaAoOSCc]{0,8}([iIaAoOSC]|c[cGw$])/, prints: /^-- INSERT / },
+  helixInserts: { prints: /^ INS / },
+  /** Is always inserting, but in its minibuffer and its menus, for which nobody indents a line. */
+  emacs: { name: /^emacs/ },
+  vimOpensLine: { typed: /([oOS]|c[cG])$/ },
   /** May be a command to an editor, and so may end it, fail or run another program. */
-  editorCommand: { typed: /:[\w!%$.'/]|^(gg|G)?[/?]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },
+  editorCommand: { typed: /^:|:[\w!%]|^\w{0,4}[/?]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },
   /** The same in a long text, where a wait after each colon would take minutes. */
   likelyEditorCommand: { typed: /^:|:([wc]?q|x|!)|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },
 
@@ -199,8 +203,9 @@ export const PROGRAMS = {
   agentAtWork: { prints: /\besc (again )?(to )?interrupt\b|\(esc to cancel, \d|^\W*queued [(·]/i },
   /** vitest's totals, with its usual reporter. It shows an agent only what failed tests have logged. */
   hidesLogs: { command: /^(?!.*--reporter).*test/is, prints: /^ Test Files {2}\d+ passed / },
-  /** vim's numbered errors, and a search that has failed in nano or less. The next key wipes them. */
-  viewerComplains: { prints: /^(E\d+: \S+( \S+)*|Pattern not found\b| *\[ .* not found \]$)/ },
+  /** vim's numbered errors, and a search that has failed in less or nano. */
+  viewerComplains: { prints: /^(E\d+: |Pattern not found\b)/ },
+  nanoComplains: { prints: /^ *\[ .* not found \]$/ },
   /** A percentage alone in a box, as dialog and whiptail show work. */
   gauge: { prints: /^[ │]*│ +\d{1,3}% +│[ │]*$/ },
   /** Deno throws away what is typed in the first moments of its question. */

@@ -45,6 +45,8 @@ export interface Past {
   marked?: boolean;
   /** Python's prompt has been typed at since, so any other prompt is that of a statement which asks for a line. */
   inPython?: boolean;
+  /** What has been typed since Python's prompt for a statement, unless that is very long. */
+  statement?: string;
   /** The command that a shell was last given; empty once it has been told to end. */
   command?: string;
   /** The word that ends the here-document which is being typed. */
@@ -59,6 +61,8 @@ export const QUESTION = /^\s*\? |^(?!.*[>*$#%❯›»]\s*$).*[:?\])]( |$)/;
 
 const LINE_EDITORS: (Kind | undefined)[] = ["commands", "repl", "editor", "modeless editor", "dialog"];
 
+const LONGEST_STATEMENT = 50_000;
+
 const TAKES_VALUE = /^--(init-command|init-file|rcfile)$/;
 
 export const NO_PAST: Past = { prompted: false, atShell: false, line: "", lineBytes: 0 };
@@ -69,6 +73,7 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
   const tail = text.slice(end + 1);
   const line = ((end < 0 ? past.line : "") + tail).slice(0, LONGEST_COMMAND + 1);
   const next = extended(past, { line, lineBytes: Buffer.byteLength(tail) + (end < 0 ? past.lineBytes : 0) });
+  next.statement = statementAfter(past, text, target?.prompt ?? "");
   if (end < 0 || text[end] === "\x15") return next;
   const ended = { atShell: false, keysOnly: false, command: past.command && "", heredoc: undefined };
   if (!target || text[end] !== "\r") return { ...next, ...ended };
@@ -87,6 +92,13 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
     command: target.continues ? "" : entered,
     heredoc,
   });
+}
+
+function statementAfter({ statement, line }: Past, text: string, prompt: string): string | undefined {
+  const before = PROGRAMS.pythonStatement.prompt.test(prompt) && line === "" ? "" : statement;
+  const goesOn = before === "" || kindOfPrompt(prompt) === "python" || kindOfPrompt(prompt) === "repl";
+  if (before === undefined || !goesOn || before.length + text.length > LONGEST_STATEMENT) return undefined;
+  return before + text.replaceAll("\x15", "");
 }
 
 export function isShell(target: Target): boolean {

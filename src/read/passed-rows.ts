@@ -50,13 +50,18 @@ function browsedRows({ output, input, activeAt, wroteAt }: WaitState, runs: Run[
  * The rows that the reader's own commands have left behind in a pager or an editor: those paged, deleted or jumped from, and all
  * of an editor that is closed, as they may have changed since.
  */
-function rowsLeftBehind({ output, activeAt, wroteAt }: WaitState, runs: Run[], echoes: readonly Echo[]): number[] {
+function rowsLeftBehind(
+  { output, activeAt, wroteAt }: WaitState,
+  runs: Run[],
+  { screen, echoes }: ReadPosition,
+): number[] {
   const { transcript, emulator } = output;
   const all = echoes.flatMap((echo) => [echo, ...(echo.later ?? [])]);
   const first = all.find(isToViewer);
   if (!first) return [];
   const { alternate } = emulator.modes;
-  const paged = alternate && activeAt - wroteAt <= KEY_MOVES_MS;
+  // The rows of an editor that the reader has seen are known anyway, and others may be the output of its terminal.
+  const paged = (first.to === "dialog" || !screen?.alternate) && alternate && activeAt - wroteAt <= KEY_MOVES_MS;
   const closedAfter = first.to === "dialog" ? 0 : transcript.closedAfter;
   const shown = sliceRuns(runs, first.line, paged ? undefined : Math.max(closedAfter, transcript.jumpedAfter));
   return [...linesOf(transcript.fromScreen(shown))].map(({ line }) => line);
@@ -101,7 +106,8 @@ function endOfPaneRow(screen: Screen | undefined, from: number, text: string): n
 }
 
 /** The passed rows among `runs` that are no news to the reader, and notes on what it is not given of the others. */
-export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadPosition, givenTo = 0) {
+export function oldRows(state: WaitState, runs: Run[], position: ReadPosition, givenTo = 0) {
+  const { screen, echoes } = position;
   const { transcript } = state.output;
   const known = knownRows(transcript, runs, screen, echoes);
   for (const line of redrawnRows(state, runs, echoes, known)) known.add(line);
@@ -114,7 +120,7 @@ export function oldRows(state: WaitState, runs: Run[], { screen, echoes }: ReadP
   const closed =
     screen?.alternate && echoes.length > 0 ? passedUpTo(transcript.closedAfter).filter((line) => !known.has(line)) : [];
   const edited = closed.length * 2 <= (screen?.rows.length ?? 0) ? closed : [];
-  const behind = rowsLeftBehind(state, runs, echoes).filter((line) => !known.has(line) && !edited.includes(line));
+  const behind = rowsLeftBehind(state, runs, position).filter((line) => !known.has(line) && !edited.includes(line));
   const lines = new Set([...known, ...browsed, ...past, ...edited, ...behind]);
   // Arrows and the like ask for nothing but a move. A letter may also have been an answer.
   const told = browsed.length === 0 ? behind : /^\w/.test(state.input.text) ? browsed : [];

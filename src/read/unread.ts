@@ -7,6 +7,7 @@ import { linesOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import { isFresh } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
+import { isDotsPrompt } from "../wait/wording.ts";
 import { type Echo, echoLines } from "./echo.ts";
 import { noticeNotes } from "./notices.ts";
 import { paintedScreen, printsLog, type TakesKeys } from "./painted.ts";
@@ -55,8 +56,10 @@ export function unreadOf(
   }
 
   const prompt = waiting && !hidden.has(tail.cursor.line) ? promptOf(state, tail) : undefined;
-  if (prompt && prompt.text === position.prompt && !isAskedAnew(state, position, tail))
-    for (const line of prompt.lines) hidden.add(line);
+  const isKnown = prompt && prompt.text === position.prompt && !isAskedAnew(state, position, tail);
+  if (isKnown) for (const line of prompt.lines) hidden.add(line);
+  // A status line alone would pass for a statement that has run, and printed nothing.
+  const goesOn = isKnown && isDotsPrompt(tail.cursor.before) ? ["unfinished command"] : [];
   // Node's REPL previews a result under the cursor. Once it is the result, it is news even in the same words.
   const previewed = waiting && position.screen && position.unfinished === position.line + position.seen.length - 2;
   const fresh = previewed ? linesAfter(output, { ...position, seen: position.seen.slice(0, -1) }, tail).runs : runs;
@@ -71,7 +74,7 @@ export function unreadOf(
       prompt: prompt?.text ?? position.prompt,
       promptAfter: prompt ? state.shell.serial : position.promptAfter,
     }),
-    notes: notes(),
+    notes: [...goesOn, ...notes()],
   };
 }
 

@@ -1,21 +1,27 @@
 // An editor's or a pager's word that a command has failed. The next key wipes it, and after a search acts on the wrong line.
 
+import { mayCommandEditor } from "../input/hand-over.ts";
 import { PROGRAMS } from "../input/programs.ts";
+import { isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import type { Output } from "../terminal/output.ts";
 import { rowsOf } from "../wait/picture.ts";
+import { isRequest } from "../wait/wording.ts";
 import type { Sent } from "./next-line.ts";
 
-/** nano has two rows of help below its messages. */
+/** nano has two rows of help below its messages, and a long one of vim's takes two rows above `Press ENTER`. */
 const MESSAGE_ROWS = 3;
 
-export function complaintOn(output: Output): string | undefined {
-  if (!output.emulator.modes.alternate) return undefined;
-  const rows = rowsOf(output, output.transcript.tail()).slice(-MESSAGE_ROWS);
-  return rows.map((row) => PROGRAMS.viewerComplains.prints.exec(row)?.[0]).findLast(Boolean);
-}
-
-/** Why a model's next line is not typed: the last one has brought a complaint. */
-export function failedInViewer(output: Output, last: Sent): string | undefined {
-  const complaint = last.target.modes.alternate ? complaintOn(output) : undefined;
-  return complaint && complaint !== last.complaint ? "the line before it failed" : undefined;
+/** Why a model's `next` is not typed: the command before it has brought a complaint. */
+export function failedInViewer(output: Output, { step, target }: Sent, next: Stroke | undefined): string | undefined {
+  const line = step.text.split(/(?<=\r)/).at(-1) ?? "";
+  const wasCommand = target.modes.alternate && line.endsWith("\r") && mayCommandEditor(line, false);
+  if (!wasCommand || !output.emulator.modes.alternate || isSignal(next)) return undefined;
+  // `:q⏎:q!⏎` has foreseen it.
+  if (PROGRAMS.vimQuitsUnsaved.typed.test(line) && PROGRAMS.vimQuits.typed.test(plainly(next ?? ""))) return undefined;
+  const rows = rowsOf(output, output.transcript.tail());
+  const messages = rows.slice(isRequest(rows.at(-1) ?? "") ? -MESSAGE_ROWS : -1);
+  const complains =
+    messages.some((row) => PROGRAMS.viewerComplains.prints.test(row)) ||
+    PROGRAMS.nanoComplains.prints.test(rows.at(-MESSAGE_ROWS) ?? "");
+  return complains ? "the line before it failed" : undefined;
 }

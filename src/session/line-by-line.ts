@@ -1,6 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { forOpenBlock, forVim } from "../input/indentation.ts";
+import { forEditor, forOpenBlock } from "../input/indentation.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { isSignal, plainly } from "../input/strokes.ts";
@@ -10,7 +10,7 @@ import { flushInputQueue } from "../os/pty/input-queue.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
-import { complaintOn, failedInViewer } from "./complaint.ts";
+import { failedInViewer } from "./complaint.ts";
 import type { EventStream } from "./event-stream.ts";
 import { awaitsCommand, isReplAtWork, isTooEarly, mayBeEnding, mustAwaitTurn } from "./first-line.ts";
 import type { ForgottenProgram } from "./forgotten-program.ts";
@@ -88,7 +88,7 @@ export class LineByLine {
       if (call.manner.guarded) this.#respell(call, last, target);
       const step = planStep(strokes, call.at, target, turn === "ahead");
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
-      this.#last = { step, target, serial: state.shell.serial, complaint: complaintOn(output) };
+      this.#last = { step, target, serial: state.shell.serial };
       await this.keyboard.send(call.manner.guarded ? withSpareEnter(step, target) : step, target, signal);
       target = undefined;
     }
@@ -138,9 +138,9 @@ export class LineByLine {
     const { output } = this.#terminal;
     const block = last && at > 0 && respeltBlock(strokes, at - 1, last.target, target);
     if (block) strokes.splice(at - 1, block.count, ...block.spelt);
-    const rows = rowsOf(output, output.transcript.tail());
-    const typed = last?.step.text ?? "";
-    const own = forVim(strokes, at, target, rows, typed) ?? (at === 0 && forOpenBlock(strokes, target, rows, typed));
+    const own = target.modes.alternate
+      ? forEditor(strokes, at, target, rowsOf(output, output.transcript.tail()))
+      : at === 0 && forOpenBlock(strokes, target);
     if (own) strokes.splice(at, own.count, ...own.spelt);
   }
 
@@ -150,7 +150,7 @@ export class LineByLine {
     return (
       misdirected(state, last, target, call.strokes, call.at) ??
       rejection(state, last, target, call) ??
-      (call.manner.guarded && !isSignal(call.strokes[call.at]) ? failedInViewer(output, last) : undefined)
+      (call.manner.guarded ? failedInViewer(output, last, call.strokes[call.at]) : undefined)
     );
   }
 

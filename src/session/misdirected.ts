@@ -47,7 +47,7 @@ export function misdirected(state: WaitState, last: Sent, target: SeenTarget, st
     if (
       isSameReader(last.target, target) &&
       PROGRAMS.opensEditor.command.test(command) &&
-      isForEditor(strokes.slice(from))
+      isForEditor(strokes.slice(from), Boolean(status))
     )
       return `${quote(command, 30)} opened no editor`;
     // In `cat > no/file; ls` and `python3; ls` the status is that of another command.
@@ -104,11 +104,11 @@ function staysOpen(last: Sent, target: SeenTarget, rest: Stroke[]): boolean {
   return isSame && PROGRAMS.vimQuits.typed.test(last.step.text) && isForShell;
 }
 
-/** They have an editor's keys before they have a command; or they have neither, and end in text that is not entered. */
-function isForEditor(strokes: Stroke[]): boolean {
+/** They have an editor's keys before they have a command; or, `afterFailure`, have neither and end in text that is not entered. */
+function isForEditor(strokes: Stroke[], afterFailure = false): boolean {
   const isKeys = (text: string) => PROGRAMS.editorKeys.typed.test(text);
   const first = strokes.map(plainly).find((text) => isKeys(text) || whatOpens(text) || looksLikeCommand(text));
-  return first === undefined ? isText(plainly(strokes.at(-1) ?? "")) : isKeys(first);
+  return first === undefined ? afterFailure && isText(plainly(strokes.at(-1) ?? "")) : isKeys(first);
 }
 
 /** `command` is a list with a session in it that never came to read, and `line` may have been meant for that. */

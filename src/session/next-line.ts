@@ -22,8 +22,6 @@ export interface Sent {
   target: SeenTarget;
   /** That of the shell's last command before it. */
   serial: number;
-  /** What an editor or a pager was complaining of before it. */
-  complaint?: string;
   /** A later call has found a REPL at work on it, and was written for that REPL. */
   keepsRepl?: boolean;
   /** A later call was written for the shell, and waits only for its command's end. */

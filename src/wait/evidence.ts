@@ -6,7 +6,7 @@ import type { Cursor } from "../terminal/log/transcript.ts";
 import type { Report } from "../terminal/reports.ts";
 import { type Closing, closes } from "./closing-line.ts";
 import type { Sample } from "./events.ts";
-import { isFresh, type LastInput } from "./last-input.ts";
+import { interrupts, isFresh, type LastInput } from "./last-input.ts";
 import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
 import { isGauge, isShellPrompt, isSplash, namesWatched, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
@@ -32,6 +32,8 @@ export interface Evidence {
   /** Since the last byte in either direction. */
   calmMs: number;
   sinceInputMs: number;
+  /** Since the last of its keys was sent. */
+  sinceKeyMs: number;
   sinceSignalMs: number;
   /** Since the job was last seen at silent work that has shown nothing yet. */
   sinceWorkMs: number;
@@ -127,6 +129,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     input,
     calmMs: at - state.activeAt,
     sinceInputMs: at - input.at,
+    sinceKeyMs: at - state.wroteAt,
     sinceSignalMs: at - state.signalledAt,
     sinceWorkMs: at - state.workedAt,
     onlyDigitsMs: state.ticking.tickingMs(at, () => ({ rows, cursorLine: cursor.line })),
@@ -177,8 +180,8 @@ function saysMoreThanEcho({ output, input }: WaitState, cursor: Cursor, rows: st
     return !onlyEcho && (rows.length > 0 || !input.untouched);
   }
   const pastEcho = cursor.line - input.line - input.enters;
-  // A program that folds its last question up asks the next one further up the screen.
-  const replaced = input.wasDrawn && output.transcript.writer.climbs > input.climbs;
+  // A program that folds its last question up asks the next one further up the screen, as does one that C-c has wipe its lines.
+  const replaced = (input.wasDrawn || interrupts(input.text)) && output.transcript.writer.climbs > input.climbs;
   return pastEcho > 0 || (cursor.before !== "" && (pastEcho === 0 || replaced));
 }
 

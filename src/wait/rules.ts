@@ -6,7 +6,15 @@ import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
 import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
-import { asksForSecret, countsErrors, looksLikePrompt, namesAddress, soundsUnfinished, trailsOff } from "./wording.ts";
+import {
+  asksForSecret,
+  countsErrors,
+  isDotsPrompt,
+  looksLikePrompt,
+  namesAddress,
+  soundsUnfinished,
+  trailsOff,
+} from "./wording.ts";
 
 /** False or undefined: the rule does not apply. A ruling names what else it went by. */
 type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
@@ -39,7 +47,7 @@ const RULES: Record<string, Rule> = {
   // The kernel shows somebody listening, but not that nothing else can happen.
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
-  "escape held": (e) => e.input.escaped && e.sinceInputMs < pollMs(e, TIMER.keySequence) && "working",
+  "escape held": (e) => e.input.escaped && holdsEscape(e) && "working",
   gauge: (e) => e.gauge && e.calmMs < CALM.gauge && "working",
   "new line editor": (e) => hasNewEditor(e) && (hasWork(e) || hasTimer(e)) && byPicture(e),
   "work in hand": (e) => (hasWork(e) || hasTimer(e)) && (e.sinceInputMs < workBound(e) ? "working" : byPicture(e)),
@@ -130,6 +138,13 @@ function pollMs(e: Evidence, mostMs: number): number {
   return isLoop(e) || timerOf(e) === NEVER ? 0 : Math.min(timerOf(e), mostMs) + MARGIN.wake;
 }
 
+/** It may be waiting for the rest of a sequence. An event loop's reaction to the keys before the Escape says nothing of that. */
+function holdsEscape(e: Evidence): boolean {
+  if (!isLoop(e)) return e.sinceInputMs < pollMs(e, TIMER.keySequence);
+  const isDue = timerOf(e) <= TIMER.keySequence && e.calmMs < timerOf(e) + MARGIN.wake;
+  return isDue && e.sinceKeyMs < TIMER.keySequence + MARGIN.wake;
+}
+
 function hasWork(e: Evidence): boolean {
   return e.listener !== undefined && !e.prompt && (e.job?.busy === true || e.newWork);
 }
@@ -137,7 +152,7 @@ function hasWork(e: Evidence): boolean {
 /** An event loop's pending timer may be the work itself. */
 function hasTimer(e: Evidence): boolean {
   const longest = e.prompt ? TIMER.atKnownPrompt : e.saysBusy ? Number.MAX_VALUE : SINCE_INPUT.timer;
-  return isLoop(e) && e.input.entered && !e.ticks && timerOf(e) <= longest;
+  return isLoop(e) && e.input.entered && !e.ticks && !isDotsPrompt(e.cursorText) && timerOf(e) <= longest;
 }
 
 /** It has put its line editor away and started it again at a prompt, so its timers and sockets are that editor's own. */
@@ -153,7 +168,7 @@ function workBound(e: Evidence): number {
   if (e.input.untouched && e.fullScreen && e.takesPaste && e.calmMs >= SINCE_INPUT.idleWork) return 0;
   if (hasWork(e) && e.job?.busy) return NEVER;
   if (e.saysBusy) return SINCE_INPUT.declaredWork;
-  if (e.editorOpened && e.calmMs >= CALM.editorStart) return 0;
+  if (e.editorOpened && isLoop(e) && e.job?.working.length === 1 && e.calmMs >= CALM.editorStart) return 0;
   return hasWork(e) ? SINCE_INPUT.idleWork : SINCE_INPUT.timer;
 }
 

@@ -5,7 +5,7 @@ export const NEVER = Number.POSITIVE_INFINITY;
 
 /** How long it must have been calm before a picture is taken for a finished one. */
 export const CALM = {
-  /** An editor has drawn its file, and the children that it has started are its own: Neovim's server, or a language's. */
+  /** An editor has drawn its file, and the one child that it has started is its own, as Neovim's server is. */
   editorStart: 500,
   /** A line editor may still be redrawing the prompt that it has just marked. */
   markedPrompt: 2,

@@ -4,7 +4,7 @@ import { kindOfPrompt, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 
 const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\| |^\? .* )$/;
 /** A line editor's prompt within a statement, which may have indented the line: `...`, irb's `irb(main):002:1*` and `:002:0"`. */
-const INDENTS = /^(\.\.\.|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
+const INDENTS = /^(\.\.\.| +\.\.\.:|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
 /** A request in so many words, however it ends. */
@@ -14,6 +14,7 @@ const QUESTION = /[?？]/;
 /** A URL's query is no question. */
 const SENTENCE_ASKS = /\?(?![\w=&])|？/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
+const DOTS_PROMPT = /^ *\.{3}[:>]? +$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
@@ -57,6 +58,8 @@ export const isQuestion = testOfEnd(QUESTION);
 export const hasQuestion = testOfEnd(SENTENCE_ASKS);
 /** It asks for the rest of a statement. */
 export const isContinuation = testOfEnd(CONTINUATION);
+/** The same beyond doubt, so nothing has been run. */
+export const isDotsPrompt = testOfEnd(DOTS_PROMPT);
 export const asksForSecret = testOfEnd(SECRET);
 /** What stands between an answer and the same question is a short complaint. */
 export const turnsDown = (text: string) => text.length <= LONGEST_COMPLAINT && COMPLAINT.test(text);

@@ -21,8 +21,9 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     write("rc", "set nocompatible autoindent showmode noswapfile\n");
     const first = "def g(a):\n    if a:\n        return 1\n    return 2\n";
     await start("vim -u rc a.py", { data: `i${first.trimEnd()}\x1bodef h():\n\tx = {1:2}\x1bo`, ...patient });
-    await type("t1", "y = 1\nreturn y\x1b:wq\r", { until: "never", ...patient });
-    assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y\n`);
+    await type("t1", "y = 1\nreturn y # TODO", patient);
+    await type("t1", "\r\tz = 2\x1bo\tend\x1b:wq\r", { until: "never", ...patient });
+    assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n`);
   });
 
   test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
@@ -32,9 +33,9 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     const reply = await start("vim -n -u NONE -N a", { data: "/nope\rdd:wq\r", ...patient });
     assert.equal(failed.exec(reply)?.[1], "nope");
     assert.equal(failed.exec(await type("t1", ":%s/none/x/\r:wq\r", patient))?.[1], "none");
+    assert.match(await type("t1", "1G/none\rdd:wq\r", patient), /the line before it failed/);
     assert.equal(read("a"), THREE);
-    const deleted = await type("t1", "dd\x1b:w\r", patient);
-    assert.match(deleted, /written/);
+    assert.match(await type("t1", "dd:w\rdd:q\r:q!\r", { until: "never", ...patient }), /exit 0/);
     assert.equal(read("a"), "two\nthree\n");
   });
 
@@ -61,6 +62,9 @@ describe("editors and indentation", { concurrency: 3 }, () => {
         const { start, type } = await asModel(t);
         await start(`${python} -q`, { data: "for i in 'ab':\r    print(i)\r", ...patient });
         assert.match(await type("t1", "x = 'after'\rprint(x)\r", patient), /^a\nb\nafter\n>>>\n/);
+        await type("t1", "def f():\r    a = 1\r", patient);
+        assert.match(await type("t1", "    b = 2\r", patient), /^\[\w+, unfinished command\]$/);
+        assert.match(await type("t1", "    return a + b\rprint(f())\r", patient), /^3\n>>>\n/);
         for (const line of ["if not x:", "    print(1)", "    print(2)", "else:", "    y = [", "3]", "    print(y)"])
           await type("t1", `${line}\r`, patient);
         assert.match(await type("t1", "\r", patient), /^\[3\]\n>>>\n/);

@@ -35,7 +35,15 @@ const evidence = fc
     prompt: maybe(fc.constantFrom("proved", "guessed")),
     report: maybe(fc.record({ state: fc.constantFrom("working", "idle", "done"), fresh: fc.boolean(), ageMs: ms })),
     closing: maybe(fc.constantFrom("said", "rested")),
-    ...{ calmMs: ms, sinceInputMs: ms, sinceSignalMs: ms, sinceWorkMs: ms, onlyDigitsMs: ms, longestTimerMs: ms },
+    ...{
+      calmMs: ms,
+      sinceInputMs: ms,
+      sinceKeyMs: ms,
+      sinceSignalMs: ms,
+      sinceWorkMs: ms,
+      onlyDigitsMs: ms,
+      longestTimerMs: ms,
+    },
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
     ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "isWatcher", "mayHaveClosed"),
@@ -78,6 +86,24 @@ test("an editor that has opened is not waited for on account of an idle child, b
       ...{ calmMs: 600, sinceInputMs: 700, cursorText: "", lastLine: "a.txt" },
     }).verdict;
   assert.deepEqual([opened(false, true), opened(true, true), opened(false, false)], ["quiet", "working", "working"]);
+});
+
+/** An event loop that listens, has answered, and has a timer. */
+function timedLoop(more, timeoutMs = 500) {
+  const listener = { pid: 1, on: "event loop", main: true, relays: [], timeoutMs };
+  const job = { listener, busy: false, working: [], fileWatchers: [] };
+  return judge({ job, listener, responded: true, answered: true, cursorText: "", lastLine: "a", ...more }).verdict;
+}
+
+test("an event loop gets its timer's time to act on an Escape, though it has drawn for the keys before", () => {
+  const after = (escaped, calmMs) =>
+    timedLoop({ input: { escaped }, painted: true, fullScreen: true, calmMs, sinceKeyMs: calmMs + 10 }, 400);
+  assert.deepEqual([after(true, 300), after(true, 450), after(false, 300)], ["working", "ready", "ready"]);
+});
+
+test("a timer is no work at a prompt for the rest of a statement", () => {
+  const at = (cursorText) => timedLoop({ input: { entered: true }, cursorText, calmMs: 400, sinceInputMs: 410 });
+  assert.deepEqual([at("   ...:     "), at("Result: ")], ["quiet", "working"]);
 });
 
 test("behind a relay, a prompt that was only guessed never gives ready", () => {
