@@ -4,7 +4,7 @@
 import { LIMITS } from "../protocol/limits.ts";
 import { addTo } from "../protocol/objects.ts";
 import type { Part, Run } from "../protocol/results.ts";
-import { sliceRuns, textsOf } from "../protocol/runs.ts";
+import { lastLineOf, runOf, sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { Excerpt } from "../terminal/log/excerpts.ts";
 import type { Transcript } from "../terminal/log/transcript.ts";
 import type { Search } from "./search.ts";
@@ -85,6 +85,10 @@ export class DropSearch {
   /** The matching lines with their context. */
   #caught: Run[] = [];
   #chars = 0;
+  /** The block that was dropped last, since context crosses blocks; the first line after those caught; and the last that is owed. */
+  #previous: Run[] = [];
+  #next: number;
+  #owedTo = 0;
   #failure: unknown;
   /** Matches that there was no room for. */
   uncaught = 0;
@@ -95,9 +99,12 @@ export class DropSearch {
   constructor(transcript: Transcript, search: Search, from: number) {
     this.#search = search;
     this.from = Math.max(from, transcript.first);
+    this.#next = this.from;
     this.stop = transcript.onDrop((rough, tidy) => {
       try {
+        this.#catch([tidy], tidy.first, this.#owedTo);
         if (!search.pattern.ignoresLineEnds || search.pattern.test(rough)) this.#take(sliceRuns([tidy], this.from));
+        if (search.context) this.#previous = [tidy];
       } catch (error) {
         this.#failure = error;
         this.stop();
@@ -107,7 +114,18 @@ export class DropSearch {
 
   get caught(): Run[] {
     if (this.#failure) throw this.#failure;
-    return this.#caught;
+    // A match may be among the first lines that are kept.
+    const from = Math.max(this.#next, lastLineOf(this.#previous) + 1 - (this.#search.context ?? 0));
+    return [...this.#caught, ...(this.uncaught === 0 ? sliceRuns(this.#previous, from) : [])];
+  }
+
+  #catch(runs: Run[], from: number, to: number): void {
+    for (const { first, count, text } of sliceRuns(runs, Math.max(from, this.#next), to)) {
+      // Through a buffer, or the piece would hold on to the whole block.
+      this.#caught.push({ first, count, text: Buffer.from(text).toString() });
+      this.#chars += text.length;
+      this.#next = first + count;
+    }
   }
 
   #take([run]: Run[]): void {
@@ -120,14 +138,11 @@ export class DropSearch {
       this.uncaught += hits.length;
       return;
     }
-    let next = 0;
     for (const { item } of hits) {
-      const first = Math.max(next, item - context);
-      next = Math.min(texts.length, item + context + 1);
-      // Through a buffer, or the piece would hold on to the whole block.
-      const text = Buffer.from(`${texts.slice(first, next).join("\n")}\n`).toString();
-      if (next > first) this.#caught.push({ first: run.first + first, count: next - first, text });
-      this.#chars += text.length;
+      const first = Math.max(0, item - context);
+      this.#owedTo = run.first + item + context;
+      const near = runOf(run.first + first, texts.slice(first, item + context + 1));
+      this.#catch([...this.#previous, near], run.first + item - context, this.#owedTo);
     }
     if (last === undefined || this.#chars <= 2 * CAUGHT_CHARS) return;
     const older = this.#caught

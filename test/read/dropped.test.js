@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { Pattern } from "../../src/protocol/pattern.ts";
+import { runOf, sliceRuns, textsOf } from "../../src/protocol/runs.ts";
+import { DropSearch } from "../../src/read/dropped.ts";
 import { BEGINNING } from "../../src/read/position.ts";
 import { Until } from "../../src/read/until.ts";
 import { WaitState } from "../../src/wait/state.ts";
@@ -151,4 +153,25 @@ test("an odd line in any words outlasts a flood, wherever it stands and however 
     },
   );
   await fc.assert(property, seeded(40));
+});
+
+test("a match among dropped lines has its context, wherever a block of them ends", () => {
+  const lines = (first, count) =>
+    runOf(
+      first,
+      Array.from({ length: count }, (_, n) => `line ${first + n}`),
+    );
+  for (let wanted = 3; wanted <= 31; wanted++) {
+    let drop;
+    const transcript = {
+      first: 1,
+      onDrop: (listener) => {
+        drop = listener;
+      },
+    };
+    const search = new DropSearch(transcript, { pattern: new Pattern(`^line ${wanted}$`), context: 2 }, 1);
+    for (const block of [lines(1, 10), lines(11, 10), lines(21, 10)]) drop(block.text, block);
+    const near = sliceRuns([...search.caught, lines(31, 10)], wanted - 2, wanted + 2).flatMap(textsOf);
+    assert.deepEqual(near, textsOf(lines(wanted - 2, 5)));
+  }
 });
