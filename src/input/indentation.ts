@@ -22,30 +22,34 @@ const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
  * begins the insertion goes ahead by itself.
  */
 export function forEditor(strokes: Stroke[], from: number, target: Target, rows: string[]): Respelling | undefined {
-  const { modes, argv, atBottom } = target;
-  const [before, first] = [strokes[from - 1], strokes[from]];
+  const { modes, argv, atBottom, past, prompt } = target;
+  const first = strokes[from];
   const kind = kindOfProgram(argv[0]);
   const isEditor = kind === "editor" || (modes.applicationCursor && kind !== "modeless editor");
   if (typeof first !== "string" || !modes.paste || !isEditor) return undefined;
   const inVim = PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
-  const inEmacs = PROGRAMS.emacs.name.test(programOf(target)) && !atBottom;
-  if (!(inVim || inHelix || inEmacs) || first.startsWith("\x1b")) {
-    const opener = openerIn(first);
-    const rest = first.slice(opener.length);
-    const isSplit = opener && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, opener);
-    return isSplit ? { count: 1, spelt: [opener, rest] } : undefined;
-  }
-  const opener = inVim && typeof before === "string" && openerIn(before) === before ? before : "";
+  const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
+  const typed = past.line.split("\x1b").at(-1) ?? "";
+  const isOnNewLine = inVim && openerIn(typed) === typed && opensLine(typed) && !/\p{L}/u.test(prompt);
   const { text, count, left } = textUpToKey(strokes.slice(from));
-  if (!isIndented(text, opener)) return undefined;
-  const clear = opensLine(opener) ? CLEAR_INDENT.editor : "";
-  return { count, spelt: [clear + PASTE.start + text + PASTE.end, left].filter(Boolean) };
+  if (inserts && isIndented(text, isOnNewLine)) {
+    const paste = (isOnNewLine ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
+    return { count, spelt: [paste, left].filter(Boolean) };
+  }
+  const starts = [...(inserts ? [] : [0]), ...[...first.matchAll(/\x1b/g)].map(({ index }) => index + 1)];
+  for (const start of starts) {
+    const opener = openerIn(first.slice(start));
+    const [keys, rest] = [first.slice(0, start + opener.length), first.slice(start + opener.length)];
+    if (opener && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, opensLine(opener)))
+      return { count: 1, spelt: [keys, rest] };
+  }
+  return undefined;
 }
 
 const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? "";
 const opensLine = (opener: string) => PROGRAMS.vimOpensLine.typed.test(opener);
-const isIndented = (text: string, opener: string) => INDENTS_A_LINE.test(opensLine(opener) ? `\r${text}` : text);
+const isIndented = (text: string, isOnNewLine: boolean) => INDENTS_A_LINE.test(isOnNewLine ? `\r${text}` : text);
 
 /** The text that `strokes` begin with, how many of them it reaches into, and what is `left` of the last. */
 function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: string } {

@@ -2,7 +2,7 @@
 
 import { mayCommandEditor } from "../input/hand-over.ts";
 import { PROGRAMS } from "../input/programs.ts";
-import { isSignal, plainly, type Stroke } from "../input/strokes.ts";
+import { isPlainLine, isSignal, plainly, type Stroke } from "../input/strokes.ts";
 import type { Output } from "../terminal/output.ts";
 import { rowsOf } from "../wait/picture.ts";
 import { isRequest } from "../wait/wording.ts";
@@ -22,6 +22,7 @@ export function failedInViewer(output: Output, { step, target }: Sent, next: Str
   const messages = rows.slice(isRequest(rows.at(-1) ?? "") ? -MESSAGE_ROWS : -1);
   const complains =
     messages.some((row) => PROGRAMS.viewerComplains.prints.test(row)) ||
-    PROGRAMS.nanoComplains.prints.test(rows.at(-MESSAGE_ROWS) ?? "");
+    // Its message stays while text is typed.
+    (!isPlainLine(line) && PROGRAMS.nanoComplains.prints.test(rows.at(-MESSAGE_ROWS) ?? ""));
   return complains ? "the line before it failed" : undefined;
 }

@@ -1,20 +1,13 @@
 // Is the program waiting for input, does it only look so, or is it at work? The first rule with an answer decides.
 // Only marks, the kernel and a program's own word give `ready`. What rests on the picture alone is `quiet`.
 
+import { kindOfPrompt } from "../input/programs.ts";
 import type { JobSample } from "../os/probe/probe.ts";
 import type { Ruling, Verdict } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { patienceOf } from "./patience.ts";
 import { AFTER_REPORT_MS, CALM, MARGIN, NEVER, SINCE_INPUT, TICKS, TIMER } from "./timings.ts";
-import {
-  asksForSecret,
-  countsErrors,
-  isDotsPrompt,
-  looksLikePrompt,
-  namesAddress,
-  soundsUnfinished,
-  trailsOff,
-} from "./wording.ts";
+import { asksForSecret, countsErrors, looksLikePrompt, namesAddress, soundsUnfinished, trailsOff } from "./wording.ts";
 
 /** False or undefined: the rule does not apply. A ruling names what else it went by. */
 type Rule = (e: Evidence) => Verdict | Ruling | false | undefined;
@@ -152,7 +145,9 @@ function hasWork(e: Evidence): boolean {
 /** An event loop's pending timer may be the work itself. */
 function hasTimer(e: Evidence): boolean {
   const longest = e.prompt ? TIMER.atKnownPrompt : e.saysBusy ? Number.MAX_VALUE : SINCE_INPUT.timer;
-  return isLoop(e) && e.input.entered && !e.ticks && !isDotsPrompt(e.cursorText) && timerOf(e) <= longest;
+  // IPython's editor has timers of its own, and is put away while code runs.
+  const mayWork = !e.ticks && kindOfPrompt(e.cursorText) !== "repl";
+  return isLoop(e) && e.input.entered && mayWork && timerOf(e) <= longest;
 }
 
 /** It has put its line editor away and started it again at a prompt, so its timers and sockets are that editor's own. */

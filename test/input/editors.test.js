@@ -22,8 +22,8 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     const first = "def g(a):\n    if a:\n        return 1\n    return 2\n";
     await start("vim -u rc a.py", { data: `i${first.trimEnd()}\x1bodef h():\n\tx = {1:2}\x1bo`, ...patient });
     await type("t1", "y = 1\nreturn y # TODO", patient);
-    await type("t1", "\r\tz = 2\x1bo\tend\x1b:wq\r", { until: "never", ...patient });
-    assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n`);
+    await type("t1", "\r\tz = 2\x1bo\tend\x1bo\tlast\x1b:wq\r", { until: "never", ...patient });
+    assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n\tlast\n`);
   });
 
   test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
@@ -44,8 +44,8 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     write("a", THREE);
     const reply = await start("nano a", { data: "\x17nope\r\x0b\x0f\r\x18", ...patient });
     assert.match(reply, /"nope" not found.*the line before it failed/s);
-    assert.match(await type("t1", "new\r\x0f\r\x18", { until: "never", ...patient }), /exit 0/);
-    assert.equal(read("a"), `new\n${THREE}`);
+    assert.match(await type("t1", "a:b\r\x0f\r\x18", { until: "never", ...patient }), /exit 0/);
+    assert.equal(read("a"), `a:b\n${THREE}`);
   });
 
   test("a line that was deleted from the top of the view is not shown", needs("vim"), async (t) => {

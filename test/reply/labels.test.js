@@ -52,3 +52,17 @@ test("a logger's word for an error is no label", () => {
   const lines = [...labelled("[INFO]", passes(200)), ...errors, ...labelled("[INFO]", passes(200))];
   assert.match(bodyFor(lines, { replyBytes: 2000 }), /^\[ERROR\] the build has stopped$/m);
 });
+
+test("nor is a status, a host or a field's name, though padded or once left empty", () => {
+  for (const [usual, odd] of [
+    [(n) => `200:  fetched /items/${n}`, "503:  fetched /items/77"],
+    [(n) => `host${n} nginx: is running`, "host77 nginx:"],
+    [(n) => `job progress: ${String(n).padStart(4)}/200`, "job progress:"],
+  ]) {
+    const body = bodyFor(
+      times(200, (n) => (n === 77 ? odd : usual(n))),
+      { ms: 9000 },
+    ).split("\n");
+    assert.ok(body.includes(odd) && body.length < 10, body.join("\n"));
+  }
+});

@@ -103,7 +103,7 @@ test("an event loop gets its timer's time to act on an Escape, though it has dra
 
 test("a timer is no work at a prompt for the rest of a statement", () => {
   const at = (cursorText) => timedLoop({ input: { entered: true }, cursorText, calmMs: 400, sinceInputMs: 410 });
-  assert.deepEqual([at("   ...:     "), at("Result: ")], ["quiet", "working"]);
+  assert.deepEqual([at("   ...:     "), at("... ")], ["quiet", "working"]);
 });
 
 test("behind a relay, a prompt that was only guessed never gives ready", () => {
