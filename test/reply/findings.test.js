@@ -44,3 +44,20 @@ test("among many stacks that are the same, the one that differs is shown", () =>
   const body = bodyFor(["panic: test timed out after 2s", "", ...stacks.flat(), "FAIL"], { exitCode: 1 });
   assert.match(body, /pool\.flush/);
 });
+
+test("a warning that keeps coming fills no digest, and is counted as repeats only if no other is left out", () => {
+  const log = (warningOf) => [
+    ...times(900, (n) => (n % 15 === 0 ? `warning: ${warningOf(n / 15)}` : `${n}/900 wrote part ${n}`)),
+    "1 of 4 exports did not finish",
+  ];
+  const same = bodyFor(
+    log(() => "option legacy_dates is deprecated"),
+    { exitCode: 1 },
+  );
+  assert.ok(same.match(/legacy_dates/g).length <= 4, same);
+  assert.match(same, /^\[60 warnings: \d+ more from line \d+, all repeats\]$/m);
+  const varied = log(
+    (n) => `${NAMES[n % 26]} of ${NAMES[n >> 2]} has been left out of the export, as it has no currency`,
+  );
+  assert.match(bodyFor(varied, { exitCode: 1 }), /^\[60 warnings: \d+ more from line \d+\]$/m);
+});

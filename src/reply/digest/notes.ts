@@ -3,6 +3,8 @@
 import { fileOfDiff } from "../forms/diff-lines.ts";
 import type { Entry } from "../forms/survey.ts";
 import { headOf } from "../lines.ts";
+import { PLACED } from "./classify.ts";
+import { placeBelow } from "./context.ts";
 import type { Excerpt } from "./excerpt.ts";
 import type { Reading } from "./reading.ts";
 
@@ -21,7 +23,14 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   };
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
-    const hidden = count(excerpt.without(warnings), "", more);
+    const unshown = excerpt.without(warnings);
+    const exactMessage = ({ line, text }: Entry) =>
+      PLACED.test(text) || placeBelow(line, reading.index) > line
+        ? line
+        : text.slice(Math.max(0, text.search(/warn/i)));
+    const said = new Set(warnings.filter(({ line }) => excerpt.has(line)).map(exactMessage));
+    const kind = !more && unshown.every((warning) => said.has(exactMessage(warning))) ? ", all repeats" : "";
+    const hidden = count(unshown, "", more).map((text) => text + kind);
     const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))
       notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
