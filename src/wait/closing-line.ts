@@ -109,6 +109,6 @@ function isPrefixOf(row: string, below: string): boolean {
   return row.startsWith(`${below.trimEnd()} `);
 }
 
-function isHint(row: string): boolean {
+export function isHint(row: string): boolean {
   return /\bpress\b|\bctrl\W|\bto (quit|exit)\b|^[-=─*_ ]+$/i.test(row);
 }

@@ -80,6 +80,8 @@ export interface Evidence {
   /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
   closing: Closing;
   knowsClosing: boolean;
+  /** Another watcher in the same terminal has yet to close its run. */
+  otherInRun: boolean;
   /** It has printed something, and then what it watches. */
   namesWatched: boolean;
   /** It has been seen to watch files, or its command asks it to. */
@@ -165,6 +167,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
       answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     namesWatched: answered && !alternate && rows.length > 1 && namesWatched(rows.at(-1) ?? ""),
     knowsClosing: state.closingLine.known,
+    otherInRun: state.sharedTerminal.isOneInRun(rows),
     isWatcher,
     mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),
   };

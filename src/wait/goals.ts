@@ -157,7 +157,7 @@ export function listens(state: WaitState, told: Told, listening: () => Promise<n
     const ports = await listening();
     const isNew = ports.some((port) => !told.ports.includes(port));
     const restarts = (sample.job?.youngestWorkerMs ?? NEVER) < calmMs + SERVER.ageErrorMs;
-    const isIdle = calmMs >= (restarts ? SERVER.restartMs : SERVER.knownPortMs);
+    const isIdle = calmMs >= (restarts || state.isOneOfSeveralInRun ? SERVER.restartMs : SERVER.knownPortMs);
     const hasSpoken = ports.length > 0 && offset > told.offset && isIdle && verdict !== "watching";
     const ends = isDue ? ports.length > 0 : (isNew || hasSpoken) && state.activeAt === activeAt;
     // After a silent start the calm is long already, and the words that follow the port are still to come.

@@ -20,7 +20,9 @@ const RULES: Record<string, Rule> = {
   "marked prompt": (e) => e.marked && e.input.entered && (e.listener ? "ready" : !e.job && after(e, CALM.markedPrompt)),
 
   // A watcher between two runs. It may take keys too, but what it waits for is a file.
-  "closing line": (e) => hasClosed(e) && (beginsRun(e) ? "working" : after(e, CALM.watcher, "watching")),
+  "closing line": (e) =>
+    hasClosed(e) &&
+    (beginsRun(e) ? "working" : after(e, e.otherInRun ? CALM.doubtfulWatcher : CALM.watcher, "watching")),
   "file watches": (e) => watchesFiles(e) && (isIdleWatcher(e) ? after(e, watcherCalm(e), "watching") : "working"),
 
   // Proof, and then what the program says of itself.

@@ -10,6 +10,7 @@ import { blanksAboveCursor, isDrawn, rowsOf } from "./picture.ts";
 import { Polling } from "./polling.ts";
 import { Prompts } from "./prompts.ts";
 import { firstLines, Runs } from "./runs.ts";
+import { SharedTerminal } from "./shared-terminal.ts";
 import { ShellState } from "./shell-state.ts";
 import { TickingScreen } from "./ticking-screen.ts";
 import { CALM, LATE_RUN_MS, OPENING_MS, SINCE_INPUT, TICKS } from "./timings.ts";
@@ -47,6 +48,7 @@ export class WaitState {
   reportedWork = false;
   ticking = new TickingScreen();
   closingLine = new ClosingLine();
+  sharedTerminal = new SharedTerminal();
   /** The program has been seen to rest between two runs. */
   watches = false;
   runs = new Runs();
@@ -126,6 +128,10 @@ export class WaitState {
     return this.closingLine.of(rowsOf(this.output, tail), blanksAboveCursor(tail)) !== undefined;
   }
 
+  get isOneOfSeveralInRun(): boolean {
+    return this.sharedTerminal.isOneInRun(rowsOf(this.output, this.output.transcript.tail()));
+  }
+
   /** Returns the shell command that this event completes. */
   apply(event: SessionEvent): ShellCommand | undefined {
     if (event.type === "mark") return this.#marked(event);
@@ -168,6 +174,7 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
+    this.sharedTerminal.see(rows);
     // It has rested as a watcher does, though no wait may have been there to see it.
     this.#hasWatched ||= closed && pausedMs >= CALM.watcher && !this.shell.prompt;
     if (closing) this.runs.goesOnAfter(pause.from);
@@ -289,5 +296,6 @@ export class WaitState {
     this.runs = new Runs();
     this.hasInputBox = false;
     this.closingLine = new ClosingLine();
+    this.sharedTerminal = new SharedTerminal();
   }
 }

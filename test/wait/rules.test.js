@@ -47,7 +47,7 @@ const evidence = fc
     ...{ cursorText: text, lastLine: text },
     ...flags("newWork", "ticks", "responded", "answered", "falsePrompt", "editorStarted", "takesPaste"),
     ...flags("painted", "fullScreen", "saysBusy", "frameOpen", "knowsClosing", "isWatcher", "mayHaveClosed"),
-    ...flags("inputBox", "lineNotTaken", "enterPending", "editorOpened"),
+    ...flags("inputBox", "lineNotTaken", "enterPending", "editorOpened", "otherInRun"),
   })
   .map((e) => ({
     ...e,

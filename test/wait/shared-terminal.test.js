@@ -1,0 +1,49 @@
+// Several watchers behind labels in one terminal.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { SharedTerminal } from "../../src/wait/shared-terminal.ts";
+import { connected } from "../support/sandbox.js";
+
+const WAITS = "Waiting for file changes...";
+
+function isInRunAfter(earlier, rows) {
+  const terminal = new SharedTerminal();
+  for (const picture of [earlier, rows]) terminal.see(picture);
+  return terminal.isOneInRun(rows);
+}
+
+describe("a shared terminal", () => {
+  test("a watcher is in a run from its next words, or from a cleared screen, until its own closing line", () => {
+    for (const [tests, types] of [
+      ["[1]", "[0]"],
+      ["web:dev:", "core:dev:"],
+      ["packages/web dev:", "packages/core dev:"],
+    ]) {
+      const closed = [`${tests} ${WAITS}`, `${tests}   press h to show help`, tests];
+      const after = (...rows) => isInRunAfter(closed, [...rows, `${types} Found 0 errors. ${WAITS}`]);
+      assert.deepEqual(
+        [after(...closed), after(...closed, `${tests} RERUN a.js`), after(tests), after()],
+        [false, true, true, false],
+      );
+    }
+  });
+
+  test("a server that has crashed once is in no run, nor is a clock a label", () => {
+    const crashed = ["[api] app crashed - waiting for file changes before starting..."];
+    assert.equal(isInRunAfter(crashed, [...crashed, "[api] listening on 3000"]), false);
+    assert.equal(isInRunAfter([], [`[10:00:01] ${WAITS}`, "[10:00:01] File change detected"]), false);
+  });
+
+  test("one's closing line ends no wait while another's run is silent", async (t) => {
+    const { start, call, write } = await connected(t);
+    const runs = `const say = (label, text) => console.log("[" + label + "] " + text);
+      const close = (label) => say(label, "${WAITS}");
+      require("fs").watch("a.js", () => { say("tests", "RERUN"); close("types"); setTimeout(() => { say("tests", "1 failed"); close("tests"); }, 1200); });
+      close("tests"); close("types");`;
+    write("a.js", "");
+    await start(`node ${write("dev.cjs", runs)}`, { timeout: 50 });
+    write("a.js", "1");
+    assert.match(await call({ action: "stream", id: "t1", timeout: 50 }), /1 failed/);
+  });
+});
