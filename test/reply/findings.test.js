@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bodyFor, times } from "./support.js";
+import { bodyFor, condensed, times } from "./support.js";
 
 const NAMES = times(26, (n) => String.fromCharCode(96 + n).repeat(4));
 
@@ -60,4 +60,34 @@ test("a warning that keeps coming fills no digest, and is counted as repeats onl
     (n) => `${NAMES[n % 26]} of ${NAMES[n >> 2]} has been left out of the export, as it has no currency`,
   );
   assert.match(bodyFor(varied, { exitCode: 1 }), /^\[60 warnings: \d+ more from line \d+\]$/m);
+});
+
+test("a finding that gives only its line never comes without its file", () => {
+  const run = (fresh) =>
+    times(26, (n) => [
+      `/srv/src/${NAMES[n - 1]}.js`,
+      ...times(3, (k) => `  ${k}:7  error  'v${k}' is assigned a value but never used, and can go  no-unused-vars`),
+      ...(n === fresh ? ["  4:9  error  'fresh' is assigned a value but never used  no-unused-vars"] : []),
+      "",
+    ]).flat();
+  const first = condensed([...run(), "✖ 78 problems"], { exitCode: 1 });
+  const second = bodyFor([...run(20), "✖ 79 problems"], { exitCode: 1, told: first.told });
+  assert.match(second, /tttt\.js\n(.*\d:7.*\n|\[.*\n)*.*'fresh'/);
+  for (const body of [first.body, second]) assert.doesNotMatch(body, /^\[lines .*\n +1:7 /m);
+});
+
+test("nor is one finding taken for the explanation of the one above", () => {
+  const finding = (message, n) => [message, ` --> ${NAMES[n % 26]}.py:${n}:8`, "  |", "help: Remove it", ""];
+  const usual = times(100, (n) => finding("F841 Local variable `d` is never used", n));
+  const lines = usual.toSpliced(40, 0, finding("F821 Undefined name `conn`", 7)).flat();
+  assert.match(bodyFor([...lines, "Found 101 errors."], { exitCode: 1 }), /^\[9\d more like it\]$(?<!`conn`\n.*)/m);
+});
+
+test("a watcher's many findings come as a digest, each with its place, at any pace", () => {
+  const finding = (n) => ["F841 Local variable `d` is never used", ` --> m${n}.py:5:5`, "  |", "help: Remove it", ""];
+  for (const ms of [undefined, 9000]) {
+    const body = bodyFor(times(150, finding).flat(), { ms });
+    assert.ok(body.length < 3000, body);
+    assert.doesNotMatch(body, /never used\n(?! -->)/);
+  }
 });

@@ -102,8 +102,8 @@ function knownLeadUp(index: LineIndex, line: number, floor: number): number {
   if (/^(Syntax|Indentation|Tab)Error/.test(text)) return nearest(/^\s+File "/, 3);
   if (/^test at \S+:\d+/.test(above(1))) return 1;
   if (placeAbove(line, index) < line) return 2;
-  // eslint: the file's name stands alone above its problems.
-  if (/^\s+\d+:\d+\s+error/.test(text)) return nearest(/^\S+$/, PYTEST_REACH);
+  const file = index.fileAbove(line);
+  if (file !== undefined) return file > floor ? line - file : 0;
   const heading = headingAbove(index, line, floor);
   if (heading > 0) return heading;
   let n = 0;
@@ -169,7 +169,8 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
     if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.
-    const other = isFine(text) || isError(text) || (step > 0 && opensAnother(index, at));
+    const other =
+      isFine(text) || isError(text) || index.at(at)?.wording === "sure" || (step > 0 && opensAnother(index, at));
     if (other || n > limit.lines || chars > limit.chars || (step < 0 && !text)) taking = false;
     if (!taking && farthest === from) break;
     if (taking && /[\p{L}\p{N}]/u.test(text)) farthest = at;

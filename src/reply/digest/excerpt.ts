@@ -38,13 +38,13 @@ export class Excerpt {
     return this.chosen.has(line);
   }
 
-  /** Adds all of `lines`, or none if they do not fit. `bytes` says where to cut each. */
+  /** Adds all of `lines` and the names of their files, or none if they do not fit. `bytes` says where to cut each. */
   add(lines: number[], bytes: number | ((line: number) => number) = LINE_BYTES.plain): boolean {
     const fresh = new Map<number, string>();
     const textAt = (line: number) => fresh.get(line) ?? this.chosen.get(line);
     let cost = 0;
     let tokens = 0;
-    for (const line of lines) {
+    for (const line of lines.flatMap((each) => [this.#index.fileAbove(each) ?? [], each].flat())) {
       const entry = this.#index.at(line);
       if (!entry) continue;
       const text = cutLine(printed(entry), entry.label.length + (typeof bytes === "number" ? bytes : bytes(line)));

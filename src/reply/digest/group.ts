@@ -72,7 +72,8 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 
 function describe(trouble: Trouble, index: LineIndex): Described {
   const { first, line, last } = trouble;
-  const textOf = (n: number) => comparedText(n, index);
+  // Columns are padded to fit each file's own findings.
+  const textOf = (n: number) => comparedText(n, index).replace(/(?<=\S) {2,}/g, "  ");
   const report = textOf(line);
   // A traceback is named by its last line; a heading, by the line under it.
   const naming = namingLine(trouble, index);
@@ -98,7 +99,7 @@ function describe(trouble: Trouble, index: LineIndex): Described {
     gist: gist && gist + causes,
     message: outcome ?? message,
     isOfTest: outcome !== undefined,
-    place: source + report + detail + origin + name,
+    place: source + (index.fileAbove(line) ?? "") + report + detail + origin + name,
     isPlaced: placed || source !== "" || naming > line || name !== "",
     isTraceback: naming > line,
   };

@@ -10,6 +10,9 @@ const SAMPLE = { places: 16, lines: 25 };
 /** A lead that this share of the sample has is common. One long traceback stays below it. */
 const COMMON = { share: 0.07, least: 8 };
 
+const IN_FILE_ABOVE = /^\s+\d+:\d+\s+(error|warning|[✖⚠])\s/;
+const FINDINGS_OF_A_FILE = 300;
+
 /** A line's indent and first word, without its numbers and with any path reduced to a slash. */
 export const leadOf = (text: string) =>
   /^\s*\S{0,80}/
@@ -49,6 +52,13 @@ export class LineIndex {
     const text = this.at(line)?.text.slice(0, JUDGED_CHARS) ?? "";
     this.effort += text.length + LINE_EFFORT;
     return text;
+  }
+
+  /** For a finding that gives only its line and column, as eslint's do: the line that names its file. */
+  fileAbove(line: number): number | undefined {
+    let above = line;
+    while (line - above < FINDINGS_OF_A_FILE && IN_FILE_ABOVE.test(this.at(above)?.text ?? "")) above--;
+    return above < line && /^\S/.test(this.at(above)?.text ?? "") ? above : undefined;
   }
 
   /** Whether the log is largely made of lines that begin like this one, such as `   Compiling x`. */

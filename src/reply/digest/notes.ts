@@ -25,7 +25,7 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const unshown = excerpt.without(warnings);
     const exactMessage = ({ line, text }: Entry) =>
-      PLACED.test(text) || placeBelow(line, reading.index) > line
+      PLACED.test(text) || placeBelow(line, reading.index) > line || reading.index.fileAbove(line)
         ? line
         : text.slice(Math.max(0, text.search(/warn/i)));
     const said = new Set(warnings.filter(({ line }) => excerpt.has(line)).map(exactMessage));

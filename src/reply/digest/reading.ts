@@ -6,6 +6,8 @@ import { isPaced, MOST_RESULTS } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
+import { placeBelow } from "./context.ts";
+import { span } from "./excerpt.ts";
 import { secondReports } from "./filler.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
@@ -51,11 +53,16 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
   // What a command has listed before it failed without a word of why is what it has found.
   const isUnexplained = failed && findings.errors.every(({ line }) => MAKE_GIVES_UP.test(index.head(line)));
+  // A slow checker prints its places and its quotations bit by bit too.
+  const quoted = new Set(
+    findings.errors.flatMap(({ line, last }) => (placeBelow(line, index) > line ? span(line, last) : [])),
+  );
   const [commonest] = kinds.routine.keys();
   for (const [form, lines] of kinds.routine) {
     const isException = form.otherOutcome && form !== commonest;
     const areFindings = isUnexplained && (form.onlyNames || isException) && form.count < MOST_RESULTS;
-    if (areFindings || explains(lines, findings.errors, index)) kinds.routine.delete(form);
+    const isQuoted = lines.every(({ line }) => quoted.has(line));
+    if (areFindings || isQuoted || explains(lines, findings.errors, index)) kinds.routine.delete(form);
   }
   const copies = secondReports({ index, errors: findings.errors, document });
   const paced = isPaced(index.entries, facts);

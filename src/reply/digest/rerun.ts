@@ -73,6 +73,7 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
     ...excerpt.counts.keys(),
     ...lastLines(index, 1),
   ]);
+  for (const line of [...always, ...changed.map((entry) => entry.line)]) always.add(index.fileAbove(line) ?? line);
   // A diff of files is another command's.
   const diffFrom =
     index.entries.find(({ text, inDiff }) => inDiff && text.startsWith("diff -"))?.line ?? index.last + 1;

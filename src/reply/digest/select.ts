@@ -8,6 +8,7 @@ import { countsTests } from "../forms/passing.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
+import { PLACED } from "./classify.ts";
 import { placeBelow } from "./context.ts";
 import type { Occasion } from "./digest.ts";
 import { ends, lastLines, lastTotals } from "./ends.ts";
@@ -56,7 +57,9 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   const { index, errors, mentions, routine, warnings, document } = reading;
   const troubled = failed || errors.length > 0;
   const warns = warnings.length >= Math.max(MANY_WARNINGS, index.entries.length * WARNINGS_SHARE);
-  const isLog = failed || reading.paced || warns || reading.routineShare >= LOG_SHARE;
+  // A checker that watches has no status by which to fail.
+  const finds = errors.filter(({ line }) => PLACED.test(index.head(placeBelow(line, index)))).length > MOST_SPELT_OUT;
+  const isLog = failed || reading.paced || warns || finds || reading.routineShare >= LOG_SHARE;
   const paged = condense && (document || !isLog || (!troubled && !warns && hasDataBesideRoutine(reading)));
   const budget = paged ? room : Math.min(room, LIMITS.wholeBytes);
   const excerpt = new Excerpt(index, budget - NOTES_BYTES);
