@@ -10,31 +10,33 @@ const MOST_WATCHERS = 50;
 const CLEARED_ROWS = 16;
 
 export class SharedTerminal {
-  /** The labels that close their runs. A server does so only when it has crashed. */
+  /** The labels that close their runs. */
   readonly #watchers = new Set<string>();
 
   /** `rows` were on the screen for a moment. */
   see(rows: string[]): void {
-    const lastLines = new Map<string, string>();
-    for (const [, label = "", text = ""] of labelled(rows)) {
-      if (this.#watchers.size < MOST_WATCHERS && saysWatching(text)) this.#watchers.add(label);
-      if (text) lastLines.set(label, text);
-    }
-    for (const [label, text] of lastLines) if (isServers(text)) this.#watchers.delete(label);
+    for (const [label, isClosed] of endings(rows))
+      if (isClosed && this.#watchers.size < MOST_WATCHERS) this.#watchers.add(label);
   }
 
-  /** One of them has said more than hints since its closing line, or has cleared that away. */
   isOneInRun(rows: string[]): boolean {
-    if (this.#watchers.size === 0) return false;
-    const inRun = new Map<string, boolean>();
-    for (const [, label = "", text = ""] of labelled(rows)) {
-      if (!this.#watchers.has(label)) continue;
-      if (saysWatching(text) || isServers(text)) inRun.set(label, false);
-      else if (text ? !isHint(text) : !inRun.has(label) && rows.length <= CLEARED_ROWS) inRun.set(label, true);
-    }
-    return [...inRun.values()].includes(true);
+    const all = this.#watchers.size > 0 ? [...endings(rows)] : [];
+    return all.length > 1 && all.some(([label, isClosed]) => !isClosed && this.#watchers.has(label));
   }
 }
 
-const labelled = (rows: string[]) => rows.map((row) => LABELLED.exec(row)).filter((match) => match !== null);
-const isServers = (text: string) => namesAddress(text) || logsRequest(text);
+/** For each label, whether it ends in a closing line, but for hints. On a screen that was cleared, one with no words does not. */
+function endings(rows: string[]): Map<string, boolean> {
+  const closed = new Map<string, boolean>();
+  const servers = new Set<string>();
+  for (const row of rows) {
+    const [, label, text] = LABELLED.exec(row) ?? [];
+    if (!label) continue;
+    if (text && saysWatching(text)) closed.set(label, true);
+    else if (text && (namesAddress(text) || logsRequest(text))) servers.add(label);
+    else if (text ? !isHint(text) : !closed.has(label) && rows.length <= CLEARED_ROWS) closed.set(label, false);
+  }
+  // A server has a closing line only when it has crashed.
+  for (const label of servers) closed.delete(label);
+  return closed;
+}

@@ -29,10 +29,19 @@ describe("a shared terminal", () => {
     }
   });
 
-  test("a server that has crashed once is in no run, nor is a clock a label", () => {
-    const crashed = ["[api] app crashed - waiting for file changes before starting..."];
-    assert.equal(isInRunAfter(crashed, [...crashed, "[api] listening on 3000"]), false);
-    assert.equal(isInRunAfter([], [`[10:00:01] ${WAITS}`, "[10:00:01] File change detected"]), false);
+  test("a server that has crashed is in no run once it says where it listens, or if it is alone", () => {
+    const crashed = [`[types] ${WAITS}`, "[api] app crashed - waiting for file changes before starting..."];
+    const back = [...crashed, "[api] starting"];
+    const pictures = [back, [...back, "[api] listening on 3000"], back.slice(1)];
+    assert.deepEqual(
+      pictures.map((rows) => isInRunAfter(crashed, rows)),
+      [true, false, false],
+    );
+  });
+
+  test("a clock is no label", () => {
+    const [first, second] = ["[10:00:01]", "[10:00:02]"].map((clock) => `${clock} ${WAITS}`);
+    assert.equal(isInRunAfter([first], [first, "[10:00:01] File change detected", second]), false);
   });
 
   test("one's closing line ends no wait while another's run is silent", async (t) => {
