@@ -6,21 +6,18 @@ import type { Emulator } from "../screen/emulator.ts";
 import type { AlternateGrid } from "./alternate-grid.ts";
 import type { Grid } from "./grid.ts";
 import { edit, eraseInGrid, targetOf } from "./grid-edits.ts";
-import type { Row } from "./row.ts";
+import { TaskRedraws } from "./task-redraws.ts";
 
 /** Origin mode, the alternate screen and the saved cursor. */
 const MODES_THAT_MOVE = [6, 47, 1047, 1048, 1049];
 /** Restoring the cursor, setting a region, and going by tab stops. */
 const MOVES_FROM_MEMORY = ["u", "r", "I", "Z"];
 
-/** As turbo begins each line of a task, to which it gives a terminal. */
-const TASK_LABEL = /^([@\w][\w@./-]*:[a-z][\w:.-]*:) ?$/i;
-const LONGEST_LABEL = 100;
-
 export class GridWriter implements TokenSink {
   readonly #normal: Grid;
   readonly #alternate: AlternateGrid;
   readonly #emulator: Emulator;
+  readonly #tasks = new TaskRedraws();
   /** The grid of the screen that is showing. */
   grid: Grid;
   /** The last token sent the cursor home, so an erase from here is a clear and not a redraw. */
@@ -138,14 +135,7 @@ export class GridWriter implements TokenSink {
   #climb(to: number): void {
     if (this.grid === this.#normal) {
       this.climbs++;
-      if (drawsOverOthers(this.grid, to)) this.grid.clear();
+      if (this.#tasks.wipeOthers(this.grid, to)) this.grid.clear();
     } else this.#alternate.mayRedraw();
   }
-}
-
-/** A task that redraws its own last lines does not know that a runner has put another's among them, which are to be kept. */
-function drawsOverOthers({ row, rows, y }: Grid, to: number): boolean {
-  const label = row.cells.length <= LONGEST_LABEL ? TASK_LABEL.exec(row.text())?.[1] : undefined;
-  const isOthers = (above: Row) => !above.blank && !above.wrapped && !above.text().startsWith(label ?? "");
-  return label !== undefined && rows.slice(Math.max(0, to), y).some(isOthers);
 }
