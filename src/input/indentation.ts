@@ -3,6 +3,7 @@
 import { parseKeys } from "./keys.ts";
 import { kindOfProgram, PROGRAMS } from "./programs.ts";
 import { firstStatement } from "./python.ts";
+import { AFTER_LONE_ESCAPE } from "./step.ts";
 import { isPlainLine, PASTE, type Stroke } from "./strokes.ts";
 import { programOf, type Target } from "./target.ts";
 
@@ -13,6 +14,7 @@ export interface Respelling {
 }
 
 const INDENTS_A_LINE = /\r[ \t]+\S/;
+const UP_TO_ARROW = /^.*\x1b[[O][A-DFH]/;
 const KEY = /[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
@@ -30,21 +32,28 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const inVim = PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
   const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
-  const typed = past.line.split("\x1b").at(-1) ?? "";
+  const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";
   const isOnNewLine = inVim && openerIn(typed) === typed && opensLine(typed) && !/\p{L}/u.test(prompt);
   const { text, count, left } = textUpToKey(strokes.slice(from));
   if (inserts && isIndented(text, isOnNewLine)) {
     const paste = (isOnNewLine ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
     return { count, spelt: [paste, left].filter(Boolean) };
   }
-  const starts = [...(inserts ? [] : [0]), ...[...first.matchAll(/\x1b/g)].map(({ index }) => index + 1)];
+  const starts = [
+    ...(inserts ? [] : [0]),
+    ...[...first.matchAll(new RegExp(AFTER_LONE_ESCAPE, "g"))].map(({ index }) => index),
+  ];
+  const splitAt = (at: number, isOnNewLine: boolean) => {
+    const [keys, rest] = [first.slice(0, at), first.slice(at)];
+    const isWanted = at > 0 && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, isOnNewLine);
+    return isWanted ? { count: 1, spelt: [keys, rest] } : undefined;
+  };
   for (const start of starts) {
     const opener = openerIn(first.slice(start));
-    const [keys, rest] = [first.slice(0, start + opener.length), first.slice(start + opener.length)];
-    if (opener && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, opensLine(opener)))
-      return { count: 1, spelt: [keys, rest] };
+    const split = opener && splitAt(start + opener.length, opensLine(opener));
+    if (split) return split;
   }
-  return undefined;
+  return splitAt(UP_TO_ARROW.exec(first)?.[0].length ?? 0, false);
 }
 
 const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? "";

@@ -102,7 +102,7 @@ export const PROGRAMS = {
   vimQuits: { typed: /(^|[\x1b\r])(:(w?qa?|xa?|cq)!?|Z[ZQ])\r?$/ },
   vimQuitsUnsaved: { typed: /:qa?\r$/ },
   /** The keys that begin an insertion, after a few others; and the sign that one has begun. */
-  vimInserts: { typed: /^[^:/?[\r\x1biIaAoOSCc]{0,8}([iIaAoOSC]|c([cGw$]|[ia].))/, prints: /^-- INSERT / },
+  vimInserts: { typed: /^[^:/?\r\x1biIaAoOSCc]{0,8}([iIaAoOSC]|c([cGw$]|[ia].))/, prints: /^-- INSERT / },
   helixInserts: { prints: /^ INS / },
   /** Is always inserting, but in its minibuffer and its menus, for which nobody indents a line. */
   emacs: { name: /^emacs/ },

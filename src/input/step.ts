@@ -24,7 +24,7 @@ export interface Step {
 }
 
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
-const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
+export const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
 /** A signal throws away the text before it that has not been read. */
 const BEFORE_SIGNAL = /(?<=[^\x00-\x1f])(?=[\x03\x1a\x1c])/;
 

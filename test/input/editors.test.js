@@ -22,7 +22,7 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     const first = "def g(a):\n    if a:\n        return 1\n    return 2\n";
     await start("vim -u rc a.py", { data: `i${first.trimEnd()}\x1bodef h():\n\tx = {1:2}\x1bo`, ...patient });
     await type("t1", "y = 1\nreturn y # TODO", patient);
-    await type("t1", "\r\tz = 2\x1bo\tend\x1bo\tlast\x1b:wq\r", { until: "never", ...patient });
+    await type("t1", "\x1bOF\r\tz = 2\x1bo\tend\x1bo\tlast\x1b:wq\r", { until: "never", ...patient });
     assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n\tlast\n`);
   });
 

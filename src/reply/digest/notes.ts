@@ -3,10 +3,9 @@
 import { fileOfDiff } from "../forms/diff-lines.ts";
 import type { Entry } from "../forms/survey.ts";
 import { headOf } from "../lines.ts";
-import { PLACED } from "./classify.ts";
-import { placeBelow } from "./context.ts";
 import type { Excerpt } from "./excerpt.ts";
 import type { Reading } from "./reading.ts";
+import { withoutTimes } from "./times.ts";
 
 /** Room for all of them but the list of files. */
 export const NOTES_BYTES = 220;
@@ -24,10 +23,9 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const unshown = excerpt.without(warnings);
-    const exactMessage = ({ line, text }: Entry) =>
-      PLACED.test(text) || placeBelow(line, reading.index) > line || reading.index.fileAbove(line)
-        ? line
-        : text.slice(Math.max(0, text.search(/warn/i)));
+    // What it is about may stand on the next line, or above.
+    const exactMessage = ({ line, label, text }: Entry) =>
+      /^\s/.test(text) || /^\s/.test(reading.index.head(line + 1)) ? line : label + withoutTimes(text, false);
     const said = new Set(warnings.filter(({ line }) => excerpt.has(line)).map(exactMessage));
     const kind = !more && unshown.every((warning) => said.has(exactMessage(warning))) ? ", all repeats" : "";
     const hidden = count(unshown, "", more).map((text) => text + kind);
