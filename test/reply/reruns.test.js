@@ -444,9 +444,10 @@ test("a diff that has changed comes with all its differences", () => {
     ...['    -   "width": 100,', `    +   "width": ${width},`, ...context(20), "", "Tests: 1 failed, 1 total"],
   ];
   const atMargin = (width) => run(width).map((line) => line.replace(/^ {4}/, ""));
+  const underItsName = (width) => run(width).toSpliced(1, 1);
   const withBlank = (width) => run(width).toSpliced(12, 0, "");
-  for (const layout of [run, atMargin, withBlank]) {
-    const [, same, changed] = replies([layout(120), layout(120), layout(110)]);
+  for (const layout of [run, atMargin, underItsName, withBlank]) {
+    const [, same, changed] = replies([["  ✖ other", ...layout(120)], ["a new line", ...layout(120)], layout(110)]);
     assert.doesNotMatch(same, /"tag"/);
     assert.match(changed, /- +"tag": "old".*\+ +"tag": "new".*- +"width": 100.*\+ +"width": 110/s);
     assert.match(changed, /as before/);

@@ -92,8 +92,9 @@ export function toldBefore(reading: Reading, excerpt: Excerpt, told: Replies, fa
 /** Where a test's diff has changed, its context alone would pass for what is wrong now. */
 function differencesBeside(line: number, { index, errors }: Reading): number[] {
   const n = errors.findLastIndex((error) => error.line <= line);
-  // Every edit moves the lines that a stack names.
-  if (n < 0 || PLACED.test(index.head(line)) || /^\s*File "/.test(index.head(line))) return [];
+  // A failure's own line comes each time, and every edit moves the lines that a stack names.
+  if (n < 0 || errors[n]?.line === line || PLACED.test(index.head(line)) || /^\s*File "/.test(index.head(line)))
+    return [];
   const first = Math.max(errors[n]?.line ?? 0, line - QUOTED_LINES);
   const last = Math.min((errors[n + 1]?.first ?? Number.POSITIVE_INFINITY) - 1, line + QUOTED_LINES);
   const differences = span(first, last).filter((each) => DIFFERENCE.test(index.head(each)));
