@@ -4,7 +4,7 @@ import { parseKeys } from "./keys.ts";
 import { kindOfProgram, PROGRAMS } from "./programs.ts";
 import { firstStatement } from "./python.ts";
 import { AFTER_LONE_ESCAPE } from "./step.ts";
-import { isPlainLine, PASTE, type Stroke } from "./strokes.ts";
+import { isPlainLine, KEY, PASTE, plainLines, type Stroke } from "./strokes.ts";
 import { programOf, type Target } from "./target.ts";
 
 /** `count` strokes are to be replaced by `spelt`. */
@@ -15,7 +15,6 @@ export interface Respelling {
 
 const INDENTS_A_LINE = /\r[ \t]+\S/;
 const UP_TO_ARROW = /^.*\x1b[[O][A-DFH]/;
-const KEY = /[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
 
@@ -62,7 +61,7 @@ const isIndented = (text: string, isOnNewLine: boolean) => INDENTS_A_LINE.test(i
 
 /** The text that `strokes` begin with, how many of them it reaches into, and what is `left` of the last. */
 function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: string } {
-  const end = strokes.findIndex((stroke) => typeof stroke !== "string" || KEY.test(stroke));
+  const end = strokes.findIndex((stroke) => !isPlainLine(stroke));
   const count = end < 0 ? strokes.length : end + Number(typeof strokes[end] === "string");
   const all = strokes.slice(0, count).join("");
   const [text = ""] = all.split(KEY, 1);
@@ -75,10 +74,10 @@ function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: st
  */
 export function forOpenBlock(strokes: Stroke[], { prompt, past }: Target): Respelling | undefined {
   const indent = PROGRAMS.pythonContinuesAnywhere.prompt.exec(prompt)?.[1];
-  const end = strokes.findIndex((stroke) => !isPlainLine(stroke));
-  const lines = strokes.slice(0, end < 0 ? undefined : end) as string[];
+  if (indent === undefined || !past.statement || past.line !== "") return undefined;
+  const lines = plainLines(strokes);
   const [first = ""] = lines;
-  if (indent === undefined || !past.statement || past.line !== "" || first.trim() === "") return undefined;
+  if (first.trim() === "") return undefined;
   const block = past.statement.split(/(?<=\r)/);
   if (!/^[ \t]/.test(first) && !/^[ \t]+\S/.test(block.at(-1) ?? "")) return undefined;
   const { count, unclosed } = firstStatement([...block, ...lines]);

@@ -7,7 +7,7 @@ import { isDialog, kindOfProgram, kindOfPrompt, PROGRAMS } from "./programs.ts";
 import { blockByLines, firstStatement, type Statement } from "./python.ts";
 import { refuseKeysIn } from "./spelling.ts";
 import { asKeys, asPaste, isLiteral, isSeveral, type Step } from "./step.ts";
-import { endsInSignal, isPlainLine, isSignal, plainly, type Stroke } from "./strokes.ts";
+import { endsInSignal, isPlainLine, isSignal, plainLines, plainly, type Stroke } from "./strokes.ts";
 import {
   asksQuestion,
   isLineEditor,
@@ -85,8 +85,7 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
 export function respeltBlock(strokes: Stroke[], from: number, first: Target, { prompt, modes }: Target) {
   const isBegun = PROGRAMS.pythonStatement.prompt.test(first.prompt) && PROGRAMS.pythonContinues.prompt.test(prompt);
   if (!isBegun || modes.paste || first.past.line !== "") return undefined;
-  const end = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));
-  return blockByLines(strokes.slice(from, end < 0 ? undefined : end) as string[]);
+  return blockByLines(plainLines(strokes, from));
 }
 
 function endOfCommand(strokes: Stroke[], from: number, { modes }: Target): number {

@@ -3,7 +3,7 @@
 import { canonicalLineBytes } from "../os/pty/tty-mode.ts";
 import { CallError } from "../protocol/errors.ts";
 import { kindOfPrompt, PROGRAMS } from "./programs.ts";
-import { PASTE } from "./strokes.ts";
+import { KEY, PASTE } from "./strokes.ts";
 import { isLineEditor, isShell, programOf, type Target, takesAllText, takesCommands } from "./target.ts";
 
 const END_OF_FILE = "\x04";
@@ -65,7 +65,7 @@ export function withinLineLimit(line: string, typedBytes: number, target: Target
 
 /** For a line of a file, where a control character may as well be meant as text as for a key. */
 export function refuseKeysIn(line: string, heredoc: boolean): void {
-  const [key] = (heredoc ? /[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/ : KERNEL_KEY).exec(line) ?? [];
+  const [key] = (heredoc ? KEY : KERNEL_KEY).exec(line) ?? [];
   if (key === undefined) return;
   const code = key.charCodeAt(0).toString(8).padStart(3, "0");
   throw new CallError(`the text has a control character, which would act as a key; write it with printf '\\${code}'`);

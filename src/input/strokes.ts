@@ -42,9 +42,18 @@ export function byLine(strokes: Stroke[]): Stroke[] {
   });
 }
 
+/** A control character other than Tab and Enter. */
+export const KEY = /[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/;
+
 /** A line of text with no key in it but Tab and Enter. */
 export function isPlainLine(stroke: Stroke | undefined): stroke is string {
-  return typeof stroke === "string" && !/[\x00-\x08\x0a-\x0c\x0e-\x1f\x7f]/.test(stroke);
+  return typeof stroke === "string" && !KEY.test(stroke);
+}
+
+/** The plain lines that stand in a row from `from` on. */
+export function plainLines(strokes: Stroke[], from = 0): string[] {
+  const end = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));
+  return strokes.slice(from, end < 0 ? undefined : end) as string[];
 }
 
 /** C-c, C-z or C-\, which act at once, whether or not anybody reads. */

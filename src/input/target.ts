@@ -96,9 +96,9 @@ export function pastAfter(past: Past, text: string, target?: Target): Past {
 
 function statementAfter({ statement, line }: Past, text: string, prompt: string): string | undefined {
   const before = PROGRAMS.pythonStatement.prompt.test(prompt) && line === "" ? "" : statement;
-  const goesOn = before === "" || kindOfPrompt(prompt) === "python" || kindOfPrompt(prompt) === "repl";
-  if (before === undefined || !goesOn || before.length + text.length > LONGEST_STATEMENT) return undefined;
-  return before + text.replaceAll("\x15", "");
+  if (before === undefined || before.length + text.length > LONGEST_STATEMENT) return undefined;
+  const kind = kindOfPrompt(prompt);
+  return before === "" || kind === "python" || kind === "repl" ? before + text.replaceAll("\x15", "") : undefined;
 }
 
 export function isShell(target: Target): boolean {

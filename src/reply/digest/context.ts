@@ -169,8 +169,7 @@ function interruption(index: LineIndex, from: number, step: 1 | -1, limit: typeo
     if (!taking) continue;
     chars += text.length;
     // The next error or warning has an explanation of its own.
-    const other =
-      isFine(text) || isError(text) || index.at(at)?.wording === "sure" || (step > 0 && opensAnother(index, at));
+    const other = isFine(text) || index.at(at)?.wording === "sure" || (step > 0 && opensAnother(index, at));
     if (other || n > limit.lines || chars > limit.chars || (step < 0 && !text)) taking = false;
     if (!taking && farthest === from) break;
     if (taking && /[\p{L}\p{N}]/u.test(text)) farthest = at;

@@ -298,8 +298,7 @@ class Surveyor implements Survey {
       form,
     };
     const above = this.entries.at(-1);
-    if (above?.line === line - 1 && isFinding(above.text, text))
-      above.wording = above.wording === "warning" ? "warning" : "sure";
+    if (above?.line === line - 1 && above.wording !== "warning" && isFinding(above.text, text)) above.wording = "sure";
     this.entries.push(entry);
     if (!form) this.#window.push(entry);
     if (!form) this.#windowChars += text.length;
