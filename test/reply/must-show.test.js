@@ -603,3 +603,20 @@ test("a traceback from another function is shown among many in the same words", 
   ];
   assert.match(bodyFor([...times(30, failed).flat(), "FAILED (errors=30)"], { exitCode: 1 }), /in refund/);
 });
+
+test("a failed job's JSON log has what stands at its error, and not its first page", () => {
+  const time = (n) => new Date(Date.UTC(2026, 0, 1) + n * 100).toISOString();
+  const steps = ["fetched batch", "wrote rows", "checkpoint saved"];
+  const record = (n) => JSON.stringify({ level: "info", time: time(n), msg: steps[value(n) % 3], rows: value(n) });
+  const event = (n, Output = `--- PASS: Test${"abcdefghij"[n % 10]}${n} (0.00s)\n`) =>
+    JSON.stringify({ Time: time(n), Action: "output", Output });
+  const rejected = (level, msg) => JSON.stringify({ level, time: time(170), msg });
+  for (const [usual, cause, error] of [
+    [record, rejected("warn", "column price has type text"), rejected("error", "batch rejected")],
+    [event, event(170, "m_test.go:20: total = 3, want 4\n"), event(170, "--- FAIL: TestTotal (0.00s)\n")],
+  ]) {
+    const lines = times(300, (n) => usual(n)).toSpliced(170, 0, cause, error);
+    const body = bodyFor(lines, { exitCode: 1 });
+    assert.ok(body.includes(`${cause}\n${error}`) && body.length < 3000, body);
+  }
+});

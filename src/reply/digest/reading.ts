@@ -2,7 +2,7 @@
 
 import type { LogFacts, Run } from "../../protocol/results.ts";
 import { isData, listsFile } from "../forms/data.ts";
-import { isPaced, MOST_RESULTS } from "../forms/progress.ts";
+import { isPaced, isStamped, MOST_RESULTS } from "../forms/progress.ts";
 import { type Entry, survey } from "../forms/survey.ts";
 import type { Steps } from "../steps.ts";
 import { isFine, isVerdict } from "./classify.ts";
@@ -31,6 +31,8 @@ const MOST_ROWS = 100;
 /** A failed command has been asked for a diff if that is most of its output, and comes first but for a heading and a list of files. */
 const DIFF = { headLines: 2, share: 0.5 };
 const DATA_AT_EACH_END = 20;
+/** JSON that opens with its time, as in `go test -json`. */
+const TIMED_EVENT = /^\{"\w+": ?"\d{4}-\d\d-\d\dT/;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
@@ -80,7 +82,11 @@ function isOnlyData({ entries }: LineIndex, { endsIn }: LogFacts): boolean {
   return [lines.slice(0, DATA_AT_EACH_END), lines.slice(-DATA_AT_EACH_END)].flat().every(isDataLine);
 }
 
-const isDataLine = ({ text }: Entry) => /^\s*["[\d]\S*$/.test(text) || isData(text.slice(-300));
+/** A log's records have the syntax of data, but their first page explains no failure. */
+function isDataLine({ text }: Entry): boolean {
+  const isRecord = isStamped(text) || TIMED_EVENT.test(text);
+  return /^\s*["[\d]\S*$/.test(text) || (isData(text.slice(-300)) && !isRecord);
+}
 
 function isDiff(entries: Entry[]): boolean {
   const head = entries.slice(

@@ -16,6 +16,8 @@ const AFTER_ERROR = { worth: 1, half: 200 };
 const BEFORE_ERROR = { worth: 0.7, half: 40 };
 /** The share of that for a line which is only logged as an error, or only mentions one. */
 const WEAK = 0.25;
+/** And for a line of which the log has many like it. */
+const FORMED = 0.5;
 /** A line uses its stretch up faster if the log has many of its form, and slower if it is shown anyway. */
 const WEAR = { formed: 2, shown: 0.5, gap: 30 };
 /** So many lines of one wording are taken. */
@@ -54,7 +56,13 @@ export class Surroundings {
     const places = new Map(entries.map(({ line }, at) => [line, at]));
     const around = (line: number, worth: number): Growth[] => [
       { at: places.get(line) ?? 0, step: 1, worth: worth * AFTER_ERROR.worth, half: AFTER_ERROR.half, spent: 0 },
-      { at: places.get(line) ?? 0, step: -1, worth: worth * BEFORE_ERROR.worth, half: BEFORE_ERROR.half, spent: 0 },
+      {
+        at: (places.get(line) ?? 0) - 1,
+        step: -1,
+        worth: worth * BEFORE_ERROR.worth,
+        half: BEFORE_ERROR.half,
+        spent: 0,
+      },
     ];
     this.#growths = [
       this.#end,
@@ -72,7 +80,8 @@ export class Surroundings {
   /** Until the excerpt costs `tokens`. `repeats` are errors that a count stands for. */
   fillTo(tokens: number, repeats: Trouble[]): void {
     this.#counted = new Set(repeats.flatMap(({ first, last }) => span(first, last)));
-    const worthOf = ({ worth, spent, half }: Growth) => worth / (1 + spent / half);
+    const worthOf = ({ at, worth, spent, half }: Growth) =>
+      (worth * (this.#entries[at]?.form ? FORMED : 1)) / (1 + spent / half);
     while (this.#excerpt.tokens < tokens) {
       const best = this.#growths.reduce((a, b) => (worthOf(b) > worthOf(a) ? b : a));
       if (best.worth === 0) return;
