@@ -175,3 +175,16 @@ test("a match among dropped lines has its context, wherever a block of them ends
     assert.deepEqual(near, textsOf(lines(wanted - 2, 5)));
   }
 });
+
+test("a server's one failed request is kept of a log that is too long, and an item or a size of 500 is not", async (t) => {
+  const { start } = await connected(t, { TERSETERM_BUFFER: "0.25" });
+  for (const [usual, failed] of [
+    ["GET /items/%g 200 503", "GET /items/7 500 12"],
+    ['10.0.0.1 - - "GET /items/%g HTTP/1.1" 200 500', '10.0.0.1 - - "GET /items/7 HTTP/1.1" 503 12'],
+    ['{"method":"GET","url":"/items/%g","status":200}', '{"method":"GET","url":"/items/7","status":502}'],
+  ]) {
+    const requests = (count) => `seq -f '${usual}' ${count}`;
+    const reply = await start(`${requests(999)}; echo '${failed}'; ${requests(50_000)}`, { timeout: 50 });
+    assert.ok(reply.startsWith(`[lines 1-999 gone]\n${failed}\n[lines 1001-`), reply);
+  }
+});

@@ -17,6 +17,12 @@ export interface OddLine {
 const MAY_BE_TROUBLE = /rror|RROR|ERR!|FAIL|[Ff]ail|FATAL|fatal|anic|xception|Trace/g;
 const NAMES_TROUBLE =
   /(?<![/_.-]|\b(?:0|no) )(error|err!|exception|\bfail(ed|ure)?|fatal|panic(ked)?|traceback)(?![\w/-]|\.\w|[:=] ?0\b)/i;
+/** A server's error differs from its other answers only in a number. That is looked for where a block's `opening` logs a request. */
+const REQUESTS = {
+  opening: 4000,
+  method: /\b(GET|POST|PUT|PATCH|DELETE)\b/,
+  failed: /(?:HTTP\/[\d.]+"? |[A-Z] \/\S{0,500} +|status(?:Code|_code)?"?[:=] ?)50[0-4]\b/g,
+};
 /** A test that passes may have any words in its name. */
 const PASSES = /^\s*(ok \d|[✓✔√] |# Subtest: )|(\.\. ?ok| PASSED)\b[^a-z]*$/;
 /** A line's form is its start, up to its third word; or up to its first, where the others are ever different; or a mark such as `✓` alone. */
@@ -37,7 +43,10 @@ export class OddLines {
   #routine: RegExp | undefined;
 
   in(text: string): OddLine[] {
-    const found = new Map(troubleIn(text).map((line) => [line.at, line]));
+    const worded = linesWith(text, MAY_BE_TROUBLE, (line) => NAMES_TROUBLE.test(line));
+    const logsRequests = REQUESTS.method.test(text.slice(0, REQUESTS.opening));
+    const failed = logsRequests ? linesWith(text, REQUESTS.failed, (line) => REQUESTS.method.test(line)) : [];
+    const found = new Map([...worded, ...failed].map((line) => [line.at, line]));
     for (const at of this.#rareIn(text)) if (!found.has(at)) found.set(at, lineAt(text, at, false));
     return [...found.values()].sort((a, b) => a.at - b.at);
   }
@@ -54,15 +63,16 @@ export class OddLines {
   }
 }
 
-function troubleIn(text: string): OddLine[] {
+/** The lines of trouble among those that have `sign`, a global regex. */
+function linesWith(text: string, sign: RegExp, isTrouble: (line: string) => boolean): OddLine[] {
   const found: OddLine[] = [];
-  MAY_BE_TROUBLE.lastIndex = 0;
-  while (found.length < MOST.troubleLines && MAY_BE_TROUBLE.test(text)) {
-    const at = text.lastIndexOf("\n", MAY_BE_TROUBLE.lastIndex - 1) + 1;
+  sign.lastIndex = 0;
+  while (found.length < MOST.troubleLines && sign.test(text)) {
+    const at = text.lastIndexOf("\n", sign.lastIndex - 1) + 1;
     const end = text.indexOf("\n", at);
     const line = text.slice(at, end);
-    if (NAMES_TROUBLE.test(line) && !PASSES.test(line)) found.push(lineAt(text, at, true));
-    MAY_BE_TROUBLE.lastIndex = end;
+    if (isTrouble(line) && !PASSES.test(line)) found.push(lineAt(text, at, true));
+    sign.lastIndex = end;
   }
   return found;
 }
