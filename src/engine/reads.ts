@@ -1,6 +1,7 @@
 // The ways to read a session once a wait has ended: what is unread, a look back at the log, or the screen.
 
 import { listersIn } from "../input/command-line.ts";
+import { kindOfPrompt } from "../input/programs.ts";
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
@@ -9,6 +10,7 @@ import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
+import { ASKS } from "../read/question.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
 import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
@@ -72,13 +74,15 @@ function latestRunOf({ terminal: { state } }: Session): number | undefined {
   return state.watches || (state.mayWatch && state.isAtClosingLine) ? state.runs.latestFrom(state.input.at) : undefined;
 }
 
-/** A prompt that the reader knows is not among the unread lines. */
+/** A prompt that the reader knows is not among the unread lines. If it is a label such as `Value: `, they end in what it is for. */
 function endingOf({ session: { terminal }, waiting }: Moment, parts: Part[]): LogFacts["endsIn"] {
   const log = parts.at(-1);
   if (terminal.exited || log?.kind !== "log") return undefined;
   const { line, before } = terminal.output.transcript.tail().cursor;
-  if (waiting && before.trim() && lastLineOf(log.runs) < line) return undefined;
-  return terminal.state.shell.prompt ? "prompt" : waiting ? "question" : "work";
+  const { prompt } = terminal.state.shell;
+  const isKnown = waiting && before.trim() && lastLineOf(log.runs) < line;
+  if (isKnown && (prompt || kindOfPrompt(before) || !ASKS.test(before))) return undefined;
+  return prompt ? "prompt" : waiting ? "question" : "work";
 }
 
 /** A start that has typed at a prompt is the first to show it, which is not to cost one of the lines that were asked for. */

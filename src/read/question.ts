@@ -25,7 +25,7 @@ export interface Place {
 const LEAD_LINES = 2000;
 const LINE_CHARS = 2000;
 const WORD = /\p{L}/u;
-const ASKS = /[?？]|[:：] *$/;
+export const ASKS = /[?？]|[:：] *$/;
 /** A line that is only `[y/N]`, under its question. */
 export const BARE_CHOICES = /^ *[[(]\w+([/,][\w?]+)+[\])][:?]? *$/;
 /** PowerShell's choices and their default, which may stand a few lines of detail under the question. */

@@ -91,3 +91,29 @@ test("a watcher's many findings come as a digest, each with its place, at any pa
     assert.doesNotMatch(body, /never used\n(?! -->)/);
   }
 });
+
+test("a finding under a heading with its place never comes without that, and a flood of one is counted", () => {
+  const finding = (file, source, message) => ["", `In ${file}.sh line 4:`, source, `   ^--^ ${message}`, ""];
+  const usual = times(90, (n) => finding(`job${n}`, "mkdir $dir", "SC2086 (info): Double quote to prevent globbing."));
+  const lines = usual
+    .with(30, finding("wipe", "rm -rf $dir/*", "SC2115 (warning): This may expand to /* ."))
+    .with(60, finding("test", "if true; then", "SC1046 (error): Couldn't find 'fi' for this 'if'."));
+  const body = bodyFor(lines.flat(), { exitCode: 1 });
+  assert.match(body, /^In wipe\.sh line 4:\nrm -rf .*\n.*SC2115/m);
+  assert.match(body, /^In test\.sh line 4:\nif true.*\n.*SC1046/m);
+  assert.match(body, /\[89 warnings: \d+ more from line \d+\]$/);
+});
+
+test("errors in boxes are told apart by more than their heading", () => {
+  const box = (name) => ["╷", "│ Error: Unsupported attribute", "│", `│ It has no attribute named "${name}".`, "╵"];
+  const names = times(90, (n) => (n % 9 === 4 ? NAMES[n % 26] : "prot"));
+  const body = bodyFor(names.flatMap(box), { exitCode: 1 });
+  for (const name of names) assert.ok(body.includes(`"${name}"`), body);
+  assert.match(body, /"prot"\.\n╵\n\[\d+ more like it\]/);
+});
+
+test("passing tests in padded columns are alike, and a skipped one is not", () => {
+  const row = (n) => `${String(n).padStart(2)}/60 ${`calc:f${n}`.padEnd(9)}${n === 8 ? "SKIP" : "OK  "}        0.01s`;
+  const body = bodyFor([...times(60, row), "", "Ok:        59", "Skipped:   1"]);
+  assert.match(body, /^ 1\/60 .*\n\[lines 2-7 alike\]\n 8\/60 .*SKIP.*\n\[lines 9-6\d alike\]/);
+});

@@ -7,9 +7,9 @@ import { type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
 const EXPLAINS =
-  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(> )?(\d+ *)?[|│]( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== |^# {3,}(?!Failed)\S/;
+  /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(> )?(\d+ *)?[|│]( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== |^# {3,}(?!Failed)\S|^╵$/;
 const LEADS_UP =
-  /^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
+  /^╷$|^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
 /** At the margin under an error, as in Bun. */
 export const COMPARED = /^(Expected|Received)( \w+)?: /;

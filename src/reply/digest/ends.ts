@@ -6,6 +6,7 @@ import { span } from "./excerpt.ts";
 import { copiedLines } from "./filler.ts";
 import type { LineIndex } from "./line-index.ts";
 import type { Reading } from "./reading.ts";
+import { usualRowsIn } from "./records.ts";
 
 const FIRST_LINES = 2;
 const LAST_LINES = 3;
@@ -77,11 +78,15 @@ function closingText(index: LineIndex, last = index.last): number[] | undefined 
   return end === undefined ? undefined : span(end + 1, last);
 }
 
+const isSentence = (text: string) => /^\p{L}.* /u.test(text) && !suggestsData(text.slice(-300));
+
 /** A document's own end is on a later page. What follows it is not. */
 function afterDocument(lines: number[], index: LineIndex): number[] {
   const texts = index.entries.filter(({ text }) => text);
   const isTable = texts.filter(({ text }) => isData(text.slice(-300))).length >= texts.length * TABLE_SHARE;
   if (isTable) return closingText(index) ?? lines;
+  const closing = usualRowsIn(index) && closingText(index);
+  if (closing?.some((line) => isSentence(index.at(line)?.text ?? ""))) return closing;
   const isOwn = ({ text = "", inDiff, form }: Partial<Entry> = {}) =>
     inDiff || form !== undefined || /^\s/.test(text) || suggestsData(text);
   return lines.slice(lines.findLastIndex((line) => isOwn(index.at(line))) + 1);

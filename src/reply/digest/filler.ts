@@ -24,7 +24,8 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
   for (const { line } of besideErrors) {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
-  for (const { line } of floodsAmong(warnings).flat()) lines.add(line);
+  for (const { line } of floodsAmong(warnings).flat())
+    for (const each of span(index.placeHeading(line) ?? line, line)) lines.add(each);
   for (const { line } of index.entries.filter(({ text }) => SHADOW.opens.test(text)))
     for (let n = line; SHADOW.goesOn.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));

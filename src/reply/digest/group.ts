@@ -25,6 +25,8 @@ const MOST_NAMED_TESTS = 50;
 /** A place in a source file, or the name of a test. */
 const PLACE = new RegExp(String.raw`[\w/]${SOURCE_PLACE}|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s`);
 const UP_TO_PLACE = new RegExp(String.raw`^.*?\w${SOURCE_PLACE}\S*`);
+/** The heading of a box, as in Terraform, only gives the kind of error. */
+const BOX_LINES = 20;
 const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
 /** Where this share of the errors of one wording agree in their numbers too, the rest are other errors: a 503 among 404s. */
 const AGREEING_SHARE = 0.9;
@@ -78,7 +80,8 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   // A traceback is named by its last line; a heading, by the line under it.
   const naming = namingLine(trouble, index);
   const message = [...restOfMessage(index, line, first - 1), naming].map(textOf).join("\n");
-  const detail = last > line ? `${textOf(line + 1)}\n${message}` : "";
+  const below = span(line + 1, report.startsWith("│ ") ? Math.min(last, line + BOX_LINES) : line + 1);
+  const detail = last > line ? [...below.map(textOf), message].join("\n") : "";
   const placed = PLACE.test(report);
   // Two tests that fail in the same words are told apart by their headings.
   const name = testHeading(trouble, index).map(textOf).join();

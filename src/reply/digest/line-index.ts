@@ -12,6 +12,8 @@ const COMMON = { share: 0.07, least: 8 };
 
 const IN_FILE_ABOVE = /^\s+\d+:\d+\s+(error|warning|[✖⚠])\s/;
 const FINDINGS_OF_A_FILE = 300;
+/** The line that opens a paragraph with the place that it is about, as in ShellCheck and OCaml. */
+const PLACE_HEADING = { pattern: /^(In|File) \S{1,300} lines? \d+[^:]{0,40}:$/, reach: 6 };
 
 /** A line's indent and first word, without its numbers and with any path reduced to a slash. */
 export const leadOf = (text: string) =>
@@ -54,11 +56,22 @@ export class LineIndex {
     return text;
   }
 
-  /** For a finding that gives only its line and column, as eslint's do: the line that names its file. */
+  /** The line that names the file of a finding which gives only its line and column, as eslint's do, or no place at all. */
   fileAbove(line: number): number | undefined {
     let above = line;
     while (line - above < FINDINGS_OF_A_FILE && IN_FILE_ABOVE.test(this.at(above)?.text ?? "")) above--;
-    return above < line && /^\S/.test(this.at(above)?.text ?? "") ? above : undefined;
+    if (above === line) return this.placeHeading(line);
+    return /^\S/.test(this.at(above)?.text ?? "") ? above : undefined;
+  }
+
+  placeHeading(line: number): number | undefined {
+    for (let at = line; at >= line - PLACE_HEADING.reach; at--) {
+      const text = this.at(at)?.text ?? "";
+      if (PLACE_HEADING.pattern.test(text)) return at < line ? at : undefined;
+      // The source that it quotes may be an empty line.
+      if (text === "" && (at === line || !PLACE_HEADING.pattern.test(this.at(at - 1)?.text ?? ""))) break;
+    }
+    return undefined;
   }
 
   /** Whether the log is largely made of lines that begin like this one, such as `   Compiling x`. */

@@ -16,16 +16,19 @@ const MINED_WARNINGS = 1000;
 
 export const isCounted = (group: Entry[]) => group[0]?.form !== undefined && group[0].form.count > MOST_SPELT_OUT;
 
-/** The rarest first, until the excerpt costs `tokens`. `placed`: a count says where its lines begin. Returns whether all are shown or counted. */
+/**
+ * The rarest first, until the excerpt costs `tokens`. `placed`: a count says where its lines begin. `above`: what comes with a line.
+ * Returns whether all are shown or counted.
+ */
 export function showOdd(
   groups: Entry[][],
   excerpt: Excerpt,
-  { tokens = Number.POSITIVE_INFINITY, placed = true } = {},
+  { tokens = Number.POSITIVE_INFINITY, placed = true, above = (_: Entry): number[] => [] } = {},
 ): boolean {
   const show = (lines: Entry[]) =>
     excerpt.tokens < tokens &&
     excerpt.add(
-      lines.map(({ line }) => line),
+      lines.flatMap((entry) => [...above(entry), entry.line]),
       LINE_BYTES.explaining,
     );
   const done = groups
@@ -64,7 +67,7 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
     const placed = placeBelow(line, index);
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;
-    excerpt.add(span(placeAbove(line, index), last), LINE_BYTES.explaining);
+    excerpt.add(span(index.placeHeading(line) ?? placeAbove(line, index), last), LINE_BYTES.explaining);
   }
 }
 

@@ -3,7 +3,6 @@
 
 import { LIMITS } from "../../protocol/limits.ts";
 import { addTo } from "../../protocol/objects.ts";
-import { isData } from "../forms/data.ts";
 import { countsTests } from "../forms/passing.ts";
 import type { Entry, Form } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
@@ -17,12 +16,13 @@ import { Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { explanationOf } from "./gist.ts";
 import { type Alike, bareMessage, exactRepeats, groupAlike, withoutAnyNumbers } from "./group.ts";
-import { examplesOf, interruptions, MOST_SPELT_OUT, mayBeData } from "./kinds.ts";
+import { examplesOf, MOST_SPELT_OUT, mayBeData } from "./kinds.ts";
 import { type LineIndex, leadOf } from "./line-index.ts";
 import { fileList, MANY_WARNINGS, NOTES_BYTES } from "./notes.ts";
 import { inTurn, showOdd, showWarnings } from "./odd.ts";
 import { freshAmong, type Ranking } from "./ranks.ts";
 import type { Reading } from "./reading.ts";
+import { oddAmongRows, recordOpening } from "./records.ts";
 import { headingsOver, reportOf } from "./reports.ts";
 import { outOfSequence } from "./sequence.ts";
 import { stepsAbove, testOpeners } from "./steps-above.ts";
@@ -43,8 +43,6 @@ const FRESH = { errors: 6, warnings: 5, lines: 40, bytes: 2400 };
 /** With this share of routine lines or of warnings it is a log, whose end says more than its start. */
 const LOG_SHARE = 0.3;
 const WARNINGS_SHARE = 0.02;
-/** If the forms that each have `ofOne` of the lines have this `share` together, it is a table, or a few. Up to `odd` rows of another stand out, and any sentence. */
-const ROWS = { share: 0.9, ofOne: 0.1, odd: 5 };
 /** So many lines of data in a row, and this share of those that aren't routine, are what the work was for. */
 const RESULT = { lines: 40, share: 0.5 };
 /** Nobody reads on through more than a few pages, so of more data than that a sample will do. So it will of the table that ends every run of some tests. */
@@ -67,7 +65,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   const add = (lines: Entry[]) => lines.map(({ line }) => excerpt.add([line]));
   const mood = troubled ? "troubled" : "calm";
 
-  for (const line of ends(reading, condense, paged)) excerpt.add([line]);
+  for (const line of ends(reading, condense, paged)) excerpt.add([line], paged ? LINE_BYTES.explaining : undefined);
   add(lastTotals(reading, condense));
   const surroundings = new Surroundings(reading, excerpt);
   yield;
@@ -110,7 +108,7 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
   if (paged || routine.size === 0) {
     excerpt.oddRows = oddAmongRows(index);
     const tokens = condense && !troubled ? ODD_TOKENS.amongRows : ODD_TOKENS.troubled;
-    showOdd(excerpt.oddRows, excerpt, { tokens: excerpt.tokens + tokens });
+    showOdd(excerpt.oddRows, excerpt, { tokens: excerpt.tokens + tokens, above: (row) => recordOpening(row, index) });
   }
   if (condense && !failed)
     showOdd(unshownForms(reading, excerpt, paged), excerpt, { tokens: excerpt.tokens + ODD_TOKENS.troubled });
@@ -174,17 +172,6 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
   return inTurnBy(
     inTurnBy(groups, leadOf),
     (text, error) => withoutAnyNumbers(explanationOf(error, index).words) || bareMessage(text),
-  );
-}
-
-/** Rows of a few forms are not routine, but those that stand out are still news. */
-function oddAmongRows(index: LineIndex): Entry[][] {
-  const isRow = ({ form }: Entry) => form !== undefined && form.count > index.entries.length * ROWS.ofOne;
-  if (index.entries.filter(isRow).length <= index.entries.length * ROWS.share) return [];
-  const end = index.entries.slice(-2);
-  const last = end[0] && isRow(end[0]) ? end.filter((entry) => !isRow(entry)) : [];
-  return [...interruptions(index, isRow), ...(last.length > 0 ? [last] : [])].filter(
-    (group) => group.length <= ROWS.odd || !isData(group[0]?.text ?? ""),
   );
 }
 

@@ -7,6 +7,9 @@ const PASS_LAST = / PASSED(?: +\[ *\d+%\])?$/;
 /** Dots of any number lead the eye from a name to its verdict, and perhaps a duration. */
 const AFTER_LEADER = String.raw`\.{2,} *(?:ok|OK|[Pp]assed|PASS(?:ED)?|SUCCESS)(?: +[[(]? *[\d.]+ ?(?:[mµ]?s|sec)[)\]]?(?: \(.*CPU\))?)?`;
 const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
+/** Or a count and padding do, as in `meson test`. */
+const IN_COLUMNS = String.raw` *\d+/\d+ \S.* OK {2,}\d+\.\d+s`;
+const PASS_IN_COLUMNS = new RegExp(`^${IN_COLUMNS}$`);
 /** In TAP, what closes a suite within the run. */
 const SUITE_END = String.raw` +(?:1\.\.\d+|type: 'suite')`;
 const IS_SUITE_END = new RegExp(`^${SUITE_END}$`);
@@ -39,6 +42,7 @@ export function passPatterns(texts: (string | undefined)[]): (string | undefined
 
 function passPattern(text: string): string | undefined {
   if (IS_SUITE_END.test(text)) return SUITE_END;
+  if (PASS_IN_COLUMNS.test(text)) return IN_COLUMNS;
   const first = PASS_FIRST.exec(text)?.[0].trim();
   const last = first ? undefined : PASS_LAST.exec(text)?.[0];
   if (!(first || last || PASS_AFTER_LEADER.test(text)) || REMARK.test(text)) return undefined;

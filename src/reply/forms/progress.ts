@@ -41,6 +41,8 @@ const VERDICT = /^(?:ok|OK|PASS(?:ED)?|[✔✓√])$/;
 const BARE_MARK = /^\s*[✔✓√] | PASSED$/;
 /** The dots were printed before the work, so such lines report steps however fast they came. */
 const AFTER_DOTS = /\.\. *(?:ok|OK|[Pp]assed|PASS|SUCCESS)$/;
+/** So were these words, if they are the same for each name: `db: Refreshing state... [id=7]`. */
+const ANNOUNCES = /^\S+: (?=\p{Lu}\p{L}+ing\b)(?:\p{L}+ )?(\p{L}+\.{3})(?: \[.*\])?$/u;
 const BARE_NAME = /^\s*[\w./@+~-]+$/;
 const PADDED = /^\S*[^\s:] {2,}\S+$/;
 const NUMBERED = /^\s*\p{L}* ?\d+[:.)]\s/u;
@@ -59,7 +61,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   const { text } = lines[0] as Line;
   if (form.passing) return true;
   if (lines.length < FEWEST_OF_A_FORM) return false;
-  const paced = isPaced(lines, facts);
+  const paced = isPaced(lines, facts) || form.template.includes(ANNOUNCES.exec(text)?.[1] ?? " ");
   const recurses = form.template.includes(FRAME.exec(text)?.[1] ?? " ");
   if (recurses) return lines.length >= FEWEST_MEASURES;
   const counters = form.places.filter(isCounter);
