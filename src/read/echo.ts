@@ -7,7 +7,7 @@ import { type Line, linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { Prompts } from "../wait/prompts.ts";
 import type { WaitState } from "../wait/state.ts";
-import { squeeze } from "../wait/wording.ts";
+import { lettersOf, squeeze } from "../wait/wording.ts";
 
 export interface Echo {
   /** The line that the cursor was on, and its text on either side of the cursor. */
@@ -122,13 +122,18 @@ export function findEcho(echo: Echo, lines: Iterable<Line>, prompts: Prompts): E
       open = { rest, lines: [], done };
     };
     if (line === echo.line) {
-      if (echo.bare || prefix) attempt(prefix, 0, prompts.leadsOf(prefix).length > 0);
+      if (echo.bare || echo.before) attempt(prefix, 0, prompts.leadsOf(prefix).length > 0);
     } else {
       for (const lead of prompts.leadsOf(shown)) attempt(lead, nextPrompted, true);
       if (unbroken && echo.bare) attempt("", next, nextPrompted === next && next > 0);
       const lead = unbroken && next > 0 && nextPrompted === next ? CONTINUATION.exec(shown)?.[0] : undefined;
       if (lead) attempt(lead, next, true);
     }
+    // An editor may draw a statement's prompts anew as it goes on: as spaces, or with another sign.
+    const due = unbroken && prefix && nextPrompted === next ? typed[next] : undefined;
+    const redrawn = due && shown.endsWith(due) ? shown.slice(0, -due.length) : undefined;
+    const isRedrawn = redrawn ? /\p{L}/u.test(prefix) && lettersOf(redrawn) === lettersOf(prefix) : line === echo.line;
+    if (redrawn !== undefined && isRedrawn) attempt(redrawn, next, true);
     if (!open) {
       // The kernel puts its echo wherever the output has got to.
       const holdsIt = () =>

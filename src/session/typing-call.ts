@@ -8,7 +8,7 @@ import { CallError, messageOf } from "../protocol/errors.ts";
 import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
-import { isContinuation } from "../wait/wording.ts";
+import { isContinuation, lettersOf } from "../wait/wording.ts";
 
 export interface Typed {
   readonly echo: Echo;
@@ -161,11 +161,13 @@ export class TypingCall implements Typed {
     if (this.at > 0) last.through = target.continues && proper && !last.asked ? line - 1 : undefined;
     if (proper && this.at > 0 && line > last.line && before !== "") last.end = line;
 
-    const prompt = before.replace(/\d+/g, "");
+    // A REPL's prompt within a statement has the words of its usual one, or none: `php { `, `+ `.
+    const prompt = lettersOf(before);
     const kind = kindOfPrompt(before);
     const usual =
       target.marked || isContinuation(before.trimStart()) || (kind && kind !== "shell") || before.trim() === "";
-    const asked = !usual && (!this.#prompts.has(prompt) || (QUESTION.test(target.prompt) && !isShell(target)));
+    const isNew = prompt !== "" && !this.#prompts.has(prompt);
+    const asked = !usual && (isNew || (QUESTION.test(target.prompt) && !isShell(target)));
     if (!this.begun) this.begin(cursor, echo);
     else {
       // Once `still to type` has gone from the status line, nothing else would show where a debugger got its last `c`.

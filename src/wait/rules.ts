@@ -166,7 +166,17 @@ function workBound(e: Evidence): number {
   if (hasWork(e) && e.job?.busy) return NEVER;
   if (e.saysBusy) return SINCE_INPUT.declaredWork;
   if (e.editorOpened && isLoop(e) && e.job?.working.length === 1 && e.calmMs >= CALM.editorStart) return 0;
+  if (asksBesideHelpers(e) && e.calmMs >= CALM.besideHelpers) return 0;
   return hasWork(e) ? SINCE_INPUT.idleWork : SINCE_INPUT.timer;
+}
+
+/** The new processes only wait for their parent, as Erlang's does, or serve a program that reads a terminal of its own, as lldb's does. */
+function asksBesideHelpers(e: Evidence): boolean {
+  const { job } = e;
+  if (!job || job.longestTimerMs !== undefined || e.painted || !e.answered || !looksLikePrompt(e.cursorText))
+    return false;
+  if (job.innerListener) return true;
+  return job.working.length > 0 && job.working.every((pid) => job.helpers?.includes(pid)) && /> $/.test(e.cursorText);
 }
 
 /** Behind a relay the work is out of sight, so the far end has to give a sign of its own. */

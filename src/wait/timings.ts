@@ -7,6 +7,8 @@ export const NEVER = Number.POSITIVE_INFINITY;
 export const CALM = {
   /** An editor has drawn its file, and the one child that it has started is its own, as Neovim's server is. */
   editorStart: 500,
+  /** The same for a prompt beside children that are idle. */
+  besideHelpers: 500,
   /** A line editor may still be redrawing the prompt that it has just marked. */
   markedPrompt: 2,
   /** A marked prompt whose shell the kernel does not show listening, as where it reads through a helper. */

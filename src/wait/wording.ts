@@ -3,18 +3,18 @@
 import { kindOfPrompt, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 
 const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\| |^\? .* )$/;
-/** A line editor's prompt within a statement, which may have indented the line: `...`, irb's `irb(main):002:1*` and `:002:0"`. */
-const INDENTS = /^(\.\.\.| +\.\.\.:|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
+/** A line editor's prompt within a statement, which may have indented the line: `...`, Erlang's `..`, irb's `irb(main):002:1*` and `:002:0"`. */
+const INDENTS = /^(\.\.\.| *\.\.| +\.\.\.:|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
 const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|…)\)? ?$/;
-/** A request in so many words, however it ends. */
+/** A request in so many words, however it ends; or choices such as `(a)bort (c)ontinue (k)ill`. */
 const REQUEST =
-  /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--/i;
+  /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--|(\(\w\)[\w-]+ +){2}\(\w\)[\w-]+\W*$/i;
 const QUESTION = /[?？]/;
 /** A URL's query is no question. */
 const SENTENCE_ASKS = /\?(?![\w=&])|？/;
 const CONTINUATION = /^(\.{3,}[>:]?|\s*(\w+ )*[\w-]*[-*('"]?>|\w+[-('"]#|\|) *$/;
-const DOTS_PROMPT = /^ *\.{3}[:>]? +$/;
+const DOTS_PROMPT = /^ *\.{2,3}[:>]? +$/;
 const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
@@ -52,6 +52,7 @@ export function looksLikePrompt(text: string): boolean {
   return INDENTS.test(end) || (PROMPT_END.test(end) && !PROGRESS.test(end)) || REQUEST.test(end);
 }
 
+export const lettersOf = (text: string) => text.replace(/\P{L}+/gu, "");
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
 export const isRequest = testOfEnd(REQUEST);
 export const isQuestion = testOfEnd(QUESTION);

@@ -103,7 +103,10 @@ test("condensed replies", async (t) => {
       /^ {2}- bucket = b1 .*-900 omitted\]\nPlan: 900 to destroy\.\n\n {2}Only yes is taken\.\n\n {2}Enter a value:$/s,
     );
     await start("printf 'Region\\n  Enter a value: '; read a; sh ask", { name: "asks-twice" });
-    assert.match(bodyOf(await type("asks-twice", "eu\r")), /omitted\]\nPlan: 900 to destroy\.\n\n {2}Only yes is taken\./);
+    assert.match(
+      bodyOf(await type("asks-twice", "eu\r")),
+      /omitted\]\nPlan: 900 to destroy\.\n\n {2}Only yes is taken\./,
+    );
     const choice = await start(`${plan}; printf 'Stage it [y,n,q]? '; read a`);
     assert.match(bodyOf(choice), /-900 omitted\]\nStage it \[y,n,q\]\?$/);
     const job = await start(`${plan}; sleep 60`, { until: "b900", timeout: 55 });

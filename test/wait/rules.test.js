@@ -88,6 +88,22 @@ test("an editor that has opened is not waited for on account of an idle child, b
   assert.deepEqual([opened(false, true), opened(true, true), opened(false, false)], ["quiet", "working", "working"]);
 });
 
+test("a prompt is not waited at for a new child that only waits for its parent, but is for one with a timer", () => {
+  const listener = { pid: 1, on: "event loop", main: false, relays: ["socket"] };
+  const beside = (child, cursorText = "1> ") =>
+    judge({
+      ...{ job: { listener, working: [2], fileWatchers: [], ...child }, listener, relayed: true, newWork: true },
+      ...{ input: { entered: true }, answered: true, calmMs: 600, sinceInputMs: 700, cursorText, lastLine: cursorText },
+    }).verdict;
+  assert.deepEqual([beside({ helpers: [2] }), beside({ innerListener: true }, "count: ")], ["quiet", "quiet"]);
+  for (const verdict of [
+    beside({}),
+    beside({ helpers: [2], longestTimerMs: 3000 }),
+    beside({ helpers: [2] }, "Result: "),
+  ])
+    assert.equal(verdict, "working");
+});
+
 /** An event loop that listens, has answered, and has a timer. */
 function timedLoop(more, timeoutMs = 500) {
   const listener = { pid: 1, on: "event loop", main: true, relays: [], timeoutMs };

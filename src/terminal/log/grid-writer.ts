@@ -12,6 +12,8 @@ import { TaskRedraws } from "./task-redraws.ts";
 const MODES_THAT_MOVE = [6, 47, 1047, 1048, 1049];
 /** Restoring the cursor, setting a region, and going by tab stops. */
 const MOVES_FROM_MEMORY = ["u", "r", "I", "Z"];
+/** Under a log with no prompt, a fixed last row may be the only word of progress or of the result. */
+const ENDS_AS_PROMPT = /[)>$#] $/;
 
 export class GridWriter implements TokenSink {
   readonly #normal: Grid;
@@ -78,7 +80,8 @@ export class GridWriter implements TokenSink {
       grid.down();
       if (name === "E") grid.x = 0;
     }
-    if (name === "c" || name === "8") this.#followCursor();
+    if (name === "8") this.#restoreCursor();
+    else if (name === "c") this.#followCursor();
   }
 
   csi(csi: Csi): void {
@@ -119,6 +122,14 @@ export class GridWriter implements TokenSink {
     const [top, bottom] = this.#emulator.printing.region ?? [1, grid.rows.length];
     grid.top = top - 1;
     grid.bottom = bottom - 1;
+    grid.hasStatusLine &&= sparesLastRow(grid);
+  }
+
+  #restoreCursor(): void {
+    const { grid } = this;
+    const wasBelow = grid === this.#normal && sparesLastRow(grid) && grid.y > grid.bottom;
+    this.#followCursor();
+    if (wasBelow && grid.y <= grid.bottom) grid.hasStatusLine ||= ENDS_AS_PROMPT.test(grid.row.text(grid.x));
   }
 
   #followCursor(): void {
@@ -128,8 +139,9 @@ export class GridWriter implements TokenSink {
   }
 
   #goTo(x: number, y: number): void {
-    if (y < this.grid.y) this.#climb(y);
-    this.grid.moveTo(x, y);
+    const { grid } = this;
+    if (y < grid.y && !(grid.hasStatusLine && grid.y > grid.bottom)) this.#climb(y);
+    grid.moveTo(x, y);
   }
 
   #climb(to: number): void {
@@ -139,3 +151,5 @@ export class GridWriter implements TokenSink {
     } else this.#alternate.mayRedraw();
   }
 }
+
+const sparesLastRow = ({ top, bottom, rows }: Grid) => top === 0 && bottom === rows.length - 2;

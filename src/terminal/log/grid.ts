@@ -21,6 +21,8 @@ export class Grid {
   cluster: Cluster = 0;
   /** No row from this one down has been used. */
   used = 0;
+  /** The last row lies under the scroll region, and is a status line beside a prompt, as lldb has. */
+  hasStatusLine = false;
 
   constructor(store: LineStore, cols: number, rows: number) {
     this.#store = store;
@@ -33,9 +35,9 @@ export class Grid {
     return this.rows[this.y] as Row;
   }
 
-  /** How many rows count: up to the cursor, and any with text below it. */
+  /** How many rows count: up to the cursor, and any with text below it but a status line. */
   get height(): number {
-    let height = Math.max(this.used, this.y + 1);
+    let height = Math.max(Math.min(this.used, this.rows.length - Number(this.hasStatusLine)), this.y + 1);
     while (height > this.y + 1 && this.rows[height - 1]?.blank) height--;
     return height;
   }
@@ -158,6 +160,7 @@ export class Grid {
     this.x = Math.min(this.x, cols);
     this.top = 0;
     this.bottom = rows - 1;
+    this.hasStatusLine = false;
   }
 
   protected finish(row: Row, next: Row | undefined): void {

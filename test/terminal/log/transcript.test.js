@@ -21,6 +21,8 @@ const CASES = {
     "\x1b[1;4r\x1b7\x1b[5;1H50%\x1b81\r\n2\r\n3\r\n4\r\n5\r\n\x1b7\x1b[5;1H\x1b[K\x1b[r\x1b8",
     "1\n2\n3\n4\n5\n",
   ],
+  "a status row under a log": ["\x1b[1;4r1\r\n\x1b7\x1b[5;1H50%\x1b8", "1\n\n\n\n50%\n"],
+  "a status row under a prompt": ["\x1b[1;4r> \x1b7\x1b[5;1Hidle\x1b8go\r\n", "> go\n"],
   "editing inside a line": ["ac\b\x1b[@b\x1b[Cdd\b\x1b[P\r\n", "abcd\n"],
   "line drawing": ["\x1b(0lqk\x1b(B q\r\n", "┌─┐ q\n"],
   "text past the margin with wrapping off": [`\x1b[?7l${"ab".repeat(15)}\r\n`, `${"ab".repeat(15)}\n`],
