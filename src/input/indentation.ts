@@ -14,9 +14,20 @@ export interface Respelling {
 }
 
 const INDENTS_A_LINE = /\r[ \t]+\S/;
-const UP_TO_ARROW = /^.*\x1b[[O][A-DFH]/;
+const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
+/** Escape, `O` and `DEBUG` begin with the bytes of an arrow. A model spells those with `[`, and follows none with a word. */
+const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S]\w{2})/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
+
+/** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of an arrow. */
+export function forOpenedWord(strokes: Stroke[], from: number, { argv }: Target): Respelling | undefined {
+  if (kindOfProgram(argv[0]) !== "editor") return undefined;
+  const at = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));
+  const line = strokes[at];
+  if (typeof line !== "string" || !BEFORE_OPENED_WORD.test(line)) return undefined;
+  return { count: at - from + 1, spelt: [...strokes.slice(from, at), ...line.split(BEFORE_OPENED_WORD)] };
+}
 
 /**
  * Indented lines for an editor become one paste. Only its screen, in `rows`, shows that they are text, so the key that
@@ -38,8 +49,9 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
     const paste = (isOnNewLine ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
     return { count, spelt: [paste, left].filter(Boolean) };
   }
+  const afterArrows = UP_TO_ARROW.exec(first)?.[0].length ?? 0;
   const starts = [
-    ...(inserts ? [] : [0]),
+    ...(inserts ? [] : [0, afterArrows]),
     ...[...first.matchAll(new RegExp(AFTER_LONE_ESCAPE, "g"))].map(({ index }) => index),
   ];
   const splitAt = (at: number, isOnNewLine: boolean) => {
@@ -52,7 +64,7 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
     const split = opener && splitAt(start + opener.length, opensLine(opener));
     if (split) return split;
   }
-  return splitAt(UP_TO_ARROW.exec(first)?.[0].length ?? 0, false);
+  return splitAt(afterArrows, false);
 }
 
 const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? "";

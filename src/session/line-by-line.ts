@@ -1,6 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { forEditor, forOpenBlock } from "../input/indentation.ts";
+import { forEditor, forOpenBlock, forOpenedWord } from "../input/indentation.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { isSignal, plainly } from "../input/strokes.ts";
@@ -138,6 +138,8 @@ export class LineByLine {
     const { output } = this.#terminal;
     const block = last && at > 0 && respeltBlock(strokes, at - 1, last.target, target);
     if (block) strokes.splice(at - 1, block.count, ...block.spelt);
+    const opened = target.modes.alternate && forOpenedWord(strokes, at, target);
+    if (opened) strokes.splice(at, opened.count, ...opened.spelt);
     const own = target.modes.alternate
       ? forEditor(strokes, at, target, rowsOf(output, output.transcript.tail()))
       : at === 0 && forOpenBlock(strokes, target);
