@@ -1,7 +1,8 @@
 // Several watchers in one terminal, each with a label before its lines. One's closing line says nothing of another's run.
 
 import { isHint } from "./closing-line.ts";
-import { logsRequest, namesAddress, saysWatching } from "./wording.ts";
+import { CALM } from "./timings.ts";
+import { logsRequest, namesAddress, saysWatching, withoutTimes } from "./wording.ts";
 
 /** `[api]`, `api:dev:`, `packages/api dev:` or `api |`, but no clock. */
 const LABELLED = /^(?!\S*\d:\d\d)(\[[^\]]{1,40}\]|\S{1,80}(?: \S{1,40})??:|\S{1,60} +\|)(?: +(\S.*))?$/;
@@ -9,34 +10,42 @@ const MOST_WATCHERS = 50;
 /** With more rows than this, a closing line may only have scrolled away. */
 const CLEARED_ROWS = 16;
 
-export class SharedTerminal {
-  /** The labels that close their runs. */
-  readonly #watchers = new Set<string>();
+/** Stands for a closing line among the last words of each label. */
+const CLOSED = "\n";
 
-  /** `rows` were on the screen for a moment. */
-  see(rows: string[]): void {
-    for (const [label, isClosed] of endings(rows))
-      if (isClosed && this.#watchers.size < MOST_WATCHERS) this.#watchers.add(label);
+export class SharedTerminal {
+  /** The labels that close their runs, with their last words. */
+  readonly #watchers = new Map<string, string>();
+  /** The words at which one has stayed for long, as a server does, which has a closing line only when it has crashed. */
+  readonly #rests = new Map<string, string>();
+
+  /** `rows` were on the screen for `ms`. */
+  see(rows: string[], ms: number): void {
+    for (const [label, words] of this.#endings(rows)) {
+      if (this.#watchers.has(label) || (words === CLOSED && this.#watchers.size < MOST_WATCHERS))
+        this.#watchers.set(label, words);
+      if (words === CLOSED) this.#rests.delete(label);
+      else if (ms >= CALM.doubtfulWatcher && this.#watchers.has(label)) this.#rests.set(label, words);
+    }
   }
 
   isOneInRun(rows: string[]): boolean {
-    const all = this.#watchers.size > 0 ? [...endings(rows)] : [];
-    return all.length > 1 && all.some(([label, isClosed]) => !isClosed && this.#watchers.has(label));
+    const all = this.#watchers.size > 0 ? [...this.#endings(rows)] : [];
+    const isAtRest = (label: string, words: string) =>
+      words === CLOSED || words === this.#rests.get(label) || namesAddress(words) || logsRequest(words);
+    return all.length > 1 && all.some(([label, words]) => this.#watchers.has(label) && !isAtRest(label, words));
   }
-}
 
-/** For each label, whether it ends in a closing line, but for hints. On a screen that was cleared, one with no words does not. */
-function endings(rows: string[]): Map<string, boolean> {
-  const closed = new Map<string, boolean>();
-  const servers = new Set<string>();
-  for (const row of rows) {
-    const [, label, text] = LABELLED.exec(row) ?? [];
-    if (!label) continue;
-    if (text && saysWatching(text)) closed.set(label, true);
-    else if (text && (namesAddress(text) || logsRequest(text))) servers.add(label);
-    else if (text ? !isHint(text) : !closed.has(label) && rows.length <= CLEARED_ROWS) closed.set(label, false);
+  /** The last words of each label, but for hints. On a screen that was cleared, a label alone begins a run. */
+  #endings(rows: string[]): Map<string, string> {
+    const isCleared = rows.length <= CLEARED_ROWS;
+    const endings = new Map(isCleared ? [] : this.#watchers);
+    for (const row of rows) {
+      const [, label, text] = LABELLED.exec(row) ?? [];
+      if (!label) continue;
+      if (text && saysWatching(text)) endings.set(label, CLOSED);
+      else if (text ? !isHint(text) : isCleared && !endings.has(label)) endings.set(label, withoutTimes(text ?? ""));
+    }
+    return endings;
   }
-  // A server has a closing line only when it has crashed.
-  for (const label of servers) closed.delete(label);
-  return closed;
 }

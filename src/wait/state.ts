@@ -174,7 +174,7 @@ export class WaitState {
     const rows = rowsOf(output, tail);
     const closing = this.closingLine.of(rows, 0);
     const closed = closing === "said";
-    this.sharedTerminal.see(rows);
+    this.sharedTerminal.see(rows, pausedMs);
     // It has rested as a watcher does, though no wait may have been there to see it.
     this.#hasWatched ||= closed && pausedMs >= CALM.watcher && !this.shell.prompt;
     if (closing) this.runs.goesOnAfter(pause.from);

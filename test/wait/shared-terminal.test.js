@@ -9,7 +9,7 @@ const WAITS = "Waiting for file changes...";
 
 function isInRunAfter(earlier, rows) {
   const terminal = new SharedTerminal();
-  for (const picture of [earlier, rows]) terminal.see(picture);
+  for (const picture of [earlier, rows]) terminal.see(picture, 100);
   return terminal.isOneInRun(rows);
 }
 
@@ -37,6 +37,27 @@ describe("a shared terminal", () => {
       pictures.map((rows) => isInRunAfter(crashed, rows)),
       [true, false, false],
     );
+  });
+
+  test("one stays in its run while another's lines push its own off the screen", () => {
+    const terminal = new SharedTerminal();
+    const closed = [`[tests] ${WAITS}`, `[lint] ${WAITS}`];
+    for (const rows of [closed, [...closed, "[tests] mock server listening", "[tests] checking"]])
+      terminal.see(rows, 900);
+    const findings = Array.from({ length: 23 }, (_, n) => `[lint] a.js:${n} is unused`);
+    assert.equal(terminal.isOneInRun([...findings, closed[1]]), true);
+    assert.equal(terminal.isOneInRun([...findings.slice(1), ...closed]), false);
+  });
+
+  test("a worker that has crashed is in no run at the words at which it has stayed since", () => {
+    const crashed = [`[lint] ${WAITS}`, `[job] app crashed - ${WAITS}`];
+    const back = [...crashed, "[job] worker ready"];
+    const isInRunAfterRest = (ms) => {
+      const terminal = new SharedTerminal();
+      for (const rows of [crashed, back]) terminal.see(rows, ms);
+      return terminal.isOneInRun(back);
+    };
+    assert.deepEqual([900, 6000].map(isInRunAfterRest), [true, false]);
   });
 
   test("a clock is no label", () => {
