@@ -117,3 +117,30 @@ test("passing tests in padded columns are alike, and a skipped one is not", () =
   const body = bodyFor([...times(60, row), "", "Ok:        59", "Skipped:   1"]);
   assert.match(body, /^ 1\/60 .*\n\[lines 2-7 alike\]\n 8\/60 .*SKIP.*\n\[lines 9-6\d alike\]/);
 });
+
+test("a finding's file is found above any number of others, and above a message of two lines", () => {
+  const unused = (n) => `  ${n}:7  warning  'v${n}' is never used  no-unused-vars`;
+  const long = ["  2:1  warning  Unexpected use of 'event'.", "See the style guide for details  no-restricted-globals"];
+  const lines = ["/p/a.js", ...times(9, unused), "", "/p/b.js", ...long, ...times(330, unused), "  400:1  error  no x"];
+  const body = bodyFor([...lines, ...times(9, unused), "", "✖ 350 problems"], { exitCode: 1 }).split("\n");
+  const above = body.slice(0, body.indexOf("  400:1  error  no x"));
+  assert.equal(
+    above.findLast((line) => line.startsWith("/p/")),
+    "/p/b.js",
+  );
+});
+
+test("warnings are called repeats only if all around them is the same too", () => {
+  const noteOn = (warning) =>
+    bodyFor(times(90, (n) => [...times(9, (k) => `  ✓ adds ${NAMES[k]}`), ...warning(n)]).flat());
+  assert.match(
+    noteOn(() => ["WARNING: x is deprecated"]),
+    /, all repeats\]$/,
+  );
+  for (const warning of [
+    (n) => ["WARNING in ./vendor.js", `export '${NAMES[n % 26]}' was not found`],
+    (n) => [`Converting ${NAMES[n % 26]}.csv`, "WARNING: file skipped"],
+    (n) => ["Warning: x is deprecated", "", "More info: y", `${NAMES[n % 26]}.scss 1:9`],
+  ])
+    assert.match(noteOn(warning), /\[90 warnings: \d+ more from line \d+\]/);
+});

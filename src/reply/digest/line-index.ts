@@ -11,7 +11,7 @@ const SAMPLE = { places: 16, lines: 25 };
 const COMMON = { share: 0.07, least: 8 };
 
 const IN_FILE_ABOVE = /^\s+\d+:\d+\s+(error|warning|[✖⚠])\s/;
-const FINDINGS_OF_A_FILE = 300;
+const NAMES_FILE = /^\S+$|^\S.*\.\w+$/;
 /** The line that opens a paragraph with the place that it is about, as in ShellCheck and OCaml. */
 const PLACE_HEADING = { pattern: /^(In|File) \S{1,300} lines? \d+[^:]{0,40}:$/, reach: 6 };
 
@@ -32,6 +32,7 @@ export class LineIndex {
   /** Characters handed out to be judged: a measure of time spent that is the same on every machine. */
   effort = 0;
   readonly #byLine = new Map<number, Entry>();
+  #files: Map<number, number> | undefined;
   #common: Set<string> | undefined;
 
   constructor({ entries, passed, unsearched, endsInCount }: Survey) {
@@ -58,10 +59,8 @@ export class LineIndex {
 
   /** The line that names the file of a finding which gives only its line and column, as eslint's do, or no place at all. */
   fileAbove(line: number): number | undefined {
-    let above = line;
-    while (line - above < FINDINGS_OF_A_FILE && IN_FILE_ABOVE.test(this.at(above)?.text ?? "")) above--;
-    if (above === line) return this.placeHeading(line);
-    return /^\S/.test(this.at(above)?.text ?? "") ? above : undefined;
+    this.#files ??= filesOfFindings(this.entries);
+    return this.#files.get(line) ?? this.placeHeading(line);
   }
 
   placeHeading(line: number): number | undefined {
@@ -95,4 +94,20 @@ export class LineIndex {
     const least = Math.max(COMMON.least, total * COMMON.share);
     return new Set([...counts].flatMap(([lead, count]) => (count >= least ? [lead] : [])));
   }
+}
+
+/** Among a file's findings, other text at the margin is the rest of a message. */
+function filesOfFindings(entries: Entry[]): Map<number, number> {
+  const files = new Map<number, number>();
+  let file: number | undefined;
+  let isAmongFindings = false;
+  for (const { line, text } of entries) {
+    if (IN_FILE_ABOVE.test(text)) isAmongFindings = true;
+    else if (!isAmongFindings || text === "" || NAMES_FILE.test(text.slice(0, JUDGED_CHARS))) {
+      file = /^\S/.test(text) ? line : undefined;
+      isAmongFindings = false;
+    }
+    if (isAmongFindings && file !== undefined) files.set(line, file);
+  }
+  return files;
 }

@@ -12,6 +12,7 @@ export const NOTES_BYTES = 220;
 /** Fewer are counted at a glance. */
 export const MANY_WARNINGS = 5;
 const FILES_BYTES = 1500;
+const REPORT_LINES = 20;
 
 export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boolean): string[] {
   const { skipped, warnings, odd } = reading;
@@ -23,11 +24,7 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const unshown = excerpt.without(warnings);
-    // What it is about may stand on the next line, or above.
-    const exactMessage = ({ line, label, text }: Entry) =>
-      /^\s/.test(text) || /^\s/.test(reading.index.head(line + 1)) ? line : label + withoutTimes(text, false);
-    const said = new Set(warnings.filter(({ line }) => excerpt.has(line)).map(exactMessage));
-    const kind = !more && unshown.every((warning) => said.has(exactMessage(warning))) ? ", all repeats" : "";
+    const kind = !more && unshown.length > 0 && areRepeats(unshown, reading, excerpt) ? ", all repeats" : "";
     const hidden = count(unshown, "", more).map((text) => text + kind);
     const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))
@@ -38,6 +35,19 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   notes.push(...count(excerpt.without(excerpt.missed), " errors", skipped ? "+" : ""));
   if (skipped) notes.push(`lines ${skipped.first}-${skipped.last} not searched for errors`);
   return notes.map((note) => `[${note}]`);
+}
+
+/** Each is the same as a warning that is shown, and so is all around it that may say what it is about. */
+function areRepeats(unshown: Entry[], { warnings, index }: Reading, excerpt: Excerpt): boolean {
+  const endsReport = (entry: Entry | undefined) =>
+    !entry || entry.wording === "warning" || (entry.form?.progress && !entry.form.names);
+  const reportOf = ({ line }: Entry) => {
+    const lines = endsReport(index.at(line - 1)) ? [line] : [line - 1, line];
+    for (let at = line + 1; at <= line + REPORT_LINES && !endsReport(index.at(at)); at++) lines.push(at);
+    return lines.map((at) => index.at(at)?.label + withoutTimes(index.head(at), false)).join("\n");
+  };
+  const said = new Set(warnings.filter(({ line }) => excerpt.has(line)).map(reportOf));
+  return unshown.every((warning) => said.has(reportOf(warning)));
 }
 
 /** Of a diff, the files that are not shown, each with the line where its part begins. */
