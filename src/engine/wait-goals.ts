@@ -20,7 +20,7 @@ import {
 import { isWaiting } from "../wait/observation.ts";
 import type { WaitState } from "../wait/state.ts";
 import { CALM } from "../wait/timings.ts";
-import { isShellPrompt, looksLikePrompt } from "../wait/wording.ts";
+import { isShellPrompt, looksLikePrompt, saysWatching, withoutTimes } from "../wait/wording.ts";
 import type { LatestRun } from "./latest-run.ts";
 import type { Waiting } from "./waits.ts";
 
@@ -67,11 +67,17 @@ export function goalOf(
       until.found ? undefined : other(now, last),
     );
   }
-  if (!asked.oneOfMany) return anyOf(serves, prompt, finishesRun(told));
+  const unlessClock =
+    (goal: Goal): Goal =>
+    (now, last) => {
+      const reached = goal(now, last);
+      return reached && told && hasOnlyTicked(state, told) ? undefined : reached;
+    };
+  if (!asked.oneOfMany) return anyOf(serves, prompt, unlessClock(finishesRun(told)));
   const hasRerun = () => state.mayWatch && state.runs.beganAt !== undefined && state.runs.endedAt === undefined;
   const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
   // A server that has come to rest since it was last read, without a word, has finished nothing.
-  return anyOf(failure, prompt, finishesRun(told && { ...told, state: "quiet" }), restarted);
+  return anyOf(failure, prompt, unlessClock(finishesRun(told && { ...told, state: "quiet" })), restarted);
 }
 
 /** A watcher's run has failed without the text that was awaited, and has set no other off. Only an edit can bring that now. */
@@ -88,6 +94,15 @@ function isChatter(state: WaitState, position: ReadPosition, butErrors: boolean)
   const { shell, input } = state;
   const isIdle = shell.done && shell.serial === position.command && input.at === position.inputAt;
   return isIdle && asKnown(position).state === "ready" && !(butErrors && showsNewError(state, position));
+}
+
+/** All that is new is the time on a clock in or under a watcher's closing line, as Gradle has. */
+function hasOnlyTicked({ output }: WaitState, { line, seen, state }: ReadPosition): boolean {
+  const { first, texts } = output.transcript.tail();
+  const closing = texts.findLastIndex(saysWatching);
+  const changed = texts.flatMap((text, n) => (text === seen[n] ? [] : n));
+  const hasTicked = (n: number) => n >= closing && withoutTimes(texts[n] ?? "") === withoutTimes(seen[n] ?? "");
+  return state !== "running" && first === line && closing >= 0 && changed.length > 0 && changed.every(hasTicked);
 }
 
 function showsNewError({ output }: WaitState, { line, seen }: ReadPosition): boolean {

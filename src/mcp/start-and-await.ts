@@ -22,9 +22,20 @@ export interface Awaiting extends Answer {
 /** For the id in the second status line, and a note in each. */
 const SPARE_BYTES = 200;
 
-export async function isLive(call: Call, id: string): Promise<boolean> {
+async function sessionOf(call: Call, id: string) {
   const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
-  return answer?.result.kind === "session" && !hasEnded(answer.result.session);
+  return answer?.result.kind === "session" ? answer.result.session : undefined;
+}
+
+export async function isLive(call: Call, id: string): Promise<boolean> {
+  const session = await sessionOf(call, id);
+  return session !== undefined && !hasEnded(session);
+}
+
+/** The `id` was meant as the new session's name, or is that of a watcher which is no longer there. */
+export async function whyNotAwaited(call: Call, id: string): Promise<string> {
+  const session = await sessionOf(call, id);
+  return session && hasEnded(session) ? `${id} has ended` : "ignored id: use name";
 }
 
 /**

@@ -11,7 +11,7 @@ import { type Env, readSettings, type Settings } from "../protocol/settings.ts";
 import { type ClientTraits, longestWaitSeconds } from "./clients.ts";
 import { type Made, makeSteps } from "./make-steps.ts";
 import { readSteps } from "./read-steps.ts";
-import { type Awaiting, type Call, isLive, startAndAwait } from "./start-and-await.ts";
+import { type Awaiting, type Call, isLive, startAndAwait, whyNotAwaited } from "./start-and-await.ts";
 import { UnseenReplies } from "./unseen-replies.ts";
 import { WaitLimit } from "./wait-limit.ts";
 
@@ -80,7 +80,8 @@ export class Tool {
         });
       const asked = limit.request;
       const awaited = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
-      if (asked.action === "start" && awaits && !awaited && !asked.name) said.unshift("ignored id: use name");
+      if (asked.action === "start" && awaits && !awaited && !asked.name)
+        said.unshift(await whyNotAwaited(call, awaits));
       const { body, status, result, ofCommand }: Awaiting = await (awaited
         ? startAndAwait(call, asked, awaits, overtime, options.replyBytes)
         : call(asked, { namesSpared }));

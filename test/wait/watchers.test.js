@@ -98,8 +98,19 @@ describe("watchers", { concurrency: 4 }, () => {
       assert.equal(await edit("true", { id: "nobody" }), "[t6 exit 0, ignored id: use name]");
       const plain = await box.mcp({ env: { TERSETERM_CONDENSE: "off" } });
       assert.equal(await plain.start("true", { id: "w" }), "[t7 exit 0, ignored id: use name]");
+      assert.equal(await edit("true", { id: "t5" }), "[t8 exit 0, t5 has ended]");
     },
   );
+
+  test("a clock that ticks at a watcher's rest is no run", async (t) => {
+    const { start, call, write } = await connected(t);
+    const script = `const fs = require("fs"); let ticks = 0, runs = 0;
+      const rest = () => process.stdout.write("\\rWaiting for changes [" + ticks + "s]");
+      console.log("result", runs); rest();
+      setInterval(() => { if (++ticks === 8) console.log("\\nresult", ++runs); rest(); }, 900);`;
+    await start(`node ${write("watch.cjs", script)}`, { until: "4s", ...patient });
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /result 1\n/);
+  });
 
   test("a model is spared the runs that the latest has replaced, also in a search", needs("python3"), async (t) => {
     const { dir, write, start, call } = await connected(t, { TERSETERM_CONDENSE: "on" });
