@@ -59,7 +59,7 @@ test("a warning that keeps coming fills no digest, and is counted as repeats onl
   const varied = log(
     (n) => `${NAMES[n % 26]} of ${NAMES[n >> 2]} has been left out of the export, as it has no currency`,
   );
-  assert.match(bodyFor(varied, { exitCode: 1 }), /^\[60 warnings: \d+ more from line \d+\]$/m);
+  assert.match(bodyFor(varied, { exitCode: 1 }), /^\[60 warnings: \d+ more from line \d+(, other kinds too)?\]$/m);
 });
 
 test("a finding that gives only its line never comes without its file", () => {
@@ -143,4 +143,31 @@ test("warnings are called repeats only if all around them is the same too", () =
     (n) => ["Warning: x is deprecated", "", "More info: y", `${NAMES[n % 26]}.scss 1:9`],
   ])
     assert.match(noteOn(warning), /\[90 warnings: \d+ more from line \d+\]/);
+});
+
+test("what GoogleTest says of each failure is shown, though ctest wraps each in much text", () => {
+  const run = (n, failure) => [
+    `      Start ${n}: Shop.Case${n}`,
+    `${n}/150 Test #${n}: Shop.Case${n} ......${failure ? "***Failed" : "   Passed"}    0.00 sec`,
+    ...(failure ? [`[ RUN      ] Shop.Case${n}`, `/p/t.cpp:${n}: Failure`, "Value of: ok()", failure, ""] : []),
+    ...(failure ? [`[  FAILED  ] Shop.Case${n} (0 ms)`, "[  PASSED  ] 0 tests.", " 1 FAILED TEST", ""] : []),
+  ];
+  const failureOf = (n) => (n % 20 === 7 ? `Reason: ${NAMES[n % 26]}` : undefined);
+  const body = bodyFor(times(150, (n) => run(n, failureOf(n))).flat(), { exitCode: 8 });
+  for (let n = 7; n < 150; n += 20) assert.ok(body.includes(`${failureOf(n)}\n\n[  FAILED  ] Shop.Case${n} `), body);
+});
+
+test("beside an error, each kind of warning comes before any repeat, and kinds that do not fit are told of", () => {
+  const warning = (message, n) => [`warning: ${message}`, ` --> src/m${n}.rs:3:5`, "  |", "3 | return a;", "  |", ""];
+  const log = (kinds) => [
+    ...times(200, (n) => warning(n % 4 === 0 && kinds[n / 4] ? kinds[n / 4] : "unneeded return", n)).flat(),
+    "error: could not compile `shop`",
+  ];
+  const few = ["", "length compared to zero", "useless use of a vector here", "clone of a number"];
+  const body = bodyFor(log(few), { exitCode: 101 });
+  for (const kind of few) assert.ok(body.includes(`warning: ${kind}`), body);
+  assert.match(body, /\[200 warnings: \d+ more from line \d+\]$/);
+  const many = times(49, (n) => times(2 + (n % 9), (k) => NAMES[(n * k) % 26]).join(" "));
+  assert.match(bodyFor(log(many), { exitCode: 101 }), /, other kinds too\]$/);
+  assert.doesNotMatch(bodyFor(log(few).slice(0, -1)), /more like it/);
 });

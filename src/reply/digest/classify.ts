@@ -15,7 +15,7 @@ const SURE = [
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
   /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
-  /^\s*(\d+\) )?(Failure|Failed tests):|\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test |^ +Expected \S.* to (be|equal|have|contain|match|throw)\b/,
+  /^\s*(\d+\) )?(Failure|Failed tests):|^(\S+:\d+|unknown file): Failure$|\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test |^ +Expected \S.* to (be|equal|have|contain|match|throw)\b/,
   /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== (Invalid |.* uninitialised (value|byte)s?(\(s\)| of)|.* definitely lost in )/,
 ];
 const MENTION =

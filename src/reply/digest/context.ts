@@ -10,11 +10,17 @@ const EXPLAINS =
   /^\s+at |^\s*(Caused by|Suppressed):|^\s+\.\.\. \d+ (more|common)|^\s+File "|^\s*(> )?(\d+ *)?[|│]( |$)|^\s*(-->|= (note|help)|[~^][~^ ]*$)|(^|: )(note|help):|^E( |$)|^npm (error|ERR!)|^\.\.\.$|^\s*(left|right):|^goroutine \d|^\S+\.py:\d+: \w+$|^(Require stack|stack backtrace):|^\s+#\d+ +0x|^==\d+== |^# {3,}(?!Failed)\S|^╵$/;
 const LEADS_UP =
   /^╷$|^In file included from |^\s+from \S+:\d+|: (In (\w+ )*(function|constructor|instantiation)|in function|At top level)|:\s+required from/;
+/** A program may go on to print data after a warning, so only lines with a compiler's margin or notes are sure to belong to it. */
+export const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
 export const CAUSE = /^\s*(Caused by|\[cause\])/;
 /** At the margin under an error, as in Bun. */
 export const COMPARED = /^(Expected|Received)( \w+)?: /;
-/** A sanitizer's report, and the line that closes it. */
-const SANITIZER = { opens: /^==\d+==(ERROR|WARNING): \w+Sanitizer/, closes: /^SUMMARY: / };
+export const GOOGLE_TEST_FAILURE = /^(\S+:\d+|unknown file): Failure$/;
+/** Reports in any form, and the line that closes them: a sanitizer's and GoogleTest's. */
+const ENCLOSED = [
+  { opens: /^==\d+==(ERROR|WARNING): \w+Sanitizer/, closes: /^SUMMARY: / },
+  { opens: GOOGLE_TEST_FAILURE, closes: /^\[ +FAILED +\] / },
+];
 export const BEGINS_WITH_PLACE = /^[^\s:]+:\d+:\d+ /;
 /** A failed test's name, behind its number in a list or before its place. */
 const TEST_HEADING = /^\s*\d+\) \S|^\S.* => \S+:\d+:\d+$/;
@@ -43,12 +49,25 @@ export function explanationStart(index: LineIndex, line: number, floor: number):
 }
 
 export function explanationEnd(index: LineIndex, line: number, floor: number): number {
-  return sanitizerEnd(index, line) ?? interruption(index, knownEnd(index, line, floor), 1, BELOW);
+  return enclosedEnd(index, line) ?? interruption(index, knownEnd(index, line, floor), 1, BELOW);
 }
 
-function sanitizerEnd(index: LineIndex, line: number): number | undefined {
-  if (!SANITIZER.opens.test(index.head(line))) return undefined;
-  return span(line, Math.min(line + REACH, index.last)).find((at) => SANITIZER.closes.test(index.head(at)));
+function enclosedEnd(index: LineIndex, line: number): number | undefined {
+  const text = index.head(line);
+  const closes = ENCLOSED.find(({ opens }) => opens.test(text))?.closes;
+  return closes && span(line, Math.min(line + REACH, index.last)).find((at) => closes.test(index.head(at)));
+}
+
+/** A warning's line, and those below that quote its source or add a note. */
+export function warningLines(line: number, index: LineIndex): number[] {
+  const depth = index.head(line).search(/\S/);
+  const belongs = (at: number) =>
+    !/^(sure|warning)$/.test(index.at(at)?.wording ?? "") &&
+    !index.at(at)?.form?.progress &&
+    (index.head(at).search(/\S/) > depth || OF_A_WARNING.test(index.head(at)));
+  let last = line;
+  while (last < line + BELOW.lines && belongs(last + 1)) last++;
+  return span(line, last);
 }
 
 /** The line that heads a report with its place and its rule, as Biome's does, or else the report's own. */

@@ -2,6 +2,7 @@
 
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isFinelyTimed, isVerdict } from "./classify.ts";
+import { warningLines } from "./context.ts";
 import { LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { floodsAmong, isCounted } from "./odd.ts";
@@ -25,7 +26,7 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
   for (const { line } of floodsAmong(warnings).flat())
-    for (const each of span(index.placeHeading(line) ?? line, line)) lines.add(each);
+    for (const each of [...span(index.placeHeading(line) ?? line, line), ...warningLines(line, index)]) lines.add(each);
   for (const { line } of index.entries.filter(({ text }) => SHADOW.opens.test(text)))
     for (let n = line; SHADOW.goesOn.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));

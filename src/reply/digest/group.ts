@@ -4,7 +4,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { sourceOf } from "../forms/labels.ts";
 import { withoutQuoted } from "../forms/words.ts";
 import { isFinelyTimed, isVerdict, SOURCE_PLACE } from "./classify.ts";
-import { BEGINS_WITH_PLACE, CAUSE, isTestHeading, namingLine, restOfMessage } from "./context.ts";
+import { BEGINS_WITH_PLACE, CAUSE, GOOGLE_TEST_FAILURE, isTestHeading, namingLine, restOfMessage } from "./context.ts";
 import { span } from "./excerpt.ts";
 import { comparedText, gistOf, outcomeOf } from "./gist.ts";
 import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
@@ -25,8 +25,8 @@ const MOST_NAMED_TESTS = 50;
 /** A place in a source file, or the name of a test. */
 const PLACE = new RegExp(String.raw`[\w/]${SOURCE_PLACE}|^\s*(not ok|[✖✗✘×●]|FAIL|--- FAIL|E )|^\s+\d+:\d+\s`);
 const UP_TO_PLACE = new RegExp(String.raw`^.*?\w${SOURCE_PLACE}\S*`);
-/** The heading of a box, as in Terraform, only gives the kind of error. */
-const BOX_LINES = 20;
+/** The heading of a box, as in Terraform, gives only the kind of error, and GoogleTest's only its place. */
+const LINES_UNDER_HEADING = 20;
 const NUMBER = /\b(0x)?[\da-f]*\d[\da-f]*\b|\d+/gi;
 /** Where this share of the errors of one wording agree in their numbers too, the rest are other errors: a 503 among 404s. */
 const AGREEING_SHARE = 0.9;
@@ -80,7 +80,8 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   // A traceback is named by its last line; a heading, by the line under it.
   const naming = namingLine(trouble, index);
   const message = [...restOfMessage(index, line, first - 1), naming].map(textOf).join("\n");
-  const below = span(line + 1, report.startsWith("│ ") ? Math.min(last, line + BOX_LINES) : line + 1);
+  const isHeading = report.startsWith("│ ") || GOOGLE_TEST_FAILURE.test(report);
+  const below = span(line + 1, isHeading ? Math.min(last, line + LINES_UNDER_HEADING) : line + 1);
   const detail = last > line ? [...below.map(textOf), message].join("\n") : "";
   const placed = PLACE.test(report);
   // Two tests that fail in the same words are told apart by their headings.
@@ -98,7 +99,8 @@ function describe(trouble: Trouble, index: LineIndex): Described {
   return {
     trouble,
     wording:
-      withoutAnyNumbers((placed ? report : heading + report + detail) + causes.join()) + roughOpening(outcome ?? ""),
+      withoutAnyNumbers((placed && !isHeading ? report : heading + report + detail) + causes.join()) +
+      roughOpening(outcome ?? ""),
     gist: gist && gist + causes,
     message: outcome ?? message,
     isOfTest: outcome !== undefined,

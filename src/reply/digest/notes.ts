@@ -24,7 +24,9 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const unshown = excerpt.without(warnings);
-    const kind = !more && unshown.length > 0 && areRepeats(unshown, reading, excerpt) ? ", all repeats" : "";
+    const hasOthers = excerpt.warningKinds.some((kind) => !kind.some(({ line }) => excerpt.has(line)));
+    const repeats = !more && unshown.length > 0 && areRepeats(unshown, reading, excerpt);
+    const kind = repeats ? ", all repeats" : hasOthers ? ", other kinds too" : "";
     const hidden = count(unshown, "", more).map((text) => text + kind);
     const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))

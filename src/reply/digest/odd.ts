@@ -52,8 +52,13 @@ export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void
   }
 }
 
-/** One of each wording, then the others, until the excerpt costs `tokens`. */
-export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tokens: number, explain: boolean): void {
+/** One of each wording until the excerpt costs `forKinds`, then the others until it costs `tokens`. */
+export function showWarnings(
+  { warnings, index }: Reading,
+  excerpt: Excerpt,
+  { tokens, forKinds }: { tokens: number; forKinds: number },
+  explain: boolean,
+): void {
   const groups = new Map<string, Entry[]>();
   const repeats = new Set(floodsAmong(warnings).flatMap((same) => same.slice(SAMPLE_PLACES)));
   const others = warnings.filter((warning) => !repeats.has(warning));
@@ -62,8 +67,9 @@ export function showWarnings({ warnings, index }: Reading, excerpt: Excerpt, tok
   for (const { pattern, members } of mine(wordings.slice(0, MINED_WARNINGS)))
     for (const n of members) wordings[n] = pattern;
   for (const [n, warning] of others.entries()) addTo(groups, wordings[n] ?? "", warning);
-  for (const [n, { line }] of inTurn([...groups.values()]).entries()) {
-    if (excerpt.tokens >= tokens) return;
+  excerpt.warningKinds = [...groups.values()];
+  for (const [n, { line }] of inTurn(excerpt.warningKinds).entries()) {
+    if (excerpt.tokens >= (n < groups.size ? forKinds : tokens)) return;
     const explained = explain && n < Math.min(groups.size, EXPLAINED_WARNINGS.count);
     const placed = placeBelow(line, index);
     const last = explained ? Math.min(explanationEnd(index, line, line - 1), line + EXPLAINED_WARNINGS.lines) : placed;

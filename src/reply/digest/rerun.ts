@@ -3,7 +3,7 @@
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isVerdict, PLACED } from "./classify.ts";
-import { namingLine, placeBelow } from "./context.ts";
+import { namingLine, OF_A_WARNING, placeBelow } from "./context.ts";
 import { lastLines } from "./ends.ts";
 import { type Excerpt, span } from "./excerpt.ts";
 import { testHeading } from "./group.ts";
@@ -20,9 +20,6 @@ const QUOTED_LINES = 30;
 const DIFFERENCE = /^(E )?\s*[-+] /;
 /** But a quotation has a margin or a line number. */
 const STATEMENT = /^[a-z].*[;{]$/i;
-
-/** A program may go on to print data after a warning, so only lines with a compiler's margin or notes belong to it. */
-const OF_A_WARNING = /^\s*(?:\d+ *[|~+-](?: |$)|\||--> |= |\.\.\.$)|(?:^|: )(?:help|note): /;
 
 /** Prose has `words` in a row in this `share` of its first lines, fewer errors than `troubleShare`, and no totals in its `closingLines`. */
 const PROSE = {

@@ -8,7 +8,7 @@ import type { Entry, Form } from "../forms/survey.ts";
 import { CUT_MARK_BYTES, sizeOf } from "../lines.ts";
 import type { Steps } from "../steps.ts";
 import { PLACED } from "./classify.ts";
-import { placeBelow } from "./context.ts";
+import { placeBelow, warningLines } from "./context.ts";
 import type { Occasion } from "./digest.ts";
 import { ends, lastLines, lastTotals } from "./ends.ts";
 import { nameCountedTests, showErrors } from "./errors.ts";
@@ -35,7 +35,8 @@ const MENTIONS = { alone: 4, besideErrors: 2 };
 const EXAMPLES = { calm: 8, troubled: 2 };
 /** What each kind of line may add, in tokens. */
 const ODD_TOKENS = { calm: 900, amongRows: 400, troubled: 120 };
-const WARNING_TOKENS = { calm: 400, troubled: 60 };
+/** One warning of each kind comes while the whole costs less than `kindsUpTo`. */
+const WARNING_TOKENS = { calm: 400, troubled: 60, kindsUpTo: 550 };
 /** A failure's end comes first, then its errors, and then their surroundings until the whole costs `tokens`. */
 const FAILURE = { endTokens: 100, errorBytes: 3900, loggedBytes: 500, nameBytes: 1200, tokens: 730 };
 /** What is new in a rerun. More new `lines` than this differ in every run, or are a text of their own. */
@@ -102,7 +103,8 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     if (!failed) add(outOfSequence(reading));
-    showWarnings(reading, excerpt, excerpt.tokens + WARNING_TOKENS[mood], !troubled);
+    const tokens = excerpt.tokens + WARNING_TOKENS[mood];
+    showWarnings(reading, excerpt, { tokens, forKinds: Math.max(tokens, WARNING_TOKENS.kindsUpTo) }, !troubled);
     for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }
   if (paged || routine.size === 0) {
@@ -176,14 +178,21 @@ function varied(groups: Alike[], index: LineIndex): Alike[] {
 }
 
 /** The lines of each frequent form that nothing stands for yet. Among data, only a log's entries count, and its first come anyway. */
-function unshownForms({ index, routine }: Reading, excerpt: Excerpt, paged: boolean): Entry[][] {
+function unshownForms({ index, routine, warnings }: Reading, excerpt: Excerpt, paged: boolean): Entry[][] {
+  const isOfWarning = ({ line }: Entry) => {
+    const warning = warnings.findLast((each) => each.line < line);
+    return warning !== undefined && warningLines(warning.line, index).includes(line);
+  };
   const groups = new Map<Form, Entry[]>();
   for (const entry of index.entries) {
     const { form } = entry;
     if (form && form.count > MOST_SPELT_OUT && !routine.has(form) && (form.stamped || !paged))
       addTo(groups, form, entry);
   }
-  return [...groups.values()].filter((lines) => !lines.some(({ line }) => excerpt.has(line)));
+  return [...groups.values()].filter(
+    (lines) =>
+      !lines.some(({ line }) => excerpt.has(line)) && ![...lines.slice(0, 1), ...lines.slice(-1)].every(isOfWarning),
+  );
 }
 
 function showFirstPage({ index, routine, totals }: Reading, excerpt: Excerpt): void {
