@@ -7,7 +7,7 @@ import { linesOf, sliceRuns, withoutLines } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import { isFresh } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isDotsPrompt } from "../wait/wording.ts";
+import { isDotsPrompt, isIndentation } from "../wait/wording.ts";
 import { type Echo, echoLines } from "./echo.ts";
 import { noticeNotes } from "./notices.ts";
 import { paintedScreen, printsLog, type TakesKeys } from "./painted.ts";
@@ -59,7 +59,10 @@ export function unreadOf(
   const isKnown = prompt && prompt.text === position.prompt && !isAskedAnew(state, position, tail);
   if (isKnown) for (const line of prompt.lines) hidden.add(line);
   // A status line alone would pass for a statement that has run, and printed nothing.
-  const goesOn = isKnown && isDotsPrompt(tail.cursor.before) ? ["unfinished command"] : [];
+  const goesOn =
+    (isKnown && isDotsPrompt(tail.cursor.before)) || (waiting && isOnlyIndented(state, tail))
+      ? ["unfinished command"]
+      : [];
   // Node's REPL previews a result under the cursor. Once it is the result, it is news even in the same words.
   const previewed = waiting && position.screen && position.unfinished === position.line + position.seen.length - 2;
   const fresh = previewed ? linesAfter(output, { ...position, seen: position.seen.slice(0, -1) }, tail).runs : runs;
@@ -76,6 +79,17 @@ export function unreadOf(
     }),
     notes: [...goesOn, ...notes()],
   };
+}
+
+/** All that a prompt has made of a line is to indent the next. */
+function isOnlyIndented({ input }: WaitState, { cursor }: Tail): boolean {
+  return (
+    input.expectsPrompt &&
+    !input.atShell &&
+    !input.marked &&
+    cursor.line === input.line + input.enters &&
+    isIndentation(cursor.before)
+  );
 }
 
 /** A question that another command asks, or that comes back after another prompt. Left out, it would pass for that prompt. */

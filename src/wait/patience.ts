@@ -3,7 +3,15 @@
 import { PROGRAMS } from "../input/programs.ts";
 import type { Evidence } from "./evidence.ts";
 import { CALM, MARGIN, NEVER, TIMER } from "./timings.ts";
-import { isContinuation, isQuestion, isRequest, isShellPrompt, looksLikePrompt, trailsOff } from "./wording.ts";
+import {
+  isContinuation,
+  isIndentation,
+  isQuestion,
+  isRequest,
+  isShellPrompt,
+  looksLikePrompt,
+  trailsOff,
+} from "./wording.ts";
 
 export interface Patience {
   name: string;
@@ -51,6 +59,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["unusual prompt", (e) => atPromptLike(e) && e.input.atRepl && !mayFollowPrompt(e.cursorText), CALM.long],
   ["prompt in raw mode", (e) => atPromptLike(e) && isRaw(e), CALM.rawPrompt],
   ["prompt", atPromptLike, CALM.plainPrompt],
+  ["indented line", (e) => e.answered && e.input.expectsPrompt && isIndentation(e.cursorText), CALM.filter],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
 
   [

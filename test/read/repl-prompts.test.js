@@ -1,8 +1,8 @@
-// REPLs whose prompts are not like Python's: those of R, Erlang and PHP within a statement, and lldb's above a status line.
+// REPLs whose prompts are not like Python's: those of R, Erlang, Julia and PHP within a statement, and lldb's above a status line.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bodyOf, connected } from "../support/sandbox.js";
+import { bodyOf, connected, WAITING } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -25,6 +25,13 @@ test("the further lines of a statement are not echoed", needs("python3"), async 
     await start("python3 repl.py", patient);
     assert.equal(bodyOf(await type(`t${n + 1}`, "first\rsecond\rthird;\rnext;\r", patient)), "3 lines\n1 lines");
   }
+});
+
+test("a REPL that only indents the next line has an unfinished command", needs("python3"), async (t) => {
+  const { start, type, write } = await connected(t);
+  await start(`python3 ${write("repl.py", repl("julia> ", "       "))}`, patient);
+  assert.equal(await type("t1", "first\r", patient), `[${WAITING}, unfinished command]`);
+  assert.equal(await type("t1", "second;\r", patient), `2 lines\n[${WAITING}]`);
 });
 
 test("a status line under a prompt does not turn a log into a screen", needs("python3"), async (t) => {
