@@ -171,3 +171,15 @@ test("beside an error, each kind of warning comes before any repeat, and kinds t
   assert.match(bodyFor(log(many), { exitCode: 101 }), /, other kinds too\]$/);
   assert.doesNotMatch(bodyFor(log(few).slice(0, -1)), /more like it/);
 });
+
+test("pylint's errors are known by their codes, and its other findings are counted", () => {
+  const ofModule = (name, n) => [
+    `************* Module ${name}`,
+    `${name}.py:1:0: C0114: Missing module docstring (missing-module-docstring)`,
+    ...(n % 9 === 4 ? [`${name}.py:5:11: E0602: Undefined variable 'x' (undefined-variable)`] : []),
+  ];
+  const lines = times(90, (n) => ofModule(`${NAMES[n % 26]}/${NAMES[n >> 3]}`, n)).flat();
+  const body = bodyFor(lines, { exitCode: 22 });
+  for (const error of lines.filter((line) => line.includes("E0602"))) assert.ok(body.includes(error), body);
+  assert.match(body, /\[90 warnings: \d+ more from line \d+\]$/);
+});

@@ -29,6 +29,7 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
+  const isFrame = ({ line }: Entry) => frames.has(line) || (!document && index.isInLibrary(line));
   const steps = stepsAbove(reading).flatMap((lines) => lines.map((line) => index.at(line)));
   const examples = new Set<Entry | undefined>([
     ...[...routine.values()].flatMap(examplesOf),
@@ -42,7 +43,7 @@ export function allButRoutine(
   // A blank line goes the way of the lines around it.
   const isShown = (entry: Entry, n: number) =>
     entry.text
-      ? (!isLeftOut(entry) || needsHeading(entries[n + 1])) && !frames.has(entry.line)
+      ? (!isLeftOut(entry) || needsHeading(entries[n + 1])) && !isFrame(entry)
       : !(forms.has(entries[n - 1]?.form) && isLeftOut(entries[n + 1])) && !copies.has(entry.line + 1);
   const lines = entries.filter(
     (entry, n) => !copies.has(entry.line) && (n === entries.length - 1 || isShown(entry, n)),

@@ -135,7 +135,7 @@ function explanations(trouble: Trouble, naming: number, index: LineIndex): numbe
   const pointers = new Set([first, ...matching(leadUp, /^> |^\w+ = |^\S+:\d+:( in \S+| +required from here)?$/)]);
   const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);
   const internal = runtimeFrames(span(line + 2, last).flatMap((n) => index.at(n) ?? []));
-  const below = span(line, last).filter((n) => !internal.has(n));
+  const below = span(line, last).filter((n) => !internal.has(n) && !index.isInLibrary(n));
   const causes = matching(below, CAUSE);
   const ends = below.filter(
     (n) =>

@@ -2,6 +2,7 @@
 
 import type { Entry, Survey } from "../forms/survey.ts";
 import { JUDGED_CHARS } from "./classify.ts";
+import { libraryFrames } from "./frames.ts";
 
 /** What judging a line costs apart from its length, in characters. */
 const LINE_EFFORT = 30;
@@ -33,6 +34,7 @@ export class LineIndex {
   effort = 0;
   readonly #byLine = new Map<number, Entry>();
   #files: Map<number, number> | undefined;
+  #libraryFrames: Set<number> | undefined;
   #common: Set<string> | undefined;
 
   constructor({ entries, passed, unsearched, endsInCount }: Survey) {
@@ -71,6 +73,12 @@ export class LineIndex {
       if (text === "" && (at === line || !PLACE_HEADING.pattern.test(this.at(at - 1)?.text ?? ""))) break;
     }
     return undefined;
+  }
+
+  /** Whether it lies deep in a stretch of a library's stack frames. */
+  isInLibrary(line: number): boolean {
+    this.#libraryFrames ??= libraryFrames(this.entries);
+    return this.#libraryFrames.has(line);
   }
 
   /** Whether the log is largely made of lines that begin like this one, such as `   Compiling x`. */

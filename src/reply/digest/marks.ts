@@ -36,7 +36,7 @@ interface Stretch {
   routine: boolean;
 }
 
-const GAP_KINDS = ["as before", "as above", "node frames", "alike"] as const;
+const GAP_KINDS = ["as before", "as above", "node frames", "library frames", "alike"] as const;
 type GapKind = (typeof GAP_KINDS)[number] | "blank";
 type KindOf = (piece: Piece) => GapKind | undefined;
 
@@ -61,6 +61,7 @@ export function withMarks(index: LineIndex, excerpt: Excerpt, promises: Promises
     if (!piece.text) return "blank";
     if (fateOf(piece) === "told") return "as before";
     if (copies.has(piece.line)) return "as above";
+    if (index.isInLibrary(piece.line)) return "library frames";
     return isRuntimeFrame(piece) ? "node frames" : isRoutine(piece) ? "alike" : undefined;
   };
   /** The budget has been charged for told lines, as if they were to be shown. */

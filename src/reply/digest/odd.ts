@@ -84,7 +84,8 @@ export function floodsAmong(warnings: Entry[]): Entry[][] {
   return [...messages.values()].filter((same) => same.length > MOST_SPELT_OUT);
 }
 
-const messageOf = ({ text }: Entry) => withoutNumbers(text.slice(Math.max(0, text.search(/warn/i)), 300));
+const messageOf = ({ text }: Entry) =>
+  withoutNumbers(text.slice(Math.max(0, text.search(/warn|\b[CRW]\d{4}: /i)), 300));
 
 /** The first of each group, then the second of each, and so on. */
 export function inTurn<T>(groups: T[][]): T[] {

@@ -144,7 +144,9 @@ function showFresh(reading: Reading, excerpt: Excerpt, ranking: Ranking): void {
   for (const error of freshAmong(reported, ranking).slice(0, FRESH.errors)) {
     const report = reportOf(errors.indexOf(error), reading).flatMap((line) => index.at(line) ?? []);
     const frames = runtimeFrames(report);
-    const lines = report.filter(({ line, form }) => !frames.has(line) && !(form && reading.routine.has(form)));
+    const lines = report.filter(
+      ({ line, form }) => !frames.has(line) && !index.isInLibrary(line) && !(form && reading.routine.has(form)),
+    );
     excerpt.add(
       lines.map(({ line }) => line),
       LINE_BYTES.explaining,
