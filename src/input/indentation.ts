@@ -15,12 +15,12 @@ export interface Respelling {
 
 const INDENTS_A_LINE = /\r[ \t]+\S/;
 const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
-/** Escape, `O` and `DEBUG` begin with the bytes of an arrow. A model spells those with `[`, and follows none with a word. */
-const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S]\w{2})/;
+/** Escape, `O` and `DEBUG` or `print` begin with the bytes of an arrow or a keypad's key. A model spells arrows with `[`, unless no text follows. */
+const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[!-~])(?!O[A-DFHP-S](?:[\x00-\x1f:]|$))/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
 
-/** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of an arrow. */
+/** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of another key. */
 export function forOpenedWord(strokes: Stroke[], from: number, { argv }: Target): Respelling | undefined {
   if (kindOfProgram(argv[0]) !== "editor") return undefined;
   const at = strokes.findIndex((stroke, n) => n >= from && !isPlainLine(stroke));

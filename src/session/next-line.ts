@@ -11,7 +11,7 @@ import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
-import { NEVER, SERVER, TIMER } from "../wait/timings.ts";
+import { MARGIN, NEVER, SERVER, TIMER } from "../wait/timings.ts";
 import { hasQuestion, isRequest } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
@@ -83,6 +83,9 @@ export function turnOf(
     if (mayTakeIt && strokes.slice(from).some((stroke) => plainly(stroke).endsWith("\r")))
       return sinceMs < SINCE.slowEnd ? undefined : "unseen";
   }
+  // Only the kernel shows when vim lets an Escape go. Until then it reads `O` as the rest of a key.
+  const joinsEscape = !job && state.input.escaped && plainly(next ?? "").startsWith("O");
+  if (joinsEscape && now.at - state.wroteAt < TIMER.keySequence + MARGIN.unseenWake) return undefined;
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
   if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";

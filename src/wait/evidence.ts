@@ -1,5 +1,6 @@
 // Puts one sample, the session's past and its screen together into the facts that the rules weigh.
 
+import { PROGRAMS } from "../input/programs.ts";
 import { type JobSample, type Listener, waitsOnlyForInput } from "../os/probe/probe.ts";
 import type { TtyMode } from "../os/pty/tty-mode.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
@@ -176,9 +177,10 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
 /** `rows`: the screen, if it is painted. */
 function saysMoreThanEcho({ output, input }: WaitState, cursor: Cursor, rows: string[] | undefined): boolean {
   if (rows) {
-    // vim shows an Escape that it is holding, and leaves a command on its row, behind the cursor, while it runs.
+    // vim shows an Escape that it is holding, or the mode which that will end, and leaves a command on its row, behind the cursor, while it runs.
     const { text, x } = cursorRowOf(output);
-    const heldEscape = input.escaped && rows.at(-1)?.includes("^[");
+    const bottom = rows.at(-1) ?? "";
+    const heldEscape = input.escaped && (bottom.includes("^[") || PROGRAMS.vimInserts.prints.test(bottom));
     const onlyEcho = heldEscape || (x === 0 && input.text !== "" && squeeze(text).endsWith(input.text));
     return !onlyEcho && (rows.length > 0 || !input.untouched);
   }

@@ -135,7 +135,7 @@ function pollMs(e: Evidence, mostMs: number): number {
 
 /** It may be waiting for the rest of a sequence. An event loop's reaction to the keys before the Escape says nothing of that. */
 function holdsEscape(e: Evidence): boolean {
-  if (!isLoop(e)) return e.sinceInputMs < pollMs(e, TIMER.keySequence);
+  if (!isLoop(e)) return e.sinceKeyMs < pollMs(e, TIMER.keySequence);
   const isDue = timerOf(e) <= TIMER.keySequence && e.calmMs < timerOf(e) + MARGIN.wake;
   return isDue && e.sinceKeyMs < TIMER.keySequence + MARGIN.wake;
 }

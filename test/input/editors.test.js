@@ -26,12 +26,15 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n\tlast\n`);
   });
 
-  test("Escape and O before a word in capitals are no arrow, and an arrow before o is one", needs("vim"), async (t) => {
+  test("Escape and O before a word are no other key, and an arrow before o is one", needs("vim"), async (t) => {
     const { start, type, write, read } = await asModel(t);
     write("rc", "set nocompatible autoindent showmode noswapfile\n");
-    await start("vim -u rc a.py", { data: "ix = 1\ry = 2\x1bODEBUG = {\r    1,\r}\x1bOFLAG = 1\x1b", ...patient });
+    await start("vim -u rc a.py", {
+      data: "iy = 2\x1bOprint(1)\x1bj\x1b0\x1bODEBUG = {\r    1,\r}\x1bOFLAG = 1\x1b",
+      ...patient,
+    });
     await type("t1", "\x1b[Ao    k = 1\x1b:wq\r", { until: "never", ...patient });
-    assert.equal(read("a.py"), "x = 1\nDEBUG = {\n    1,\n    k = 1\nFLAG = 1\n}\ny = 2\n");
+    assert.equal(read("a.py"), "print(1)\nDEBUG = {\n    1,\n    k = 1\nFLAG = 1\n}\ny = 2\n");
   });
 
   test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
