@@ -29,7 +29,7 @@ test("beyond the first page, a record that differs is shown under its own name, 
   ];
   const body = bodyFor([...changes.flat(), ...closing]);
   assert.match(body, /^ {2}# service\.app\["s1"\].*\n {2}# service\.app\["s120"\] will be destroyed\n/s);
-  assert.match(body, /\["s150"\] will be updated in-place\n\[lines \d+-\d+ omitted\]\n +~ size = 9 -> 5\n/);
+  assert.match(body, /\["s150"\] will be updated in-place\n.*\n\[lines \d+-\d+ omitted\]\n +~ size = 9 -> 5\n/);
   assert.ok(body.endsWith(closing.join("\n")), body);
 });
 
@@ -37,6 +37,17 @@ test("an object that differs comes with its first field", () => {
   const pods = times(300, (n) => ({ id: `pod-${n}`, cpu: 2, phase: n === 250 ? "Pending" : "Running" }));
   const body = bodyFor(JSON.stringify(pods, undefined, 2).split("\n"));
   assert.match(body, /omitted\]\n {2}\{\n +"id": "pod-250",\n +"cpu": 2,\n +"phase": "Pending"\n\[lines/);
+});
+
+test("a line that differs comes under its own record's name, wherever the blank lines are", () => {
+  const service = (n) => [
+    ...(n % 10 ? [] : [""]),
+    `  svc${n}:`,
+    "    restart: always",
+    ...(n === 456 ? ["    privileged: true"] : []),
+  ];
+  const body = bodyFor(["services:", ...times(600, service).flat()]);
+  assert.match(body, /omitted\]\n {2}svc456:\n.*\n {4}privileged: true\n/);
 });
 
 test("the same words that announce work on each name are routine, and a list of such phrases is not", () => {

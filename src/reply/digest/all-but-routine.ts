@@ -29,7 +29,9 @@ export function allButRoutine(
   if (long && !document && (failed || (errors.length > 0 && routine.size > 0))) return undefined;
 
   const frames = runtimeFrames(document ? [] : entries);
-  const isFrame = ({ line }: Entry) => frames.has(line) || (!document && index.isInLibrary(line));
+  // In a dump of threads, a library's frames are what was asked for.
+  const isTrace = !document && errors.length > 0;
+  const isFrame = ({ line }: Entry) => frames.has(line) || (isTrace && index.isInLibrary(line));
   const steps = stepsAbove(reading).flatMap((lines) => lines.map((line) => index.at(line)));
   const examples = new Set<Entry | undefined>([
     ...[...routine.values()].flatMap(examplesOf),

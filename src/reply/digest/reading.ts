@@ -32,7 +32,7 @@ const MOST_ROWS = 100;
 const DIFF = { headLines: 2, share: 0.5 };
 const DATA_AT_EACH_END = 20;
 /** JSON that opens with its time, as in `go test -json`. */
-const TIMED_EVENT = /^\{"\w+": ?"\d{4}-\d\d-\d\dT/;
+const TIMED_EVENT = /^\{"time": ?"\d{4}-\d\d-\d\dT/i;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;

@@ -2,7 +2,6 @@
 
 import { isData } from "../forms/data.ts";
 import type { Entry } from "../forms/survey.ts";
-import { span } from "./excerpt.ts";
 import { interruptions, MOST_SPELT_OUT } from "./kinds.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -28,13 +27,16 @@ export function oddAmongRows(index: LineIndex): Entry[][] {
   );
 }
 
-/** The lines that say which record an indented one is part of: its paragraph's first, or else its block's first with a word. */
+/** The lines that say which record an indented one is part of: those that enclose it, with a bare bracket's first field or a comment above. */
 export function recordOpening({ line, text }: Entry, index: LineIndex): number[] {
-  const depthOf = (at: number) => index.head(at).search(/\S/);
-  const depth = text.search(/\S/);
-  const above = span(Math.max(index.first, line - RECORD_LINES), line - 1);
-  const blank = above.findLast((at) => depthOf(at) < 0);
-  const opening = blank === undefined ? above.findLast((at) => depthOf(at) < depth) : blank + 1;
-  if (depth <= 0 || opening === undefined || opening === line) return [];
-  return /\p{L}/u.test(index.head(opening)) ? [opening] : [opening, opening + 1];
+  const enclosing: number[] = [];
+  let depth = text.search(/\S/);
+  for (let at = line - 1; at >= line - RECORD_LINES && depth > 0; at--) {
+    const indent = index.head(at).search(/\S/);
+    if (indent < 0 || indent >= depth) continue;
+    enclosing.unshift(...(/\p{L}/u.test(index.head(at)) ? [at] : [at, at + 1]));
+    depth = indent;
+  }
+  const top = enclosing[0] ?? line;
+  return /^\s*# /.test(index.head(top - 1)) && index.head(top - 2) === "" ? [top - 1, ...enclosing] : enclosing;
 }
