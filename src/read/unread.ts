@@ -81,15 +81,10 @@ export function unreadOf(
   };
 }
 
-/** All that a prompt has made of a line is to indent the next. */
-function isOnlyIndented({ input }: WaitState, { cursor }: Tail): boolean {
-  return (
-    input.expectsPrompt &&
-    !input.atShell &&
-    !input.marked &&
-    cursor.line === input.line + input.enters &&
-    isIndentation(cursor.before)
-  );
+/** A REPL has only indented the line after the input. That of a paste is further down. */
+function isOnlyIndented({ input, output }: WaitState, { cursor }: Tail): boolean {
+  const followsInput = cursor.line === input.line + input.enters || output.emulator.modes.paste;
+  return input.entered && !input.atShell && !input.marked && followsInput && isIndentation(cursor.before);
 }
 
 /** A question that another command asks, or that comes back after another prompt. Left out, it would pass for that prompt. */

@@ -59,7 +59,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["unusual prompt", (e) => atPromptLike(e) && e.input.atRepl && !mayFollowPrompt(e.cursorText), CALM.long],
   ["prompt in raw mode", (e) => atPromptLike(e) && isRaw(e), CALM.rawPrompt],
   ["prompt", atPromptLike, CALM.plainPrompt],
-  ["indented line", (e) => e.answered && e.input.expectsPrompt && isIndentation(e.cursorText), CALM.filter],
+  ["indented line", (e) => e.answered && e.takesPaste && isIndentation(e.cursorText), CALM.filter],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
 
   [

@@ -29,9 +29,11 @@ test("the further lines of a statement are not echoed", needs("python3"), async 
 
 test("a REPL that only indents the next line has an unfinished command", needs("python3"), async (t) => {
   const { start, type, write } = await connected(t);
-  await start(`python3 ${write("repl.py", repl("julia> ", "       "))}`, patient);
-  assert.equal(await type("t1", "first\r", patient), `[${WAITING}, unfinished command]`);
-  assert.equal(await type("t1", "second;\r", patient), `2 lines\n[${WAITING}]`);
+  const takesPastes = String.raw`print(end="\x1b[?2004h")`;
+  await start(`python3 ${write("repl.py", takesPastes + repl("julia> ", "       "))}`, patient);
+  for (const line of ["first\r", "second\r"])
+    assert.equal(await type("t1", line, patient), `[${WAITING}, unfinished command]`);
+  assert.equal(await type("t1", "third;\r", patient), `3 lines\n[${WAITING}]`);
 });
 
 test("a status line under a prompt does not turn a log into a screen", needs("python3"), async (t) => {
