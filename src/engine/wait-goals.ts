@@ -20,9 +20,12 @@ import {
 import { isWaiting } from "../wait/observation.ts";
 import type { WaitState } from "../wait/state.ts";
 import { CALM } from "../wait/timings.ts";
-import { isShellPrompt, looksLikePrompt, saysWatching, withoutTimes } from "../wait/wording.ts";
+import { isShellPrompt, looksLikePrompt, saysWatching } from "../wait/wording.ts";
 import type { LatestRun } from "./latest-run.ts";
 import type { Waiting } from "./waits.ts";
+
+/** `7s`, `2m 7s`. A run's own duration is finer, and the time of day may be that of a new run. */
+const ELAPSED = /(?<![\w.])(\d+[hm] ?)*\d+s\b/;
 
 /** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */
 export function heldUpBy({ terminal, monitor }: Session): Goal {
@@ -101,7 +104,7 @@ function hasOnlyTicked({ output }: WaitState, { line, seen, state }: ReadPositio
   const { first, texts } = output.transcript.tail();
   const closing = texts.findLastIndex(saysWatching);
   const changed = texts.flatMap((text, n) => (text === seen[n] ? [] : n));
-  const hasTicked = (n: number) => n >= closing && withoutTimes(texts[n] ?? "") === withoutTimes(seen[n] ?? "");
+  const hasTicked = (n: number) => n >= closing && texts[n]?.replace(ELAPSED, "") === seen[n]?.replace(ELAPSED, "");
   return state !== "running" && first === line && closing >= 0 && changed.length > 0 && changed.every(hasTicked);
 }
 

@@ -1,5 +1,6 @@
 // The sessions that a call with `then` has been about so far, which are what a step with no `id` means.
 
+import { requestsHost } from "../input/command-line.ts";
 import type { ToolCall } from "../protocol/lenient.ts";
 import { hasEnded, type Result } from "../protocol/results.ts";
 
@@ -33,7 +34,9 @@ export class StepSessions {
     const { request } = step;
     if (request.action === "list" || request.action === "kill-server" || request.action === "wait-any") return [step];
     if (request.action === "start") {
-      const isEdit = this.#watches && request.command !== undefined && request.name === undefined;
+      // A pattern that is given with a request is for its answer.
+      const isQuery = requestsHost(request.command) && (request.grep ?? request.lines) !== undefined;
+      const isEdit = this.#watches && request.command !== undefined && request.name === undefined && !isQuery;
       return [isEdit ? { ...step, awaits: step.awaits ?? this.#last } : step];
     }
     if (request.id !== undefined) return [step];

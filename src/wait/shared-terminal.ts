@@ -18,12 +18,15 @@ export class SharedTerminal {
   readonly #watchers = new Map<string, string>();
   /** The words at which one has stayed for long, as a server does, which has a closing line only when it has crashed. */
   readonly #rests = new Map<string, string>();
+  /** Those that have said where they listen. Any other's requests are its tests'. */
+  readonly #servers = new Set<string>();
 
   /** `rows` were on the screen for `ms`. */
   see(rows: string[], ms: number): void {
     for (const [label, words] of this.#endings(rows)) {
       if (this.#watchers.has(label) || (words === CLOSED && this.#watchers.size < MOST_WATCHERS))
         this.#watchers.set(label, words);
+      if (this.#watchers.has(label) && namesAddress(words)) this.#servers.add(label);
       if (words === CLOSED) this.#rests.delete(label);
       else if (ms >= CALM.doubtfulWatcher && this.#watchers.has(label)) this.#rests.set(label, words);
     }
@@ -32,7 +35,10 @@ export class SharedTerminal {
   isOneInRun(rows: string[]): boolean {
     const all = this.#watchers.size > 0 ? [...this.#endings(rows)] : [];
     const isAtRest = (label: string, words: string) =>
-      words === CLOSED || words === this.#rests.get(label) || namesAddress(words) || logsRequest(words);
+      words === CLOSED ||
+      words === this.#rests.get(label) ||
+      namesAddress(words) ||
+      (this.#servers.has(label) && logsRequest(words));
     return all.length > 1 && all.some(([label, words]) => this.#watchers.has(label) && !isAtRest(label, words));
   }
 

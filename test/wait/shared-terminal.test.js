@@ -60,6 +60,16 @@ describe("a shared terminal", () => {
     assert.deepEqual([900, 6000].map(isInRunAfterRest), [true, false]);
   });
 
+  test("a request is a server's rest, and part of a test's run", () => {
+    const isInRunAt = (opening) => {
+      const terminal = new SharedTerminal();
+      const rows = [`[types] ${WAITS}`, `[b] ${WAITS}`, `[b] ${opening}`, "[b] GET /users 200 4ms"];
+      for (const count of [2, 3]) terminal.see(rows.slice(0, count), 100);
+      return terminal.isOneInRun(rows);
+    };
+    assert.deepEqual(["listening on 3000", "RERUN a.js"].map(isInRunAt), [false, true]);
+  });
+
   test("a clock is no label", () => {
     const [first, second] = ["[10:00:01]", "[10:00:02]"].map((clock) => `${clock} ${WAITS}`);
     assert.equal(isInRunAfter([first], [first, "[10:00:01] File change detected", second]), false);
