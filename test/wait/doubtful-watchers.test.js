@@ -22,12 +22,13 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
   test("a program that passes on several watchers' output rests with them; a test that has started one does not", async (t) => {
     const { start, write } = await connected(t, PROBED);
     const spawn = `require("child_process").spawn("node", ["${write("child.cjs", WATCHES)}"]).stdout.pipe(process.stdout);`;
-    const [passes, ...others] = await Promise.all([
+    const [runner, passes, ...others] = await Promise.all([
+      start(`node ${write("concurrently.cjs", `${spawn} setTimeout(() => {}, 60_000)`)}`, { name: "r", ...patient }),
       start(`node ${write("a.cjs", spawn + spawn)}`, { name: "a", ...patient }),
       start(`node ${write("b.cjs", `${spawn + spawn} setTimeout(() => {}, 60_000)`)}`, { name: "b", timeout: 7 }),
       start(`node ${write("c.cjs", spawn)}`, { name: "c", timeout: 7 }),
     ]);
-    assert.equal(statusOf(passes), "[a quiet, watching]");
+    assert.deepEqual([runner, passes].map(statusOf), ["[r quiet, watching]", "[a quiet, watching]"]);
     for (const reply of others) assert.match(statusOf(reply), /^\[[bc] running/);
   });
 

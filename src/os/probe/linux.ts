@@ -92,11 +92,13 @@ export class LinuxProbe implements Probe {
     const workers = alive.filter(({ pid }) => job.working.includes(pid) && !job.fileWatchers.includes(pid));
     if (workers.length > 0)
       job.youngestWorkerMs = uptime() * 1000 - Math.max(...workers.map(({ started }) => started)) * MS_PER_TICK;
-    // The parent of a single watcher is as often a test that has started one.
-    if (job.fileWatchers.length > 1) {
+    if (job.fileWatchers.length > 0) {
       const parents = ancestorsOf(job.fileWatchers, alive);
-      if (job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1)
-        job.supervisors = alive.flatMap(({ pid }, n) => (seen[n]?.waitsForOutput && parents.has(pid) ? pid : []));
+      // The parent of a single watcher is as often a test that has started one.
+      const areSeveral = job.fileWatchers.filter((pid) => !parents.has(pid)).length > 1;
+      const supervises = (member: Member, n: number) =>
+        seen[n]?.waitsForOutput && parents.has(member.pid) && (areSeveral || launches(member));
+      job.supervisors = alive.filter(supervises).map(({ pid }) => pid);
     }
     const text = seen.map(({ states }) => states).join();
     if (text !== this.#threads) this.#activity++;
@@ -114,9 +116,11 @@ function ancestorsOf(pids: number[], members: Member[]): Set<number> {
   return ancestors;
 }
 
-/** It runs one script and waits for that, so its timers are its runtime's or its spinner's. */
+const SCRIPT_RUNNER = /\b(pnpm|yarn|concurrently|npm-run-all2?|run-p)(\.[cm]?js)?$/;
+
+/** It runs scripts and waits for them, so its timers are its runtime's or its spinner's. */
 function isLauncher(pid: number, name: string): boolean {
-  return /^npm (run|exec|test|start)\b/.test(name) || /\b(pnpm|yarn)(\.[cm]?js)?$/.test(argvOf(pid)[1] ?? "");
+  return /^npm (run|exec|test|start)\b/.test(name) || SCRIPT_RUNNER.test(argvOf(pid)[1] ?? "");
 }
 
 const isSocket = (target: string) => target.startsWith("socket:");

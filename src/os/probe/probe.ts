@@ -32,7 +32,7 @@ export interface JobSample {
   fileWatchers: number[];
   /** One of those also waits on a socket: for clients, or for an answer. */
   watcherHasSocket?: boolean;
-  /** Processes that have started several of those and wait for output, with no timer, as `concurrently` does. */
+  /** Processes that have started several of those, or are known to run scripts, and wait for output with no timer. */
   supervisors?: number[];
   /** Processes that wait for word from the one that started them, and on nothing else but timers, as a forked type checker does. */
   helpers?: number[];
