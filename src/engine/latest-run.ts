@@ -122,13 +122,14 @@ export class LatestRun {
     const { closingLine, input, output, outputAt } = this.#session.terminal.state;
     if (this.#laterRound.isUnderWay && verdict === "working") return true;
     const answersInput = outputAt - input.at < CALM.watcher;
-    if (verdict === "quiet" && !sample.job && closingLine.known && !ports) {
-      const last = rowsOf(output, output.transcript.tail()).at(-1) ?? "";
-      // Some watchers say only once that they watch, so the silence alone tells nothing.
-      return !answersInput && (last === "" || trailsOff(last) || isFine(last));
-    }
+    const isSilent = verdict === "quiet" && !sample.job;
     const isTimed = sample.job?.fileWatchers.length === 1 && sample.job.longestTimerMs !== undefined;
-    return verdict === "watching" && rule === "file watches" && closingLine.known && isTimed && !ports && !answersInput;
+    const isIdle = verdict === "watching" && rule === "file watches" && isTimed;
+    if (!closingLine.known || ports || answersInput || !(isSilent || isIdle)) return false;
+    const rows = rowsOf(output, output.transcript.tail());
+    const last = rows.at(-1) ?? "";
+    // Some watchers say only once that they watch, so the silence alone tells nothing.
+    return closingLine.isDue(rows) && (isIdle || last === "" || trailsOff(last) || isFine(last));
   }
 
   /** A server that has had nothing to say ends no wait, so it is found idle only at the timeout. */

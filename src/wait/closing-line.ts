@@ -32,6 +32,9 @@ export class ClosingLine {
   #watches = false;
   /** The first line that said that a run was over. */
   #said: string | undefined;
+  /** The line above that one, while it has been said only once: it may have been a banner, as Sass's is. */
+  #aboveBanner: string | undefined;
+  #hasGoneOn = false;
   /** The last line that closed a run, and how many blank lines it left. More are the start of the next run. */
   #closed = { form: "", blanks: 0 };
 
@@ -40,9 +43,19 @@ export class ClosingLine {
     return this.#said !== undefined;
   }
 
+  /** The same, unless `rows` end as the first run did, with nothing missing but what may have been a banner. */
+  isDue(rows: string[]): boolean {
+    return this.known && !(this.#aboveBanner && formOf(rows.at(-1)) === this.#aboveBanner);
+  }
+
   /** `rows` were on the screen for a moment. One run may follow another at once. */
   paused(rows: string[]): void {
-    if (this.of(rows, 0) !== "said") return;
+    if (this.of(rows, 0) !== "said") {
+      this.#hasGoneOn = this.known;
+      return;
+    }
+    if (!this.known) this.#aboveBanner = resultAbove(rows);
+    else if (this.#hasGoneOn) this.#aboveBanner = undefined;
     this.#said ??= formOf(rows.at(-1));
     // This program does say when a run is over, so a wait that ended elsewhere had ended within one.
     this.#rest = NO_REST;
@@ -52,6 +65,7 @@ export class ClosingLine {
   rested(rows: string[], blanks: number, { ms, replied, meant = false, watches = false, next }: Silence): void {
     this.paused(rows);
     this.#watches ||= watches;
+    if (replied && !this.isDue(rows)) this.#said = undefined;
     const isEnd = closes(rows) || (this.#rest.form === "" && next !== undefined && startsOver(rows, next));
     const isLonger = ms > this.#rest.ms * (this.#rest.meant && !meant ? MEANT_REST : 1);
     if (replied && isLonger && isEnd) this.#rest = { form: formOf(rows.at(-1)), ms, meant };
@@ -82,6 +96,12 @@ export class ClosingLine {
 /** The last line neither announces work nor is one more tick of a log. */
 export function closes(rows: string[]): boolean {
   return standsAlone(rows) && !soundsUnfinished(formOf(rows.at(-1)));
+}
+
+/** The line above the one that says that it watches, if a run could end there. */
+function resultAbove(rows: string[]): string | undefined {
+  const form = formOf(rows[rows.findLastIndex(saysWatching) - 1]);
+  return soundsUnfinished(form) || isHint(form) ? undefined : form;
 }
 
 function standsAlone(rows: string[]): boolean {

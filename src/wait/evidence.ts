@@ -78,7 +78,7 @@ export interface Evidence {
   frameOpen: boolean;
   /** The program's own word; `fresh` if it is the answer to the input. */
   report: { state: Report; fresh: boolean; ageMs: number } | undefined;
-  /** The output ends as a watcher's run does; `knowsClosing` if one of this program's has before. */
+  /** The output ends as a watcher's run does; `knowsClosing` if this program is due to say so. */
   closing: Closing;
   knowsClosing: boolean;
   /** Another watcher in the same terminal has yet to close its run. */
@@ -167,7 +167,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     closing:
       answered && (!alternate || (job && !listener)) ? state.closingLine.of(rows, blanksAboveCursor(tail)) : undefined,
     namesWatched: answered && !alternate && rows.length > 1 && namesWatched(rows.at(-1) ?? ""),
-    knowsClosing: state.closingLine.known,
+    knowsClosing: state.closingLine.isDue(rows),
     otherInRun: state.sharedTerminal.isOneInRun(rows),
     isWatcher,
     mayHaveClosed: isWatcher && answered && cursorText === "" && closes(rows),

@@ -33,6 +33,25 @@ test("a script's steps do not", () => {
     assert.ok(!says(row), row);
 });
 
+test("a closing line that was said only once is not due after the words that stood above it", () => {
+  const first = ["[10:01] Compiled a.scss", "Sass is watching for changes. Press Ctrl-C to stop."];
+  const [again, failed] = [
+    [...first, "[10:02] Compiled a.scss"],
+    [...first, "Error: no such variable"],
+  ];
+  const after = (...pauses) => {
+    const closing = new ClosingLine();
+    for (const rows of pauses) closing.paused(rows);
+    return closing;
+  };
+  const once = after(first, first);
+  assert.deepEqual([once.isDue(again), once.isDue(failed)], [false, true]);
+  once.rested(again, 0, { ms: 900, replied: true });
+  assert.equal(once.isDue(failed), false);
+  assert.equal(after(first, again, [...again, first[1]]).isDue(again), true);
+  assert.equal(after(["Compiling...", first[1]]).isDue([...first, "Compiling..."]), true);
+});
+
 test("a line that sounds like work is learned only if the run starts over after it", () => {
   const learned = (rows, next) => {
     const closing = new ClosingLine();
