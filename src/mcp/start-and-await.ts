@@ -39,19 +39,23 @@ export async function whyNotAwaited(call: Call, id: string): Promise<string> {
 }
 
 /**
- * The two replies, one after the other. `until`, `grep` and `lines` are for the second, and the timeout is for both,
- * but where each may go into overtime.
+ * The two replies, one after the other. `until`, `grep` and `lines` are for the second, unless the call `trimsCommand`.
+ * The timeout is for both, but where each may go into overtime.
  */
 export async function startAndAwait(
   call: Call,
   { until, grep, context, lines, ...start }: RequestOf<"start">,
-  id: string,
+  { id, trimsCommand }: { id: string; trimsCommand?: boolean },
   overtimeSeconds: number | undefined,
   replyBytes: number = LIMITS.replyBytes,
 ): Promise<Awaiting> {
   const began = performance.now();
   const room = Math.min(replyBytes, LIMITS.replyBytes);
-  const first = await call(start, { replyBytes: Math.max(LIMITS.pageBytes.min, room / 2), awaits: id });
+  const trim = { grep, context, lines };
+  const first = await call(trimsCommand ? { ...start, ...trim } : start, {
+    replyBytes: Math.max(LIMITS.pageBytes.min, room / 2),
+    awaits: id,
+  });
   const text = textOf(first);
   const left = room - Buffer.byteLength(text) - SPARE_BYTES;
   if (left < LIMITS.pageBytes.min) return { ...first, status: withNote(first.status, `${id} not read: use stream`) };
@@ -62,7 +66,7 @@ export async function startAndAwait(
   const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - spent;
   const timeout = succeeded ? Math.max(0, seconds) : 0;
   const second = await call(
-    { action: "stream", id, timeout, until, grep, context, lines, since_last: true },
+    { action: "stream", id, timeout, until, ...(trimsCommand ? {} : trim), since_last: true },
     { replyBytes: left },
   ).catch((error) => {
     if (error instanceof CallError) return error;

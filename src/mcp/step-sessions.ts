@@ -34,10 +34,9 @@ export class StepSessions {
     const { request } = step;
     if (request.action === "list" || request.action === "kill-server" || request.action === "wait-any") return [step];
     if (request.action === "start") {
-      // A pattern that is given with a request is for its answer.
-      const isQuery = requestsHost(request.command) && (request.grep ?? request.lines) !== undefined;
-      const isEdit = this.#watches && request.command !== undefined && request.name === undefined && !isQuery;
-      return [isEdit ? { ...step, awaits: step.awaits ?? this.#last } : step];
+      const awaitsLast = this.#watches && request.command !== undefined && request.name === undefined;
+      if (!awaitsLast || step.awaits !== undefined) return [step];
+      return [{ ...step, awaits: this.#last, trimsCommand: requestsHost(request.command) && !request.until }];
     }
     if (request.id !== undefined) return [step];
     if (request.action === "stream" && this.#started.size > 1 && (request.timeout || request.until)) return [step];

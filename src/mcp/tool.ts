@@ -64,7 +64,7 @@ export class Tool {
   }
 
   async #make(engine: Engine, step: ToolCall, longestSeconds: number, options: CallOptions): Promise<Made> {
-    const { request, notes, timeoutInMs, awaits, namesSpared } = step;
+    const { request, notes, timeoutInMs, awaits, trimsCommand, namesSpared } = step;
     const limit = new WaitLimit(request, longestSeconds, timeoutInMs);
     const news = this.#news.splice(0);
     try {
@@ -83,7 +83,7 @@ export class Tool {
       if (asked.action === "start" && awaits && !awaited && !asked.name)
         said.unshift(await whyNotAwaited(call, awaits));
       const { body, status, result, ofCommand }: Awaiting = await (awaited
-        ? startAndAwait(call, asked, awaits, overtime, options.replyBytes)
+        ? startAndAwait(call, asked, { id: awaits, trimsCommand }, overtime, options.replyBytes)
         : call(asked, { namesSpared }));
       if (news.length > 0) options.signal?.addEventListener("abort", () => this.#news.push(...news));
       if (request.action === "kill-server") await this.close();

@@ -11,6 +11,8 @@ export interface ToolCall {
   timeoutInMs: boolean;
   /** The `id` given to `start`: a session to await afterwards, or else a slip for `name`. */
   awaits?: string;
+  /** A request in `then` that had no `id`: its `grep` and `lines` are for its own answer, and not for that session. */
+  trimsCommand?: boolean;
   /** A `stop` of `then` that had no `id`, and whose caller may take it for all. */
   namesSpared?: boolean;
 }

@@ -49,9 +49,9 @@ describe("then", { concurrency: 4 }, () => {
     const watcher = { action: "start", command: "node watch.cjs", name: "w", ...patient };
     const reply = await call(followed(watcher, edit(1), edit(2), "stop"));
     assert.match(reply, /exit 0\]\n3:got 1\n\[w quiet, watching\]\n.*\n5:got 2\n\[w quiet, watching\]\n\[stopped\]$/);
-    const request = { command: "echo got http://localhost:1/", grep: "got", ...patient };
+    const request = { ...edit(3), command: `echo http://localhost:1/; echo more; ${edit(3).command}`, grep: "http" };
     const answer = await call(followed({ ...watcher, name: "v" }, request));
-    assert.match(answer, /\n1:got http:\S+\n\[t\d exit 0\]$/);
+    assert.match(answer, /\n1:http:\S+\n\[t\d exit 0\]\ngot 3\n/);
   });
 
   test("it stops where the next call would act on a wrong belief", async (t) => {
