@@ -42,7 +42,7 @@ export const PROGRAMS = {
   /** A line editor that runs a paste as one piece, and shows only its last value. */
   repl: { name: /^irb$/, prompt: /^(In \[\d+\]| +\.\.\.): / },
   /** Takes Enter for Enter, however soon it comes. */
-  editor: { name: /^(n?vim?(\.\w+)?|view|emacs.*|hx)$/ },
+  editor: { name: /^(n?vim?(\.\w+)?|vimdiff|view|emacs.*|hx)$/ },
   /** Takes Enter for Enter too, but may end on it, and drops what it has read ahead. */
   dialog: { name: /^(less|more|man|[hb]?top|whiptail|dialog)$/ },
   /** A dialog that filters in the background, so that too soon an Enter picks from the old list. */

@@ -81,10 +81,10 @@ export function unreadOf(
   };
 }
 
-/** A REPL has only indented the line after the input. That of a paste is further down. */
-function isOnlyIndented({ input, output }: WaitState, { cursor }: Tail): boolean {
-  const followsInput = cursor.line === input.line + input.enters || output.emulator.modes.paste;
-  return input.entered && !input.atShell && !input.marked && followsInput && isIndentation(cursor.before);
+/** A REPL has only indented the line after the input. */
+function isOnlyIndented({ input }: WaitState, { cursor, first, texts }: Tail): boolean {
+  const above = texts[cursor.line - first - 1] ?? "";
+  return input.entered && !input.atShell && !input.marked && isIndentation(cursor.before, above, input.text);
 }
 
 /** A question that another command asks, or that comes back after another prompt. Left out, it would pass for that prompt. */

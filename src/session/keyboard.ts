@@ -11,6 +11,7 @@ import { isStillAsked, type Place } from "../read/question.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf, textBeforeCursor } from "../wait/picture.ts";
+import { ESCAPE_HELD_MS } from "../wait/timings.ts";
 import { looksLikePrompt, squeeze } from "../wait/wording.ts";
 import type { EventStream } from "./event-stream.ts";
 import type { Monitor } from "./monitor.ts";
@@ -21,6 +22,8 @@ import type { Terminal } from "./terminal.ts";
 const ENTER_HOLD_MS = 150;
 /** Longer than programs wait for the rest of an escape sequence that is already on its way. */
 const ESCAPE_PAUSE_MS = 60;
+/** `O` begins the rest of an arrow or a keypad's key, for which vim waits much longer. */
+const pauseAfterEscape = (next: Stroke) => (plainly(next).startsWith("O") ? ESCAPE_HELD_MS : ESCAPE_PAUSE_MS);
 /** Readline misses a signal that comes while it is still dealing with the keys before it, and then spoils the next line. */
 const SIGNAL_PAUSE_MS = 100;
 /** How long a piece may stay unread before the next follows anyway; Enter waits longer, as too early it is lost. */
@@ -79,7 +82,7 @@ export class Keyboard {
         const held = (question && n > 0) || (plainly(chunk) === "\r" && holdsEnter(target) && isText(this.#last.text));
         if (held) await this.#holdEnter(signal);
         else if (n > 0 && reads) reads = await this.#untilRead(READ_MS.key, READ_MS.blindKey, signal);
-        if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(ESCAPE_PAUSE_MS, signal);
+        if (n > 0 && this.#last.text.endsWith("\x1b")) await this.#events.sleep(pauseAfterEscape(chunk), signal);
         else if (n > 0 && isSignal(chunk) && isText(this.#last.text)) await this.#events.sleep(SIGNAL_PAUSE_MS, signal);
         if (question && n > 0 && (await this.#hasKeyEnded(question))) return this.#events.emit({ type: "spared" });
         if (n > 0 || held) signal.throwIfAborted();

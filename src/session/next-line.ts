@@ -11,7 +11,7 @@ import type { Observation } from "../wait/observation.ts";
 import { isUnread } from "../wait/pending-input.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
-import { MARGIN, NEVER, SERVER, TIMER } from "../wait/timings.ts";
+import { ESCAPE_HELD_MS, NEVER, SERVER, TIMER } from "../wait/timings.ts";
 import { hasQuestion, isRequest } from "../wait/wording.ts";
 import { behindWatcher, isNextCommand } from "./next-command.ts";
 import type { SeenTarget } from "./target.ts";
@@ -85,7 +85,7 @@ export function turnOf(
   }
   // Only the kernel shows when vim lets an Escape go. Until then it reads `O` as the rest of a key.
   const joinsEscape = !job && state.input.escaped && plainly(next ?? "").startsWith("O");
-  if (joinsEscape && now.at - state.wroteAt < TIMER.keySequence + MARGIN.unseenWake) return undefined;
+  if (joinsEscape && now.at - state.wroteAt < ESCAPE_HELD_MS) return undefined;
   if (verdict !== "working") return "now";
   if (isSignal(next)) return sinceMs >= SINCE.signal ? "now" : undefined;
   if (!isLine && typeof next !== "string" && sinceMs >= SINCE.keys) return "ahead";

@@ -2,7 +2,7 @@
 
 import { PROGRAMS } from "../input/programs.ts";
 import type { Evidence } from "./evidence.ts";
-import { CALM, MARGIN, NEVER, TIMER } from "./timings.ts";
+import { CALM, ESCAPE_HELD_MS, NEVER } from "./timings.ts";
 import {
   isContinuation,
   isIndentation,
@@ -30,7 +30,7 @@ const mayBeProgress = (e: Evidence) => !e.fullScreen && !e.mode && !e.listener &
 
 const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][] = [
   ["escape let go", (e) => hidesEscape(e) && e.answered, CALM.relayedKey],
-  ["escape held", hidesEscape, TIMER.keySequence + MARGIN.unseenWake],
+  ["escape held", hidesEscape, ESCAPE_HELD_MS],
   ["key ignored", (e) => !e.input.entered && !e.responded, CALM.ignoredKey],
   ["relayed key", (e) => !e.input.entered && e.relayed, CALM.relayedKey],
   ["key", (e) => !e.input.entered, CALM.key],
@@ -59,7 +59,11 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["unusual prompt", (e) => atPromptLike(e) && e.input.atRepl && !mayFollowPrompt(e.cursorText), CALM.long],
   ["prompt in raw mode", (e) => atPromptLike(e) && isRaw(e), CALM.rawPrompt],
   ["prompt", atPromptLike, CALM.plainPrompt],
-  ["indented line", (e) => e.answered && e.takesPaste && isIndentation(e.cursorText), CALM.filter],
+  [
+    "indented line",
+    (e) => e.answered && e.takesPaste && isIndentation(e.cursorText, e.lastLine, e.input.text),
+    CALM.filter,
+  ],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
 
   [

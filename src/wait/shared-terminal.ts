@@ -2,7 +2,7 @@
 
 import { isHint } from "./closing-line.ts";
 import { CALM } from "./timings.ts";
-import { logsRequest, namesAddress, saysWatching, withoutTimes } from "./wording.ts";
+import { logsRequest, namesAddress, saysWatching, soundsUnfinished, withoutTimes } from "./wording.ts";
 
 /** `[api]`, `api:dev:`, `packages/api dev:` or `api |`, but no clock. */
 const LABELLED = /^(?!\S*\d:\d\d)(\[[^\]]{1,40}\]|\S{1,80}(?: \S{1,40})??:|\S{1,60} +\|)(?: +(\S.*))?$/;
@@ -28,7 +28,8 @@ export class SharedTerminal {
         this.#watchers.set(label, words);
       if (this.#watchers.has(label) && namesAddress(words)) this.#servers.add(label);
       if (words === CLOSED) this.#rests.delete(label);
-      else if (ms >= CALM.doubtfulWatcher && this.#watchers.has(label)) this.#rests.set(label, words);
+      else if (ms >= CALM.doubtfulWatcher && this.#watchers.has(label) && !soundsUnfinished(words))
+        this.#rests.set(label, words);
     }
   }
 

@@ -100,6 +100,9 @@ export const TIMER = {
 /** Added to a program's own timeout, for it to wake and draw. */
 export const MARGIN = { wake: 30, unseenWake: 200 } as const;
 
+/** By then a program has let a lone Escape go, though nothing may show it. */
+export const ESCAPE_HELD_MS = TIMER.keySequence + MARGIN.unseenWake;
+
 /** How long input may stay unread before a program that is seen waiting is believed. */
 export const UNREAD = {
   /** Ample for the kernel's hand-over once the program has been seen to stir. */

@@ -61,8 +61,9 @@ export const hasQuestion = testOfEnd(SENTENCE_ASKS);
 export const isContinuation = testOfEnd(CONTINUATION);
 /** The same beyond doubt, so nothing has been run. */
 export const isDotsPrompt = testOfEnd(DOTS_PROMPT);
-/** All the prompt that some REPLs have for the rest of a statement, as Julia and DuckDB. */
-export const isIndentation = (text: string) => /^ {2,40}$/.test(text);
+/** All the prompt that Julia or DuckDB has for the rest of a statement, under the echo of what was `typed`. */
+export const isIndentation = (text: string, above: string, typed: string) =>
+  /^ {2,40}$/.test(text) && squeeze(above).endsWith(typed);
 export const asksForSecret = testOfEnd(SECRET);
 /** What stands between an answer and the same question is a short complaint. */
 export const turnsDown = (text: string) => text.length <= LONGEST_COMPLAINT && COMPLAINT.test(text);

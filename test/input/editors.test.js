@@ -37,6 +37,18 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     assert.equal(read("a.py"), "print(1)\nDEBUG = {\n    1,\n    k = 1\nFLAG = 1\n}\ny = 2\n");
   });
 
+  test("so are the keys Escape and O, and an arrow before a command stays one", needs("vim"), async (t) => {
+    const { start, write, read } = await asModel(t);
+    write("a", "one\ntwo\nthree\n");
+    await start("vim -u NONE -N a", {
+      data: "\x1bOBdd",
+      keys: "A ! Escape O p Escape : x Enter",
+      until: "never",
+      ...patient,
+    });
+    assert.equal(read("a"), "one\np\nthree!\n");
+  });
+
   test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
     const { start, type, write, read } = await asModel(t);
     write("a", THREE);

@@ -51,13 +51,14 @@ describe("a shared terminal", () => {
 
   test("a worker that has crashed is in no run at the words at which it has stayed since", () => {
     const crashed = [`[lint] ${WAITS}`, `[job] app crashed - ${WAITS}`];
-    const back = [...crashed, "[job] worker ready"];
-    const isInRunAfterRest = (ms) => {
+    const isInRunAfterRest = (ms, words = "worker ready") => {
+      const back = [...crashed, `[job] ${words}`];
       const terminal = new SharedTerminal();
       for (const rows of [crashed, back]) terminal.see(rows, ms);
       return terminal.isOneInRun(back);
     };
-    assert.deepEqual([900, 6000].map(isInRunAfterRest), [true, false]);
+    assert.deepEqual([isInRunAfterRest(900), isInRunAfterRest(6000)], [true, false]);
+    assert.equal(isInRunAfterRest(6000, "Compiling..."), true);
   });
 
   test("a request is a server's rest, and part of a test's run", () => {
