@@ -46,8 +46,8 @@ export function exchange(
       const dialogue = answers && (await waitAndAnswer(session, asked, answers, context));
       const waited = dialogue ? dialogue.waited : await waitAsAsked(session, asked, context);
       if (session.personInputs > personInputs) reader.amend(session, { obstacle: "a person typed meanwhile" });
-      // Above the question that is left stand the same words with their answers, so without it the dialogue would look cut off.
-      if (dialogue?.open && dialogue.answered > 0) reader.amend(session, { prompt: undefined });
+      // Without the question that is left, even one that the reader knows, the dialogue would look cut off.
+      if (dialogue?.open) reader.amend(session, { prompt: undefined });
       // Read.
       const causedFrom = input?.causedFrom();
       const result = await answer(session, waited, read, context, { underWay, causedFrom });

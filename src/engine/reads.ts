@@ -12,7 +12,7 @@ import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { ASKS } from "../read/question.ts";
 import { lastBytes, rawPageBytes, unreadBytes } from "../read/raw.ts";
-import { hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
+import { afterSearch, hasMatches, searchFullScreen, searchLog, searchScreen } from "../read/search.ts";
 import { unreadOf } from "../read/unread.ts";
 import { afterLastMatch } from "../read/until.ts";
 import { isError, isVerdict } from "../reply/digest/classify.ts";
@@ -176,7 +176,9 @@ export function readUnread(filter: Filter): Read {
     const found = Promise.all(parts.map(search)).then((each) => complete?.(each.flat(), lines) ?? each.flat());
     // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
     const known =
-      context.condense && change.screen?.alternate && position.screen?.alternate ? position.screen : undefined;
+      context.condense && change.screen?.alternate && position.screen?.alternate
+        ? afterSearch(position.screen, change.screen, searchScreen(change.screen, pattern, 1, rowsFor(context)))
+        : undefined;
     // A first read has searched the whole log.
     const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
     const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;

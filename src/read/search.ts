@@ -1,6 +1,7 @@
 // Finds a pattern in log lines or on a screen, pausing between blocks so that a long search holds nobody up.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Pattern } from "../protocol/pattern.ts";
 import type { Match, Part, Run, Screen, ScreenMatch, ScreenRow } from "../protocol/results.ts";
 import { linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
@@ -108,6 +109,16 @@ export function searchScreen({ rows, alternate }: Screen, pattern: Pattern, from
     return { row: row + n, col, text };
   });
   return matches.filter(({ row }) => row >= from);
+}
+
+/** No screen has it, so the next diff gives that row. */
+const UNKNOWN_ROW: ScreenRow = { text: "\0", wrapped: false, highlights: [] };
+
+/** The screen that a reader knew, but for the rows that a search has shown it otherwise. They may change back. */
+export function afterSearch(known: Screen, searched: Screen, matches: ScreenMatch[]): Screen {
+  const isReplaced = (old: ScreenRow, y: number) =>
+    matches.some(({ row }) => row === y + 1) && !isDeepStrictEqual(old, searched.rows[y]);
+  return { ...known, rows: known.rows.map((old, y) => (isReplaced(old, y) ? UNKNOWN_ROW : old)) };
 }
 
 /** A full-screen program's rows reach the log only as they leave its view, so a search of the log alone would miss them. */

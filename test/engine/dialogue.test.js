@@ -78,6 +78,12 @@ describe("answers", { concurrency: 4 }, () => {
     assert.match(plain, /^proj:\n.*answered 0/);
   });
 
+  test("a question that no answer fits is shown, though it is the same as the last", async (t) => {
+    const { start, type } = await connected(t);
+    await start("for n in 1 2; do echo item $n; printf 'Move it? '; read a; done", patient);
+    assert.match(await type("t1", "y\r", { answers: { Name: "x" }, ...patient }), /^item 2\nMove it\?\n.*answered 0/);
+  });
+
   test("a line that is no answer has its turn after the answers, and only if they end the questions", async (t) => {
     const { start, type, write } = await connected(t);
     write("ask.sh", [ask("Keep? [y/n] ", "a"), ask("Sure: ", "b"), 'echo "$a$b"'].join("\n"));

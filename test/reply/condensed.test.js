@@ -298,6 +298,8 @@ test("condensed replies", async (t) => {
     await start("vim -u NONE three", { name: "three", until: "two" });
     assert.equal(bodyOf(await type("three", "rX", { grep: "w|two|o$" })), "2|two");
     assert.equal(bodyOf(await type("three", "jrY")), "1|Xne\n2|Ywo");
+    assert.equal(bodyOf(await type("three", "rZ", { grep: "wo" })), "2|Zwo");
+    assert.equal(bodyOf(await type("three", "rY")), "2|Ywo");
     await call({ action: "stop", id: "three" });
   });
 
