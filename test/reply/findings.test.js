@@ -130,6 +130,21 @@ test("a finding's file is found above any number of others, and above a message 
   );
 });
 
+test("an error among a linter's warnings comes without its neighbours, and no file's name without a finding", () => {
+  const file = (n) => [
+    `/p/${NAMES[n % 26]}${n}.js`,
+    ...times(4, (k) => `  ${k}:3  warning  Unexpected var, use let or const instead  no-var`),
+    ...(n === 30 ? ["  9:3  error    Unreachable code  no-unreachable"] : []),
+    "",
+  ];
+  for (const label of ["", "[lint] "]) {
+    const lines = [...times(60, file).flat(), "✖ 241 problems"].map((line) => (label + line).trimEnd());
+    const body = bodyFor(lines, { exitCode: 1 });
+    assert.match(body, /30\.js\n\[lines \d+-\d+ omitted\]\n.*Unreachable code/);
+    assert.equal(body.match(/\.js$/gm).length, 2, body);
+  }
+});
+
 test("warnings are called repeats only if all around them is the same too", () => {
   const noteOn = (warning) =>
     bodyFor(times(90, (n) => [...times(9, (k) => `  ✓ adds ${NAMES[k]}`), ...warning(n)]).flat());

@@ -31,6 +31,10 @@ test("the program's own frame is shown between any number of a library's, of whi
 test("a few frames of a library come whole, and so do all with no error, or where replies are not condensed", () => {
   const dump = ["Thread 1 (most recent call first):", ...library(8).filter((line) => line.includes("File"))];
   assert.equal(bodyFor(dump), dump.join("\n"));
+  const findings = [..."abcdefg"]
+    .map((name) => `  at node_modules/${name}/package.json: no licence`)
+    .concat("error: 7");
+  assert.equal(bodyFor(findings, { exitCode: 1 }), findings.join("\n"));
   assert.equal(bodyFor(traceback(5), { exitCode: 1 }), traceback(5).join("\n"));
   assert.equal(bodyFor(traceback(8), { exitCode: 1, condense: false }), traceback(8).join("\n"));
 });

@@ -50,6 +50,17 @@ test("a line that differs comes under its own record's name, wherever the blank 
   assert.match(body, /omitted\]\n {2}svc456:\n.*\n {4}privileged: true\n/);
 });
 
+test("or under its section, or the name that stands further down in its item", () => {
+  const section = (n) => [`[svc${n}]`, `port = ${n}`, ...(n === 456 ? ["deprecated = use other"] : []), "zone = a", ""];
+  assert.match(bodyFor(times(600, section).flat()), /omitted\]\n\[svc456\]\n.*\ndeprecated/);
+  const pod = (n) => [
+    ...["- kind: Pod", "  metadata:", `    name: svc${n}`, "  status:"],
+    ...(n === 456 ? ["    reason: Evicted from node"] : []),
+    `    ip: 10.0.0.${n}`,
+  ];
+  assert.match(bodyFor(times(600, pod).flat()), /name: svc456\n.*\n +reason: Evicted/);
+});
+
 test("the same words that announce work on each name are routine, and a list of such phrases is not", () => {
   const refreshed = times(60, (n) => `service.app["s${n}"]: Refreshing state... [id=${idOf(n)}]`);
   assert.match(bodyFor([...refreshed, "", ...change(1)]), /^.*\n\[lines 2-6\d alike\]\n/);

@@ -130,7 +130,8 @@ function pytestHeading({ first }: Trouble, index: LineIndex): number[] {
 function explanations(trouble: Trouble, naming: number, index: LineIndex): number[][] {
   const { line, first, last } = trouble;
   const matching = (lines: number[], pattern: RegExp) => lines.filter((n) => pattern.test(index.head(n)));
-  const leadUp = span(first, line - 1);
+  const isOtherFinding = (n: number) => index.at(n)?.wording === "warning" && index.fileAbove(n) === first;
+  const leadUp = span(first, line - 1).filter((n) => !isOtherFinding(n));
   // Of a long lead-up: its heading, and the lines that give a place, a failing statement or its arguments.
   const pointers = new Set([first, ...matching(leadUp, /^> |^\w+ = |^\S+:\d+:( in \S+| +required from here)?$/)]);
   const above = leadUp.length <= EXPLANATION.leadUp ? leadUp : leadUp.filter((n) => pointers.has(n) || n >= line - 3);

@@ -25,6 +25,8 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
   for (const { line } of besideErrors) {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
+  // A finding that is shown brings its file's name along.
+  for (const { line } of warnings) lines.add(index.fileAbove(line) ?? 0);
   for (const { line } of floodsAmong(warnings).flat())
     for (const each of [...span(index.placeHeading(line) ?? line, line), ...warningLines(line, index)]) lines.add(each);
   for (const { line } of index.entries.filter(({ text }) => SHADOW.opens.test(text)))

@@ -5,6 +5,8 @@ import { JUDGED_CHARS } from "./classify.ts";
 
 const RUNTIME = /^\s+(at (async )?node:|.* \(node:\S+\)( \{)?$)/;
 const LIBRARY = /^\s*at .*(node_modules[/\\]|\bnode:)/;
+/** A finding may begin with `at` and a path too. */
+const ENDS_IN_PLACE = /:\d+\)?$/;
 const PYTHON_LIBRARY = /^ +File "(.*[/\\]((site|dist)-packages|[Ll]ib[/\\]python\d\.\d+)[/\\]|<frozen )/;
 /** Fewer cost about as much as their mark. Of a library's, the first is shown as well, or both ends. */
 const FEWEST_FOLDED = { runtime: 2, library: 4, withBothEnds: 6 };
@@ -30,7 +32,8 @@ export function libraryFrames(lines: Line[]): Set<number> {
     const follows = frames.at(-1)?.at(-1) === line - 1;
     const head = text.slice(0, JUDGED_CHARS);
     const isPython = PYTHON_LIBRARY.test(head);
-    const isFrame = isPython || (LIBRARY.test(head) && !RUNTIME.test(head) && !head.endsWith("{"));
+    const isFrame =
+      isPython || (LIBRARY.test(head) && !RUNTIME.test(head) && ENDS_IN_PLACE.test(text.slice(-JUDGED_CHARS)));
     const isSource = follows && !isFrame && head.search(/\S/) > depth;
     if (isSource) frames.at(-1)?.push(line);
     else if (frames.length > 0 && !(isFrame && follows)) {

@@ -66,7 +66,7 @@ export function kindsOf(index: LineIndex, { asData, failed, prompted }: Circumst
   const routineShare = countOf(routine.keys()) / lines;
   const document = routineShare < LEAST_ROUTINE.share && data.length >= sample.length * DOCUMENT.share;
   const rest = entries.filter(({ form, inDiff }) => !inDiff && !(form && routine.has(form)));
-  // In a document an indented warning is text, unless it points at a quotation or the program ends by counting its warnings.
+  // In a document an indented warning is text, unless it gives its place, points at a quotation, or the program ends by counting its warnings.
   const quotes = document && !entries.slice(-CLOSING_LINES).some(({ text }) => COUNTS_WARNINGS.test(text));
   return {
     document,
@@ -75,7 +75,7 @@ export function kindsOf(index: LineIndex, { asData, failed, prompted }: Circumst
     odd: routine.size === 0 ? [] : interruptions(index, ({ form }) => form !== undefined && routine.has(form)),
     warnings: rest.filter(
       ({ wording, text }) =>
-        wording === "warning" && !COUNTS_WARNINGS.test(text) && !(quotes && /^\s+[^\s^]/.test(text)),
+        wording === "warning" && !COUNTS_WARNINGS.test(text) && !(quotes && /^\s+(?!\d+:\d+ )[^\s^]/.test(text)),
     ),
     totals: rest.filter(({ text }) => text.length <= LONGEST_TOTAL && TOTAL.test(text)),
   };
