@@ -101,7 +101,7 @@ test("a finding under a heading with its place never comes without that, and a f
   const body = bodyFor(lines.flat(), { exitCode: 1 });
   assert.match(body, /^In wipe\.sh line 4:\nrm -rf .*\n.*SC2115/m);
   assert.match(body, /^In test\.sh line 4:\nif true.*\n.*SC1046/m);
-  assert.match(body, /\[89 warnings: \d+ more from line \d+\]$/);
+  assert.match(body, /\[89 findings: \d+ more from line \d+\]$/);
 });
 
 test("errors in boxes are told apart by more than their heading", () => {
@@ -196,5 +196,55 @@ test("pylint's errors are known by their codes, and its other findings are count
   const lines = times(90, (n) => ofModule(`${NAMES[n % 26]}/${NAMES[n >> 3]}`, n)).flat();
   const body = bodyFor(lines, { exitCode: 22 });
   for (const error of lines.filter((line) => line.includes("E0602"))) assert.ok(body.includes(error), body);
-  assert.match(body, /\[90 warnings: \d+ more from line \d+\]$/);
+  assert.match(body, /\[90 findings: \d+ more from line \d+\]$/);
+});
+
+test("in a list of places with no word for a warning, each kind is shown, the rare ones whatever the floods cost", () => {
+  const finding = (n, message) => [
+    `lib/${NAMES[n % 26]}${n}.rb:${n}:1: ${message}`,
+    `class ${NAMES[n % 26]}`,
+    "^^^^^^",
+  ];
+  const usual = (n) =>
+    times(14, (k) => finding(n, `C: Style/${NAMES[k]}: ${times(k + 9, () => NAMES[k + 5]).join(" ")}.`)).flat();
+  const lines = times(30, usual).toSpliced(15, 0, finding(7, "W: Lint/DuplicateMethods: It is defined twice.")).flat();
+  for (const exitCode of [0, 1]) {
+    const body = bodyFor(lines, { exitCode });
+    assert.match(body, /W: Lint\/DuplicateMethods[\s\S]*\[421 findings: \d+ more from line \d+.*\]$/);
+    assert.ok(body.length < 4000, body);
+  }
+});
+
+test("a few such places, or the lines that grep gives, are no findings", () => {
+  const rows = times(400, (n) => `src/${NAMES[n % 26]}.js:${n}:7:  const ${NAMES[n % 26]} = read(${n});`);
+  const few = [...times(9, (n) => `a.go:${n}:2: undefined: x`), ...rows];
+  for (const lines of [rows, few]) assert.doesNotMatch(bodyFor(lines), /findings/);
+});
+
+test("warnings under absolute paths are the program's own, as is its error", () => {
+  const missing = (n) =>
+    `/p/doc/${NAMES[n % 26]}.rst:${n}: WARNING: py:class reference target not found: shop.Cart${n}`;
+  const lines = times(200, missing).toSpliced(120, 0, "/p/doc/a.rst:18: WARNING: unknown document: 'instal'");
+  assert.match(bodyFor(lines), /unknown document[\s\S]*\[201 warnings: /);
+  const rows = times(600, (n) => `${n},${NAMES[n % 26]},${n * 7}`).toSpliced(
+    500,
+    0,
+    "/p/a.rst:14: ERROR: no such table",
+  );
+  assert.match(bodyFor(rows), /ERROR: no such table/);
+});
+
+test("findings with a mark for their level are counted by their message, however their places are padded", () => {
+  const finding = (place, text) => `${place.padStart(7)}  ${text}`;
+  const file = (n) => [
+    `${NAMES[n % 26]}${n}.css`,
+    ...["12:10", "3:10", "4:10"].map((place) => finding(place, "✖  Disallowed unit  length-zero-no-unit")),
+    finding("5:15", "⚠  Disallowed !important  declaration-no-important"),
+    ...(n === 33 ? [finding("6:10", "✖  Unknown property  property-no-unknown")] : []),
+    "",
+  ];
+  const body = bodyFor(times(60, file).flat(), { exitCode: 2 });
+  assert.match(body, /hhhh33\.css\n(.*\n)+.*Unknown property/);
+  assert.match(body, /Disallowed !important[\s\S]*\[60 warnings: /);
+  assert.equal(body.match(/more like it/g).length, 1, body);
 });

@@ -14,14 +14,14 @@ const SURE = [
   /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]|^ *\^-+\^? \w+ \(error\):/i,
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
-  /^\s*(not ok\b|[✖✗✘×●⨯❌] |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
+  /^\s*(not ok\b|[✖✗✘×●⨯❌] |\d+:\d+ +✖ |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
   /^\s*(\d+\) )?(Failure|Failed tests):|^(\S+:\d+|unknown file): Failure$|^\S+:\d+:\d+: [EF]\d{4}: |\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test |^ +Expected \S.* to (be|equal|have|contain|match|throw)\b/,
   /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== (Invalid |.* uninitialised (value|byte)s?(\(s\)| of)|.* definitely lost in )/,
 ];
 const MENTION =
   /(?<![\w./-])(errors?|fail(s|ed|ure|ures|ing)?|fatal|can(no|')t|could not|unable to|denied|refused|timed out|out of memory|aborted)(?![\w/-]|\.\w)/i;
 const WARNING =
-  /(^|[\s:\]])(warning(\[\w+\]| [A-Z]+\d+)?|[A-Z]\w*Warning|Warning):|\bWARN(ING)?\b|^npm warn|^\s*(\d+:\d+\s+)?warning\s|^\s*⚠|^ *\^-+\^? \w+ \((warning|info|style)\):|^\S+:\d+:\d+: [CRW]\d{4}: /;
+  /(^|[\s:\]])(warning(\[\w+\]| [A-Z]+\d+)?|[A-Z]\w*Warning|Warning):|\bWARN(ING)?\b|^npm warn|^\s*(\d+:\d+\s+)?(warning\s|⚠)|^ *\^-+\^? \w+ \((warning|info|style)\):|^\S+:\d+:\d+: [CRW]\d{4}: /;
 /** Counts of nothing, as in "0 errors" and "failed: 0". */
 const NONE =
   /\b(0|no|zero|without) (\w+ )?(errors?|fail\w*)(\(s\))?|\b(errors?|fail\w*)"?\s*[:= ]\s*(0|none|null|false)\b(?!\.\d)/gi;

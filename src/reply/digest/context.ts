@@ -3,7 +3,7 @@
 
 import { isError, isFine, isVerdict } from "./classify.ts";
 import { span } from "./excerpt.ts";
-import { type LineIndex, leadOf } from "./line-index.ts";
+import { IN_FILE_ABOVE, type LineIndex, leadOf } from "./line-index.ts";
 
 /** Stack frames, source excerpts and notes: these explain an error wherever they stand. */
 const EXPLAINS =
@@ -141,7 +141,7 @@ function knownEnd(index: LineIndex, line: number, floor: number): number {
     if (next === "") continue;
     const indented = next.search(/\S/) > depth;
     if (traceback && !indented) return at;
-    if (opensReport(index, at)) break;
+    if (opensReport(index, at) || (IN_FILE_ABOVE.test(next) && IN_FILE_ABOVE.test(text))) break;
     // An excerpt without a gutter shows itself by the marks under it.
     const underlined = at <= line + 3 && CARETS.test(index.head(at + 1));
     const closes = /^\s*[}\]]$/.test(next) && at === last + 1 && last > line;

@@ -25,8 +25,6 @@ export class Excerpt {
   missed: { line: number }[] = [];
   /** The rows that stand out of data, whether or not there was room for them. */
   oddRows: Entry[][] = [];
-  /** The warnings of each wording, likewise. */
-  warningKinds: Entry[][] = [];
   left: number;
   /** About what it costs a model so far. */
   tokens = 0;

@@ -4,8 +4,9 @@ import type { Entry } from "../forms/survey.ts";
 import { isFine, isFinelyTimed, isVerdict } from "./classify.ts";
 import { warningLines } from "./context.ts";
 import { LINE_BYTES, span } from "./excerpt.ts";
+import { isFlood } from "./findings.ts";
 import { runtimeFrames } from "./frames.ts";
-import { floodsAmong, isCounted } from "./odd.ts";
+import { isCounted } from "./odd.ts";
 import type { Reading } from "./reading.ts";
 import type { Trouble } from "./trouble.ts";
 
@@ -13,6 +14,8 @@ import type { Trouble } from "./trouble.ts";
 const BANNER_LINES = 16;
 /** The source that a compiler quotes. Beside an error, a warning can do without it. */
 const GUTTER = /^\s*\d* \|/;
+/** Up to so many lines between two findings are the source or the advice that comes with them. */
+const FINDING_LINES = 8;
 /** The map of memory under a sanitizer's report, and its legend. */
 const SHADOW = { opens: /^Shadow bytes around/, goesOn: /^( {2}|=>|Shadow byte)/ };
 /** A form with this many lines, and this share of the log, is noise. */
@@ -26,9 +29,17 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
     for (let n = line + 1; GUTTER.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   }
   // A finding that is shown brings its file's name along.
-  for (const { line } of warnings) lines.add(index.fileAbove(line) ?? 0);
-  for (const { line } of floodsAmong(warnings).flat())
-    for (const each of [...span(index.placeHeading(line) ?? line, line), ...warningLines(line, index)]) lines.add(each);
+  for (const { line } of [...warnings, ...errors]) lines.add(index.fileAbove(line) ?? 0);
+  const flooding = new Set(reading.warningKinds.filter(isFlood).flatMap(({ all }) => all));
+  for (const [n, warning] of warnings.entries()) {
+    if (!flooding.has(warning)) continue;
+    const { line } = warning;
+    const next = warnings[n + 1]?.line ?? Number.POSITIVE_INFINITY;
+    const between = next - line <= FINDING_LINES ? span(line + 1, next - 1) : [];
+    const own = between.some((at) => index.at(at)?.wording === "sure") ? [] : between;
+    for (const each of [...span(index.placeHeading(line) ?? line, line), ...warningLines(line, index), ...own])
+      lines.add(each);
+  }
   for (const { line } of index.entries.filter(({ text }) => SHADOW.opens.test(text)))
     for (let n = line; SHADOW.goesOn.test(index.at(n)?.text ?? ""); n++) lines.add(n);
   const work = Math.min(...[...routine.values()].map(([first]) => first?.line ?? 0));

@@ -9,6 +9,8 @@ import type { Trouble } from "./trouble.ts";
 const COMPARED_CHARS = 300;
 /** How long a test took, and when a line was logged. */
 const TIME = / \([\d.]+ ?m?s\)$|\d\d:\d\d:\d\d[.,\d]*/g;
+/** Columns are padded to fit each file's own findings, their places too. */
+const PADDING = /(?<=\S) {2,}|^ +(?=\d+:\d+ )/g;
 /** A place in a file at a line's start, or make's rule and its target. Any other path or address is what the message is about. */
 const WHERE = /\[[^\]\s]+:\d+: [^\]]+\]|(?<=^\s*(\S+ )?)[\w./@+-]+\.[a-z]\w*([:(,]\d+)+/;
 const REPORT_LINES = 100;
@@ -17,7 +19,7 @@ const FRAME_LINES = 3;
 const FRAME_OR_SOURCE = /^(at |(> *)?\d* *\|)/;
 
 export const comparedText = (line: number, index: LineIndex) =>
-  index.head(line).slice(0, COMPARED_CHARS).replace(TIME, "");
+  index.head(line).slice(0, COMPARED_CHARS).replace(TIME, "").replace(PADDING, "  ");
 
 /** A failed test's cause, a traceback's exception, or a compiler's message. Empty for any other error. */
 export function gistOf(trouble: Trouble, index: LineIndex): string {

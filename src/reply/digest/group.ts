@@ -74,8 +74,7 @@ export function groupAlike(found: Trouble[], index: LineIndex): Alike[] {
 
 function describe(trouble: Trouble, index: LineIndex): Described {
   const { first, line, last } = trouble;
-  // Columns are padded to fit each file's own findings.
-  const textOf = (n: number) => comparedText(n, index).replace(/(?<=\S) {2,}/g, "  ");
+  const textOf = (n: number) => comparedText(n, index);
   const report = textOf(line);
   // A traceback is named by its last line; a heading, by the line under it.
   const naming = namingLine(trouble, index);

@@ -11,7 +11,7 @@ const SAMPLE = { places: 16, lines: 25 };
 /** A lead that this share of the sample has is common. One long traceback stays below it. */
 const COMMON = { share: 0.07, least: 8 };
 
-const IN_FILE_ABOVE = /^\s+\d+:\d+\s+(error|warning|[✖⚠])\s/;
+export const IN_FILE_ABOVE = /^\s+\d+:\d+\s+(error|warning|[✖⚠])\s/;
 const NAMES_FILE = /^\S+$|^\S.*\.\w+$/;
 /** The line that opens a paragraph with the place that it is about, as in ShellCheck and OCaml. */
 const PLACE_HEADING = { pattern: /^(In|File) \S{1,300} lines? \d+[^:]{0,40}:$/, reach: 6 };

@@ -24,13 +24,14 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
   if (condense) {
     const more = reading.index.passed.some(({ forms }) => forms.has(undefined)) ? "+" : "";
     const unshown = excerpt.without(warnings);
-    const hasOthers = excerpt.warningKinds.some((kind) => !kind.some(({ line }) => excerpt.has(line)));
+    const hasOthers = reading.warningKinds.some(({ all }) => !all.some(({ line }) => excerpt.has(line)));
     const repeats = !more && unshown.length > 0 && areRepeats(unshown, reading, excerpt);
     const kind = repeats ? ", all repeats" : hasOthers ? ", other kinds too" : "";
     const hidden = count(unshown, "", more).map((text) => text + kind);
+    const noun = warnings.every(({ text }) => /warn|⚠/i.test(text)) ? "warnings" : "findings";
     const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))
-      notes.push([`${warnings.length}${more} warnings`, ...hidden].join(": "));
+      notes.push([`${warnings.length}${more} ${noun}`, ...hidden].join(": "));
     const uncounted = [...odd, ...excerpt.oddRows].filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(excerpt.without([...new Set(uncounted.flat())]), " odd lines"), ...fileList(reading, excerpt));
   }

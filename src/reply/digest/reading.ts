@@ -9,6 +9,7 @@ import { isFine, isVerdict } from "./classify.ts";
 import { placeBelow } from "./context.ts";
 import { span } from "./excerpt.ts";
 import { secondReports } from "./filler.ts";
+import { markFindings, type WarningKind, warningKinds } from "./findings.ts";
 import { type Kinds, kindsOf } from "./kinds.ts";
 import { LineIndex } from "./line-index.ts";
 import { listingsIn } from "./listings.ts";
@@ -24,6 +25,7 @@ export interface Reading extends Kinds, Findings {
   copies: Set<number>;
   /** Data that another command has printed before or after the work. */
   listings: Set<Entry>;
+  warningKinds: WarningKind[];
 }
 
 /** More lines than this under an error are work that went on. */
@@ -36,7 +38,7 @@ const TIMED_EVENT = /^\{"time": ?"\d{4}-\d\d-\d\dT/i;
 /** As `cat a.js missing.js` says. */
 const LACKS_FILE = /^[\w-]+: [^:]*: (No such file or directory|Is a directory|Permission denied)$/;
 const COMMENT = /^(?:#|\/[/*]|\*)/;
-const PLACED_WARNING = /^\s*\S+:\d+: \w*[wW]arning: /;
+const PLACED_WARNING = /^\s*\S+:\d+: \w*warning: /i;
 const MAKE_GIVES_UP = /^g?make(\[\d+\])?: \*\*\*/;
 const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 
@@ -44,12 +46,14 @@ const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
   const index = new LineIndex(yield* survey(runs, facts));
   yield;
+  const lists = !asData && markFindings(index.entries);
   const kinds = kindsOf(index, { asData, failed, prompted: facts.endsIn === "prompt" });
   yield;
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const errors = index.entries.filter((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
   const reports =
     (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed && !isOnlyData(index, facts)) ||
+    lists ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || isDiff(index.entries)));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
@@ -73,7 +77,20 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
   const warned = kinds.warnings.filter(isOwnWarning).map(({ line }) => ({ first: line, last: line }));
   const listings = new Set(listingsIn(index, { reports: [...own, ...warned], routine: kinds.routine, failed }, facts));
   const mentions = findings.mentions.filter(({ line }) => !listings.has(index.at(line) as Entry));
-  return { ...kinds, ...findings, mentions, listings, warnings, index, document, copies, paced, endsIn: facts.endsIn };
+  yield;
+  return {
+    ...kinds,
+    ...findings,
+    mentions,
+    listings,
+    warnings,
+    warningKinds: warningKinds(warnings),
+    index,
+    document,
+    copies,
+    paced,
+    endsIn: facts.endsIn,
+  };
 }
 
 /** A checker fails by its status alone, and what it prints is its report. A build that has printed rows goes on to say something. */
@@ -109,9 +126,8 @@ function explains(lines: Entry[], errors: Trouble[], index: LineIndex): boolean 
 
 /** In a document, an error is the program's own only if it stands apart from the text, or is a JSON log's entry. */
 function isOwnError({ text, wording, inDiff }: Entry): boolean {
-  return (
-    wording === "sure" && !inDiff && (text.startsWith('{"') || isVerdict(text) || !/^[\s#/*]|[;{,]$| = /.test(text))
-  );
+  if (wording !== "sure" || inDiff) return false;
+  return text.startsWith('{"') || isVerdict(text) || !(COMMENT.test(text) || /^\s|[;{,]$| = /.test(text));
 }
 
 /** Nor is a warning, if it is in a comment, a statement or a row. One that gives its place only looks like a row. */
