@@ -86,6 +86,8 @@ export const PROGRAMS = {
   pager: { name: /^(less|more|man|[hb]?top)$/ },
   /** Begins as a word or a path, and does more in a pager than move about or quit. */
   foreignToPager: { typed: /^(?!q|[jkfbdugGnNq ]*\r$)([a-z.][\w./]|\w+=)/ },
+  /** After each key it throws away those that wait behind it. */
+  dropsTypeAhead: { command: /(^|[ /])ranger( |$)/ },
   /** Takes `~` after Enter for the start of a command to itself: `~.` hangs up, and `~~` is one tilde. */
   tildeEscapes: { name: /^(ssh|mosh.*)$/ },
   /** Takes a while to start its command, and fails with 255 if it cannot. */

@@ -2,7 +2,7 @@
 
 import { CallError } from "../protocol/errors.ts";
 import { isExtended } from "./keys.ts";
-import { PROGRAMS } from "./programs.ts";
+import { kindOfProgram, PROGRAMS } from "./programs.ts";
 import { literal, pasted, withinLineLimit } from "./spelling.ts";
 import { isPlainLine, plainly, type Stroke } from "./strokes.ts";
 import { asksQuestion, enterOf, isLineEditor, isPromptless, type Target, takesAllText } from "./target.ts";
@@ -25,6 +25,7 @@ export interface Step {
 
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
 export const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
+const ONE_KEY = /\x1b(\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])|./gsu;
 /** A signal throws away the text before it that has not been read. */
 const BEFORE_SIGNAL = /(?<=[^\x00-\x1f])(?=[\x03\x1a\x1c])/;
 
@@ -78,7 +79,7 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
     const holds = holdsEnter(target) && !goesOn;
     const enter = text.endsWith("\r") && (holds || text.endsWith("\x1b\r")) && !target.mode?.canonical ? "\r" : "";
     const keys = text.slice(0, text.length - enter.length);
-    const pieces = target.modes.alternate ? keys.split(AFTER_LONE_ESCAPE) : [keys];
+    const pieces = target.modes.alternate ? piecesOnFullScreen(keys, target) : [keys];
     for (const chunk of [...pieces.flatMap((piece) => piece.split(BEFORE_SIGNAL)), enter])
       if (chunk) chunks.push(chunk);
     text = "";
@@ -94,6 +95,11 @@ export function asKeys(strokes: Stroke[], from: number, next: number, target: Ta
     submits: submits.length,
     pasted: false,
   };
+}
+
+function piecesOnFullScreen(keys: string, { argv }: Target): string[] {
+  const isOneByOne = PROGRAMS.dropsTypeAhead.command.test(argv.join(" ")) && kindOfProgram(argv[0]) !== "editor";
+  return isOneByOne ? (keys.match(ONE_KEY) ?? []) : keys.split(AFTER_LONE_ESCAPE);
 }
 
 /** jest takes a key that comes in one piece with its Enter for none that it knows. */

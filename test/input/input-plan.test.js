@@ -37,6 +37,12 @@ function writes(text, target) {
   return steps.map(({ chunks }) => chunks.map(plainly));
 }
 
+test("a program that throws away waiting keys gets them one by one, an arrow as one", () => {
+  const onScreen = (...argv) => writes("cw\x1b[Dé", reader({ argv, modes: { ...NO_MODES, alternate: true } }));
+  assert.deepEqual(onScreen("python3", "-O", "/usr/bin/ranger"), [["c", "w", "\x1b[D", "é"]]);
+  assert.deepEqual(onScreen("vim", "ranger"), [["cw\x1b[Dé"]]);
+});
+
 test("two lines with a tab, for each recorded reader", () => {
   const quoted = [["a\x16\tb\r"], ["c\r"]];
   const pastedTab = [[`a${paste("\t")}b\r`], ["c\r"]];
