@@ -28,7 +28,8 @@ import type { Waiting } from "./waits.ts";
 const ELAPSED = /(?<![\w.])(\d+[hm] ?)*\d+s\b/;
 
 /** The program has fallen silent while `other` has come to a new prompt, as when a request stops a server at a breakpoint. */
-export function heldUpBy({ terminal, monitor }: Session): Goal {
+export function heldUpBy(other: Session): Goal {
+  const { terminal, monitor } = other;
   const { output } = terminal;
   const before = output.end;
   return async (now) => {
@@ -36,7 +37,9 @@ export function heldUpBy({ terminal, monitor }: Session): Goal {
     const { before: text, line } = output.transcript.tail().cursor;
     const atShell = terminal.state.shell.prompt?.line === line || isShellPrompt(text);
     const asks = !atShell && looksLikePrompt(text) && isWaiting(await monitor.peek());
-    return asks ? { state: stateOf(now) } : undefined;
+    // A watcher may come to a prompt of its own after each run, and holds up nobody unless it also serves.
+    const holds = asks && (!terminal.state.mayWatch || (await other.ports()).length > 0);
+    return holds ? { state: stateOf(now) } : undefined;
   };
 }
 

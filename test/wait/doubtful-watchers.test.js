@@ -32,6 +32,21 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     for (const reply of others) assert.match(statusOf(reply), /^\[[bc] running/);
   });
 
+  test("a child that only waits for its parent is no work, but one with a timer is", async (t) => {
+    const { start, write } = await connected(t, PROBED);
+    const withChild = (name, child) =>
+      `node ${write(`${name}.cjs`, `${WATCHES}; require("child_process").spawn(${child})`)}`;
+    const [idle, timed] = await Promise.all([
+      start(withChild("a", '"cat"'), { name: "a", ...patient }),
+      start(withChild("b", '"node", ["-e", "process.stdin.resume(); setTimeout(() => {}, 60_000)"]'), {
+        name: "b",
+        timeout: 7,
+      }),
+    ]);
+    assert.equal(statusOf(idle), "[a quiet, watching]");
+    assert.match(statusOf(timed), /^\[b running/);
+  });
+
   test("a long silence without the usual closing line is not passed off as a run's end", async (t) => {
     const { start, call, write } = await connected(t, PROBED);
     write("source", "a");

@@ -179,6 +179,11 @@ describe("watchers", { concurrency: 4 }, () => {
     // A shell that comes back to its prompt holds nothing up.
     await start("bash --norc", { name: "sh", data: `${gate("go")}\r`, timeout: 0 });
     assert.match(await start("touch go; sleep 1", { id: "sh", timeout: 2 }), /^\[t2 exit 0\]/);
+
+    // Nor does a watcher that has a prompt of its own.
+    const watcher = 'while 1: input(open("edit").read() + "\\n> ")';
+    await start(`mkfifo edit; python3 -c '${watcher}' --watch`, { name: "w", timeout: 0 });
+    assert.match(await start("echo ran >edit; sleep 1", { id: "w", ...patient }), /^\[t3 exit 0\]\nran\n/);
   });
 
   test("a closing line in any words is known once the watcher has rested on it", needs("python3"), async (t) => {

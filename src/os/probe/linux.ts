@@ -196,8 +196,10 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample, l
     }
     if (main && timeoutMs !== undefined) job.longestTimerMs = Math.max(job.longestTimerMs ?? 0, timeoutMs);
     const isInherited = (target: string, n: number) => isSocket(target) && (blocked.fds[n] ?? 0) <= LAST_INHERITED_FD;
-    if (main && relays.length > 0 && targets.every((target, n) => isInternal(target) || isInherited(target, n)))
+    if (main && relays.length > 0 && targets.every((target, n) => isInternal(target) || isInherited(target, n))) {
       job.helpers = [...(job.helpers ?? []), pid];
+      if (on === "read") job.idleHelpers = [...(job.idleHelpers ?? []), pid];
+    }
     if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
     if (targets.some(isTerminal)) {
       if (on === "write") job.busy = working = true;
