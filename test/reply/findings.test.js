@@ -215,6 +215,22 @@ test("in a list of places with no word for a warning, each kind is shown, the ra
   }
 });
 
+test("a failed checker's findings fill its reply, and a report that was listed is data", () => {
+  const lines = times(200, (n) => `a.py:${n}:5: F821 undefined name '${NAMES[n % 26]}_${NAMES[n % 23]}'`);
+  const shownOf = (options) => bodyFor(lines, options).match(/F821/g).length;
+  assert.ok(shownOf({ exitCode: 1 }) > 30);
+  assert.ok(shownOf({ facts: { lists: { only: true } } }) > 100);
+});
+
+test("what a program prints between its warnings is no part of them", () => {
+  const step = (n) => [
+    `a.py:3: DeprecationWarning: old is deprecated`,
+    "  old()",
+    n === 150 ? "dropped table customers" : "",
+  ];
+  assert.match(bodyFor(times(160, step).flat(), { exitCode: 1 }), /dropped table customers/);
+});
+
 test("a few such places, or the lines that grep gives, are no findings", () => {
   const rows = times(400, (n) => `src/${NAMES[n % 26]}.js:${n}:7:  const ${NAMES[n % 26]} = read(${n});`);
   const few = [...times(9, (n) => `a.go:${n}:2: undefined: x`), ...rows];

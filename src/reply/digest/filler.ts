@@ -2,7 +2,7 @@
 
 import type { Entry } from "../forms/survey.ts";
 import { isFine, isFinelyTimed, isVerdict } from "./classify.ts";
-import { warningLines } from "./context.ts";
+import { UNDERLINE, warningLines } from "./context.ts";
 import { LINE_BYTES, span } from "./excerpt.ts";
 import { isFlood } from "./findings.ts";
 import { runtimeFrames } from "./frames.ts";
@@ -14,7 +14,7 @@ import type { Trouble } from "./trouble.ts";
 const BANNER_LINES = 16;
 /** The source that a compiler quotes. Beside an error, a warning can do without it. */
 const GUTTER = /^\s*\d* \|/;
-/** Up to so many lines between two findings are the source or the advice that comes with them. */
+/** Up to so many lines between two findings may be source that they quote or, under a heading with their place, advice. */
 const FINDING_LINES = 8;
 /** The map of memory under a sanitizer's report, and its legend. */
 const SHADOW = { opens: /^Shadow bytes around/, goesOn: /^( {2}|=>|Shadow byte)/ };
@@ -36,7 +36,9 @@ export function fillerIn(reading: Reading): (entry: Entry) => boolean {
     const { line } = warning;
     const next = warnings[n + 1]?.line ?? Number.POSITIVE_INFINITY;
     const between = next - line <= FINDING_LINES ? span(line + 1, next - 1) : [];
-    const own = between.some((at) => index.at(at)?.wording === "sure") ? [] : between;
+    const isQuoted = (at: number) => [at, at + 1].some((n) => UNDERLINE.test(index.head(n)));
+    const isAdvised = index.placeHeading(line) !== undefined && !between.some((at) => index.at(at)?.wording === "sure");
+    const own = isAdvised ? between : between.filter(isQuoted);
     for (const each of [...span(index.placeHeading(line) ?? line, line), ...warningLines(line, index), ...own])
       lines.add(each);
   }

@@ -9,8 +9,8 @@ import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 
 /** A file, a line and a column before a message. `grep` gives no column, and no space before the text. */
 const PLACE = /^\S+\.\w+:\d+(:\d+: (?!note\b)|: (?=WARNING: ))(?=\S)/;
-/** Fewer are shown as any other line is. */
-const FEWEST_IN_A_LIST = 20;
+/** Fewer are shown as any other line is. Each may come with a few lines of source. */
+const LIST = { lines: 20, share: 0.15 };
 /** So many take some milliseconds. */
 const MINED_WARNINGS = 1000;
 
@@ -19,7 +19,7 @@ export function markFindings(entries: Entry[]): boolean {
   const placed = entries.filter(
     ({ text, wording, inDiff }) => wording !== "sure" && !inDiff && PLACE.test(text.slice(0, JUDGED_CHARS)),
   );
-  if (placed.length < FEWEST_IN_A_LIST) return false;
+  if (placed.length < Math.max(LIST.lines, entries.length * LIST.share)) return false;
   for (const entry of placed) entry.wording = "warning";
   return true;
 }

@@ -26,6 +26,8 @@ export interface Reading extends Kinds, Findings {
   /** Data that another command has printed before or after the work. */
   listings: Set<Entry>;
   warningKinds: WarningKind[];
+  /** It is a checker's list, whose findings are the `warnings`. */
+  listsFindings: boolean;
 }
 
 /** More lines than this under an error are work that went on. */
@@ -46,14 +48,14 @@ const COMPILER_WARNING = /^(\S+ )?warning(\[\w+\]| [A-Z]+\d+)?: /;
 export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData = false): Steps<Reading> {
   const index = new LineIndex(yield* survey(runs, facts));
   yield;
-  const lists = !asData && markFindings(index.entries);
+  const listsFindings = !asData && !facts.lists?.only && markFindings(index.entries);
   const kinds = kindsOf(index, { asData, failed, prompted: facts.endsIn === "prompt" });
   yield;
   // A report of failures or warnings quotes much source. But `diff` fails when it has something to show.
   const errors = index.entries.filter((entry) => isOwnError(entry) && !entry.text.startsWith("{"));
   const reports =
     (errors.length > 0 ? !errors.every(({ text }) => LACKS_FILE.test(text)) : failed && !isOnlyData(index, facts)) ||
-    lists ||
+    listsFindings ||
     kinds.warnings.filter(({ text }) => COMPILER_WARNING.test(text)).length >= MANY_WARNINGS;
   const document = asData || (kinds.document && (!reports || isDiff(index.entries)));
   const findings = yield* findTrouble(index, (entry) => !document || isOwnError(entry));
@@ -85,6 +87,7 @@ export function* readLog(runs: Run[], facts: LogFacts, failed: boolean, asData =
     listings,
     warnings,
     warningKinds: warningKinds(warnings),
+    listsFindings,
     index,
     document,
     copies,

@@ -103,7 +103,8 @@ export function* select(reading: Reading, occasion: Occasion, ranking: Ranking, 
     add(headingOfCopies(reading));
     add([...routine.values()].slice(0, EXAMPLES[mood]).flatMap(examplesOf));
     if (!failed) add(outOfSequence(reading));
-    const tokens = excerpt.tokens + WARNING_TOKENS[mood];
+    const areTheFailure = failed && errors.length === 0 && reading.listsFindings;
+    const tokens = Math.max(excerpt.tokens + WARNING_TOKENS[mood], areTheFailure ? FAILURE.tokens : 0);
     showWarnings(reading, excerpt, { tokens, forKinds: Math.max(tokens, WARNING_TOKENS.kindsUpTo) }, !troubled);
     for (const lines of stepsAbove(reading)) excerpt.add(lines);
   }
