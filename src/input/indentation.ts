@@ -15,8 +15,8 @@ export interface Respelling {
 
 const INDENTS_A_LINE = /\r[ \t]+\S/;
 const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
-/** Escape, `O` and `DEBUG` begin with the bytes of an arrow. It is one only if no text follows but a command to vim. */
-const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S])(?!O.(?:dd|dw|yy|[xpDJ])?(?:[\x00-\x1f]|:\S|$))/;
+/** Escape, `O` and `DEBUG` begin with the bytes of an arrow. It is one only if no text follows but a command to vim, and `Add` is a word. */
+const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S])(?!O(?:.|(?!Add)[A-D](?:dd|dw|yy|[xpDJ]))(?:[\x00-\x1f]|:\S|$))/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
 

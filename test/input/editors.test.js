@@ -41,12 +41,12 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     const { start, write, read } = await asModel(t);
     write("a", "one\ntwo\nthree\n");
     await start("vim -u NONE -N a", {
-      data: "\x1bOBdd",
+      data: "\x1bOAdd\x1b\x1bOB\x1bOBdd",
       keys: "A ! Escape O p Escape : x Enter",
       until: "never",
       ...patient,
     });
-    assert.equal(read("a"), "one\np\nthree!\n");
+    assert.equal(read("a"), "Add\none\np\nthree!\n");
   });
 
   test("nothing is typed after a command that has failed in vim", needs("vim"), async (t) => {
