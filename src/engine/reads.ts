@@ -265,7 +265,9 @@ export function readScreen({ grep, from, lines }: RequestOf<"stdout">): Read {
     const pattern: Pattern | undefined = patternOf(grep);
     if (pattern) {
       const matches = searchScreen(screen, pattern, from, rowsFor(context));
-      return { parts: [{ kind: "screen-matches", matches }], foundNothing };
+      const known = context.condense && screen.alternate && position.screen?.alternate ? position.screen : undefined;
+      const change = known && { screen: afterSearch(known, screen, matches) };
+      return { parts: [{ kind: "screen-matches", matches }], change, foundNothing };
     }
     if (from !== undefined) return { parts: [{ kind: "screen", screen, from, last: lines }] };
     if (lines === undefined) return { parts: [{ kind: "screen", screen }], change: painted ? { screen } : {} };

@@ -37,8 +37,8 @@ export function heldUpBy(other: Session): Goal {
     const { before: text, line } = output.transcript.tail().cursor;
     const atShell = terminal.state.shell.prompt?.line === line || isShellPrompt(text);
     const asks = !atShell && looksLikePrompt(text) && isWaiting(await monitor.peek());
-    // A watcher may come to a prompt of its own after each run, and holds up nobody unless it also serves.
-    const holds = asks && (!terminal.state.mayWatch || (await other.ports()).length > 0);
+    // A watcher may come to a prompt of its own after each run, such as ava's `>`. A debugger's has a word in it.
+    const holds = asks && (!terminal.state.mayWatch || /\p{L}/u.test(text) || (await other.ports()).length > 0);
     return holds ? { state: stateOf(now) } : undefined;
   };
 }

@@ -234,7 +234,8 @@ function isIdleWatcher(e: Evidence): boolean {
   const { job } = e;
   if (!job || reportsWork(e) || job.busy) return false;
   // A helper's timer may be a slow test, so it takes a last line that sums a run up.
-  const helpers = !e.knowsClosing && countsErrors(e.lastLine) ? job.helpers : job.idleHelpers;
+  const idle = job.longestTimerMs === undefined ? job.idleHelpers : undefined;
+  const helpers = !e.knowsClosing && countsErrors(e.lastLine) ? job.helpers : idle;
   return workersOf(job).every((pid) => job.supervisors?.includes(pid) || helpers?.includes(pid));
 }
 

@@ -300,6 +300,9 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await type("three", "jrY")), "1|Xne\n2|Ywo");
     assert.equal(bodyOf(await type("three", "rZ", { grep: "wo" })), "2|Zwo");
     assert.equal(bodyOf(await type("three", "rY")), "2|Ywo");
+    await type("three", "rZ", { grep: "absent" });
+    await call({ action: "stdout", id: "three", grep: "Zwo" });
+    assert.equal(bodyOf(await type("three", "rY")), "2|Ywo");
     await call({ action: "stop", id: "three" });
   });
 

@@ -32,13 +32,13 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     for (const reply of others) assert.match(statusOf(reply), /^\[[bc] running/);
   });
 
-  test("a child that only waits for its parent is no work, but one with a timer is", async (t) => {
+  test("a child that only waits for its parent is no work, unless that has a timer", async (t) => {
     const { start, write } = await connected(t, PROBED);
     const withChild = (name, child) =>
       `node ${write(`${name}.cjs`, `${WATCHES}; require("child_process").spawn(${child})`)}`;
     const [idle, timed] = await Promise.all([
       start(withChild("a", '"cat"'), { name: "a", ...patient }),
-      start(withChild("b", '"node", ["-e", "process.stdin.resume(); setTimeout(() => {}, 60_000)"]'), {
+      start(withChild("b", '"cat"); setTimeout(() => {}, 60_000'), {
         name: "b",
         timeout: 7,
       }),

@@ -198,7 +198,7 @@ function examine({ pid, tids, state }: Member, device: string, job: JobSample, l
     const isInherited = (target: string, n: number) => isSocket(target) && (blocked.fds[n] ?? 0) <= LAST_INHERITED_FD;
     if (main && relays.length > 0 && targets.every((target, n) => isInternal(target) || isInherited(target, n))) {
       job.helpers = [...(job.helpers ?? []), pid];
-      if (on === "read") job.idleHelpers = [...(job.idleHelpers ?? []), pid];
+      if (on === "read" && blocked.fds[0] === 0) job.idleHelpers = [...(job.idleHelpers ?? []), pid];
     }
     if (main) waitsForOutput = (on === "epoll" || on === "poll") && timeoutMs === undefined;
     if (targets.some(isTerminal)) {

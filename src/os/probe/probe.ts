@@ -36,7 +36,7 @@ export interface JobSample {
   supervisors?: number[];
   /** Processes that wait for word from the one that started them, and on nothing else but timers, as a forked type checker does. */
   helpers?: number[];
-  /** Those of them that are blocked in a plain read, as esbuild's service between two builds. */
+  /** Those of them that are blocked in a plain read of their input, as esbuild's service between two builds. */
   idleHelpers?: number[];
   /** The age of the youngest process that has work in hand, and watches no files. */
   youngestWorkerMs?: number;
