@@ -231,6 +231,14 @@ test("what a program prints between its warnings is no part of them", () => {
   assert.match(bodyFor(times(160, step).flat(), { exitCode: 1 }), /dropped table customers/);
 });
 
+test("the errors that did not fit are not passed off as all that are missing", () => {
+  const error = (name, n) => `src/${NAMES[n - 1]}.ts(${n},1): error TS2304: Cannot find name '${name}'.`;
+  const bodyWith = (count) =>
+    bodyFor(times(count, (k) => times(24, (n) => error(NAMES[k % 26] + NAMES[k % 23], n))).flat(), { exitCode: 2 });
+  assert.match(bodyWith(20), /more like it[\s\S]*more errors from line \d+, besides those counted\]$/);
+  assert.match(bodyWith(90), /more errors from line \d+\]$/);
+});
+
 test("a few such places, or the lines that grep gives, are no findings", () => {
   const rows = times(400, (n) => `src/${NAMES[n % 26]}.js:${n}:7:  const ${NAMES[n % 26]} = read(${n});`);
   const few = [...times(9, (n) => `a.go:${n}:2: undefined: x`), ...rows];

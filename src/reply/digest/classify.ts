@@ -16,7 +16,7 @@ const SURE = [
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
   /^\s*(not ok\b|[✖✗✘×●⨯❌] |\d+:\d+ +✖ |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,
   /^\s*(\d+\) )?(Failure|Failed tests):|^(\S+:\d+|unknown file): Failure$|^\S+:\d+:\d+: [EF]\d{4}: |\bfailed (on|at) line \d|^\s*\d+ failing$|^# +Failed test |^ +Expected \S.* to (be|equal|have|contain|match|throw)\b/,
-  /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== (Invalid |.* uninitialised (value|byte)s?(\(s\)| of)|.* definitely lost in )/,
+  /undefined reference to|Segmentation fault|^Aborted|^Killed$|Assertion .* failed|: (command )?not found$|: (Permission denied|No such file or directory|syntax error)|^==\d+== (Invalid |.* uninitialised (value|byte)s?(\(s\)| of)|.* definitely lost( in |: [1-9]))/,
 ];
 const MENTION =
   /(?<![\w./-])(errors?|fail(s|ed|ure|ures|ing)?|fatal|can(no|')t|could not|unable to|denied|refused|timed out|out of memory|aborted)(?![\w/-]|\.\w)/i;

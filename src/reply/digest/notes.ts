@@ -35,7 +35,11 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const uncounted = [...odd, ...excerpt.oddRows].filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(excerpt.without([...new Set(uncounted.flat())]), " odd lines"), ...fileList(reading, excerpt));
   }
-  notes.push(...count(excerpt.without(excerpt.missed), " errors", skipped ? "+" : ""));
+  const missed = excerpt.without(excerpt.missed);
+  const besides = condense && excerpt.without(reading.errors).length > missed.length && excerpt.counts.size > 0;
+  notes.push(
+    ...count(missed, " errors", skipped ? "+" : "").map((text) => (besides ? `${text}, besides those counted` : text)),
+  );
   if (skipped) notes.push(`lines ${skipped.first}-${skipped.last} not searched for errors`);
   return notes.map((note) => `[${note}]`);
 }
