@@ -33,7 +33,8 @@ export async function makeSteps([first, ...later]: [ToolCall, ...ToolCall[]], ma
   const room = () => maker.pageBytes - Buffer.byteLength(text) - SPARE_BYTES;
   const make = async (call: ToolCall) => {
     const made = await maker.make(call, Math.max(LIMITS.pageBytes.min, room()));
-    for (const result of [made.ofCommand ?? [], made.result].flat()) noteWork(atWork, call.request, result);
+    for (const result of [made.ofCommand ?? [], made.isGlance ? [] : made.result].flat())
+      noteWork(atWork, call.request, result);
     const other = sessions.note(call, made.result);
     // After a reply about another session, a bare status would be taken for that one's.
     const status = other && !made.status.startsWith(`[${other} `) ? `[${other} ${made.status.slice(1)}` : made.status;

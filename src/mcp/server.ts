@@ -1,5 +1,6 @@
 // Serves the tool over MCP on stdio. The only file that knows the SDK.
 
+import { setMaxListeners } from "node:events";
 import { Readable } from "node:stream";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -38,6 +39,8 @@ export async function serveMcp(): Promise<void> {
         code: ErrorCode.InvalidParams,
       });
     const controller = new AbortController();
+    // Each step of `then` listens until the call is over.
+    setMaxListeners(0, controller.signal);
     if (signal.aborted) controller.abort();
     signal.addEventListener("abort", () => controller.abort());
     const progressToken = params._meta?.progressToken;

@@ -3,7 +3,7 @@
 
 import { type CallOptions, textOf, withNote } from "../engine/engine.ts";
 import type { Answer } from "../engine/methods/call.ts";
-import { requestsHost } from "../input/command-line.ts";
+import { onlyRequests, requestsHost } from "../input/command-line.ts";
 import { CallError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request, RequestOf } from "../protocol/requests.ts";
@@ -17,10 +17,14 @@ export type Call = (
 export interface Awaiting extends Answer {
   /** Where `result` is that of the session that was awaited, and the command took all its time. */
   ofCommand?: Result;
+  /** The session was given only a moment for its log, so its `running` is no sign of unfinished work. */
+  isGlance?: boolean;
 }
 
 /** For the id in the second status line, and a note in each. */
 const SPARE_BYTES = 200;
+/** A server that logs a request has done so by then. Many log none. */
+const REQUEST_LOG_SECONDS = 1.5;
 
 async function sessionOf(call: Call, id: string) {
   const answer = await call({ action: "term-size", id }, { uncut: true }).catch(() => undefined);
@@ -64,7 +68,8 @@ export async function startAndAwait(
   const succeeded = first.result.kind === "session" && first.result.session.exitCode === 0;
   const spent = succeeded && overtimeSeconds ? 0 : (performance.now() - began) / 1000;
   const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - spent;
-  const timeout = succeeded ? Math.max(0, seconds) : 0;
+  const isGlance = onlyRequests(start.command) && until === undefined && start.timeout === undefined;
+  const timeout = succeeded ? Math.max(0, Math.min(seconds, isGlance ? REQUEST_LOG_SECONDS : seconds)) : 0;
   const second = await call(
     { action: "stream", id, timeout, until, ...(trimsCommand ? {} : trim), since_last: true },
     { replyBytes: left },
@@ -78,12 +83,13 @@ export async function startAndAwait(
     return { ...first, body };
   }
   // An edit that has failed, or has set nothing off, may have been meant for the other's folder. A client's request was not.
-  const isRequest = !succeeded && requestsHost(start.command);
+  const isRequest = succeeded ? onlyRequests(start.command) : requestsHost(start.command);
   const isElsewhere =
     start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body) && !isRequest;
   const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;
   return {
     ...second,
+    isGlance,
     ofCommand: seconds > 0 ? undefined : first.result,
     body: second.body ? `${own}\n${second.body}` : own,
     status: `[${id} ${second.status.slice(1)}`,

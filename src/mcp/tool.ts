@@ -82,7 +82,7 @@ export class Tool {
       const awaited = asked.action === "start" && awaits && options.condense && (await isLive(call, awaits));
       if (asked.action === "start" && awaits && !awaited && !asked.name)
         said.unshift(await whyNotAwaited(call, awaits));
-      const { body, status, result, ofCommand }: Awaiting = await (awaited
+      const { body, status, result, ofCommand, isGlance }: Awaiting = await (awaited
         ? startAndAwait(call, asked, { id: awaits, trimsCommand }, overtime, options.replyBytes)
         : call(asked, { namesSpared }));
       if (news.length > 0) options.signal?.addEventListener("abort", () => this.#news.push(...news));
@@ -97,6 +97,7 @@ export class Tool {
         status: line,
         result,
         ofCommand,
+        isGlance,
         cutShort: note !== undefined && limit.request !== request,
       };
     } catch (error) {

@@ -1,7 +1,7 @@
 // `then`: several calls in one.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connected, statusOf } from "../support/sandbox.js";
@@ -52,6 +52,16 @@ describe("then", { concurrency: 4 }, () => {
     const request = { ...edit(3), command: `echo http://localhost:1/; echo more; ${edit(3).command}`, grep: "http" };
     const answer = await call(followed({ ...watcher, name: "v" }, request));
     assert.match(answer, /\n1:http:\S+\n\[t\d exit 0\]\ngot 3\n/);
+  });
+
+  test("requests to a server that logs none are all made", async (t) => {
+    const { call, write, dir } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    write("bin/curl", "#!/bin/sh\necho answer\n");
+    chmodSync(join(dir, "bin/curl"), 0o755);
+    await call({ action: "start", command: "echo up; sleep 99", name: "s", until: "up", cwd: join(dir, "bin") });
+    const request = { command: "curl localhost:1", env: { PATH: `${join(dir, "bin")}:${process.env.PATH}` } };
+    const reply = await call(followed({ action: "start", id: "s", ...request }, request));
+    assert.match(reply, /^answer\n\[t1 exit 0\]\n\[s running.*\]\nanswer\n\[t2 exit 0\]\n\[s running.*\]$/);
   });
 
   test("it stops where the next call would act on a wrong belief", async (t) => {
