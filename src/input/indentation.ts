@@ -1,4 +1,4 @@
-// Keeps a program's automatic indentation from being added to that of a text which has its own.
+// Keeps a program's automatic indentation, or its start of a comment, from being added to that of a text which has its own.
 
 import { parseKeys } from "./keys.ts";
 import { kindOfProgram, PROGRAMS } from "./programs.ts";
@@ -19,6 +19,8 @@ const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
 const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S])(?!O(?:.|(?!Add)[A-D](?:dd|dw|yy|[xpDJ]))(?:[\x00-\x1f]|:\S|$))/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
+/** Leaves vim's indentation. */
+const CLEAR_LEADER = "\x15";
 
 /** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of another key. */
 export function forOpenedWord(strokes: Stroke[], from: number, { argv }: Target): Respelling | undefined {
@@ -43,12 +45,17 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
   const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
   const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";
-  const isOnNewLine = inVim && openerIn(typed) === typed && opensLine(typed) && !/\p{L}/u.test(prompt);
+  const isOpened = past.line === "" || (openerIn(typed) === typed && opensLine(typed));
+  const isOnNewLine = inVim && isOpened && !/\p{L}/u.test(prompt);
+  const hasLeader = isOnNewLine && PROGRAMS.vimContinuesComment.prompt.test(prompt);
+  // A second time it would take the indentation, and a third the line break.
+  const clearLeader = hasLeader && strokes[from - 1] !== CLEAR_LEADER ? CLEAR_LEADER : "";
   const { text, count, left } = textUpToKey(strokes.slice(from));
   if (inserts && isIndented(text, isOnNewLine)) {
-    const paste = (isOnNewLine ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
+    const paste = (isOnNewLine ? clearLeader + CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
     return { count, spelt: [paste, left].filter(Boolean) };
   }
+  if (clearLeader && text !== "") return { count: 0, spelt: [clearLeader] };
   const afterArrows = UP_TO_ARROW.exec(first)?.[0].length ?? 0;
   const starts = [
     ...(inserts ? [] : [0, afterArrows]),
@@ -56,7 +63,10 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   ];
   const splitAt = (at: number, isOnNewLine: boolean) => {
     const [keys, rest] = [first.slice(0, at), first.slice(at)];
-    const isWanted = at > 0 && isIndented(textUpToKey([rest, ...strokes.slice(from + 1)]).text, isOnNewLine);
+    const next = textUpToKey([rest, ...strokes.slice(from + 1)]).text;
+    // Only the screen shows whether the new line continues a comment.
+    const isWanted =
+      at > 0 && (isIndented(next, isOnNewLine) || (isOnNewLine && kind === "editor" && rest !== "" && next !== ""));
     return isWanted ? { count: 1, spelt: [keys, rest] } : undefined;
   };
   for (const start of starts) {
