@@ -23,8 +23,8 @@ const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** A script with an argument, an option straight after the name, a pipe. */
 const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
 const NAMES_HOST = /:\/\/|\blocalhost\b|\b127\.0\.0\.1\b/;
-const CLIENT = /^\s*((curl|https?|xh) |echo\s*$|$)/;
-const SAVES = /(>(?!&)|\s-[a-zA-Z]*[oO]\b|--output\b|\btee\b)(?! ?\/dev\/null)/;
+const CLIENT = /^\s*((curl|https?|xh|jq|head|tail|grep|cut|wc)\b|echo\s*$|$)/;
+const SAVES = /(>(?!&)|\s-[a-zA-Z]*[oO]\b|--output\b)(?! ?\/dev\/null)/;
 /** `npm package for dates` only begins like one. */
 const PROSE = /^[\p{L} ,]+ (for|the|and|to|of|with|an?|is) /u;
 
@@ -33,7 +33,7 @@ export const requestsHost = (line = "") => NAMES_HOST.test(line);
 
 /** It makes such requests and saves nothing, so it is no edit. */
 export const onlyRequests = (line = "") =>
-  requestsHost(line) && line.split(/;|&&|\n/).every((part) => CLIENT.test(part) && !SAVES.test(part));
+  requestsHost(line) && line.split(/[;|\n]|&&/).every((part) => CLIENT.test(part) && !SAVES.test(part));
 
 /** By the last command of `line`, or by an earlier one that takes text, as in `cat > run.sh && chmod +x run.sh`. */
 export function whatOpens(line: string): Opens | undefined {

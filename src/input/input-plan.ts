@@ -71,8 +71,7 @@ export function planStep(strokes: Stroke[], from: number, target: Target, ahead 
     // An agent's input box takes all its text at once.
     const isEditor = modes.applicationCursor || kindOfProgram(target.argv[0]) === "editor";
     const isCommand = (line: string) => !line.endsWith("\r") || mayCommandEditor(line, strokes.length > MOST_ANSWERS);
-    const isComment = (line: string) => strokes.length <= MOST_ANSWERS && PROGRAMS.vimContinuesComment.typed.test(line);
-    const ends = (line: string) => leaves(line) || (isEditor && (isCommand(line) || isComment(line)));
+    const ends = (line: string) => leaves(line) || (isEditor && isCommand(line));
     const lines = take((line) => typeof line === "string", ends);
     if (lines.length > 1) return asKeys(strokes, from, from + lines.length, target);
   }
