@@ -19,8 +19,10 @@ const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
 const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S])(?!O(?:.|(?!Add)[A-D](?:dd|dw|yy|[xpDJ]))(?:[\x00-\x1f]|:\S|$))/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
-/** Leaves vim's indentation. */
-const CLEAR_LEADER = "\x15";
+/** Before the cursor there is an indent, and perhaps a line's number. */
+const ONLY_INDENT = /^ *(\d+ )? +$/;
+/** Comments that vim would continue on the next line. Where those of the second kind are used, indentation may have a meaning. */
+const COMMENT_LINE = { slashes: /(^|\r)\/\/[^\r]*\r/, other: /(^|\r)(#|-- )[^\r]*\r/ };
 
 /** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of another key. */
 export function forOpenedWord(strokes: Stroke[], from: number, { argv }: Target): Respelling | undefined {
@@ -41,21 +43,17 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const kind = kindOfProgram(argv[0]);
   const isEditor = kind === "editor" || (modes.applicationCursor && kind !== "modeless editor");
   if (typeof first !== "string" || !modes.paste || !isEditor) return undefined;
-  const inVim = PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
+  const inVim = insertsInVim(rows);
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
   const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
-  const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";
-  const isOpened = past.line === "" || (openerIn(typed) === typed && opensLine(typed));
-  const isOnNewLine = inVim && isOpened && !/\p{L}/u.test(prompt);
-  const hasLeader = isOnNewLine && PROGRAMS.vimContinuesComment.prompt.test(prompt);
-  // A second time it would take the indentation, and a third the line break.
-  const clearLeader = hasLeader && strokes[from - 1] !== CLEAR_LEADER ? CLEAR_LEADER : "";
   const { text, count, left } = textUpToKey(strokes.slice(from));
-  if (inserts && isIndented(text, isOnNewLine)) {
-    const paste = (isOnNewLine ? clearLeader + CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
+  const followsEnter = past.line === "" && ONLY_INDENT.test(prompt) && /^[ \t]+\S/.test(text);
+  const isOnNewLine = inVim && (followsEnter || hasOpenedLine(target));
+  const isWhole = isIndented(text, isOnNewLine);
+  if (inserts && (isWhole || (inVim && mayContinueComment(text, prompt)))) {
+    const paste = (isOnNewLine && isWhole ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
     return { count, spelt: [paste, left].filter(Boolean) };
   }
-  if (clearLeader && text !== "") return { count: 0, spelt: [clearLeader] };
   const afterArrows = UP_TO_ARROW.exec(first)?.[0].length ?? 0;
   const starts = [
     ...(inserts ? [] : [0, afterArrows]),
@@ -65,8 +63,8 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
     const [keys, rest] = [first.slice(0, at), first.slice(at)];
     const next = textUpToKey([rest, ...strokes.slice(from + 1)]).text;
     // Only the screen shows whether the new line continues a comment.
-    const isWanted =
-      at > 0 && (isIndented(next, isOnNewLine) || (isOnNewLine && kind === "editor" && rest !== "" && next !== ""));
+    const mayBeComment = kind === "editor" && rest !== "" && (isOnNewLine ? next !== "" : mayContinueComment(next, ""));
+    const isWanted = at > 0 && (isIndented(next, isOnNewLine) || mayBeComment);
     return isWanted ? { count: 1, spelt: [keys, rest] } : undefined;
   };
   for (const start of starts) {
@@ -75,6 +73,27 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
     if (split) return split;
   }
   return splitAt(afterArrows, false);
+}
+
+/** Why text must not follow an `o` that has made its line a comment. Keys that undid this would be repeated by `.`, where they delete. */
+export function opensComment(next: Stroke | undefined, target: Target, rows: string[]): string | undefined {
+  const leader = PROGRAMS.vimContinuesComment.prompt.exec(target.prompt)?.[1];
+  const isText = next !== undefined && textUpToKey([next]).text !== "";
+  const isOpened = insertsInVim(rows) && hasOpenedLine(target);
+  return leader && isText && isOpened ? `vim began the line with ${leader} (C-u removes it)` : undefined;
+}
+
+const insertsInVim = (rows: string[]) => PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
+
+/** A paste gets no indentation either, so with `#` it must begin at the margin and open no block. */
+function mayContinueComment(text: string, beforeCursor: string): boolean {
+  const isFlat = beforeCursor === "" && !text.includes(":\r");
+  return COMMENT_LINE.slashes.test(text) || (isFlat && COMMENT_LINE.other.test(text));
+}
+
+function hasOpenedLine({ past, prompt }: Target): boolean {
+  const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";
+  return openerIn(typed) === typed && opensLine(typed) && !/\p{L}/u.test(prompt);
 }
 
 const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? "";

@@ -108,8 +108,8 @@ export const PROGRAMS = {
   helixInserts: { prints: /^ INS / },
   /** Is always inserting, but in its minibuffer and its menus, for which nobody indents a line. */
   emacs: { name: /^emacs/ },
-  /** A line after which it may begin the next as a comment too, and what it then puts before the cursor. */
-  vimContinuesComment: { typed: /\/[/*]|#|--|^\s*[*"]|^\d*G?A/, prompt: /^[\s\d]*(\/\/[/!]?|#+|--|\*|") *$/ },
+  /** What it puts before the cursor on a line that is opened beside a comment. */
+  vimContinuesComment: { prompt: /^[\s\d]*(\/\/[/!]?|#+|--) *$/ },
   vimOpensLine: { typed: /([oOS]|c[cG])$/ },
   /** May be a command to an editor, and so may end it, fail or run another program. */
   editorCommand: { typed: /^:|:[\w!%]|^\w{0,4}[/?]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },

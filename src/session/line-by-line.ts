@@ -1,6 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
-import { forEditor, forOpenBlock, forOpenedWord } from "../input/indentation.ts";
+import { forEditor, forOpenBlock, forOpenedWord, opensComment } from "../input/indentation.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
 import { isSignal, plainly } from "../input/strokes.ts";
@@ -149,11 +149,11 @@ export class LineByLine {
   /** Why the call's next line must not follow `last`. */
   #astray(last: Sent, target: SeenTarget, call: TypingCall): string | undefined {
     const { state, output } = this.#terminal;
-    return (
-      misdirected(state, last, target, call.strokes, call.at) ??
-      rejection(state, last, target, call) ??
-      (call.manner.guarded ? failedInViewer(output, last, call.strokes[call.at]) : undefined)
-    );
+    const { strokes, at, manner } = call;
+    const why = misdirected(state, last, target, strokes, at) ?? rejection(state, last, target, call);
+    if (why || !manner.guarded) return why;
+    const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
+    return failedInViewer(output, last, strokes[at]) ?? opensComment(strokes[at], target, rows);
   }
 
   /** Waits for a program that has stopped reading to read again, or to end. */

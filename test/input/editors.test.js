@@ -26,19 +26,17 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     assert.equal(read("a.py"), `${first}def h():\n\tx = {1:2}\n\ty = 1\n\treturn y # TODO\n\tz = 2\n\tend\n\tlast\n`);
   });
 
-  test(
-    "vim continues no comment, and indents no line that comes with its own in a later call",
-    needs("vim"),
-    async (t) => {
-      const { start, type, write, read } = await asModel(t);
-      write("rc", "set nocompatible autoindent showmode noswapfile comments=:// formatoptions=ro\n");
-      write("a.js", "  // sum\n");
-      await start("vim -u rc a.js", { data: "oa();\r// b\r// c\rd();\r", ...patient });
-      for (const data of ["    e();\r", "    f();\r", "    // g\x1b", "o  h();\x1b"]) await type("t1", data, patient);
-      await type("t1", ":wq\r", { until: "never", ...patient });
-      assert.equal(read("a.js"), "  // sum\n  a();\n  // b\n  // c\n  d();\n    e();\n    f();\n    // g\n  h();\n");
-    },
-  );
+  test("vim continues no comment unsaid, and indents no later call's line twice", needs("vim"), async (t) => {
+    const { start, type, write, read } = await asModel(t);
+    write("rc", "set nocompatible autoindent showmode noswapfile comments=:// formatoptions=ro\n");
+    write("a.js", "// sum\n");
+    const stopped = await start("vim -u rc a.js", { data: "oa();\r", ...patient });
+    assert.match(stopped, /not typed: vim began the line with \/\/ \(C-u removes it\)/);
+    const later = ["\x15  a();\r", "    e();\r", "    f();\r", "    g();\x1b", "ggI// b\r// c\rd();\r\x1b"];
+    for (const data of later) await type("t1", data, patient);
+    await type("t1", ":wq\r", { until: "never", ...patient });
+    assert.equal(read("a.js"), "// b\n// c\nd();\n// sum\n  a();\n    e();\n    f();\n    g();\n");
+  });
 
   test("Escape and O before a word are no other key, and an arrow before o is one", needs("vim"), async (t) => {
     const { start, type, write, read } = await asModel(t);
