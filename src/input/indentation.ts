@@ -80,7 +80,7 @@ export function opensComment(next: Stroke | undefined, target: Target, rows: str
   const leader = PROGRAMS.vimContinuesComment.prompt.exec(target.prompt)?.[1];
   const isText = next !== undefined && textUpToKey([next]).text !== "";
   const isOpened = insertsInVim(rows) && hasOpenedLine(target);
-  return leader && isText && isOpened ? `vim began the line with ${leader} (C-u removes it)` : undefined;
+  return leader && isText && isOpened ? `the editor began the line with ${leader} (C-u removes it)` : undefined;
 }
 
 const insertsInVim = (rows: string[]) => PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");

@@ -31,7 +31,7 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     write("rc", "set nocompatible autoindent showmode noswapfile comments=:// formatoptions=ro\n");
     write("a.js", "// sum\n");
     const stopped = await start("vim -u rc a.js", { data: "oa();\r", ...patient });
-    assert.match(stopped, /not typed: vim began the line with \/\/ \(C-u removes it\)/);
+    assert.match(stopped, /not typed: the editor began the line with \/\/ \(C-u removes it\)/);
     const later = ["\x15  a();\r", "    e();\r", "    f();\r", "    g();\x1b", "ggI// b\r// c\rd();\r\x1b"];
     for (const data of later) await type("t1", data, patient);
     await type("t1", ":wq\r", { until: "never", ...patient });
