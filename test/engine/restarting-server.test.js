@@ -1,6 +1,8 @@
 // A request that is made with the id of a server which reloads.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { test } from "node:test";
 import { connected, statusOf } from "../support/sandbox.js";
 
@@ -24,14 +26,16 @@ const RELOADS = `
   serve();`;
 
 test("a request waits for the restart that an edit sets off, or for its crash", async (t) => {
-  const { start, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
-  write("source", "first");
+  const { start, write, dir } = await connected(t, { TERSETERM_CONDENSE: "on" });
+  const source = write("source", "first");
+  // Emptied first, the file could set its run off before it is filled, which gets a note.
+  const edit = (text) => writeFileSync(resolve(dir, source), text, { flag: "r+" });
   write("watch.cjs", RELOADS);
   write("get.cjs", "fetch(process.argv[2]).then((r) => r.text()).then(console.log, () => process.exit(7))");
   const [port] = /:\d+/.exec(statusOf(await start("node watch.cjs", { name: "api", ...patient })));
   const request = () => start(`node get.cjs http://127.0.0.1${port}/`, { id: "api", ...patient });
-  write("source", "second");
+  edit("second");
   assert.match(await request(), /^second\n\[t1 exit 0\]\n.*served\n\[api /s);
-  write("source", "broken");
+  edit("broken");
   assert.match(await request(), /^\[t2 exit 7.*Error: broken\n.*\[api quiet, watching\]$/s);
 });
