@@ -5,7 +5,7 @@ import { kindOfPrompt } from "../input/programs.ts";
 import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
-import type { LogFacts, Part, Run, ScreenRow } from "../protocol/results.ts";
+import type { LogFacts, Part, Run, Screen, ScreenRow } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -67,6 +67,10 @@ const foundNothing = (parts: Part[]) => !hasMatches(parts);
 
 /** A model that searches a menu must see whether the row that it found is the selected one. */
 const rowsFor = ({ condense }: Context) => (condense ? (row: ScreenRow) => marked(joinHighlights(row)) : undefined);
+
+/** The one that a reader still knows when it has only searched another. */
+const lastFullScreen = ({ screen }: ReadPosition, searched: Screen, { condense }: Context) =>
+  condense && searched.alternate && screen?.alternate ? screen : undefined;
 
 /** Where the last run of a watcher begins, if that is over. */
 function latestRunOf({ terminal: { state } }: Session): number | undefined {
@@ -175,10 +179,9 @@ export function readUnread(filter: Filter): Read {
     const complete = context.condense ? besideMatches(moment, parts, pattern, context) : undefined;
     const found = Promise.all(parts.map(search)).then((each) => complete?.(each.flat(), lines) ?? each.flat());
     // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
-    const known =
-      context.condense && change.screen?.alternate && position.screen?.alternate
-        ? afterSearch(position.screen, change.screen, searchScreen(change.screen, pattern, 1, rowsFor(context)))
-        : undefined;
+    const { screen } = change;
+    const last = screen && lastFullScreen(position, screen, context);
+    const known = screen && last && afterSearch(last, screen, searchScreen(screen, pattern, 1, rowsFor(context)));
     // A first read has searched the whole log.
     const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
     const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;
@@ -265,7 +268,7 @@ export function readScreen({ grep, from, lines }: RequestOf<"stdout">): Read {
     const pattern: Pattern | undefined = patternOf(grep);
     if (pattern) {
       const matches = searchScreen(screen, pattern, from, rowsFor(context));
-      const known = context.condense && screen.alternate && position.screen?.alternate ? position.screen : undefined;
+      const known = lastFullScreen(position, screen, context);
       const change = known && { screen: afterSearch(known, screen, matches) };
       return { parts: [{ kind: "screen-matches", matches }], change, foundNothing };
     }

@@ -49,9 +49,9 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const { text, count, left } = textUpToKey(strokes.slice(from));
   const followsEnter = past.line === "" && ONLY_INDENT.test(prompt) && /^[ \t]+\S/.test(text);
   const isOnNewLine = inVim && (followsEnter || hasOpenedLine(target));
-  const isWhole = isIndented(text, isOnNewLine);
-  if (inserts && (isWhole || (inVim && mayContinueComment(text, prompt)))) {
-    const paste = (isOnNewLine && isWhole ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
+  const hasOwnIndent = isIndented(text, isOnNewLine);
+  if (inserts && (hasOwnIndent || (inVim && mayContinueComment(text, prompt)))) {
+    const paste = (isOnNewLine && hasOwnIndent ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
     return { count, spelt: [paste, left].filter(Boolean) };
   }
   const afterArrows = UP_TO_ARROW.exec(first)?.[0].length ?? 0;

@@ -23,9 +23,11 @@ export interface Step {
   spareEnter?: boolean;
 }
 
+/** What follows Escape in an arrow, a function key or a mouse report. */
+const REST_OF_KEY = String.raw`\[[\d;<]*[A-Za-z~]|O[A-DFHP-S]`;
 /** Without a pause there, a program reads Escape and the next key as one Alt key. */
-export const AFTER_LONE_ESCAPE = /(?<=\x1b)(?!\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])/;
-const ONE_KEY = /\x1b(\[[\d;<]*[A-Za-z~]|O[A-DFHP-S])|./gsu;
+export const AFTER_LONE_ESCAPE = new RegExp(`(?<=\x1b)(?!${REST_OF_KEY})`);
+const ONE_KEY = new RegExp(`\x1b(${REST_OF_KEY})|.`, "gsu");
 /** A signal throws away the text before it that has not been read. */
 const BEFORE_SIGNAL = /(?<=[^\x00-\x1f])(?=[\x03\x1a\x1c])/;
 

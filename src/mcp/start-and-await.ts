@@ -68,7 +68,8 @@ export async function startAndAwait(
   const succeeded = first.result.kind === "session" && first.result.session.exitCode === 0;
   const spent = succeeded && overtimeSeconds ? 0 : (performance.now() - began) / 1000;
   const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - spent;
-  const isGlance = onlyRequests(start.command) && until === undefined && start.timeout === undefined;
+  const savesNothing = onlyRequests(start.command);
+  const isGlance = savesNothing && until === undefined && start.timeout === undefined;
   const timeout = succeeded ? Math.max(0, Math.min(seconds, isGlance ? REQUEST_LOG_SECONDS : seconds)) : 0;
   const second = await call(
     { action: "stream", id, timeout, until, ...(trimsCommand ? {} : trim), since_last: true },
@@ -83,7 +84,7 @@ export async function startAndAwait(
     return { ...first, body };
   }
   // An edit that has failed, or has set nothing off, may have been meant for the other's folder. A client's request was not.
-  const isRequest = succeeded ? onlyRequests(start.command) : requestsHost(start.command);
+  const isRequest = succeeded ? savesNothing : requestsHost(start.command);
   const isElsewhere =
     start.cwd === undefined && cwdOf(first) !== cwdOf(second) && !(succeeded && second.body) && !isRequest;
   const own = isElsewhere ? textOf({ ...first, status: withNote(first.status, `not run in the cwd of ${id}`) }) : text;

@@ -9,6 +9,7 @@ import { MOST_SPELT_OUT, SAMPLE_PLACES } from "./kinds.ts";
 
 /** A file, a line and a column before a message. `grep` gives no column, and no space before the text. */
 const PLACE = /^\S+\.\w+:\d+(:\d+: (?!note\b)|: (?=WARNING: ))(?=\S)/;
+export const WARNS = /warn|⚠/i;
 /** Fewer are shown as any other line is. Each may come with a few lines of source. */
 const LIST = { lines: 20, share: 0.15 };
 /** So many take some milliseconds. */
@@ -50,6 +51,6 @@ export function warningKinds(warnings: Entry[]): WarningKind[] {
 
 function messageOf({ text }: Entry): string {
   const head = text.slice(0, 300);
-  const named = head.search(/warn|⚠/i);
+  const named = head.search(WARNS);
   return withoutNumbers(named < 0 ? head.replace(PLACE, "") : head.slice(named)).replace(/ {2,}/g, "  ");
 }

@@ -4,6 +4,7 @@ import { fileOfDiff } from "../forms/diff-lines.ts";
 import type { Entry } from "../forms/survey.ts";
 import { headOf } from "../lines.ts";
 import type { Excerpt } from "./excerpt.ts";
+import { WARNS } from "./findings.ts";
 import type { Reading } from "./reading.ts";
 import { withoutTimes } from "./times.ts";
 
@@ -28,7 +29,7 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const repeats = !more && unshown.length > 0 && areRepeats(unshown, reading, excerpt);
     const kind = repeats ? ", all repeats" : hasOthers ? ", other kinds too" : "";
     const hidden = count(unshown, "", more).map((text) => text + kind);
-    const noun = warnings.every(({ text }) => /warn|⚠/i.test(text)) ? "warnings" : "findings";
+    const noun = warnings.every(({ text }) => WARNS.test(text)) ? "warnings" : "findings";
     const isTotal = ({ line, text }: Entry) => excerpt.has(line) && text.includes(` ${warnings.length} warnings`);
     if (hidden.length > 0 || (warnings.length >= MANY_WARNINGS && !reading.totals.some(isTotal)))
       notes.push([`${warnings.length}${more} ${noun}`, ...hidden].join(": "));
