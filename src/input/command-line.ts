@@ -22,6 +22,8 @@ const AFTER_SESSION = /( 2>&1)? ?(\|\|.*|\| ?tee\b.*)?$/;
 const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** A script with an argument, an option straight after the name, a pipe. */
 const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
+const FIRST_WORD = /^[ (]*(?:\w+=\S* +)*([\w./~-]{2,})[ ;\r]/;
+const NOT_ON_PATH = /^(source|cd|time|for)$|^(\.\.?|~)\/|\/bin\//;
 const NAMES_HOST = /:\/\/|\blocalhost\b|\b127\.0\.0\.1\b/;
 const CLIENT = /^\s*((curl|https?|xh|jq|head|tail|grep|cut|wc)\b|echo\s*$|$)/;
 const SAVES = /(>(?!&)|\s-[a-zA-Z]*[oO]\b|--output\b)(?! ?\/dev\/null)/;
@@ -129,6 +131,12 @@ export function heredocEndOf(line: string): string | undefined {
 
 export function readsALine(line: string): boolean {
   return line.length <= LONGEST_COMMAND && PROGRAMS.readsALine.command.test(line);
+}
+
+/** Weaker than `looksLikeCommand`, since `test` and `node` are answers too. `isInstalled` knows the programs on the PATH. */
+export function namesProgram(line: string, isInstalled: (name: string) => boolean): boolean {
+  const name = FIRST_WORD.exec(line.slice(0, LONGEST_PROMPT))?.[1];
+  return name !== undefined && name !== "yes" && (NOT_ON_PATH.test(name) || isInstalled(name));
 }
 
 export function looksLikeCommand(line: string): boolean {

@@ -23,14 +23,14 @@ const REPL_SIGN = /[>$#%@❯»] $/;
 
 /**
  * Why `strokes[from]` is not for whoever reads now. Many programs would take `yarn build` for a yes. `last` had the line
- * before. `above`: the question over a drawn wizard's field.
+ * before. `above`: the question over a drawn wizard's field. `isCommand`: it is known to be one, whatever it looks like.
  */
 export function unforeseen(
   strokes: Stroke[],
   from: number,
   target: Target,
   last: Pick<Target, "prompt">,
-  above = "",
+  { above = "", isCommand = false } = {},
 ): string | undefined {
   const line = strokes[from];
   const { prompt, drawn, past } = target;
@@ -46,11 +46,13 @@ export function unforeseen(
   if (past.command ? readsALine(past.command) : !isHidden) return undefined;
   if (isUnnamedEditor(target)) {
     const rest = strokes.slice(from);
-    return rest.every(staysInEditor) && rest.some(looksLikeCommand) ? "an editor would take it as text" : undefined;
+    return rest.every(staysInEditor) && (isCommand || rest.some(looksLikeCommand))
+      ? "an editor would take it as text"
+      : undefined;
   }
   // The same prompt again is a console's, unless it wants a password.
   const isNew = prompt !== last.prompt || prompt === "" || isHidden;
-  const isTaken = isNew && looksLikeCommand(line) && asks(target) && !ASKS_FOR_COMMAND.test(above);
+  const isTaken = isNew && (isCommand || looksLikeCommand(line)) && asks(target) && !ASKS_FOR_COMMAND.test(above);
   return isTaken ? "a question would take it as its answer" : undefined;
 }
 

@@ -9,6 +9,7 @@ import type { WaitState } from "../wait/state.ts";
 import { NEVER, TIMER } from "../wait/timings.ts";
 import type { Sent } from "./next-line.ts";
 import type { SeenTarget } from "./target.ts";
+import type { TypingCall } from "./typing-call.ts";
 
 /** The last line went to a program that a shell runs. Were this one typed ahead, the shell would get it if that fails. */
 export function mustAwaitTurn([first]: Stroke[], { target }: Sent): boolean {
@@ -24,10 +25,14 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }
 
-/** A plain command is not typed ahead of one at work. But a program that takes short naps may poll for it, unseen. */
-export function awaitsCommand(state: WaitState, line: Stroke | undefined, target: SeenTarget): boolean {
+/** A command is not typed ahead of one at work. But a program that takes short naps may poll for it, unseen. */
+export function awaitsCommand(
+  state: WaitState,
+  { strokes: [line], isCommand }: TypingCall,
+  target: SeenTarget,
+): boolean {
   const naps = (target.job?.longestTimerMs ?? (state.longestTimerMs || NEVER)) <= TIMER.filePoll;
-  return isWholeLine(line) && looksLikeCommand(line) && isCommandAtWork(target) && !naps;
+  return isWholeLine(line) && (isCommand || looksLikeCommand(line)) && isCommandAtWork(target) && !naps;
 }
 
 /** The kernel shows that nobody reads, and a prompt has been seen that will come back. */

@@ -1,5 +1,6 @@
 // Types one call's text: each line when its turn has come, planned for whoever is reading then.
 
+import { namesProgram } from "../input/command-line.ts";
 import { forEditor, forOpenBlock, forOpenedWord, opensComment } from "../input/indentation.ts";
 import { planStep, refuseEarly, respeltBlock } from "../input/input-plan.ts";
 import { withSpareEnter } from "../input/step.ts";
@@ -7,6 +8,7 @@ import { isSignal, plainly } from "../input/strokes.ts";
 import { isShell } from "../input/target.ts";
 import { unforeseen, unforeseenFirst } from "../input/unforeseen.ts";
 import { flushInputQueue } from "../os/pty/input-queue.ts";
+import { which } from "../os/shell/which.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
@@ -37,6 +39,7 @@ export class LineByLine {
   readonly #monitor: Monitor;
   readonly #command: string;
   readonly #forgotten: ForgottenProgram;
+  readonly #isInstalled = (name: string) => which(name, this.#terminal.env) !== undefined;
   #last: Sent | undefined;
   #inHeredoc = false;
   /** The line that waits for its turn is the shell's next command, behind a watcher that stays. */
@@ -113,7 +116,9 @@ export class LineByLine {
     // A line for the shell, while its last command goes on: that may have asked something since, or ask before its end.
     const isForShell =
       guarded && last && (isShell(last.target) || target.past.command) && (follows || check?.sawNoQuestion);
-    const taken = isForShell && unforeseen(strokes, 0, target, last.target);
+    const isUnasked = isForShell && !follows && !target.marked;
+    call.isCommand = Boolean(isUnasked) && namesProgram(plainly(strokes[0] ?? ""), this.#isInstalled);
+    const taken = isForShell && unforeseen(strokes, 0, target, last.target, { isCommand: call.isCommand });
     if (taken) check?.refuseIfUnread(taken);
     if (guarded) await this.#forgotten.refuseOnce(strokes[0], now, target);
     // The kernel would throw that input away in silence.
@@ -125,7 +130,7 @@ export class LineByLine {
     const isAtWork = last !== undefined && now.verdict === "working" && mustAwaitTurn(strokes, last);
     const keepsRepl = isAtWork && !follows && belief === "busy" && isReplAtWork(state, last, target);
     const isBehindReader = isAtWork && (follows || keepsRepl || (belief === "busy" && isEarly));
-    const isBehindLast = isBehindReader || (isForShell && awaitsCommand(state, strokes[0], target));
+    const isBehindLast = isBehindReader || (isForShell && awaitsCommand(state, call, target));
     const mayEnd = belief === "waits" && mayBeEnding(strokes, now);
     if (isBehindLast || isEarly || mayEnd || strokes.length === 0) call.begin(output.transcript.tail().cursor);
     if (!call.begun) return target;
@@ -150,7 +155,7 @@ export class LineByLine {
   #astray(last: Sent, target: SeenTarget, call: TypingCall): string | undefined {
     const { state, output } = this.#terminal;
     const { strokes, at, manner } = call;
-    const why = misdirected(state, last, target, strokes, at) ?? rejection(state, last, target, call);
+    const why = misdirected(state, last, target, call) ?? rejection(state, last, target, call);
     if (why || !manner.guarded) return why;
     const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
     return failedInViewer(output, last, strokes[at]) ?? opensComment(strokes[at], target, rows);

@@ -32,10 +32,13 @@ const ASKS_AGAIN = "it asks again";
 const NOT_FOUND = 127;
 
 /** Why the rest must not be typed: it was meant for another reader. An ordinary command's failure stops nothing. */
-export function misdirected(state: WaitState, last: Sent, target: SeenTarget, strokes: Stroke[], from: number) {
+export function misdirected(state: WaitState, last: Sent, target: SeenTarget, call: TypingCall) {
   const { shell, output } = state;
+  const { strokes, at: from } = call;
   const above = target.drawn ? rowsOf(output, output.transcript.tail()).slice(-BOX_ROWS).findLast(isQuestion) : "";
-  const taken = wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target, above);
+  const isCommand = call.isCommand && from === 0;
+  const taken =
+    wouldBeKeys(state, target, strokes[from]) ?? unforeseen(strokes, from, target, last.target, { above, isCommand });
   if (taken) return taken;
   if (staysOpen(last, target, strokes.slice(from))) return "the editor has not closed";
   if (!isShell(target) || target.continues || isSignal(strokes[from])) return undefined;

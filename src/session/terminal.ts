@@ -37,6 +37,8 @@ export class Terminal {
   /** What the events so far add up to. */
   readonly state: WaitState;
   readonly probe: Probe | undefined;
+  /** As the program was started with it. */
+  readonly env: Launch["env"];
   readonly #events: EventStream;
   #mode: { at: number; stamp: number; value: Promise<TtyMode | undefined> } | undefined;
   /** Counts all that has been done to the program: writes, signals and resizes. */
@@ -47,6 +49,7 @@ export class Terminal {
 
   constructor({ launch, command, ringBytes, probe, events, onExit }: TerminalOptions) {
     this.#events = events;
+    this.env = launch.env;
     this.output = new Output(launch, ringBytes, {
       answer: (text) => {
         if (this.pty.unsentBytes < MOST_UNREAD_ANSWERS) this.write(text, undefined, false, true);

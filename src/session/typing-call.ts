@@ -65,6 +65,8 @@ export class TypingCall implements Typed {
   stopped: string | undefined;
   cutOff = false;
   misdirected: Stroke[] | undefined;
+  /** Its first line names a program, and its caller has seen no question, so that line is no answer. */
+  isCommand = false;
   /** The questions at which it has typed. */
   readonly questions = new Set<string>();
   readonly manner: Manner;

@@ -14,7 +14,7 @@ function typed(
   { modes = {}, argv = command.split(" "), drawn = false, last = "$ ", mode, above } = {},
 ) {
   const target = { prompt, argv, drawn, modes, mode, past: { ...NO_PAST, command } };
-  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }, above));
+  return lines.filter((line) => !unforeseen(byLine([`${line}\r`]), 0, target, { prompt: last }, { above }));
 }
 
 const COMMANDS = [

@@ -34,6 +34,29 @@ describe("unseen questions", { concurrency: 3 }, () => {
     assert.ok(exists("kept"));
   });
 
+  for (const line of ["date +%s", "uname", "./run", "CI=1 uname"])
+    test(`so is ${line}, which only names a program, and is no name either`, LINUX, async (t) => {
+      const { type, call, letGo, write, exists } = await inBash(t, { TERSETERM_PROBE: "on" });
+      write("ask", "echo up; cat gate >/dev/null; read -p 'Name: ' a; touch answered");
+      await type("bash ask\r", { until: "^up" });
+      assert.match(await type(`${line}\r`, { timeout: 0.2 }), /1 line still to type\]$/);
+      await letGo();
+      const reply = await call({ action: "stream", id: "t1", timeout: 50 });
+      assert.match(reply, /^Name:\n\[ready.*a question would take it as its answer/);
+      assert.ok(!exists("answered"));
+      await type(`${line}\r`);
+      assert.ok(exists("answered"));
+    });
+
+  test("other text is typed ahead, for the question that is to come", LINUX, async (t) => {
+    const { type, call, letGo, write } = await inBash(t, { TERSETERM_PROBE: "on" });
+    write("ask", "echo up; cat gate >/dev/null; read -p 'Name: ' a; read -p 'Sure? ' b; echo got $a $b");
+    await type("bash ask\r", { until: "^up" });
+    for (const data of ["Ada\r", "yes\r"]) await type(data, { timeout: 0.2 });
+    await letGo();
+    assert.match(await call({ action: "stream", id: "t1", until: "got", timeout: 50 }), /got Ada yes/);
+  });
+
   test("it is typed when that one has failed, though it had an answer", LINUX, async (t) => {
     const { type, call, letGo, write } = await inBash(t, { TERSETERM_PROBE: "on" });
     write("ask", "read -p 'Go? ' a; echo up; cat gate >/dev/null; exit 1");
