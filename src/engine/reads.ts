@@ -8,6 +8,7 @@ import type { RequestOf } from "../protocol/requests.ts";
 import type { LogFacts, Part, Run, Screen, ScreenRow } from "../protocol/results.ts";
 import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
+import { greenLines } from "../read/green-lines.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
 import { bookmarkAt, type ReadPosition } from "../read/position.ts";
 import { ASKS } from "../read/question.ts";
@@ -133,6 +134,7 @@ export function readUnread(filter: Filter): Read {
     const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
     const facts = {
       arrivals: session.arrivals.from(position.line),
+      green: context.condense ? greenLines(output.history.ring, position.offset) : undefined,
       causedFrom,
       typedAhead: (causedFrom ?? 0) > (position.echoes.at(-1)?.line ?? Number.POSITIVE_INFINITY),
       givenTo,

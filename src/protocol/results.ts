@@ -84,6 +84,8 @@ export interface ScreenMatch {
 export interface LogFacts {
   /** When lines came: those from `line` on, up to the next entry's, came at about `at` milliseconds. */
   arrivals?: { line: number; at: number }[];
+  /** The texts of the indented lines that were printed all in green. */
+  green?: string[];
   /** The first line that this call's own input caused. Those before it are older unread output. */
   causedFrom?: number;
   /** That input had to wait for an earlier command, whose output the call has waited for too. */

@@ -25,6 +25,25 @@ test("condensed replies", async (t) => {
     assert.equal(bodyOf(await start("node fast.js | sort", TO_THE_END)).split("\n").length, 160);
   });
 
+  await t.test("green lines are passing tests if the totals count as many, and data if not", async () => {
+    const names = ["is valid", "raises an error for bad input", "sends a mail", "rounds to cents", "keeps its order"];
+    const suite = (name) => ["", name, ...names.map((text) => `\x1b[32m  ${text}\x1b[0m`)];
+    const lines = ["Cart", "Invoice", "Order", "Payment", "Stock", "User", "Report", "Mailer", "Tax"].flatMap(suite);
+    lines.splice(25, 0, "cache is cold", "\x1b[33m  refunds (PENDING: later)\x1b[0m");
+    const replyWith = async (totals) => {
+      write("specs", `${[...lines, "", totals].join("\n")}\n`);
+      return bodyOf(await start("perl -pe 1 specs", TO_THE_END));
+    };
+    const reply = await replyWith("46 examples, 0 failures, 1 pending");
+    assert.match(
+      reply,
+      /alike\]\n(.*\n)*cache is cold\n {2}refunds \(PENDING: later\)\n(.*\n)*.*alike\]\n+46 examples/,
+    );
+    assert.doesNotMatch(reply, /Mailer/);
+    for (const totals of ["3 examples, 0 failures", "done"])
+      assert.equal((await replyWith(totals)).split("\n").length, lines.length + 2);
+  });
+
   await t.test("the matches that start gave are only counted by a later search that waits", async () => {
     const command = "echo hit 1; echo hit 2; echo up; read a; echo hit 3; read b";
     await start(command, { name: "hits", grep: "hit", until: "up", timeout: 55 });

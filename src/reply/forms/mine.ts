@@ -57,14 +57,19 @@ const FILTERS = [
 
 /**
  * `texts` has undefined for the lines that must stay out of any form. `endsInCount`: the log that they are from ends by counting tests.
- * `numbers`: theirs in that log.
+ * `numbers`: theirs in that log. `green`: those that only their colour marks as passing tests.
  */
-export function mine(texts: (string | undefined)[], endsInCount = false, numbers: number[] = []): Mined[] {
+export function mine(
+  texts: (string | undefined)[],
+  endsInCount = false,
+  numbers: number[] = [],
+  green?: Set<string>,
+): Mined[] {
   const passing = new Map<string, Parsed[]>();
   const others: Parsed[] = [];
   const shapes = new Map<string, string>();
   const cachedShape = (word: string) => shapes.get(word) ?? (shapes.set(word, shapeOf(word)).get(word) as string);
-  const marks = passPatterns(texts);
+  const marks = passPatterns(texts, green);
   texts.forEach((text, at) => {
     if (!text || text.length > LONGEST) return;
     const words = wordsOf(text);

@@ -17,11 +17,14 @@ const IS_SUITE_END = new RegExp(`^${SUITE_END}$`);
 const REMARK = /# (?:SKIP|TODO)|\bskipped\b|\((?:flaky|retry x\d)|\bcoverage: \d|[:(] ?[\d.]+ ?(?:[kmg]i?b|%)\)?$/i;
 const COUNT_OF_TESTS =
   /\b\d+ (?:tests?|specs?|examples?|pass(?:ed|ing)?|fail(?:ed|ing))\b|^\W*(?:tests?|pass(?:ed)?):? +\d/i;
-/** A test's own output starts at the margin, and a suite's heading does not. */
+const COUNTED = /\d+(?= (?:tests?|specs?|examples?|pass))/g;
+/** A test's own output starts at the margin. A suite's heading does not, or else has a blank line above it and a green one below. */
 const HEADING_INDENT = 2;
 
 /** A heading is known by what follows it, so its pattern matches no line alone. */
 export const HEADING = "(?!)";
+/** Nor can a pattern tell a line's colour. */
+const GREEN = "(?!)green";
 
 /** What the test prints comes below this line. */
 export const opensTest = (text: string) => /^(=== RUN|\[ RUN +\]) /.test(text);
@@ -29,13 +32,24 @@ export const opensTest = (text: string) => /^(=== RUN|\[ RUN +\]) /.test(text);
 /** Other programs tick their steps off too, but they count no tests. */
 export const countsTests = (text = "") => COUNT_OF_TESTS.test(text);
 
+/** `green` lines are passing tests if the log's `totals` count at least as many. */
+export function passedInGreen(green: string[], totals: string[]): Set<string> {
+  const counts = totals.flatMap((text) => text.match(COUNTED) ?? []).map(Number);
+  const most = Math.max(0, ...counts);
+  return new Set(green.length <= most ? green.filter((text) => !REMARK.test(text)) : []);
+}
+
 /** For each line that tells of a passing test, or is the heading above one, regex source for its form. */
-export function passPatterns(texts: (string | undefined)[]): (string | undefined)[] {
-  const patterns = texts.map((text) => (text ? passPattern(text) : undefined));
+export function passPatterns(texts: (string | undefined)[], green?: Set<string>): (string | undefined)[] {
+  const patterns = texts.map((text) =>
+    text ? (passPattern(text) ?? (green?.has(text) ? GREEN : undefined)) : undefined,
+  );
   const indent = (n: number) => texts[n]?.search(/\S/) ?? 0;
+  let belowIsGreen = false;
   for (let n = texts.length - 2; n >= 0; n--) {
-    if (patterns[n + 1] && !patterns[n] && indent(n) >= HEADING_INDENT && indent(n) < indent(n + 1))
-      patterns[n] = HEADING;
+    if (patterns[n + 1] !== HEADING) belowIsGreen = patterns[n + 1] === GREEN;
+    const standsOff = indent(n) >= HEADING_INDENT || (belowIsGreen && texts[n] && texts[n - 1] === "");
+    if (patterns[n + 1] && !patterns[n] && standsOff && indent(n) < indent(n + 1)) patterns[n] = HEADING;
   }
   return patterns;
 }

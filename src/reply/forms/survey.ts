@@ -14,7 +14,7 @@ import { KnownForms } from "./known.ts";
 import { Labels, sourceOf } from "./labels.ts";
 import { type Mined, mine } from "./mine.ts";
 import { Outcomes } from "./outcomes.ts";
-import { countsTests, HEADING } from "./passing.ts";
+import { countsTests, HEADING, passedInGreen } from "./passing.ts";
 import {
   givesResults,
   hasMeasure,
@@ -108,16 +108,18 @@ const CHARS_PER_STEP = 100_000;
 
 export function* survey(runs: Run[], facts: LogFacts): Steps<Survey> {
   const labels = new Labels(runs);
-  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts, endsInCount(runs, labels), labels);
+  const state = new Surveyor(lastLineOf(runs) - FINAL_LINES + 1, facts, totalsOf(runs, labels), labels);
   for (const run of runs) yield* state.read(run);
   state.mineWindow();
   return state;
 }
 
-function endsInCount(runs: Run[], labels: Labels): boolean {
+/** Those of the last lines that count tests. */
+function totalsOf(runs: Run[], labels: Labels): string[] {
   return sliceRuns(runs, lastLineOf(runs) - TOTALS_LINES)
     .flatMap(textsOf)
-    .some((text) => countsTests(text.slice(labels.of(text).length, JUDGED_CHARS)));
+    .map((text) => text.slice(labels.of(text).length, JUDGED_CHARS))
+    .filter((text) => countsTests(text));
 }
 
 /** What has been learned of one program's lines. */
@@ -140,6 +142,7 @@ class Surveyor implements Survey {
   readonly endsInCount: boolean;
   readonly #finalFrom: number;
   readonly #facts: LogFacts;
+  readonly #green: Set<string>;
   readonly #forms = new Map<string, Form>();
   readonly #diff = new DiffLines();
   readonly #labels: Labels;
@@ -150,9 +153,10 @@ class Surveyor implements Survey {
   #errors = 0;
   #keepTo = 0;
 
-  constructor(finalFrom: number, facts: LogFacts, endsInCount: boolean, labels: Labels) {
+  constructor(finalFrom: number, facts: LogFacts, totals: string[], labels: Labels) {
     this.#labels = labels;
-    this.endsInCount = endsInCount;
+    this.endsInCount = totals.length > 0;
+    this.#green = passedInGreen(facts.green ?? [], totals);
     this.#finalFrom = finalFrom;
     this.#facts = facts;
   }
@@ -212,7 +216,7 @@ class Surveyor implements Survey {
     const textsOfKind = (kind: string) => window.map(({ text, outlier }) => (outlier === kind ? text : undefined));
     const kinds = new Set(window.flatMap(({ outlier }) => outlier ?? []));
     const numbers = window.map(({ line }) => line);
-    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount, numbers));
+    const all = [...kinds].flatMap((kind) => mine(textsOfKind(kind), this.endsInCount, numbers, this.#green));
     const inTable = tableRows(window.map(({ text }) => text));
     const common: [Mined, Form, Form | undefined][] = [];
     const formOfMined = new Map<Mined, Form>();
@@ -282,7 +286,7 @@ class Surveyor implements Survey {
       return false;
     }
     const start = block.slice(at, Math.min(end, at + LINE_CHARS));
-    const wording = classify(start.slice(0, JUDGED_CHARS));
+    const wording = this.#green.has(start) ? undefined : classify(start.slice(0, JUDGED_CHARS));
     if (wording === "sure" && this.#errors++ < AFTER_ERROR.errors) this.#keepTo = line + AFTER_ERROR.lines;
     if (!final && line > this.#keepTo && this.#chars > KEPT_CHARS.any && wording !== "sure") return false;
     // A slice would keep its whole block in memory.
