@@ -16,6 +16,8 @@ export interface Target {
   drawn: boolean;
   /** The cursor's row or line, up to the cursor. */
   prompt: string;
+  /** In place of a prompt, a question has been printed as a whole line. It is given as a prompt would be. */
+  askedAbove?: string;
   /** The cursor is in the last rows of the screen, where an editor asks its questions. */
   atBottom: boolean;
   /** That prompt is marked; `ours` if we set the marks up. */

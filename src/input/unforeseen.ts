@@ -28,11 +28,12 @@ const REPL_SIGN = /[>$#%@❯»] $/;
 export function unforeseen(
   strokes: Stroke[],
   from: number,
-  target: Target,
+  reader: Target,
   last: Pick<Target, "prompt">,
   { above = "", isCommand = false } = {},
 ): string | undefined {
   const line = strokes[from];
+  const target = withQuestion(reader);
   const { prompt, drawn, past } = target;
   if (!isPlainLine(line)) return undefined;
   if (!drawn && YES_OR_NO.question.test(prompt) && !YES_OR_NO.answer.test(line)) return ASKS_YES_OR_NO;
@@ -56,9 +57,13 @@ export function unforeseen(
   return isTaken ? "a question would take it as its answer" : undefined;
 }
 
+export const offersYesOrNo = (text: string) => YES_OR_NO.question.test(text);
+
+const withQuestion = (target: Target) => (target.askedAbove ? { ...target, prompt: target.askedAbove } : target);
+
 /** Why the line is none of the choices that the question offers. */
 export function wrongChoice(line: string, target: Target): string | undefined {
-  const { prompt, drawn } = target;
+  const { prompt, drawn } = withQuestion(target);
   if (drawn || isChoice(line, prompt)) return undefined;
   if (YES_OR_NO.question.test(prompt)) return ASKS_YES_OR_NO;
   if (LETTERS.test(prompt)) return "it asks for one letter";

@@ -7,7 +7,8 @@ import { isPromptless, isShell, takesAllText } from "../input/target.ts";
 import type { Observation } from "../wait/observation.ts";
 import type { WaitState } from "../wait/state.ts";
 import { NEVER, TIMER } from "../wait/timings.ts";
-import type { Sent } from "./next-line.ts";
+import { looksLikePrompt } from "../wait/wording.ts";
+import { hasRequested, type Sent } from "./next-line.ts";
 import type { SeenTarget } from "./target.ts";
 import type { TypingCall } from "./typing-call.ts";
 
@@ -25,19 +26,21 @@ export function isTooEarly([first, second]: Stroke[], target: SeenTarget): boole
   return unseen && Boolean(whatOpens(first) ?? heredocEndOf(first));
 }
 
-/** A command is not typed ahead of one at work. But a program that takes short naps may poll for it, unseen. */
+/** A command is not typed ahead of one at work. But a console that takes short naps may poll for it, unseen. */
 export function awaitsCommand(
   state: WaitState,
   { strokes: [line], isCommand }: TypingCall,
   target: SeenTarget,
 ): boolean {
   const naps = (target.job?.longestTimerMs ?? (state.longestTimerMs || NEVER)) <= TIMER.filePoll;
-  return isWholeLine(line) && (isCommand || looksLikeCommand(line)) && isCommandAtWork(target) && !naps;
+  const polls = naps && (!target.past.atShell || looksLikePrompt(target.prompt) || hasRequested(state));
+  const isAtWork = isCommandAtWork(target, naps && target.mode?.canonical === true);
+  return isWholeLine(line) && (isCommand || looksLikeCommand(line)) && isAtWork && !polls;
 }
 
-/** The kernel shows that nobody reads, and a prompt has been seen that will come back. */
-function isCommandAtWork({ job, past, marked }: SeenTarget): boolean {
-  return job !== undefined && !job.listener && !job.indirect && past.prompted && !marked;
+/** The kernel shows that nobody reads, and a prompt has been seen that will come back. `onlySleeps`: its naps are no sign of reading. */
+function isCommandAtWork({ job, past, marked }: SeenTarget, onlySleeps = false): boolean {
+  return job !== undefined && !job.listener && (!job.indirect || onlySleeps) && past.prompted && !marked;
 }
 
 /** The kernel shows a REPL at work on the last line. It will come back to its prompt, unless it dies. */

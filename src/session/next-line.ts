@@ -95,7 +95,7 @@ export function turnOf(
   // Code that a REPL runs may ask for a line and poll for it, and is then never seen to read.
   const polls = last?.keepsRepl && Math.max(job?.longestTimerMs ?? NEVER, state.longestTimerMs) <= TIMER.filePoll;
   if (polls && hasRequested(state)) return "ahead";
-  if (job && !job.listener && (!job.indirect || last?.keepsRepl))
+  if (job && !job.listener && (!job.indirect || last?.keepsRepl || last?.awaitsShell))
     return past.prompted || sinceMs < SINCE.keys ? undefined : "ahead";
   const tail = state.output.transcript.tail();
   const { cursor } = tail;
@@ -130,7 +130,7 @@ export function turnOf(
 }
 
 /** Since the last input it has printed a question, or something like `Press Enter to stop`. */
-function hasRequested({ output, input }: WaitState): boolean {
+export function hasRequested({ output, input }: WaitState): boolean {
   const { first, texts } = output.transcript.tail();
   return texts.slice(Math.max(0, input.line + 1 - first)).some((text) => isRequest(text) || hasQuestion(text));
 }

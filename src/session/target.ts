@@ -4,12 +4,14 @@ import { whatOpens } from "../input/command-line.ts";
 import { kindOfProgram, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 import { plainly, type Stroke } from "../input/strokes.ts";
 import type { Past, Target } from "../input/target.ts";
+import { offersYesOrNo } from "../input/unforeseen.ts";
 import type { JobSample } from "../os/probe/probe.ts";
 import { SYSTEM } from "../os/system.ts";
 import type { ReaderFacts } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isDrawn, textBeforeCursor } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
+import { isRequest } from "../wait/wording.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface SeenTarget extends Target {
@@ -49,12 +51,13 @@ export async function askTarget(
 
 /** All of it is in a trace, or follows from one. */
 export function targetOf(
-  { output, shell }: WaitState,
+  state: WaitState,
   facts: ReaderFacts,
   job: JobSample | undefined,
   past: Past,
   platform = SYSTEM.platform,
 ): SeenTarget {
+  const { output, shell } = state;
   const { cursor } = output.transcript.tail();
   const listener = job?.listener;
   const kind = kindOfProgram(facts.argv[0]);
@@ -70,6 +73,9 @@ export function targetOf(
     inShell &&
     (!drawn || kind === "multiplexer") &&
     whatOpens(past.command ?? "") !== "session";
+  const reading =
+    listener?.on === "read" || (listener !== undefined && facts.mode?.canonical === true && prompt === "");
+  const mayAskAbove = prompt === "" && !drawn && !mark && whatOpens(past.command ?? "") !== "text";
   return {
     mode: facts.mode,
     argv: facts.argv,
@@ -83,10 +89,20 @@ export function targetOf(
     marked: mark && (mark.ours ? "ours" : "theirs"),
     continues: mark?.continues || (!mark?.ours && sameShell && PROGRAMS.shellContinues.prompt.test(prompt)),
     relayed,
-    reading: listener?.on === "read" || (listener !== undefined && facts.mode?.canonical === true && prompt === ""),
+    reading,
+    askedAbove: mayAskAbove && past.command ? questionAbove(state, reading) : undefined,
     // The shell's marks also know of commands that a person gave, or that came from its history.
     past: shell.running && past.command === undefined ? { ...past, prompted: true, command: shell.running.text } : past,
   };
+}
+
+/** As in `echo "Sure? [y/N]"; read a`. Unless somebody is seen `reading`, only such choices tell a question from a heading. */
+function questionAbove({ output, input }: WaitState, reading: boolean): string | undefined {
+  const { first, texts } = output.transcript.tail();
+  const printed = texts.slice(Math.max(0, input.line + Math.max(1, input.enters) - first));
+  const row = printed.findLast(Boolean)?.slice(-LONGEST_PROMPT) ?? "";
+  if (offersYesOrNo(row) || (reading && /[:?]$|\? [[(].*[\])]$/.test(row))) return `${row} `;
+  return reading && isRequest(row) ? `${row}: ` : undefined;
 }
 
 function guessArgv(name: string | undefined, command: string): string[] {

@@ -5,8 +5,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { LINUX } from "../daemon/support.js";
-import { connected } from "../support/sandbox.js";
-import { eventually, needs } from "../support/system.js";
+import { connected, PROBING } from "../support/sandbox.js";
+import { eventually, gate, needs } from "../support/system.js";
 
 const ASKS_LATER = "echo up; cat gate >/dev/null; rm -i kept\r";
 const QUESTION = /^rm: remove .*kept.*\?\n\[ready/m;
@@ -47,6 +47,29 @@ describe("unseen questions", { concurrency: 3 }, () => {
       await type(`${line}\r`);
       assert.ok(exists("answered"));
     });
+
+  test("it waits behind short sleeps too, but goes to a console that polls between them", LINUX, async (t) => {
+    const { type, call, write } = await inBash(t, { TERSETERM_PROBE: "on" });
+    write("ask", `echo up; ${gate("go")}; read -p 'Name: ' a`);
+    await type("bash ask\r", { until: "^up" });
+    assert.match(await type("ls kept\r", { timeout: 0.2 }), /1 line still to type\]$/);
+    write("go", "");
+    assert.match(await call({ action: "stream", id: "t1", timeout: 50 }), /a question would take it/);
+    write("console", 'printf "db> "; until read -t 0; do sleep 0.1; done; read a; echo "got $a"');
+    await type("\rbash console\r", { until: "db>" });
+    assert.match(await type("ls kept\r", { until: "got" }), /got ls kept/);
+  });
+
+  test("a question that ends its line is one too, but not in a file's text", async (t) => {
+    const { type, write } = await inBash(t);
+    write("ask", 'echo "$1"; read a; echo "got $a."');
+    assert.match(await type("bash ask 'Sure? [y/N]'\ryarn test\r"), /it asks for yes or no/);
+    assert.match(await type("y\r", { until: "got" }), /got y\./);
+    assert.match(await type("cat >note\rSure? [y/N]\rls -l\r\x04wc -l note\r"), /^2 note$/m);
+    if (!PROBING) return;
+    assert.match(await type("bash ask 'Enter a name'\rls kept\r"), /a question would take it/);
+    assert.match(await type("Ada\rbash ask 'Enter a command'\rls kept\r"), /got Ada\..*got ls kept\./s);
+  });
 
   test("other text is typed ahead, for the question that is to come", LINUX, async (t) => {
     const { type, call, letGo, write } = await inBash(t, { TERSETERM_PROBE: "on" });
