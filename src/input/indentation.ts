@@ -1,10 +1,11 @@
 // Keeps a program's automatic indentation, or its start of a comment, from being added to that of a text which has its own.
 
+import { afterLeader, isInComment, isProseFor, leaderIn, mayContinueComment } from "./comments.ts";
 import { parseKeys } from "./keys.ts";
 import { kindOfProgram, PROGRAMS } from "./programs.ts";
 import { firstStatement } from "./python.ts";
 import { AFTER_LONE_ESCAPE } from "./step.ts";
-import { isPlainLine, KEY, PASTE, plainLines, type Stroke } from "./strokes.ts";
+import { isPlainLine, isWholeLine, KEY, PASTE, plainLines, plainly, type Stroke } from "./strokes.ts";
 import { programOf, type Target } from "./target.ts";
 
 /** `count` strokes are to be replaced by `spelt`. */
@@ -19,10 +20,10 @@ const UP_TO_ARROW = /^.*\x1b([[O][A-DFH]|\[[1-6]~)/;
 const BEFORE_OPENED_WORD = /(?<=\x1b)(?=O[A-DFHP-S])(?!O(?:.|(?!Add)[A-D](?:dd|dw|yy|[xpDJ]))(?:[\x00-\x1f]|:\S|$))/;
 /** In vim's insert mode, and at Python's prompt. */
 const CLEAR_INDENT = { editor: "0\x04", python: "\x15" };
+/** Enough for Escape, a move and a repeat, where each key is a stroke. */
+const KEYS_AHEAD = 8;
 /** Before the cursor there is an indent, and perhaps a line's number. */
 const ONLY_INDENT = /^ *(\d+ )? +$/;
-/** Comments that vim would continue on the next line. Where those of the second kind are used, indentation may have a meaning. */
-const COMMENT_LINE = { slashes: /(^|\r)\/\/[^\r]*\r/, other: /(^|\r)(#|-- )[^\r]*\r/ };
 
 /** For vim, the next line in which an Escape must go ahead by itself, so that it is not read as the start of another key. */
 export function forOpenedWord(strokes: Stroke[], from: number, { argv }: Target): Respelling | undefined {
@@ -46,14 +47,21 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const inVim = insertsInVim(rows);
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
   const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
-  const { text, count, left } = textUpToKey(strokes.slice(from));
+  const { text, count, left, keys } = textUpToKey(strokes.slice(from));
+  const leader = inVim ? addedLeader(target) : undefined;
+  const comment = leader && afterLeader(text, keys, leader);
   const followsEnter = past.line === "" && ONLY_INDENT.test(prompt) && /^[ \t]+\S/.test(text);
-  const isOnNewLine = inVim && (followsEnter || hasOpenedLine(target));
-  const hasOwnIndent = isIndented(text, isOnNewLine);
-  if (inserts && (hasOwnIndent || (inVim && mayContinueComment(text, prompt)))) {
-    const paste = (isOnNewLine && hasOwnIndent ? CLEAR_INDENT.editor : "") + PASTE.start + text + PASTE.end;
-    return { count, spelt: [paste, left].filter(Boolean) };
+  const isOnNewLine = inVim && !leader && (followsEnter || hasOpenedLine(target));
+  const hasOwnIndent = isIndented(text, isOnNewLine || comment !== undefined);
+  if (inserts && (hasOwnIndent || (inVim && mayContinueComment(text, leader?.indent ?? prompt)))) {
+    const clear = isOnNewLine && hasOwnIndent ? CLEAR_INDENT.editor : "";
+    return { count, spelt: [clear + PASTE.start + (comment ?? text) + PASTE.end, left].filter(Boolean) };
   }
+  const line = comment === undefined ? first : first.slice(text.length - comment.length);
+  // Its Enter ends the step, since only the screen shows whether the next line continues the comment.
+  if (inVim && isInComment(prompt) && isWholeLine(first) && text !== first)
+    return { count: 1, spelt: [...(line === "\r" ? [] : [line.slice(0, -1)]), ...parseKeys("Enter")] };
+  if (comment !== undefined) return { count, spelt: [comment, left].filter(Boolean) };
   const afterArrows = UP_TO_ARROW.exec(first)?.[0].length ?? 0;
   const starts = [
     ...(inserts ? [] : [0, afterArrows]),
@@ -63,7 +71,7 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
     const [keys, rest] = [first.slice(0, at), first.slice(at)];
     const next = textUpToKey([rest, ...strokes.slice(from + 1)]).text;
     // Only the screen shows whether the new line continues a comment.
-    const mayBeComment = kind === "editor" && rest !== "" && (isOnNewLine ? next !== "" : mayContinueComment(next, ""));
+    const mayBeComment = kind === "editor" && rest !== "" && (isOnNewLine ? next !== "" : next.includes("\r"));
     const isWanted = at > 0 && (isIndented(next, isOnNewLine) || mayBeComment);
     return isWanted ? { count: 1, spelt: [keys, rest] } : undefined;
   };
@@ -75,21 +83,19 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   return splitAt(afterArrows, false);
 }
 
-/** Why text must not follow an `o` that has made its line a comment. Keys that undid this would be repeated by `.`, where they delete. */
-export function opensComment(next: Stroke | undefined, target: Target, rows: string[]): string | undefined {
-  const leader = PROGRAMS.vimContinuesComment.prompt.exec(target.prompt)?.[1];
-  const isText = next !== undefined && textUpToKey([next]).text !== "";
-  const isOpened = insertsInVim(rows) && hasOpenedLine(target);
-  return leader && isText && isOpened ? `the editor began the line with ${leader} (C-u removes it)` : undefined;
+/** Why text must not follow an `o` or Enter that has made its line a comment. Keys that undid this would be repeated by `.`, where they delete. */
+export function opensComment(rest: Stroke[], target: Target, rows: string[]): string | undefined {
+  const leader = insertsInVim(rows) ? addedLeader(target) : undefined;
+  if (!leader) return undefined;
+  const { text, keys } = textUpToKey(rest);
+  const fits = text === "" || isProseFor(text, leader) || afterLeader(text, keys, leader) !== undefined;
+  return fits ? undefined : `the editor began the line with ${leader.sign} (C-u removes it)`;
 }
 
 const insertsInVim = (rows: string[]) => PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
 
-/** A paste gets no indentation either, so with `#` it must begin at the margin and open no block. */
-function mayContinueComment(text: string, beforeCursor: string): boolean {
-  const isFlat = beforeCursor === "" && !text.includes(":\r");
-  return COMMENT_LINE.slashes.test(text) || (isFlat && COMMENT_LINE.other.test(text));
-}
+const addedLeader = (target: Target) =>
+  target.past.line === "" || hasOpenedLine(target) ? leaderIn(target.prompt) : undefined;
 
 function hasOpenedLine({ past, prompt }: Target): boolean {
   const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";
@@ -100,13 +106,24 @@ const openerIn = (keys: string) => PROGRAMS.vimInserts.typed.exec(keys)?.[0] ?? 
 const opensLine = (opener: string) => PROGRAMS.vimOpensLine.typed.test(opener);
 const isIndented = (text: string, isOnNewLine: boolean) => INDENTS_A_LINE.test(isOnNewLine ? `\r${text}` : text);
 
-/** The text that `strokes` begin with, how many of them it reaches into, and what is `left` of the last. */
-function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: string } {
+/** The text that `strokes` begin with, how many of them it reaches into, what is `left` of the last, and the next `keys` from there on. */
+function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: string; keys: string } {
   const end = strokes.findIndex((stroke) => !isPlainLine(stroke));
   const count = end < 0 ? strokes.length : end + Number(typeof strokes[end] === "string");
   const all = strokes.slice(0, count).join("");
   const [text = ""] = all.split(KEY, 1);
-  return { text, count, left: all.slice(text.length) };
+  const left = all.slice(text.length);
+  return {
+    text,
+    count,
+    left,
+    keys:
+      left +
+      strokes
+        .slice(count, count + KEYS_AHEAD)
+        .map(plainly)
+        .join(""),
+  };
 }
 
 /**

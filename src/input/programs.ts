@@ -104,12 +104,12 @@ export const PROGRAMS = {
   vimQuits: { typed: /(^|[\x1b\r])(:(w?qa?|xa?|cq)!?|Z[ZQ])\r?$/ },
   vimQuitsUnsaved: { typed: /:qa?\r$/ },
   /** The keys that begin an insertion, after a few others; and the sign that one has begun. */
-  vimInserts: { typed: /^[^:/?\r\x1biIaAoOSCc]{0,8}([iIaAoOSC]|c([cGw$]|[ia].))/, prints: /^-- INSERT / },
+  vimInserts: { typed: /^([qm'fFtT].|[^:/?\r\x1biIaAoOSCc]){0,8}([iIaAoOSC]|c([cGw$]|[ia].))/, prints: /^-- INSERT / },
   helixInserts: { prints: /^ INS / },
   /** Is always inserting, but in its minibuffer and its menus, for which nobody indents a line. */
   emacs: { name: /^emacs/ },
-  /** What it puts before the cursor on a line that is opened beside a comment. */
-  vimContinuesComment: { prompt: /^[\s\d]*(\/\/[/!]?|#+|--) *$/ },
+  /** How a line begins that it takes for a comment. It begins one that is opened beside it in the same way. */
+  vimContinuesComment: { prompt: /^([\s\d]*)(\/\/[/!]?|#+|---?|\/?\*)( *)/ },
   vimOpensLine: { typed: /([oOS]|c[cG])$/ },
   /** May be a command to an editor, and so may end it, fail or run another program. */
   editorCommand: { typed: /^:|:[\w!%]|^\w{0,4}[/?]|Z[ZQ]|[\x00-\x08\x0e-\x1f]/ },

@@ -158,7 +158,7 @@ export class LineByLine {
     const why = misdirected(state, last, target, call) ?? rejection(state, last, target, call);
     if (why || !manner.guarded) return why;
     const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
-    return failedInViewer(output, last, strokes[at]) ?? opensComment(strokes[at], target, rows);
+    return failedInViewer(output, last, strokes[at]) ?? opensComment(strokes.slice(at), target, rows);
   }
 
   /** Waits for a program that has stopped reading to read again, or to end. */
