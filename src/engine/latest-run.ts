@@ -39,6 +39,8 @@ export class LatestRun {
   #until: Until | undefined;
   readonly #laterRound: LaterRound;
   #match: Match | undefined;
+  /** It never comes nearer: a timer that is set again for what is left of it only looks shorter. */
+  #nextRunBy = 0;
   #last: { look: Look; at: number } | undefined;
 
   constructor(session: Session, edits: Edits, isRead: boolean, firstLine: number) {
@@ -84,7 +86,8 @@ export class LatestRun {
       const look = await this.#look();
       const missed = this.#edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
-      const due = missed && (watches || !missed.during) && now.at < nextRunBy(missed, look, now);
+      if (missed) this.#nextRunBy = Math.max(this.#nextRunBy, nextRunBy(missed, look, now));
+      const due = missed && (watches || !missed.during) && now.at < this.#nextRunBy;
       return due || state.outputAt > now.at ? undefined : reached;
     };
   }
