@@ -94,6 +94,7 @@ export async function answer(
     ...(unsearched ? [noMatchText(true)] : []),
     ...(foundNothing && read.grep ? hiddenLogNotes(session, read.grep, context) : []),
     ...(reading.notes ?? []),
+    ...(reading.notesOn?.(parts).filter((note) => !ofWait.includes(note)) ?? []),
   ];
   const isOfLog = !read.searches && parts.every(({ kind }) => kind === "log" || kind === "page" || kind === "gone");
   const result: SessionResult = { kind: "session", session: session.info(status), parts, notes };

@@ -7,6 +7,9 @@ import type { ReadPosition } from "../read/position.ts";
 import { isError } from "../reply/digest/classify.ts";
 import { hasFailed } from "../reply/status.ts";
 import type { Session } from "../session/session.ts";
+import { firstLineAfter } from "../wait/runs.ts";
+
+export const ONLY_EARLIER_RUN = "only an earlier run matches";
 
 /** Lines looked at on each side of the input. A longer answer is not mistaken for what stands above it. */
 const NEAR_LINES = 200;
@@ -31,6 +34,15 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
     if (hasError(older) && !hasError(sliceRuns(part.runs, causedFrom))) return ["the error is older than the input"];
   }
   return [];
+}
+
+/** For a search of a watcher's whole log, whose last match would pass for its present result. */
+export function earlierRunNotes({ terminal: { state } }: Session, parts: Part[]): string[] {
+  const { closed } = state.runs;
+  const last = parts
+    .flatMap((part) => (part.kind === "matches" && (part.keep === "end" || part.more === 0) ? part.matches : []))
+    .findLast(({ index }) => index !== undefined);
+  return state.mayWatch && closed && last && last.line < firstLineAfter(closed) ? [ONLY_EARLIER_RUN] : [];
 }
 
 /** For a read of the last lines, from `first` on. */

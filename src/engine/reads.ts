@@ -22,7 +22,7 @@ import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches, hasUntoldFailure } from "./beside-matches.ts";
-import { errorAboveNotes, unmatchedErrorNotes } from "./older-output.ts";
+import { earlierRunNotes, errorAboveNotes, unmatchedErrorNotes } from "./older-output.ts";
 
 export interface Moment {
   session: Session;
@@ -43,6 +43,7 @@ export interface Reading {
   /** How the reader's position changes once it has them. */
   change?: Partial<ReadPosition>;
   notes?: string[];
+  notesOn?(parts: Part[]): string[];
   foundNothing?(parts: Part[]): boolean;
 }
 
@@ -251,7 +252,8 @@ export function readBack(request: RequestOf<"stream">, waits: boolean): Read {
     ).then((inLog): Part[] =>
       onScreen.length > 0 ? [...inLog, { kind: "screen-matches", matches: onScreen }] : inLog,
     );
-    return { parts, change: { ...change, searched }, notes, foundNothing };
+    const notesOn = (found: Part[]) => (context.condense && from === undefined ? earlierRunNotes(session, found) : []);
+    return { parts, change: { ...change, searched }, notes, notesOn, foundNothing };
   });
 }
 

@@ -15,6 +15,7 @@ import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
 import { sessionsOf } from "./mentions.ts";
+import { ONLY_EARLIER_RUN } from "./older-output.ts";
 import { roleOf } from "./roles.ts";
 import { Upstream } from "./upstream.ts";
 import { goalOf, runFails, stopsShort } from "./wait-goals.ts";
@@ -114,7 +115,7 @@ export async function waitAsAsked(
   if (ended) return { outcome, missed, awaited, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
   if (timeoutMs === 0 && isRead && context.condense) notes.push(...(await latest.glanceNotes(outcome)));
-  if (missed && until?.outdated) notes.unshift("only an earlier run matches");
+  if (missed && until?.outdated) notes.unshift(ONLY_EARLIER_RUN);
   if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;

@@ -100,7 +100,7 @@ export class Runs {
   latestFrom(inputAt: number): number | undefined {
     const { before } = this;
     const isUnasked = before && (this.rests.at(-1)?.from ?? 0) > inputAt;
-    return isUnasked ? before.line + before.seen.findLastIndex(Boolean) + 1 : undefined;
+    return isUnasked ? firstLineAfter(before) : undefined;
   }
 
   /** A key may ask for a run. */
@@ -144,6 +144,9 @@ function onlyRequests(text: string): boolean {
   const lines = firstLines(text);
   return lines.length > 0 && lines.every(logsRequest);
 }
+
+/** Empty lines at that end may yet be written on. */
+export const firstLineAfter = ({ line, seen }: LogEnd) => line + seen.findLastIndex(Boolean) + 1;
 
 export function lineAfter({ line, seen }: Pick<LogEnd, "line" | "seen">): number {
   return line + seen.length;

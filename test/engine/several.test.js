@@ -134,6 +134,18 @@ describe("several sessions", { concurrency: 4 }, () => {
     assert.equal(statusOf(awaited), "[1 running, a match only in ended job, unread: job]");
   });
 
+  test("but one that has failed ends the next wait, with the last words that its mention lacked", async (t) => {
+    const box = await connected(t);
+    await box.start("sleep 99", { name: "server", timeout: 0 });
+    await box.start(`${gate("a")}; echo db gone; exit 1`, { name: "job", timeout: 0 });
+    box.write("a", "");
+    await eventually("the job's end", async () =>
+      /job: exit 1/.test(await box.call({ action: "stream", id: "server" })),
+    );
+    assert.equal(await box.call({ action: "stream", ...patient }), "db gone\n[job exit 1]");
+    assert.match(await box.call({ action: "stream", timeout: 0.1 }), /none finished\]$/);
+  });
+
   test("a wait on all names one that has logged an error and goes on", async (t) => {
     const box = await connected(t);
     await box.start(`${gate("a")}; echo 'Error: card declined'; sleep 99`, { name: "worker", timeout: 0 });

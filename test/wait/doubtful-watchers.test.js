@@ -57,6 +57,39 @@ describe("doubtful watchers", { ...LINUX, concurrency: 4 }, () => {
     assert.equal(statusOf(reply), "[quiet, watching, run may not be over]");
   });
 
+  test("a search says so if its last match is from before the latest run, also while that goes on", async (t) => {
+    const { start, call, write } = await connected(t, { ...PROBED, TERSETERM_CONDENSE: "on" });
+    write("source", "a");
+    const rerun =
+      'const w = fs.watch("source", () => { w.close(); console.log("rerun"); setTimeout(() => {}, 60_000) })';
+    await start(`node -e '${rerun}; console.log("1 passed\\nWaiting for changes...")'`, patient);
+    const search = async (grep) => statusOf(await call({ action: "stream", id: "t1", grep, lines: 1 }));
+    assert.doesNotMatch(await search("passed"), /earlier run/);
+    write("source", "b");
+    await call({ action: "stream", id: "t1", until: "rerun", ...patient });
+    assert.match(await search("passed"), /only an earlier run matches/);
+    assert.doesNotMatch(await search("passed|rerun"), /earlier run/);
+  });
+
+  test("a delayed run is awaited beside an unread one, though its timer is set again for the rest", async (t) => {
+    const { start, call, write } = await connected(t, PROBED);
+    write("a.txt", "1");
+    const watcher = `const fs = require("fs");
+      const run = () => console.log("value " + fs.readFileSync("a.txt") + "\\nWaiting for changes...");
+      let timer;
+      fs.watch("a.txt", () => {
+        clearTimeout(timer);
+        timer = fs.readFileSync("a.txt", "utf8") === "3" ? setTimeout(() => setTimeout(run, 900), 2300) : setTimeout(run, 50);
+      });
+      run();`;
+    await start(`node ${write("watcher.cjs", watcher)}`, patient);
+    write("a.txt", "2");
+    await eventually("the second run", async () => /value 2/.test(await call({ action: "stdout", id: "t1" })));
+    await eventually("its end", async () => /watching/.test(await call({ action: "list" })));
+    write("a.txt", "3");
+    assert.match(await call({ action: "stream", id: "t1", ...patient }), /value 3\n.*\n\[quiet, watching\]$/);
+  });
+
   test("an edit or a deletion that sets nothing off is noted beside an unread run, also by a read that does not wait", async (t) => {
     const { start, call, write, dir } = await connected(t, { ...PROBED, TERSETERM_CONDENSE: "on" });
     const [, , unused] = ["app/a.js", "app/want.json", "app/b.js"].map((name) => write(name, "0"));

@@ -4,7 +4,7 @@ import { SYSTEM_CLOCK } from "../../os/clock.ts";
 import { CallError } from "../../protocol/errors.ts";
 import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
-import { type Result, withNotes } from "../../protocol/results.ts";
+import { hasEnded, type Result, withNotes } from "../../protocol/results.ts";
 import { hasFailed, noMatchText } from "../../reply/status.ts";
 import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
@@ -28,7 +28,12 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
   const own = () => (client.operator ? registry.live : sessionsOf(context).filter(({ replaced }) => !replaced));
   const hasUnread = (each: Session) =>
     each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.writtenByNow();
-  const isOver = (each: Session) => each.ending !== undefined && knowsEnd(positionIn(each), !hasUnread(each));
+  // A mention has said that it failed, but not why.
+  const isUnexplained = (each: Session) =>
+    request.until === undefined && each.ending && hasFailed(each.ending) && hasUnread(each) && !hasReadEnd(each);
+  const hasReadEnd = (each: Session) => hasEnded({ state: positionIn(each).state ?? "running" });
+  const isOver = (each: Session) =>
+    each.ending !== undefined && knowsEnd(positionIn(each), !hasUnread(each)) && !isUnexplained(each);
   const unread = () => own().filter(hasUnread);
   const notOver = () => own().filter((session) => !isOver(session));
   const unreadNotes = (sessions: Session[]) => [
