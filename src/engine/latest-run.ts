@@ -39,8 +39,8 @@ export class LatestRun {
   #until: Until | undefined;
   readonly #laterRound: LaterRound;
   #match: Match | undefined;
-  /** It never comes nearer: a timer that is set again for what is left of it only looks shorter. */
-  #nextRunBy = 0;
+  /** The longest timer of the present silence that may be a run's. One that is set again for what is left of it only looks shorter. */
+  #timerMs = 0;
   #last: { look: Look; at: number } | undefined;
 
   constructor(session: Session, edits: Edits, isRead: boolean, firstLine: number) {
@@ -76,6 +76,7 @@ export class LatestRun {
   holds(goal: Goal): Goal {
     const { state } = this.#session.terminal;
     return async (now, last) => {
+      this.#noteTimer(now);
       const reached = await goal(now, last);
       if (!reached || last || !this.#isRead) return reached;
       const rests = this.#rests(now, reached.ports !== undefined);
@@ -86,10 +87,15 @@ export class LatestRun {
       const look = await this.#look();
       const missed = this.#edits.missed(look);
       // Without a sign that it is a watcher, its output says nothing of when a run began.
-      if (missed) this.#nextRunBy = Math.max(this.#nextRunBy, nextRunBy(missed, look, now));
-      const due = missed && (watches || !missed.during) && now.at < this.#nextRunBy;
+      const due = missed && (watches || !missed.during) && now.at < nextRunBy(missed, look, this.#timerMs);
       return due || state.outputAt > now.at ? undefined : reached;
     };
+  }
+
+  #noteTimer({ sample, calmMs }: Observation): void {
+    const timerMs = sample.job?.longestTimerMs ?? 0;
+    if (calmMs < CALM.watcher) this.#timerMs = 0;
+    if (timerMs > TIMER.filePoll && timerMs < TIMER.housekeeping) this.#timerMs = Math.max(this.#timerMs, timerMs);
   }
 
   /** For the status line, once the wait has ended. */
@@ -239,8 +245,6 @@ function noteOf({ path, during, deleted }: MissedEdit): string {
 }
 
 /** A run that says nothing until its end shows only as a timer, or by its read of the file. */
-function nextRunBy({ at, nextRunMs }: MissedEdit, { outputAt }: Look, { sample }: Observation): number {
-  const timerMs = sample.job?.longestTimerMs ?? 0;
-  const silenceMs = nextRunMs ?? (timerMs > TIMER.filePoll && timerMs < TIMER.housekeeping ? timerMs : 0);
-  return Math.max(at, outputAt) + LATE_RUN_MS + silenceMs;
+function nextRunBy({ at, nextRunMs }: MissedEdit, { outputAt }: Look, timerMs: number): number {
+  return Math.max(at, outputAt) + LATE_RUN_MS + (nextRunMs ?? timerMs);
 }
