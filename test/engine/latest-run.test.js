@@ -35,7 +35,7 @@ test("a run that begins while until is being matched keeps the run before it fro
   });
 
   at = EDIT_MS + 100;
-  assert.equal(await goal({ at, verdict: "working" }, false), undefined);
-  assert.equal(await goal({ at, verdict: "working" }, false), undefined);
+  assert.equal(await goal({ at, verdict: "working", sample: {} }, false), undefined);
+  assert.equal(await goal({ at, verdict: "working", sample: {} }, false), undefined);
   assert.deepEqual(matched, [true, false]);
 });
