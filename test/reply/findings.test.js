@@ -272,3 +272,13 @@ test("findings with a mark for their level are counted by their message, however
   assert.match(body, /Disallowed !important[\s\S]*\[60 warnings: /);
   assert.equal(body.match(/more like it/g).length, 1, body);
 });
+
+test("the room that a failure leaves does not go to more of one warning", () => {
+  const step = (n) => (n % 9 ? `INFO  wired bean service${n} in ${n} ms` : `WARN  bean service${n} is deprecated`);
+  const body = bodyFor([...times(400, step).slice(0, 140), ...times(300, (n) => `PASS  invoice${n}`), "FAIL  tax"], {
+    exitCode: 1,
+    ms: 3000,
+  });
+  assert.match(body, /^FAIL {2}tax$/m);
+  assert.ok(body.match(/^WARN/gm).length <= 5, body);
+});

@@ -20,8 +20,8 @@ const WEAK = 0.25;
 const FORMED = 0.5;
 /** A line uses its stretch up faster if the log has many of its form, and slower if it is shown anyway. */
 const WEAR = { formed: 2, shown: 0.5, gap: 30 };
-/** So many lines of one wording are taken. */
-const MOST_REPEATS = { usual: 5, ofFlood: 2 };
+/** So many lines of one wording are taken. Warnings are counted anyway. */
+const MOST_REPEATS = { usual: 5, ofFlood: 2, ofWarning: 1 };
 /** Only so many errors are looked around. */
 const MOST_ERRORS = 40;
 /** Fewer lines of filler than this cost less than their mark. More end the surroundings of an error. */
@@ -119,7 +119,8 @@ export class Surroundings {
   }
 
   #isRepeat(entry: Entry): boolean {
-    const most = (entry.form?.count ?? 0) > MOST_SPELT_OUT ? MOST_REPEATS.ofFlood : MOST_REPEATS.usual;
+    const { usual, ofFlood, ofWarning } = MOST_REPEATS;
+    const most = entry.wording === "warning" ? ofWarning : (entry.form?.count ?? 0) > MOST_SPELT_OUT ? ofFlood : usual;
     return this.#counted.has(entry.line) || (this.#taken.get(wordingOf(entry)) ?? 0) >= most;
   }
 }
