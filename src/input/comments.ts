@@ -7,24 +7,28 @@ export interface Leader {
   indent: string;
   sign: string;
   gap: string;
+  /** A macro is being recorded, which would lack what is not typed. */
+  isRecorded: boolean;
 }
 
 /** Comments that vim would continue on the next line. Where those of the second kind are used, indentation may have a meaning. */
 const COMMENT_LINE = { slashes: /(^|\r)\/\/[^\r]*\r/, other: /(^|\r)(#|-- )[^\r]*\r/ };
 /** The insertion is repeated, perhaps on a line that gets no leader. */
-const REPEATS = /^\x1b[^:iIaAoO]*[.@]/;
+const REPEATS = /^\x1b([:/?][^\r]*\r|[^:/?iIaAoO])*[.@]/;
 
-export function leaderIn(prompt: string): Leader | undefined {
+export function leaderIn(prompt: string, rows: string[]): Leader | undefined {
   const [all, indent = "", sign = "", gap = ""] = PROGRAMS.vimContinuesComment.prompt.exec(prompt) ?? [];
-  return all === prompt ? { indent, sign, gap } : undefined;
+  return all === prompt
+    ? { indent, sign, gap, isRecorded: PROGRAMS.vimRecords.prints.test(rows.at(-1) ?? "") }
+    : undefined;
 }
 
 export const isInComment = (prompt: string) => PROGRAMS.vimContinuesComment.prompt.test(prompt);
 
 /** What is left of a text that begins with the same leader. `keys` follow it. */
-export function afterLeader(text: string, keys: string, { sign, gap }: Leader): string | undefined {
+export function afterLeader(text: string, keys: string, { sign, gap, isRecorded }: Leader): string | undefined {
   const own = text.replace(/^[ \t]+/, "");
-  if (REPEATS.test(keys)) return undefined;
+  if (isRecorded || REPEATS.test(keys)) return undefined;
   if (own.startsWith(sign + gap)) return own.slice(sign.length + gap.length);
   return own.split("\r", 1)[0] === sign ? own.slice(sign.length) : undefined;
 }

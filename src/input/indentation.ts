@@ -48,7 +48,7 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
   const inHelix = rows.slice(-2).some((row) => PROGRAMS.helixInserts.prints.test(row));
   const inserts = inVim || inHelix || (PROGRAMS.emacs.name.test(programOf(target)) && !atBottom);
   const { text, count, left, keys } = textUpToKey(strokes.slice(from));
-  const leader = inVim ? addedLeader(target) : undefined;
+  const leader = inVim ? addedLeader(target, rows) : undefined;
   const comment = leader && afterLeader(text, keys, leader);
   const followsEnter = past.line === "" && ONLY_INDENT.test(prompt) && /^[ \t]+\S/.test(text);
   const isOnNewLine = inVim && !leader && (followsEnter || hasOpenedLine(target));
@@ -85,7 +85,7 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
 
 /** Why text must not follow an `o` or Enter that has made its line a comment. Keys that undid this would be repeated by `.`, where they delete. */
 export function opensComment(rest: Stroke[], target: Target, rows: string[]): string | undefined {
-  const leader = insertsInVim(rows) ? addedLeader(target) : undefined;
+  const leader = insertsInVim(rows) ? addedLeader(target, rows) : undefined;
   if (!leader) return undefined;
   const { text, keys } = textUpToKey(rest);
   const fits = text === "" || isProseFor(text, leader) || afterLeader(text, keys, leader) !== undefined;
@@ -94,8 +94,8 @@ export function opensComment(rest: Stroke[], target: Target, rows: string[]): st
 
 const insertsInVim = (rows: string[]) => PROGRAMS.vimInserts.prints.test(rows.at(-1) ?? "");
 
-const addedLeader = (target: Target) =>
-  target.past.line === "" || hasOpenedLine(target) ? leaderIn(target.prompt) : undefined;
+const addedLeader = (target: Target, rows: string[]) =>
+  target.past.line === "" || hasOpenedLine(target) ? leaderIn(target.prompt, rows) : undefined;
 
 function hasOpenedLine({ past, prompt }: Target): boolean {
   const typed = past.line.replace(UP_TO_ARROW, "").split("\x1b").at(-1) ?? "";

@@ -105,6 +105,7 @@ export const PROGRAMS = {
   vimQuitsUnsaved: { typed: /:qa?\r$/ },
   /** The keys that begin an insertion, after a few others; and the sign that one has begun. */
   vimInserts: { typed: /^([qm'fFtT].|[^:/?\r\x1biIaAoOSCc]){0,8}([iIaAoOSC]|c([cGw$]|[ia].))/, prints: /^-- INSERT / },
+  vimRecords: { prints: /recording @/ },
   helixInserts: { prints: /^ INS / },
   /** Is always inserting, but in its minibuffer and its menus, for which nobody indents a line. */
   emacs: { name: /^emacs/ },

@@ -42,11 +42,11 @@ describe("editors and indentation", { concurrency: 3 }, () => {
     const { start, type, write, read } = await asModel(t);
     write("rc", "set nocompatible autoindent showmode noswapfile comments=s1:/*,mb:*,ex:*/,:// formatoptions=ro\n");
     write("a.c", "/*\n * a\n */\n// sum\n");
-    await start("vim -u rc a.c", { data: "2Go * b\r * c\x1bod\re\x1bA\r* f\x1bGqao// g\rh();\x1bq", ...patient });
-    for (const data of ["kA\ri();\r", "\x15\x1bddko// j\x1bG."])
+    await start("vim -u rc a.c", { data: "2Go * b\r * c\x1bod\re\x1bA\r* f\x1bGo// g\rh();\x1b", ...patient });
+    for (const data of ["kA\ri();\r", "\x15\x1bddko// j\x1b:1\r.", "\x15\x1bddkqao// j"])
       assert.match(await type("t1", data, patient), /not typed: the editor began the line with \/\//);
-    await type("t1", "// k\x1b:wq\r", { until: "never", ...patient });
-    assert.equal(read("a.c"), "/*\n * a\n * b\n * c\n * d\n * e\n * f\n */\n// sum\n// g\n// k\nh();\n");
+    await type("t1", "k\x1bqGqao// l\rm();\x1bq:wq\r", { until: "never", ...patient });
+    assert.equal(read("a.c"), "/*\n * a\n * b\n * c\n * d\n * e\n * f\n */\n// sum\n// g\n// k\nh();\n// l\nm();\n");
   });
 
   test("Escape and O before a word are no other key, and an arrow before o is one", needs("vim"), async (t) => {
