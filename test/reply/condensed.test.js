@@ -30,6 +30,7 @@ test("condensed replies", async (t) => {
     const suite = (name) => ["", name, ...names.map((text) => `\x1b[32m  ${text}\x1b[0m`)];
     const lines = ["Cart", "Invoice", "Order", "Payment", "Stock", "User", "Report", "Mailer", "Tax"].flatMap(suite);
     lines.splice(25, 0, "cache is cold", "\x1b[33m  refunds (PENDING: later)\x1b[0m");
+    lines.splice(40, 0, "\x1b[32m  WARNING: the key expires\x1b[0m");
     const replyWith = async (totals) => {
       write("specs", `${[...lines, "", totals].join("\n")}\n`);
       return bodyOf(await start("perl -pe 1 specs", TO_THE_END));
@@ -39,8 +40,9 @@ test("condensed replies", async (t) => {
       reply,
       /alike\]\n(.*\n)*cache is cold\n {2}refunds \(PENDING: later\)\n(.*\n)*.*alike\]\n+46 examples/,
     );
+    assert.match(reply, /WARNING: the key/);
     assert.doesNotMatch(reply, /Mailer/);
-    for (const totals of ["3 examples, 0 failures", "done"])
+    for (const totals of ["3 examples, 0 failures", "200 passing", "done"])
       assert.equal((await replyWith(totals)).split("\n").length, lines.length + 2);
   });
 

@@ -32,11 +32,11 @@ export const opensTest = (text: string) => /^(=== RUN|\[ RUN +\]) /.test(text);
 /** Other programs tick their steps off too, but they count no tests. */
 export const countsTests = (text = "") => COUNT_OF_TESTS.test(text);
 
-/** `green` lines are passing tests if the log's `totals` count at least as many. */
+/** `green` lines are passing tests if they are most of those that the log's `totals` count, and no more. */
 export function passedInGreen(green: string[], totals: string[]): Set<string> {
   const counts = totals.flatMap((text) => text.match(COUNTED) ?? []).map(Number);
   const most = Math.max(0, ...counts);
-  return new Set(green.length <= most ? green.filter((text) => !REMARK.test(text)) : []);
+  return new Set(green.length <= most && green.length > most / 2 ? green.filter((text) => !REMARK.test(text)) : []);
 }
 
 /** For each line that tells of a passing test, or is the heading above one, regex source for its form. */

@@ -286,7 +286,9 @@ class Surveyor implements Survey {
       return false;
     }
     const start = block.slice(at, Math.min(end, at + LINE_CHARS));
-    const wording = this.#green.has(start) ? undefined : classify(start.slice(0, JUDGED_CHARS));
+    const worded = classify(start.slice(0, JUDGED_CHARS));
+    // A test's name may speak of errors.
+    const wording = worded === "mention" && this.#green.has(start) ? undefined : worded;
     if (wording === "sure" && this.#errors++ < AFTER_ERROR.errors) this.#keepTo = line + AFTER_ERROR.lines;
     if (!final && line > this.#keepTo && this.#chars > KEPT_CHARS.any && wording !== "sure") return false;
     // A slice would keep its whole block in memory.
