@@ -38,11 +38,13 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
 
 /** For a search of a watcher's whole log, whose last match would pass for its present result. */
 export function earlierRunNotes({ terminal: { state } }: Session, parts: Part[]): string[] {
-  const { closed } = state.runs;
+  const { closed, restarts } = state.runs;
+  const ends = [closed, restarts.all.findLast(({ announced }) => announced)?.before];
+  const latestFrom = Math.max(...ends.map((end) => (end ? firstLineAfter(end) : 0)));
   const last = parts
     .flatMap((part) => (part.kind === "matches" && (part.keep === "end" || part.more === 0) ? part.matches : []))
     .findLast(({ index }) => index !== undefined);
-  return state.mayWatch && closed && last && last.line < firstLineAfter(closed) ? [ONLY_EARLIER_RUN] : [];
+  return state.mayWatch && last && last.line < latestFrom ? [ONLY_EARLIER_RUN] : [];
 }
 
 /** For a read of the last lines, from `first` on. */
