@@ -12,6 +12,9 @@ import { hasRequested, type Sent } from "./next-line.ts";
 import type { SeenTarget } from "./target.ts";
 import type { TypingCall } from "./typing-call.ts";
 
+/** As in `Waiting for db: `, which the rest of its line is to follow. */
+const LABEL = /: ?$/;
+
 /** The last line went to a program that a shell runs. Were this one typed ahead, the shell would get it if that fails. */
 export function mustAwaitTurn([first]: Stroke[], { target }: Sent): boolean {
   return isWholeLine(first) && target.past.command !== undefined && (!isShell(target) || target.relayed);
@@ -33,9 +36,11 @@ export function awaitsCommand(
   target: SeenTarget,
 ): boolean {
   const naps = (target.job?.longestTimerMs ?? (state.longestTimerMs || NEVER)) <= TIMER.filePoll;
-  const polls = naps && (!target.past.atShell || looksLikePrompt(target.prompt) || hasRequested(state));
+  const showsPrompt = looksLikePrompt(target.prompt) && !LABEL.test(target.prompt);
+  const polls = naps && (!target.past.atShell || showsPrompt || hasRequested(state));
   const isAtWork = isCommandAtWork(target, naps && target.mode?.canonical === true);
-  return isWholeLine(line) && (isCommand || looksLikeCommand(line)) && isAtWork && !polls;
+  // `reset` and `kill 3` are as much a console's commands.
+  return isWholeLine(line) && ((isCommand && !naps) || looksLikeCommand(line)) && isAtWork && !polls;
 }
 
 /** The kernel shows that nobody reads, and a prompt has been seen that will come back. `onlySleeps`: its naps are no sign of reading. */

@@ -20,6 +20,8 @@ export interface SeenTarget extends Target {
 
 /** nano has two rows of help below its question. */
 const QUESTION_ROWS = 3;
+const QUESTION_AND_REMARK = 2;
+const ENDS_IN_QUESTION = /[:?]$|\? [[(].*[\])]$/;
 const SHORT_LINE = /^[^\x00-\x1f\x7f]{0,250}\r$/;
 
 /**
@@ -90,19 +92,24 @@ export function targetOf(
     continues: mark?.continues || (!mark?.ours && sameShell && PROGRAMS.shellContinues.prompt.test(prompt)),
     relayed,
     reading,
-    askedAbove: mayAskAbove && past.command ? questionAbove(state, reading) : undefined,
+    askedAbove: mayAskAbove && past.command ? questionAbove(state, past, reading) : undefined,
     // The shell's marks also know of commands that a person gave, or that came from its history.
     past: shell.running && past.command === undefined ? { ...past, prompted: true, command: shell.running.text } : past,
   };
 }
 
-/** As in `echo "Sure? [y/N]"; read a`. Unless somebody is seen `reading`, only such choices tell a question from a heading. */
-function questionAbove({ output, input }: WaitState, reading: boolean): string | undefined {
+/**
+ * As in `echo "Sure? [y/N]"; read a`. Only such choices tell a question from a heading where nobody is seen `reading`, and
+ * from a filter's output where the program has had a line.
+ */
+function questionAbove({ output, input }: WaitState, { atShell }: Past, reading: boolean): string | undefined {
   const { first, texts } = output.transcript.tail();
-  const printed = texts.slice(Math.max(0, input.line + Math.max(1, input.enters) - first));
-  const row = printed.findLast(Boolean)?.slice(-LONGEST_PROMPT) ?? "";
-  if (offersYesOrNo(row) || (reading && /[:?]$|\? [[(].*[\])]$/.test(row))) return `${row} `;
-  return reading && isRequest(row) ? `${row}: ` : undefined;
+  const printed = texts.slice(Math.max(0, input.line + Math.max(1, input.enters) - first)).filter(Boolean);
+  const rows = printed.slice(reading ? -QUESTION_AND_REMARK : -1).map((row) => row.slice(-LONGEST_PROMPT));
+  const choice = offersYesOrNo(input.text) && !atShell ? undefined : rows.findLast(offersYesOrNo);
+  const last = rows.at(-1) ?? "";
+  if (choice || !reading || !atShell) return choice && `${choice} `;
+  return ENDS_IN_QUESTION.test(last) ? `${last} ` : isRequest(last) ? `${last}: ` : undefined;
 }
 
 function guessArgv(name: string | undefined, command: string): string[] {

@@ -50,7 +50,7 @@ describe("unseen questions", { concurrency: 3 }, () => {
 
   test("it waits behind short sleeps too, but goes to a console that polls between them", LINUX, async (t) => {
     const { type, call, write } = await inBash(t, { TERSETERM_PROBE: "on" });
-    write("ask", `echo up; ${gate("go")}; read -p 'Name: ' a`);
+    write("ask", `printf 'up: '; ${gate("go")}; echo; read -p 'Name: ' a`);
     await type("bash ask\r", { until: "^up" });
     assert.match(await type("ls kept\r", { timeout: 0.2 }), /1 line still to type\]$/);
     write("go", "");
@@ -58,6 +58,9 @@ describe("unseen questions", { concurrency: 3 }, () => {
     write("console", 'printf "db> "; until read -t 0; do sleep 0.1; done; read a; echo "got $a"');
     await type("\rbash console\r", { until: "db>" });
     assert.match(await type("ls kept\r", { until: "got" }), /got ls kept/);
+    write("console", 'echo on; until read -t 0; do sleep 0.1; done; read a; echo "got $a"');
+    await type("bash console\r", { until: "^on" });
+    assert.match(await type("sync\r", { until: "got" }), /got sync/);
   });
 
   test("a question that ends its line is one too, but not in a file's text", async (t) => {
@@ -66,7 +69,10 @@ describe("unseen questions", { concurrency: 3 }, () => {
     assert.match(await type("bash ask 'Sure? [y/N]'\ryarn test\r"), /it asks for yes or no/);
     assert.match(await type("y\r", { until: "got" }), /got y\./);
     assert.match(await type("cat >note\rSure? [y/N]\rls -l\r\x04wc -l note\r"), /^2 note$/m);
+    assert.match(await type("sed -u s/a/A/\rSteps:\rls -l\rSure? [y/N]\rlast\r\x04"), /^lAst$/m);
     if (!PROBING) return;
+    assert.match(await type("bash ask $'Sure? [y/N]\\n(no undo)'\ryarn test\r"), /it asks for yes or no/);
+    await type("n\r");
     assert.match(await type("bash ask 'Enter a name'\rls kept\r"), /a question would take it/);
     assert.match(await type("Ada\rbash ask 'Enter a command'\rls kept\r"), /got Ada\..*got ls kept\./s);
   });
