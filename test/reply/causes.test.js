@@ -130,3 +130,19 @@ test("a rare value is shown among a few usual ones in pytest's assertions", () =
   ];
   assert.match(bodyFor([...times(80, failed).flat(), "80 failed"], { exitCode: 1 }), /assert 503 == 200/);
 });
+
+test("unittest's rare message comes under its test's name, and no test is counted twice", () => {
+  const failed = (n) => [
+    "=".repeat(70),
+    `FAIL: test_${name(n).slice(6)} (test_a.T)`,
+    "-".repeat(70),
+    "Traceback (most recent call last):",
+    `  File "/app/test_a.py", line ${n}, in test_${name(n).slice(6)}`,
+    "    self.check()",
+    `AssertionError: ${n === 50 ? "password was stored in clear" : `${n} != ${n + 1}`}`,
+    "",
+  ];
+  const body = bodyFor([...times(80, failed).flat(), "FAILED (failures=80)"], { exitCode: 1 });
+  assert.match(body, new RegExp(`FAIL: test_${name(50).slice(6)} (.*\\n){5}AssertionError: password was stored`));
+  assert.ok(Number(/\[(\d+) more errors/.exec(body)[1]) < 80, body);
+});

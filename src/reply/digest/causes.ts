@@ -1,7 +1,7 @@
 // Where many tests have failed, tells the first with each cause from those that add only a name.
 
 import { isVerdict } from "./classify.ts";
-import { namingLine } from "./context.ts";
+import { isUnderRuledHeading, namingLine } from "./context.ts";
 import { explanationOf, gistOf } from "./gist.ts";
 import { type Alike, openingOf, roughOpening, testHeading, withoutAnyNumbers } from "./group.ts";
 import { MOST_SPELT_OUT } from "./kinds.ts";
@@ -17,7 +17,7 @@ interface Cause {
 /** Up to so many values in one message are a cause each: a 500 among 401s. More are the tests' own. */
 const FEW_VALUES = 5;
 
-/** `causes` has all that are no tests' too. Both keep their order. */
+/** `causes` has all that are no tests' too. Both keep their order, but that a traceback comes after all names. */
 export function byCause(groups: Alike[], index: LineIndex): { causes: Alike[]; names: Alike[] } {
   if (groups.length <= MOST_SPELT_OUT) return { causes: groups, names: [] };
   const found = groups.map(({ shown }) => firstExplained(shown, index));
@@ -34,6 +34,8 @@ export function byCause(groups: Alike[], index: LineIndex): { causes: Alike[]; n
     else causes.push({ ...group, shown: [first, ...group.shown.filter((error) => error !== first)] });
     if (key) known.add(key);
   }
+  const addsNoName = ({ shown: [first] }: Alike) => Number(first && isUnderRuledHeading(first, index));
+  names.sort((a, b) => addsNoName(a) - addsNoName(b));
   return names.length > MOST_SPELT_OUT ? { causes, names } : { causes: groups, names: [] };
 }
 
@@ -50,7 +52,8 @@ function firstExplained(errors: Trouble[], index: LineIndex): { first?: Trouble;
 function causeIn(error: Trouble, index: LineIndex): Cause | undefined {
   const report = index.head(error.line);
   if (namingLine(error, index) > error.line) {
-    const gist = gistOf(error, index);
+    // unittest's heading above it has the same cause, and must not stand in for it.
+    const gist = `traceback ${gistOf(error, index)}`;
     return { opening: gist, rough: withoutAnyNumbers(gist) };
   }
   if (!isVerdict(report) && testHeading(error, index).length === 0) return undefined;

@@ -87,6 +87,11 @@ export function isTestHeading(index: LineIndex, line: number): boolean {
   return TEST_HEADING.test(text) && (!/^\d+\) /.test(text) || /^\s+\S/.test(index.head(line + 1)));
 }
 
+/** unittest's heading, two lines above, is an error of its own. */
+export function isUnderRuledHeading({ line }: { line: number }, index: LineIndex): boolean {
+  return /^-+$/.test(index.head(line - 1)) && /^(FAIL|ERROR): /.test(index.head(line - 2));
+}
+
 /** The further lines of a message that reaches to its stack, without the source that is quoted there. */
 export function restOfMessage(index: LineIndex, line: number, floor: number): number[] {
   const isQuoted = (at: number) => CARETS.test(index.head(at)) || CARETS.test(index.head(at + 1));

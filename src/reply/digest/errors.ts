@@ -5,7 +5,7 @@ import { wordsOf } from "../forms/words.ts";
 import { sizeOf } from "../lines.ts";
 import { byCause } from "./causes.ts";
 import { isVerdict } from "./classify.ts";
-import { CAUSE, namingLine, PYTEST_HEADING, placeBelow, restOfMessage } from "./context.ts";
+import { CAUSE, isUnderRuledHeading, namingLine, PYTEST_HEADING, placeBelow, restOfMessage } from "./context.ts";
 import { type Excerpt, GAP, LINE_BYTES, span } from "./excerpt.ts";
 import { runtimeFrames } from "./frames.ts";
 import { causeOf } from "./gist.ts";
@@ -148,8 +148,7 @@ function explanations(trouble: Trouble, naming: number, index: LineIndex): numbe
   const core = naming > line ? span(Math.max(line, naming - 3), naming) : below.slice(0, 3);
   const heading = [...testHeading(trouble, index), ...pytestHeading(trouble, index)];
   const short = [[...above.slice(-1), ...core, ...causes.slice(-1)], core].map((lines) => [...heading, ...lines]);
-  // unittest's heading is an error of its own, and may only be counted.
-  const ruled = /^-+$/.test(index.head(line - 1)) && /^(FAIL|ERROR): /.test(index.head(line - 2));
-  const name = ruled ? [line - 2, line - 1] : [];
+  // That heading may only be counted.
+  const name = isUnderRuledHeading(trouble, index) ? [line - 2, line - 1] : [];
   return [[...above, ...below], [...above, ...ends], ...short].map((lines) => [...name, ...lines]);
 }

@@ -3,6 +3,7 @@
 import { fileOfDiff } from "../forms/diff-lines.ts";
 import type { Entry } from "../forms/survey.ts";
 import { headOf } from "../lines.ts";
+import { isUnderRuledHeading } from "./context.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { WARNS } from "./findings.ts";
 import type { Reading } from "./reading.ts";
@@ -36,8 +37,10 @@ export function closingNotes(reading: Reading, excerpt: Excerpt, condense: boole
     const uncounted = [...odd, ...excerpt.oddRows].filter(([first]) => !excerpt.counts.has((first as Entry).line));
     notes.push(...count(excerpt.without([...new Set(uncounted.flat())]), " odd lines"), ...fileList(reading, excerpt));
   }
-  const missed = excerpt.without(excerpt.missed);
-  const besides = condense && excerpt.without(reading.errors).length > missed.length && excerpt.counts.size > 0;
+  const unshown = excerpt.without(excerpt.missed);
+  const lines = new Set(unshown.map(({ line }) => line));
+  const missed = unshown.filter((error) => !(lines.has(error.line - 2) && isUnderRuledHeading(error, reading.index)));
+  const besides = condense && excerpt.without(reading.errors).length > unshown.length && excerpt.counts.size > 0;
   notes.push(
     ...count(missed, " errors", skipped ? "+" : "").map((text) => (besides ? `${text}, besides those counted` : text)),
   );
