@@ -492,3 +492,11 @@ test("what a test prints is no suite's heading, though it is indented like one",
   assert.ok(bodyFor(lines).split("\n").length <= 9, bodyFor(lines));
   assert.match(bodyFor(lines.toSpliced(40, 0, "  total: 41")), /total: 41/);
 });
+
+test("TAP's passing tests need no dash where there is a plan", () => {
+  const names = ["rejects a missing address", "formats the sku", "merges refunds", "sorts by date and name"];
+  const lines = times(120, (n) => `ok ${n} ${names[n % 4]} ${"abcdefghijk"[n % 11]}x`).with(55, "ok 56 parses # skip");
+  const body = bodyFor(["1..120", ...lines]);
+  assert.match(body, /alike\]\n(.*\n)?ok 56 parses # skip\n/);
+  assert.ok(body.length < 400, body);
+});

@@ -620,3 +620,14 @@ test("a failed job's JSON log has what stands at its error, and not its first pa
     assert.ok(body.includes(`${cause}\n${error}`) && body.length < 3000, body);
   }
 });
+
+test("a name that lacks the others' number is shown, and so is an address at another domain", () => {
+  for (const [usual, odd] of [
+    [(n) => `wrote out/report_${n}.csv`, "wrote out/report_None.csv"],
+    [(n) => `updated account ${word(n % 10)}${n}@example.com`, "updated account bob30@exmaple.com"],
+  ])
+    for (const count of [100, 5000]) {
+      const body = bodyFor(times(count, usual).with(count - 70, odd), { ms: 9000 });
+      assert.ok(body.includes(odd) && body.length < 500, body);
+    }
+});

@@ -10,6 +10,8 @@ const PASS_AFTER_LEADER = new RegExp(`(?<!\\.)${AFTER_LEADER}$`);
 /** Or a count and padding do, as in `meson test`. */
 const IN_COLUMNS = String.raw` *\d+/\d+ \S.* OK {2,}\d+\.\d+s`;
 const PASS_IN_COLUMNS = new RegExp(`^${IN_COLUMNS}$`);
+/** TAP needs no dash before a name, but then only its plan tells it from other words. */
+const TAP = { plan: /^1\.\.\d+$/, passes: /^ok \d+ /, pattern: String.raw`ok \d+ .*` };
 /** In TAP, what closes a suite within the run. */
 const SUITE_END = String.raw` +(?:1\.\.\d+|type: 'suite')`;
 const IS_SUITE_END = new RegExp(`^${SUITE_END}$`);
@@ -41,9 +43,10 @@ export function passedInGreen(green: string[], totals: string[]): Set<string> {
 
 /** For each line that tells of a passing test, or is the heading above one, regex source for its form. */
 export function passPatterns(texts: (string | undefined)[], green?: Set<string>): (string | undefined)[] {
-  const patterns = texts.map((text) =>
-    text ? (passPattern(text) ?? (green?.has(text) ? GREEN : undefined)) : undefined,
-  );
+  const isTap = texts.some((text) => TAP.plan.test(text ?? ""));
+  const unmarked = (text: string) =>
+    green?.has(text) ? GREEN : isTap && TAP.passes.test(text) && !REMARK.test(text) ? TAP.pattern : undefined;
+  const patterns = texts.map((text) => (text ? (passPattern(text) ?? unmarked(text)) : undefined));
   const indent = (n: number) => texts[n]?.search(/\S/) ?? 0;
   let belowIsGreen = false;
   for (let n = texts.length - 2; n >= 0; n--) {

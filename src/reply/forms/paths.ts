@@ -1,8 +1,8 @@
-// The few paths and URLs that are unlike all the others in their place.
+// The few paths, URLs and names that are unlike all the others in their place.
 
 import { addTo } from "../../protocol/objects.ts";
 import { MOST_NEAR_MISSES, MOST_OTHER_STEPS, type Parsed, STEADY } from "./outliers.ts";
-import { ANY_WORD, literally, withoutNumbers } from "./words.ts";
+import { ANY_WORD, literally, SOME_NAME, withoutNumbers } from "./words.ts";
 
 const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
 const ROUTE = /^(?:[a-z]+:\/)?\//;
@@ -26,6 +26,20 @@ export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
     return folders.size > MOST_NEAR_MISSES || others.length > Math.min(MOST_OTHER_STEPS, lines.length * (1 - STEADY))
       ? []
       : others.filter((line) => sharing(line) === 0 || (areNumbered && !line.words[n]?.startsWith(folder)));
+  });
+  return lines.filter((line) => !strays.includes(line));
+}
+
+/** A few names that are not numbered as all the others are: `report_None.csv` among `report_7.csv`. */
+export function withoutUnnumbered(lines: Parsed[]): Parsed[] {
+  const strays = (lines[0]?.shapes ?? []).flatMap((shape, n) => {
+    if (shape !== SOME_NAME) return [];
+    const wordIn = (line: Parsed | undefined) => withoutNumbers(line?.words[n] ?? "");
+    const [first, middle, last] = [lines[0], lines[lines.length >> 1], lines.at(-1)].map(wordIn);
+    const usual = first === last ? first : middle;
+    if (!usual?.includes("0")) return [];
+    const others = lines.filter((line) => wordIn(line) !== usual);
+    return others.length > Math.min(MOST_NEAR_MISSES, lines.length * (1 - STEADY)) ? [] : others;
   });
   return lines.filter((line) => !strays.includes(line));
 }

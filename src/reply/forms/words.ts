@@ -10,8 +10,8 @@ const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
 const NUMBER = /\d+(?:\.\d+)*/g;
 /** A path, a file, an identifier or a hash. */
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
-/** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, or text in a script that has no spaces. */
-const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
+/** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, text in a script that has no spaces, or an address's domain. */
+const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|@[a-z][\w-]*(?:\.[a-z]+)+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
 const ORIGIN = /^[a-z][a-z\d+]*:\/\/[^/]*\//;
 const LEADER = /^\.{3,}$/;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
