@@ -23,7 +23,8 @@ const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 /** A script with an argument, an option straight after the name, a pipe. */
 const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
 const FIRST_WORD = /^[ (]*(?:\w+=\S* +)*([\w./~-]{2,})[ ;\r]/;
-const NOT_ON_PATH = /^(source|cd|time|for)$|^(\.\.?|~)\/|\/bin\//;
+const PROGRAM_PATH = /^(\.\.?|~)\/|\/bin\//;
+const BARE_FIRST_WORD = /^\s*([\w.+-]+)\s(?!\s*\(\))/;
 const NAMES_HOST = /:\/\/|\blocalhost\b|\b127\.0\.0\.1\b/;
 const CLIENT = /^\s*((curl|https?|xh|jq|head|tail|grep|cut|wc)\b|echo\s*$|$)/;
 const SAVES = /(>(?!&)|\s-[a-zA-Z]*[oO]\b|--output\b)(?! ?\/dev\/null)/;
@@ -136,7 +137,17 @@ export function readsALine(line: string): boolean {
 /** Weaker than `looksLikeCommand`, since `test` and `node` are answers too. `isInstalled` knows the programs on the PATH. */
 export function namesProgram(line: string, isInstalled: (name: string) => boolean): boolean {
   const name = FIRST_WORD.exec(line.slice(0, LONGEST_PROMPT))?.[1];
-  return name !== undefined && name !== "yes" && (NOT_ON_PATH.test(name) || isInstalled(name));
+  return (
+    name !== undefined &&
+    name !== "yes" &&
+    (PROGRAM_PATH.test(name) || PROGRAMS.builtin.name.test(name) || isInstalled(name))
+  );
+}
+
+/** Its first word is no program, so a shell could run it only as an alias or a function. */
+export function namesNoProgram(line: string, isInstalled: (name: string) => boolean): boolean {
+  const name = BARE_FIRST_WORD.exec(line.slice(0, LONGEST_PROMPT))?.[1];
+  return name !== undefined && !PROGRAMS.builtin.name.test(name) && !looksLikeCommand(line) && !isInstalled(name);
 }
 
 export function looksLikeCommand(line: string): boolean {

@@ -66,6 +66,10 @@ export const PROGRAMS = {
     prompt:
       /^((\w+ )*(heredocd?|[bd]?quote|cmdsubst|cmdand|cmdor|pipe|for|while|if|then|else|case|function|cursh|subsh))?> $/,
   },
+  /** A shell's own words, which are on no PATH. */
+  builtin: {
+    name: /^(\.|cd|pushd|popd|source|export|unset|set|setopt|shopt|alias|declare|local|function|eval|exec|exit|logout|command|builtin|type|hash|history|read|trap|ulimit|umask|jobs|fg|bg|wait|disown|time|if|for|while|until|case|begin|and|or|not|deactivate)$/,
+  },
   /** A shell's own commands that read the terminal. */
   readingBuiltin: { command: /\b(read|select|mapfile|readarray|vared)\b/ },
   /** A shell that has no way to be given a tab as text. fish has one once our start-up script has bound it. */

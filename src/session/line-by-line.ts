@@ -12,6 +12,7 @@ import { which } from "../os/shell/which.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
+import { notForShell } from "./broken-off.ts";
 import { failedInViewer } from "./complaint.ts";
 import type { EventStream } from "./event-stream.ts";
 import { awaitsCommand, isReplAtWork, isTooEarly, mayBeEnding, mustAwaitTurn } from "./first-line.ts";
@@ -158,7 +159,12 @@ export class LineByLine {
     const why = misdirected(state, last, target, call) ?? rejection(state, last, target, call);
     if (why || !manner.guarded) return why;
     const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
-    return failedInViewer(output, last, strokes[at]) ?? opensComment(strokes.slice(at), target, rows);
+    return (
+      failedInViewer(output, last, strokes[at]) ??
+      opensComment(strokes.slice(at), target, rows) ??
+      call.blocks.brokenBefore(strokes[at], state, last, target) ??
+      (last.awaitsShell ? undefined : notForShell(strokes[at], state, last, target, this.#isInstalled))
+    );
   }
 
   /** Waits for a program that has stopped reading to read again, or to end. */

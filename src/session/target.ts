@@ -9,7 +9,7 @@ import type { JobSample } from "../os/probe/probe.ts";
 import { SYSTEM } from "../os/system.ts";
 import type { ReaderFacts } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
-import { isDrawn, textBeforeCursor } from "../wait/picture.ts";
+import { isDrawn, printedSince, textBeforeCursor } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { isRequest } from "../wait/wording.ts";
 import type { Terminal } from "./terminal.ts";
@@ -103,8 +103,7 @@ export function targetOf(
  * from a filter's output where the program has had a line.
  */
 function questionAbove({ output, input }: WaitState, { atShell }: Past, reading: boolean): string | undefined {
-  const { first, texts } = output.transcript.tail();
-  const printed = texts.slice(Math.max(0, input.line + Math.max(1, input.enters) - first)).filter(Boolean);
+  const printed = printedSince(output, input);
   const rows = printed.slice(reading ? -QUESTION_AND_REMARK : -1).map((row) => row.slice(-LONGEST_PROMPT));
   const choice = offersYesOrNo(input.text) && !atShell ? undefined : rows.findLast(offersYesOrNo);
   const last = rows.at(-1) ?? "";

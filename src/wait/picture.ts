@@ -22,6 +22,12 @@ export function rowsOf({ emulator }: Output, tail: Tail): string[] {
   ).flat();
 }
 
+/** The whole lines with text that are on the screen below the echo of the last input. */
+export function printedSince({ transcript }: Output, input: { line: number; enters: number }): string[] {
+  const { first, texts, cursor } = transcript.tail();
+  return texts.slice(Math.max(0, input.line + Math.max(1, input.enters) - first), cursor.line - first).filter(Boolean);
+}
+
 /** The empty lines between the last text and the cursor's line. */
 export function blanksAboveCursor({ first, texts, cursor }: Tail): number {
   return Math.max(0, cursor.line - first - 1 - texts.findLastIndex(Boolean));

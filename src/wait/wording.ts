@@ -19,6 +19,7 @@ const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
   /\b(invalid|incorrect|wrong|sorry|error(?=:)|must|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b|^\W*(error\b(?!\.\w)|(\w+ ){1,3}is required)/im;
+const SYNTAX_ERROR = /(syntax|parse|indentation) ?error|\bunexpected\b/i;
 const LONGEST_COMPLAINT = 300;
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
@@ -67,6 +68,7 @@ export const isIndentation = (text: string, above: string, typed: string) =>
 export const asksForSecret = testOfEnd(SECRET);
 /** What stands between an answer and the same question is a short complaint. */
 export const turnsDown = (text: string) => text.length <= LONGEST_COMPLAINT && COMPLAINT.test(text);
+export const rejectsSyntax = testOfEnd(SYNTAX_ERROR);
 export const namesSecret = testOfEnd(new RegExp(`${SECRET_NAME.source}|\\b(token|secret|key)\\b`, "i"));
 export const logsRequest = testOfEnd(SERVED);
 export const isSplash = (row: string) => PROGRAMS.splash.prints.test(row);
