@@ -217,6 +217,8 @@ export const PROGRAMS = {
   nanoComplains: { prints: /^ *\[ .* not found \]$/ },
   /** A percentage alone in a box, as dialog and whiptail show work. */
   gauge: { prints: /^[ │]*│ +\d{1,3}% +│[ │]*$/ },
+  /** jdb and Node's debugger come back to a prompt while their program runs. These are the last two rows. */
+  debuggeeRuns: { prints: /^(\S+\[\d+\]|debug>) (c|cont|n|next|s|step( up|i)?|o|out)\n(debug)?>$/ },
   /** Deno throws away what is typed in the first moments of its question. */
   dropsEarlyInput: { prompt: /^┗ Allow\? / },
   /** Codex shows what looks like its prompt for seconds before it takes input. From 0.177 on, a report follows. */

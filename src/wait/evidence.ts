@@ -66,6 +66,8 @@ export interface Evidence {
   saysBusy: boolean;
   /** The input has opened an editor. Those set the cursor keys' mode, and agents do not. */
   editorOpened: boolean;
+  /** A debugger has been told to go on, and has shown nothing since but a prompt. */
+  debuggeeRuns: boolean;
   /** It shows a progress gauge. */
   gauge: boolean;
   /** The program draws an input box, as agents do. */
@@ -154,6 +156,8 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
       input.entered &&
       (rows.slice(-STATUS_ROWS).some(saysBusy) || rows.slice(-BOX_ROWS).some(saysAgentWorks)),
     editorOpened: alternate && paste && applicationCursor && !input.wasDrawn,
+    debuggeeRuns:
+      input.entered && cursorText.endsWith("> ") && PROGRAMS.debuggeeRuns.prints.test(rows.slice(-2).join("\n")),
     gauge: painted && rows.some(isGauge),
     inputBox: painted && paste && state.hasInputBox,
     lineNotTaken:

@@ -40,6 +40,7 @@ const RULES: Record<string, Rule> = {
   "nothing to report": (e) => e.report && e.input.entered && "ready",
 
   // The kernel shows somebody listening, but not that nothing else can happen.
+  "debuggee runs": (e) => e.debuggeeRuns && e.calmMs < CALM.debuggee && "working",
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
   "escape held": (e) => e.input.escaped && holdsEscape(e) && "working",

@@ -47,6 +47,8 @@ export const CALM = {
   long: 2500,
   /** Text that has been taken for a prompt before, and was none. Below the usual timeout, in case that it is one now. */
   falsePrompt: 8000,
+  /** A debugger's program has not come to a stop, and may be a server that never does. Below the usual timeout. */
+  debuggee: 8000,
   /** A progress gauge that has stopped moving may be a program's way to show a level. */
   gauge: 8000,
   /** A frame that was begun (mode 2026) and never ended is given up on. */

@@ -146,6 +146,15 @@ describe("honest states", { concurrency: 6 }, () => {
     assert.match(await type("t1", "exec 6*7\r", patient), /42\n(debug>\n)?\[quiet\]$/);
   });
 
+  test("but not while its program runs, and the next line waits for the breakpoint", async (t) => {
+    const { start, type, call, write } = await connected(t);
+    write("a.js", 'while (!require("fs").existsSync("go"));\nconst a = 42;\ndebugger;\n');
+    await start(`${process.execPath} inspect --port=0 a.js`, { until: "Break on start[^]*debug>", ...patient });
+    assert.match(await type("t1", "c\rexec a\r", { timeout: 1 }), /\[running.*1 line still to type\]$/);
+    write("go", "");
+    assert.match(await call({ action: "stream", id: "t1", until: "^42", ...patient }), /break in a.js:3.*^42$/ms);
+  });
+
   test(
     "a label that looks like a prompt is never ready, and fools a guess at most once",
     needs("python3"),
