@@ -630,4 +630,6 @@ test("a name that lacks the others' number is shown, and so is an address at ano
       const body = bodyFor(times(count, usual).with(count - 70, odd), { ms: 9000 });
       assert.ok(body.includes(odd) && body.length < 500, body);
     }
+  const mixed = (n) => `sent to user${n}@${["a.com", "b.com", "c.org"][Number(value(n) > 60) + Number(value(n) > 90)]}`;
+  assert.ok(bodyFor(times(400, mixed), { ms: 9000 }).length < 500);
 });

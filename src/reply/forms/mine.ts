@@ -14,7 +14,7 @@ import {
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
-import { withoutRareRoutes, withoutStrayPaths, withoutUnnumbered } from "./paths.ts";
+import { withoutRareRoutes, withoutStrayNames, withoutStrayPaths } from "./paths.ts";
 import { withoutFreezes, withoutNearMisses, withoutShortfalls } from "./relations.ts";
 import { FEWEST_OF_A_FORM, sentences, splitByState, wordPatterns } from "./sentences.ts";
 import { isTime, SOME_NAME, shapeOf, wordsOf } from "./words.ts";
@@ -52,7 +52,7 @@ const FILTERS = [
   withoutStalls,
   withoutFreezes,
   withoutStrayPaths,
-  withoutUnnumbered,
+  withoutStrayNames,
   withoutRareRoutes,
 ];
 

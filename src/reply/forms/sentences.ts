@@ -5,6 +5,7 @@ import { addTo } from "../../protocol/objects.ts";
 import { areStatuses, FIRST_HTTP_ERROR, LINES_PER_STATE, type Parsed, withoutLabel } from "./outliers.ts";
 import {
   ANY_WORD,
+  domainOf,
   endingOf,
   isSeparator,
   isTime,
@@ -97,7 +98,8 @@ export function wordPatterns(lines: Parsed[]) {
 }
 
 function anyWordLike(words: string[]): string {
-  const [origin, ending] = [originOf(words[0] ?? ""), endingOf(words[0] ?? "")];
+  const [first = ""] = words;
+  const [origin, ending] = [originOf(first), endingOf(first) || domainOf(first)];
   const before = words.every((word) => word.startsWith(origin) && word !== origin) ? literally(origin) : "";
   return before + ANY_WORD + (ending && words.every((word) => word.endsWith(ending)) ? literally(ending) : "");
 }

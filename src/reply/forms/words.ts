@@ -10,9 +10,10 @@ const SEPARATOR = new RegExp(`^[${SEPARATORS}]$`);
 const NUMBER = /\d+(?:\.\d+)*/g;
 /** A path, a file, an identifier or a hash. */
 const NAME = /\p{L}[\p{L}\d]{0,40}(?:[/\\_.@-]|::)[\p{L}\d_.]|^[.~]*\/|^(?=[a-f]*\d)(?=\d*[a-f])[\da-f-]{7,}$/u;
-/** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, text in a script that has no spaces, or an address's domain. */
-const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|@[a-z][\w-]*(?:\.[a-z]+)+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
+/** What may be an outcome, joined to a name: `web-5:timeout`, `a.csv...done`, or text in a script that has no spaces. */
+const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)$/i;
 const ORIGIN = /^[a-z][a-z\d+]*:\/\/[^/]*\//;
+const DOMAIN = /@[a-z][\w-]*(?:\.[a-z]+)+$/i;
 const LEADER = /^\.{3,}$/;
 const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
@@ -29,6 +30,7 @@ export const withoutNumbers = (text: string) => text.replace(NUMBER, "0");
 export const withoutQuoted = (text: string) => text.replace(/['"`‘][^'"`’]*['"`’]/g, "");
 export const endingOf = (word: string) => ENDING.exec(word)?.[0] ?? "";
 export const originOf = (word: string) => ORIGIN.exec(word)?.[0] ?? "";
+export const domainOf = (word: string) => DOMAIN.exec(word)?.[0] ?? "";
 export const shapeOf = (word: string) => (NAME.test(word) ? SOME_NAME : withoutNumbers(word).replace(LEADER, ".."));
 
 /** A clock time or a duration, whose unit may be the next word. */
