@@ -20,7 +20,8 @@ export interface SeenTarget extends Target {
 
 /** nano has two rows of help below its question. */
 const QUESTION_ROWS = 3;
-const QUESTION_AND_REMARK = 2;
+const REMARK = /^\s*\([^()]* [^()]*\)$/;
+const ASKS_FOR_TEXT = /\b(paste|lines|EOF|ctrl.d)\b/i;
 const ENDS_IN_QUESTION = /[:?]$|\? [[(].*[\])]$/;
 const SHORT_LINE = /^[^\x00-\x1f\x7f]{0,250}\r$/;
 
@@ -104,10 +105,9 @@ export function targetOf(
  */
 function questionAbove({ output, input }: WaitState, { atShell }: Past, reading: boolean): string | undefined {
   const printed = printedSince(output, input);
-  const rows = printed.slice(reading ? -QUESTION_AND_REMARK : -1).map((row) => row.slice(-LONGEST_PROMPT));
-  const choice = offersYesOrNo(input.text) && !atShell ? undefined : rows.findLast(offersYesOrNo);
-  const last = rows.at(-1) ?? "";
-  if (choice || !reading || !atShell) return choice && `${choice} `;
+  const last = printed.findLast((row) => !REMARK.test(row))?.slice(-LONGEST_PROMPT) ?? "";
+  if (offersYesOrNo(last)) return atShell || !offersYesOrNo(input.text) ? `${last} ` : undefined;
+  if (!reading || !atShell || ASKS_FOR_TEXT.test(last)) return undefined;
   return ENDS_IN_QUESTION.test(last) ? `${last} ` : isRequest(last) ? `${last}: ` : undefined;
 }
 
