@@ -24,7 +24,7 @@ const OPEN_BLOCK = /['"<({]|\b(do|then)\b/;
 const SHELL_SYNTAX = /^\.\.?\/\S+( -|\.sh\s)|^[a-z][\w.-]* -[a-zA-Z]|^[a-z./][\w./-]* (\S+ )*(\| [a-z]|2>)/;
 const FIRST_WORD = /^[ (]*(?:\w+=\S* +)*([\w./~-]{2,})[ ;\r]/;
 const PROGRAM_PATH = /^(\.\.?|~)\/|\/bin\//;
-const BARE_FIRST_WORD = /^\s*([\w.+-]+)\s(?!\s*\(\))/;
+const BARE_FIRST_WORD = /^\s*([\w.+-]+)[\s>](?!\s*\(\))/;
 const NAMES_HOST = /:\/\/|\blocalhost\b|\b127\.0\.0\.1\b/;
 const CLIENT = /^\s*((curl|https?|xh|jq|head|tail|grep|cut|wc)\b|echo\s*$|$)/;
 const SAVES = /(>(?!&)|\s-[a-zA-Z]*[oO]\b|--output\b)(?! ?\/dev\/null)/;

@@ -1,6 +1,7 @@
 // A model's lines that belong to something which has ended early: a block that was rejected, or a REPL or debugger that has gone.
 
 import { namesNoProgram, neverAsks } from "../input/command-line.ts";
+import { leaves } from "../input/hand-over.ts";
 import { kindOfPrompt } from "../input/programs.ts";
 import { isWholeLine, plainly, type Stroke } from "../input/strokes.ts";
 import { isShell, type Target } from "../input/target.ts";
@@ -10,49 +11,62 @@ import type { WaitState } from "../wait/state.ts";
 import { rejectsSyntax } from "../wait/wording.ts";
 import type { Sent } from "./next-line.ts";
 
-/** Any other line is only not found, and may be for an alias, or for a program in a folder that was added to the PATH. */
-const DOES_MORE = /[>;|&`]|\$\(/;
+const BLANK_OR_COMMENT = /^\s*(#|\/\/|-- |$)/;
+/** So many of those are looked past. */
+const LINES_AHEAD = 20;
 
-const indentOf = (line: Stroke | undefined) => plainly(line ?? "").search(/[^ \t]/);
+const isCode = (line: Stroke) => !BLANK_OR_COMMENT.test(plainly(line));
+const indentOf = (line: Stroke) => plainly(line).search(/[^ \t]/);
 const withoutCount = (prompt: string) => prompt.replace(/\d+/g, "");
 
-/** The lines of one call that later ones may be indented under, each with the prompt at which it was typed. */
-export class OpenBlocks {
-  #openers: { indent: number; prompt: string }[] = [];
+/** The next line that does something. Once a blank one is typed, the sign of what has ended is gone. */
+export function nextCode(strokes: Stroke[], from: number): string | undefined {
+  const line = strokes.slice(from, from + LINES_AHEAD).find(isCode);
+  return isWholeLine(line) ? line : undefined;
+}
+
+/** The line that those typed since were indented under, and the prompt at which it was typed. */
+export class OpenBlock {
+  #first: { indent: number; prompt: string } | undefined;
 
   typed(line: Stroke | undefined, { prompt }: Target): void {
-    if (plainly(line ?? "").trim() === "") return;
+    if (line === undefined || !isCode(line)) return;
     const indent = indentOf(line);
-    this.#openers = [
-      ...this.#openers.filter((opener) => opener.indent < indent),
-      { indent, prompt: withoutCount(prompt) },
-    ];
+    if (!this.#first || indent <= this.#first.indent) this.#first = { indent, prompt: withoutCount(prompt) };
   }
 
-  /** Within a block nothing runs, so output and the first line's prompt show that it was rejected. `next` would run by itself. */
-  brokenBefore(next: Stroke | undefined, state: WaitState, last: Sent, target: Target): string | undefined {
-    const [first] = this.#openers;
+  /** That prompt is back after a complaint, so `next` would run by itself. */
+  brokenBefore(next: string, state: WaitState, last: Sent, target: Target): string | undefined {
+    const first = this.#first;
     const prompt = withoutCount(target.prompt);
-    const isInside = first && isWholeLine(next) && next.trim() !== "" && indentOf(next) > first.indent;
-    if (!isInside || prompt === "" || prompt !== first.prompt || target.continues || target.drawn) return undefined;
-    const printed = printedSince(state.output, state.input);
-    const wasOpen = withoutCount(last.target.prompt) !== prompt;
-    return (wasOpen ? printed.length > 0 : printed.some(rejectsSyntax)) ? "its block has broken off" : undefined;
+    if (!first || indentOf(next) <= first.indent) return undefined;
+    if (prompt === "" || prompt !== first.prompt || target.continues || target.drawn) return undefined;
+    const isRejected =
+      (last.target.continues && commandSince(state, last)?.status) ||
+      printedSince(state.output, state.input).some(rejectsSyntax);
+    return isRejected ? "its block has broken off" : undefined;
   }
 }
 
-/** A shell would run `p x > 1`, which was for a REPL that has ended or a command that has failed, as far as to empty a file. */
+/** A shell would run `p x > y`, which was for a REPL that has ended or a command that has failed, as far as to empty a file. */
 export function notForShell(
-  next: Stroke | undefined,
-  { shell }: WaitState,
+  next: string,
+  state: WaitState,
   last: Sent,
   target: Target,
   isInstalled: (name: string) => boolean,
 ): string | undefined {
-  if (target.marked !== "ours" || target.continues || !isWholeLine(next)) return undefined;
-  const { status, text = "" } = (shell.serial > last.serial && shell.commands.at(-1)) || {};
-  const wasRepl = !isShell(last.target) && (kindOfPrompt(last.target.prompt) ?? "shell") !== "shell";
-  const hasFailed = isShell(last.target) && status && !neverAsks(text) && DOES_MORE.test(next);
-  if (!(wasRepl || hasFailed) || !namesNoProgram(next, isInstalled)) return undefined;
-  return wasRepl ? "its reader has ended" : `${quote(text, 30)} did not take it`;
+  if (target.marked !== "ours" || target.continues || last.awaitsShell) return undefined;
+  const { status, text = "" } = commandSince(state, last) ?? {};
+  const hasGone = (kindOfPrompt(last.target.prompt) ?? "shell") !== "shell" && !leaves(last.step.text);
+  // Any other line is only not found, and may be for an alias, or for a program in a folder that was added to the PATH.
+  const hasFailed = status && !neverAsks(text) && next.includes(">");
+  const wasShell = isShell(last.target);
+  const isKnown = (name: string) =>
+    isInstalled(name) || state.shell.commands.some((command) => command.text.startsWith(`${name}()`));
+  if (!(wasShell ? hasFailed : hasGone) || !namesNoProgram(next, isKnown)) return undefined;
+  return wasShell ? `${quote(text, 30)} did not take it` : "its reader has ended";
 }
+
+const commandSince = ({ shell }: WaitState, last: Sent) =>
+  shell.serial > last.serial ? shell.commands.at(-1) : undefined;

@@ -12,7 +12,7 @@ import { which } from "../os/shell/which.ts";
 import { CallError } from "../protocol/errors.ts";
 import type { Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
-import { notForShell } from "./broken-off.ts";
+import { nextCode, notForShell, OpenBlock } from "./broken-off.ts";
 import { failedInViewer } from "./complaint.ts";
 import type { EventStream } from "./event-stream.ts";
 import { awaitsCommand, isReplAtWork, isTooEarly, mayBeEnding, mustAwaitTurn } from "./first-line.ts";
@@ -41,6 +41,7 @@ export class LineByLine {
   readonly #command: string;
   readonly #forgotten: ForgottenProgram;
   readonly #isInstalled = (name: string) => which(name, this.#terminal.env) !== undefined;
+  readonly #block = new OpenBlock();
   #last: Sent | undefined;
   #inHeredoc = false;
   /** The line that waits for its turn is the shell's next command, behind a watcher that stays. */
@@ -91,6 +92,7 @@ export class LineByLine {
       if (isNewReader && strokes.length > 1) refuseEarly(strokes, call.at, target);
       if (call.manner.guarded) this.#respell(call, last, target);
       const step = planStep(strokes, call.at, target, turn === "ahead");
+      this.#block.typed(strokes[call.at], target);
       call.advance(step, target, output.transcript.tail().cursor, turn === "now");
       this.#last = { step, target, serial: state.shell.serial };
       await this.keyboard.send(call.manner.guarded ? withSpareEnter(step, target) : step, target, signal);
@@ -159,11 +161,11 @@ export class LineByLine {
     const why = misdirected(state, last, target, call) ?? rejection(state, last, target, call);
     if (why || !manner.guarded) return why;
     const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
+    const inEditor = failedInViewer(output, last, strokes[at]) ?? opensComment(strokes.slice(at), target, rows);
+    const code = nextCode(strokes, at);
+    if (inEditor || !code) return inEditor;
     return (
-      failedInViewer(output, last, strokes[at]) ??
-      opensComment(strokes.slice(at), target, rows) ??
-      call.blocks.brokenBefore(strokes[at], state, last, target) ??
-      (last.awaitsShell ? undefined : notForShell(strokes[at], state, last, target, this.#isInstalled))
+      this.#block.brokenBefore(code, state, last, target) ?? notForShell(code, state, last, target, this.#isInstalled)
     );
   }
 

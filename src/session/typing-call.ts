@@ -9,7 +9,6 @@ import { extended } from "../protocol/objects.ts";
 import type { Echo } from "../read/echo.ts";
 import type { Cursor } from "../terminal/log/transcript.ts";
 import { isContinuation, lettersOf } from "../wait/wording.ts";
-import { OpenBlocks } from "./broken-off.ts";
 
 export interface Typed {
   readonly echo: Echo;
@@ -70,7 +69,6 @@ export class TypingCall implements Typed {
   isCommand = false;
   /** The questions at which it has typed. */
   readonly questions = new Set<string>();
-  readonly blocks = new OpenBlocks();
   readonly manner: Manner;
   /** Its caller has had the answer, or will get none. */
   released = false;
@@ -180,7 +178,6 @@ export class TypingCall implements Typed {
     }
     if (this.at === 0 || isShell(target)) this.#prompts.add(prompt);
     if (asksQuestion(target)) this.questions.add(target.prompt);
-    this.blocks.typed(this.strokes[this.at], target);
     this.at = step.next;
   }
 

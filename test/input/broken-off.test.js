@@ -24,6 +24,8 @@ describe("lines for what has ended early", { concurrency: 3 }, () => {
   test("a function's body stops at its syntax error, in a shell and in Node", async (t) => {
     const { type, assertKept } = await inBash(t);
     assert.match(await type("clean() {\r  if true; fi\r  rm kept\r}\r"), BROKEN);
+    await type("if false; then\r");
+    assert.match(await type("  echo (a)\r\r# gone\r  rm kept\rfi\r"), BROKEN);
     assert.match(await type("node\rfunction clean() {\r  const n = ;\r  fs.unlinkSync('kept')\r}\r"), BROKEN);
     assert.match(await type("function two() {\r  const n = 2;\r  return n\r}\rtwo()\r"), /^2$/m);
     assertKept();
@@ -32,13 +34,14 @@ describe("lines for what has ended early", { concurrency: 3 }, () => {
   test("commands that are only indented go on after a failure", async (t) => {
     const { type } = await inBash(t);
     assert.match(await type("echo a\r  ls missing\r  echo on\r"), /^on$/m);
-    assert.match(await type("hello() { echo hi; }\rbash -c 'exit 3'\rhello\r"), /^hi$/m);
+    assert.match(await type("echo a\r  for n in 1; do\r    echo $n\r  done\r  echo on\r"), /^on$/m);
+    assert.match(await type("hello() { echo hi; }\rbash -c 'exit 3'\rhello >&2\r"), /^hi$/m);
   });
 
   test("pdb takes no block, and its lines stop where its program has ended", needs("python3"), async (t) => {
     const { type, assertKept } = await inBash(t);
     assert.match(await type("python3 a.py\rimport os\rif x ==:\r    os.remove('kept')\r"), BROKEN);
-    assert.match(await type("c\rp x > kept\r"), /not typed: its reader has ended/);
+    assert.match(await type("c\r\rx>kept\r"), /not typed: its reader has ended/);
     assert.match(await type("python3 missing.py\rp x > kept\r"), /did not take it/);
     assert.match(await type("python3 a.py\rc\rexport A=on\rprintenv A\r"), /^on$/m);
     assertKept();
