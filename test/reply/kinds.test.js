@@ -500,3 +500,13 @@ test("TAP's passing tests need no dash where there is a plan", () => {
   assert.match(body, /alike\]\n(.*\n)?ok 56 parses # skip\n/);
   assert.ok(body.length < 400, body);
 });
+
+test("a chore that is announced for many names is routine however fast it went, and a removal is not", () => {
+  const of = (opening, count) => times(count, (n) => `${opening} src/${word(n)}.c`);
+  for (const opening of ["Compiling", "  inflating:"]) {
+    const body = bodyFor(of(opening, 100).with(40, "skipping src/bad.c: name too long"));
+    assert.match(body, /alike\]\n(.*\n)?skipping src\/bad.c/);
+    assert.ok(body.length < 300, body);
+  }
+  for (const lines of [of("Removing", 100), of("Compiling", 40)]) assert.equal(bodyFor(lines), lines.join("\n"));
+});
