@@ -621,15 +621,24 @@ test("a failed job's JSON log has what stands at its error, and not its first pa
   }
 });
 
-test("a name that lacks the others' number is shown, and so is an address at another domain", () => {
+test("a missing value is shown, and so is another domain, host, version or date than all have", () => {
   for (const [usual, odd] of [
     [(n) => `wrote out/report_${n}.csv`, "wrote out/report_None.csv"],
     [(n) => `updated account ${word(n % 10)}${n}@example.com`, "updated account bob30@exmaple.com"],
+    [(n) => `uploaded ${word(n)}/${word(n + 3)}.jpg`, "uploaded search/undefined.jpg"],
+    [(n) => `replicated chunk ${n} to 10.0.1.14:5432`, "replicated chunk 30 to 127.0.0.1:5432"],
   ])
     for (const count of [100, 5000]) {
       const body = bodyFor(times(count, usual).with(count - 70, odd), { ms: 9000 });
       assert.ok(body.includes(odd) && body.length < 500, body);
     }
+  for (const [usual, odd] of [
+    [(n) => `pulled acme.io/${word(n)}:2.14.1`, "pulled acme.io/auth:1.9.0"],
+    [(n) => `restored ${word(n)}.db from 2026-03-04`, "restored auth.db from 2024-11-19"],
+  ]) {
+    const body = bodyFor(times(200, usual).with(130, odd), { ms: 9000 });
+    assert.ok(body.includes(odd) && body.length < 500, body);
+  }
   const mixed = (n) => `sent to user${n}@${["a.com", "b.com", "c.org"][Number(value(n) > 60) + Number(value(n) > 90)]}`;
   assert.ok(bodyFor(times(400, mixed), { ms: 9000 }).length < 500);
 });

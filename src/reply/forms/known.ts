@@ -6,6 +6,7 @@ import type { Mined } from "./mine.ts";
 import { type Range, slowFromMs, usualRange } from "./outliers.ts";
 import { pathAhead } from "./paths.ts";
 import { usualEqualities } from "./relations.ts";
+import { lacksValue } from "./strays.ts";
 import { durationMsIn, wordsOf } from "./words.ts";
 
 interface Known<Form> {
@@ -77,6 +78,7 @@ function testsFor({ pattern, open, lines, words }: Mined): Pick<Known<never>, "r
     );
     return { regex: new RegExp(`${pattern}\n`, "y"), ranges: [], refuses };
   }
+  if (open && !lines.some(({ text }) => lacksValue(text))) refuses.push(lacksValue);
   const equalities = usualEqualities(lines, 1);
   const breaksOne = (words: string[]) => !equalities.every((holds) => holds(words));
   if (equalities.length > 0) refuses.push((line) => breaksOne(wordsOf(line)));

@@ -14,9 +14,10 @@ import {
   withoutTurningPoints,
 } from "./outliers.ts";
 import { countsTests, passPatterns } from "./passing.ts";
-import { withoutRareRoutes, withoutStrayNames, withoutStrayPaths } from "./paths.ts";
+import { withoutRareRoutes, withoutStrayPaths } from "./paths.ts";
 import { withoutFreezes, withoutNearMisses, withoutShortfalls } from "./relations.ts";
 import { FEWEST_OF_A_FORM, sentences, splitByState, wordPatterns } from "./sentences.ts";
+import { withoutMissingValues, withoutStrayParts } from "./strays.ts";
 import { isTime, SOME_NAME, shapeOf, wordsOf } from "./words.ts";
 
 export interface Mined {
@@ -52,7 +53,8 @@ const FILTERS = [
   withoutStalls,
   withoutFreezes,
   withoutStrayPaths,
-  withoutStrayNames,
+  withoutStrayParts,
+  withoutMissingValues,
   withoutRareRoutes,
 ];
 

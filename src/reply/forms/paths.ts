@@ -1,8 +1,8 @@
-// The few paths, URLs and names that are unlike all the others in their place.
+// The few paths and URLs that are unlike all the others in their place.
 
 import { addTo } from "../../protocol/objects.ts";
 import { MOST_NEAR_MISSES, MOST_OTHER_STEPS, type Parsed, STEADY } from "./outliers.ts";
-import { ANY_WORD, domainOf, literally, SOME_NAME, withoutNumbers } from "./words.ts";
+import { ANY_WORD, literally, withoutNumbers } from "./words.ts";
 
 const PATH = /^(?<folder>.*\/)[^/]+(?<ending>\.\w+)$/;
 const ROUTE = /^(?:[a-z]+:\/)?\//;
@@ -29,23 +29,6 @@ export function withoutStrayPaths(lines: Parsed[]): Parsed[] {
   });
   return lines.filter((line) => !strays.includes(line));
 }
-
-/** A few names that are not numbered as all the others are, as `report_None.csv`, or are at another domain. */
-export function withoutStrayNames(lines: Parsed[]): Parsed[] {
-  const strayBy = (n: number, kindOf: (word: string) => string) => {
-    const kindIn = (line: Parsed | undefined) => kindOf(line?.words[n] ?? "");
-    const [first, middle, last] = [lines[0], lines[lines.length >> 1], lines.at(-1)].map(kindIn);
-    const usual = first === last ? first : middle;
-    const others = usual ? lines.filter((line) => kindIn(line) !== usual) : [];
-    return others.length > Math.min(MOST_NEAR_MISSES, lines.length * (1 - STEADY)) ? [] : others;
-  };
-  const strays = (lines[0]?.shapes ?? []).flatMap((shape, n) =>
-    shape === SOME_NAME ? [...strayBy(n, asNumbered), ...strayBy(n, domainOf)] : [],
-  );
-  return lines.filter((line) => !strays.includes(line));
-}
-
-const asNumbered = (word: string) => (/\d/.test(word) ? withoutNumbers(word) : "");
 
 /** The ending of the first line's word `n`, and its folder if nearly all have that, or else its top folder. */
 function usualPathKind(lines: Parsed[], n: number): { folder: string; ending: string } | undefined {

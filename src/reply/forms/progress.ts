@@ -91,7 +91,8 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   const timed = DURATION.test(text) && !(counters.length > 0 && CLOCK_FIRST.test(text));
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
-  const isChore = form.open && form.template[0] !== "" && OPENS_CHORE.test(text) && !hasMeasure(form);
+  const isChore =
+    form.open && form.template[0] !== "" && OPENS_CHORE.test(text) && !hasMeasure(form) && !facts.lists?.only;
   if (isChore && lines.length >= FEWEST_NUMBERED) return true;
   if (form.places.length === 0 && isHeartbeat(lines)) return true;
   // Names with a measure each, all at once, are a table of any length.

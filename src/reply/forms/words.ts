@@ -15,7 +15,7 @@ const ENDING = /(?<=[!-9;-~])(?:(?::|\.{3})[a-z]+|[\u3001-\u9fff\uff01-\uff60]+)
 const ORIGIN = /^[a-z][a-z\d+]*:\/\/[^/]*\//;
 const DOMAIN = /@[a-z][\w-]*(?:\.[a-z]+)+$/i;
 const LEADER = /^\.{3,}$/;
-const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d|^\d{4}-\d\d-\d\d/;
+const TIME = /^\+?\d+(?:\.\d+)?(?:[mµun]?s|m)[.:]?$|\d\d:\d\d(?!\d)|^\d{4}-\d\d-\d\d/;
 const TIME_UNIT = /^(?:[mµun]?s|secs?|seconds?)$/;
 const DURATION = /(?:^| )(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds)\W*$/;
 /** A number, its unit and a closing bracket. */
