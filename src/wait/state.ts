@@ -191,7 +191,9 @@ export class WaitState {
       this.closingLine.rested(rows, blanks, { ms: pausedMs, replied, meant, watches: this.mayWatch, next });
     } else if (cursor.before === "") this.closingLine.paused(rows);
     this.runs.resumes(pause, this.input.at, closing === "rested");
-    if (long && looksLikePrompt(cursor.before) && !isShellPrompt(cursor.before)) this.prompts.doubt(cursor.before);
+    // A watcher goes on from its own prompt, such as ava's, whenever a file changes.
+    const isSure = isShellPrompt(cursor.before) || (this.isWatcher && cursor.before === "> ");
+    if (long && looksLikePrompt(cursor.before) && !isSure) this.prompts.doubt(cursor.before);
   }
 
   #seeRuns({ text, at }: EventOf<"output">): void {
@@ -252,7 +254,9 @@ export class WaitState {
     if (!output.emulator.modes.paste) this.hasInputBox = false;
     else if (event.text === "\r" && /^[^\p{Cc}]+$/u.test(this.input.text)) {
       const tail = output.transcript.tail();
-      this.hasInputBox = isDrawn(output, tail.cursor);
+      // Without the kernel, git's editor goes by git's name, and has its Enter held too.
+      const isEditor = output.emulator.modes.applicationCursor && PROGRAMS.opensEditor.command.test(this.#commandLine);
+      this.hasInputBox = isDrawn(output, tail.cursor) && !isEditor;
       if (this.hasInputBox) this.enteredOn = rowsOf(output, tail).join("\n");
     }
   }
