@@ -9,6 +9,7 @@ import {
   isQuestion,
   isRequest,
   isShellPrompt,
+  labelsWork,
   looksLikePrompt,
   trailsOff,
 } from "./wording.ts";
@@ -56,6 +57,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ["known prompt", (e) => e.prompt, CALM.knownPrompt],
   ["line editor", (e) => e.answered && e.cursorText.trim() && e.editorStarted, CALM.lineEditor],
   ["false prompt", (e) => e.falsePrompt, CALM.falsePrompt],
+  ["label of work", (e) => atPromptLike(e) && !e.listener && !isRaw(e) && labelsWork(e.cursorText), CALM.workLabel],
   ["unusual prompt", (e) => atPromptLike(e) && e.input.atRepl && !mayFollowPrompt(e.cursorText), CALM.long],
   ["prompt in raw mode", (e) => atPromptLike(e) && isRaw(e), CALM.rawPrompt],
   ["prompt", atPromptLike, CALM.plainPrompt],

@@ -29,6 +29,8 @@ const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to in
 const COUNTS_ERRORS = /\b(no|\d+) (\w+ )?(errors?|issues?|problems?)\b/i;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
 const UNFINISHED = /(\.\.\.|…|:) *$|^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
+/** `Resolving deps: `. So is `Billing address: `, which only takes longer for it. */
+const WORK_LABEL = /^\W*\p{L}{2,}ing\b[^?[(]*: ?$/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
 const WATCHING = [
   /\b(waiting|watching( \S+){0,3}) for (\w+ )?files? to change|\bwatching( \S+){0,3} for (\w+ )?(changes|modifications)/i,
@@ -78,6 +80,7 @@ export const isGauge = testOfEnd(PROGRAMS.gauge.prints);
 export const countsErrors = testOfEnd(COUNTS_ERRORS);
 export const trailsOff = testOfEnd(TRAILS_OFF);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
+export const labelsWork = (text: string) => testOfEnd(WORK_LABEL)(text) && !isRequest(text) && !asksForSecret(text);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));
 export const namesAddress = testOfEnd(ADDRESS);
 export const namesChange = testOfEnd(CHANGE);

@@ -175,6 +175,17 @@ describe("honest states", { concurrency: 6 }, () => {
     },
   );
 
+  test("a label that names work gets no answer that is for the question after it", async (t) => {
+    const { start, write } = await connected(t, { TERSETERM_PROBE: "off" });
+    write(
+      "setup",
+      'read -p "Name: " a; printf "Resolving deps: "; sleep 1; read -t 0 && echo early; read -p "Token: " b; echo "got $b"',
+    );
+    const reply = await start("bash setup", { data: "demo\rkey\r", until: "got", ...patient });
+    assert.match(reply, /got key/);
+    assert.doesNotMatch(reply, /early/);
+  });
+
   test("a program's own word holds a wait at its own prompt", needs("python3"), async (t) => {
     const { call, type } = await connected(t);
     const talk = async (name) => {
