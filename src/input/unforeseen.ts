@@ -13,7 +13,7 @@ const YES_OR_NO = {
 /** `[y,n,q,a,?]?`, `(Y/I/N/O) [default=N] ?`, `[y]es, [n]o, [r]ename:`. */
 const LETTERS = /[[(]\p{L}([,/|] ?[\p{L}?/])+[\])]( \[[^\]]*\])?[?:> ]*$|([[(]\p{L}[\])]\p{L}+,? .*){2}/u;
 /** `Name: `, `Port [80] `, `Erase? `, `? Folder › src`; but neither a debugger's `(dlv) ` nor a progress bar's `0/6 [00:00<?]`. */
-const ASKS = /^\s*\? |[:?] ?$|([:?]|\p{L}) [[(].*[\])] $/u;
+const ASKS = /^\s*\? |[:?]\s{0,2}$|([:?]|\p{L}) [[(].*[\])] $/u;
 /** A program's own pager, as gdb has: `--Type <RET> for more, q to quit--`, `--More--`, `Press Enter to continue`. */
 const PAUSE = /^-- ?more\b|^\W*(press|hit|type) \W?(ret|return|enter|any key)\W? (for more|to continue)\b(?!.*\bor\b)/i;
 const ASKS_FOR_COMMAND = /command|cmd|\bscript|\brun\b|exec|shell|\barg/i;

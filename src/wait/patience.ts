@@ -23,6 +23,9 @@ export interface Patience {
 const isRaw = (e: Evidence) => e.mode?.canonical === false && !e.relayed;
 /** The mode is not asked for where the kernel shows a reader. An event loop listens while it works. */
 const editsLine = (e: Evidence) => isRaw(e) || (e.alone && e.listener?.on === "poll");
+/** Java reads so, beside threads with timers. But so does a build tool's client while its server works. */
+const readsOnThread = (e: Evidence) => e.answered && e.listener?.on === "read" && !e.listener.mainWorks;
+const isLeftOpen = (e: Evidence) => e.cursorText.trim() !== "" && !trailsOff(e.cursorText);
 const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
 /** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
 const hidesEscape = (e: Evidence) => e.input.escaped && e.painted && (e.relayed || !e.listener);
@@ -67,12 +70,15 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
     CALM.filter,
   ],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
+  ["question for a thread", (e) => readsOnThread(e) && !e.cursorText && /[:?：？]$/.test(e.lastLine), CALM.filter],
+  ["question", (e) => e.answered && !e.cursorText && /[?？]$/.test(e.lastLine), CALM.long],
 
   [
     "unfinished line in raw mode",
-    (e) => e.input.expectsPrompt && e.answered && editsLine(e) && e.cursorText.trim() && !trailsOff(e.cursorText),
+    (e) => e.input.expectsPrompt && e.answered && editsLine(e) && isLeftOpen(e),
     CALM.long,
   ],
+  ["unfinished line for a thread", (e) => readsOnThread(e) && isLeftOpen(e), CALM.long],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
   // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
   ["filter", (e) => !e.input.untouched && !e.input.wasDrawn && e.answered && !e.cursorText, CALM.filter],

@@ -2,7 +2,7 @@
 
 import { kindOfPrompt, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 
-const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|^\| |^\? .* )$/;
+const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|[:?]( {2}|\t)|^\| |^\? .* )$/;
 /** A line editor's prompt within a statement, which may have indented the line: `...`, Erlang's `..`, irb's `irb(main):002:1*` and `:002:0"`. */
 const INDENTS = /^(\.\.\.| *\.\.| +\.\.\.:|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */

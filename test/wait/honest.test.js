@@ -139,6 +139,29 @@ describe("honest states", { concurrency: 6 }, () => {
     for (const reply of replies) assert.match(statusOf(reply), new RegExp(`^\\[t\\d ${WAITING}\\]$`), reply);
   });
 
+  test("a question that a thread waits on ends the wait, however its line ends", needs("python3"), async (t) => {
+    const { start, type, write } = await connected(t);
+    const questions = ["What is your name?\n", "Overwrite? [no]:  ", ...(PROBING ? ["Wert:\n", "Name eingeben "] : [])];
+    write(
+      "ask.py",
+      `import os, threading, time
+def ask():
+    for question in ${JSON.stringify(questions)}:
+        print(question, end="", flush=True)
+        os.read(0, 99)
+def tick():
+    while True: time.sleep(3)
+threading.Thread(target=tick, daemon=True).start()
+thread = threading.Thread(target=ask); thread.start(); thread.join()`,
+    );
+    await start("bash --norc", patient);
+    for (const [n, question] of questions.entries()) {
+      const reply = await type("t1", n === 0 ? "python3 ask.py\r" : "x\r", { timeout: 20 });
+      assert.ok(reply.includes(question.trim()), reply);
+      assert.match(statusOf(reply), /^\[(quiet|ready)/, question);
+    }
+  });
+
   test("node inspect is at a prompt", async (t) => {
     const { start, type, write } = await connected(t);
     write("a.js", "const a = 6;\nconsole.log(a * 7);\n");
