@@ -179,7 +179,7 @@ export function readUnread(filter: Filter): Read {
       const matches = searchScreen(part.screen, pattern, part.before ? 1 : part.from, rowsFor(context));
       return [{ kind: "screen-matches", matches, asRows: context.condense }];
     };
-    const complete = context.condense ? besideMatches(moment, parts, pattern, context) : undefined;
+    const complete = context.condense ? besideMatches(moment, parts, facts, pattern, context) : undefined;
     const found = Promise.all(parts.map(search)).then((each) => complete?.(each.flat(), lines) ?? each.flat());
     // The reader does not get to see this screen, so the next can only be a diff against the last that it had.
     const { screen } = change;

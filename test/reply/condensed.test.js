@@ -46,6 +46,17 @@ test("condensed replies", async (t) => {
       assert.equal((await replyWith(totals)).split("\n").length, lines.length + 2);
   });
 
+  await t.test("a search of a failure has the one odd line that its pattern did not foresee", async () => {
+    const lines = times(200, (n) => `[${n}/200] stored part ${n}`).with(
+      102,
+      "row 23 has 4 fields; leaving out the rest",
+    );
+    write("seeded", `${[...lines, "Tests: 80, Failures: 10"].join("\n")}\n`);
+    const search = (status) => start(`perl -pe 1 seeded; exit ${status}`, { grep: "Tests", ...TO_THE_END });
+    assert.equal(bodyOf(await search(1)), `103-${lines[102]}\n201:Tests: 80, Failures: 10`);
+    assert.equal(bodyOf(await search(0)), "201:Tests: 80, Failures: 10");
+  });
+
   await t.test("the matches that start gave are only counted by a later search that waits", async () => {
     const command = "echo hit 1; echo hit 2; echo up; read a; echo hit 3; read b";
     await start(command, { name: "hits", grep: "hit", until: "up", timeout: 55 });
