@@ -6,6 +6,7 @@ import { CALM, ESCAPE_HELD_MS, NEVER } from "./timings.ts";
 import {
   isContinuation,
   isIndentation,
+  isMenuItem,
   isQuestion,
   isRequest,
   isShellPrompt,
@@ -71,6 +72,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
   ["question for a thread", (e) => readsOnThread(e) && !e.cursorText && /[:?：？]$/.test(e.lastLine), CALM.filter],
+  ["menu for a thread", (e) => readsOnThread(e) && !e.cursorText && isMenuItem(e.lastLine), CALM.long],
   ["question", (e) => e.answered && !e.cursorText && /[?？]$/.test(e.lastLine), CALM.long],
 
   [

@@ -10,6 +10,7 @@ const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|
 /** A request in so many words, however it ends; or choices such as `(a)bort (c)ontinue (k)ill`. */
 const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--|(\(\w\)[\w-]+ +){2}\(\w\)[\w-]+\W*$/i;
+const MENU_ITEM = /^\s*[[(]?\w{1,2}[).\]] +\S(?!.*(\.\.\.|…)$)/;
 const QUESTION = /[?？]/;
 /** A URL's query is no question. */
 const SENTENCE_ASKS = /\?(?![\w=&])|？/;
@@ -58,6 +59,7 @@ export function looksLikePrompt(text: string): boolean {
 export const lettersOf = (text: string) => text.replace(/\P{L}+/gu, "");
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
 export const isRequest = testOfEnd(REQUEST);
+export const isMenuItem = testOfEnd(MENU_ITEM);
 export const isQuestion = testOfEnd(QUESTION);
 export const hasQuestion = testOfEnd(SENTENCE_ASKS);
 /** It asks for the rest of a statement. */

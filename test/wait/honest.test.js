@@ -141,7 +141,11 @@ describe("honest states", { concurrency: 6 }, () => {
 
   test("a question that a thread waits on ends the wait, however its line ends", needs("python3"), async (t) => {
     const { start, type, write } = await connected(t);
-    const questions = ["What is your name?\n", "Overwrite? [no]:  ", ...(PROBING ? ["Wert:\n", "Name eingeben "] : [])];
+    const questions = [
+      "What is your name?\n",
+      "Overwrite? [no]:  ",
+      ...(PROBING ? ["Wert:\n", "Name eingeben ", "1) add\n2) quit\n"] : []),
+    ];
     write(
       "ask.py",
       `import os, threading, time
