@@ -26,6 +26,8 @@ export interface LastInput {
   /** That prompt was a shell's; or one that has come back after each line, and so should again. */
   atShell: boolean;
   atRepl: boolean;
+  /** It ended in `> `, as a REPL's does, and was no shell's. */
+  atSign: boolean;
   /** That prompt was marked. */
   marked: boolean;
   /** Echo was off at that prompt already. */
@@ -57,6 +59,7 @@ export const UNTOUCHED: LastInput = {
   expectsPrompt: false,
   atShell: false,
   atRepl: false,
+  atSign: false,
   marked: false,
   hidden: false,
   inCommand: false,
@@ -111,6 +114,7 @@ export function nextInput(
     expectsPrompt: asked.expectsPrompt,
     atShell: asked.atShell,
     atRepl: asked.atRepl,
+    atSign: !marked && !atShell && cursor.before.endsWith("> "),
     marked: asked.marked,
     hidden: prompt?.mode?.canonical === true && !prompt.mode.echo,
     inCommand:

@@ -12,6 +12,7 @@ import {
   isShellPrompt,
   labelsWork,
   looksLikePrompt,
+  soundsUnfinished,
   trailsOff,
 } from "./wording.ts";
 
@@ -25,7 +26,11 @@ const isRaw = (e: Evidence) => e.mode?.canonical === false && !e.relayed;
 /** The mode is not asked for where the kernel shows a reader. An event loop listens while it works. */
 const editsLine = (e: Evidence) => isRaw(e) || (e.alone && e.listener?.on === "poll");
 /** Java reads so, beside threads with timers. But so does a build tool's client while its server works. */
-const readsOnThread = (e: Evidence) => e.answered && e.listener?.on === "read" && !e.listener.mainWorks;
+const readsOnThread = (e: Evidence) =>
+  e.answered && e.listener?.on === "read" && !e.listener.mainWorks && !e.input.atRepl && !e.input.atSign;
+const endsInQuestion = (e: Evidence) => e.cursorText === "" && /[?？]$/.test(e.lastLine);
+const mayAsk = (e: Evidence) =>
+  e.cursorText ? isLeftOpen(e) && !soundsUnfinished(e.cursorText) : /[:：]$/.test(e.lastLine) || isMenuItem(e.lastLine);
 const isLeftOpen = (e: Evidence) => e.cursorText.trim() !== "" && !trailsOff(e.cursorText);
 const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
 /** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
@@ -71,16 +76,15 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
     CALM.filter,
   ],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
-  ["question for a thread", (e) => readsOnThread(e) && !e.cursorText && /[:?：？]$/.test(e.lastLine), CALM.filter],
-  ["menu for a thread", (e) => readsOnThread(e) && !e.cursorText && isMenuItem(e.lastLine), CALM.long],
-  ["question", (e) => e.answered && !e.cursorText && /[?？]$/.test(e.lastLine), CALM.long],
+  ["question for a thread", (e) => readsOnThread(e) && endsInQuestion(e), CALM.filter],
+  ["open end for a thread", (e) => readsOnThread(e) && mayAsk(e), CALM.long],
+  ["question", (e) => e.answered && endsInQuestion(e), CALM.lineQuestion],
 
   [
     "unfinished line in raw mode",
     (e) => e.input.expectsPrompt && e.answered && editsLine(e) && isLeftOpen(e),
     CALM.long,
   ],
-  ["unfinished line for a thread", (e) => readsOnThread(e) && isLeftOpen(e), CALM.long],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
   // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
   ["filter", (e) => !e.input.untouched && !e.input.wasDrawn && e.answered && !e.cursorText, CALM.filter],

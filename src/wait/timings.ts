@@ -47,6 +47,8 @@ export const CALM = {
   long: 2500,
   /** A label that names work, and that its result is to follow. An answer that is typed there goes astray. */
   workLabel: 5000,
+  /** A whole line that asks, where nobody is seen to read. A compiler's `did you mean x?` does too. */
+  lineQuestion: 5000,
   /** Text that has been taken for a prompt before, and was none. Below the usual timeout, in case that it is one now. */
   falsePrompt: 8000,
   /** A debugger's program has not come to a stop, and may be a server that never does. Below the usual timeout. */

@@ -2,7 +2,7 @@
 
 import { kindOfPrompt, LONGEST_PROMPT, PROGRAMS } from "../input/programs.ts";
 
-const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|[:?]( {2}|\t)|^\| |^\? .* )$/;
+const PROMPT_END = /([$#%>:?\])=*❯›»➜λ→▶：？] ?|([\])]:|\?)( {2}|\t)|^\| |^\? .* )$/;
 /** A line editor's prompt within a statement, which may have indented the line: `...`, Erlang's `..`, irb's `irb(main):002:1*` and `:002:0"`. */
 const INDENTS = /^(\.\.\.| *\.\.| +\.\.\.:|\p{L}\S*[>*]|\S+:\d+["'`/\]]) +$/u;
 /** Progress that happens to end like a prompt: `42%`, `[3/10]`, `[#####  ]`. */
@@ -10,7 +10,8 @@ const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|
 /** A request in so many words, however it ends; or choices such as `(a)bort (c)ontinue (k)ill`. */
 const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--|(\(\w\)[\w-]+ +){2}\(\w\)[\w-]+\W*$/i;
-const MENU_ITEM = /^\s*[[(]?\w{1,2}[).\]] +\S(?!.*(\.\.\.|…)$)/;
+/** A menu's last, so not its first. */
+const MENU_ITEM = /^\s*\(?([02-9b-z]|\d\d)[).] +\S(?!.*(\.\.\.|…)$)/;
 const QUESTION = /[?？]/;
 /** A URL's query is no question. */
 const SENTENCE_ASKS = /\?(?![\w=&])|？/;
@@ -20,7 +21,7 @@ const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
   /\b(invalid|incorrect|wrong|sorry|error(?=:)|must|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b|^\W*(error\b(?!\.\w)|(\w+ ){1,3}is required)/im;
-const SYNTAX_ERROR = /(syntax|parse|indentation) ?error|\bunexpected\b/i;
+const SYNTAX_ERROR = /(syntax|parse|indentation|tab) ?error|\bunexpected symbol\b|\bexpected\b.* near /i;
 const LONGEST_COMPLAINT = 300;
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
