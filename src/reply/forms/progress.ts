@@ -52,9 +52,8 @@ const ENDS_STATEMENT = /[;{},]$/;
 /** English words for work, and for what a text says of things. A line in another language has neither. */
 const DEED = /\b(?:\p{L}{2,}(?:ing|ed)(?![:\w])|done|complete|success|wrote|sent|built)/iu;
 const OPENS_STEP = /^\W*\p{L}{2,}(?:ing|ed) /u;
-/** Work that is announced for each name, and that nobody reads for the names. `Removing` and `Skipping` may be what was asked about. */
-const OPENS_CHORE =
-  /^ *(?:compil|build|link|check|download|fetch|collect|install|extract|unpack|inflat|copy|generat|process)ing:? /i;
+/** Work that is announced for each name, and that nobody reads for the names. `Copying` and `Removing` may be what was asked about. */
+const OPENS_CHORE = /^ *(?:compil|build|link|download|fetch|extract|unpack|inflat)ing:? /i;
 const STATES = /\b(?:is|row)\b/i;
 /** A text that numbers its own lines. */
 const OWN_LINES = /\bline\b/i;
@@ -92,7 +91,7 @@ export function reportsProgress(form: Mined, lines: Line[], facts: LogFacts, abo
   const fewestPaced = timed && onlyNames(form, lines) ? FEWEST_NUMBERED : FEWEST_MEASURES;
   if (paced) return (counted && !timed) || lines.length >= fewestPaced;
   const isChore =
-    form.open && form.template[0] !== "" && OPENS_CHORE.test(text) && !hasMeasure(form) && !facts.lists?.only;
+    form.open && form.places.length === 1 && form.template[0] !== "" && OPENS_CHORE.test(text) && !facts.lists?.only;
   if (isChore && lines.length >= FEWEST_NUMBERED) return true;
   if (form.places.length === 0 && isHeartbeat(lines)) return true;
   // Names with a measure each, all at once, are a table of any length.
