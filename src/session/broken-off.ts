@@ -14,6 +14,7 @@ import type { Sent } from "./next-line.ts";
 const BLANK_OR_COMMENT = /^\s*(#|\/\/|-- |$)/;
 /** So many of those are looked past. */
 const LINES_AHEAD = 20;
+const DEFINES = /^(?:function ([\w-]+)|([\w-]+) ?\(\))/;
 
 const isCode = (line: Stroke) => !BLANK_OR_COMMENT.test(plainly(line));
 const indentOf = (line: Stroke) => plainly(line).search(/[^ \t]/);
@@ -63,7 +64,7 @@ export function notForShell(
   const hasFailed = status && !neverAsks(text) && next.includes(">");
   const wasShell = isShell(last.target);
   const isKnown = (name: string) =>
-    isInstalled(name) || state.shell.commands.some((command) => command.text.startsWith(`${name}()`));
+    isInstalled(name) || state.shell.commands.some((command) => DEFINES.exec(command.text)?.slice(1).includes(name));
   if (!(wasShell ? hasFailed : hasGone) || !namesNoProgram(next, isKnown)) return undefined;
   return wasShell ? `${quote(text, 30)} did not take it` : "its reader has ended";
 }
