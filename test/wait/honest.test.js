@@ -84,7 +84,8 @@ describe("honest states", { concurrency: 6 }, () => {
     const { start, type, call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
     await start("bash --norc", patient);
     await type("t1", `${gate("go")}; seq 7000\r`, { timeout: 0 });
-    const reply = type("t1", "sleep .5; seq 70001 70010; echo DONE $((40 + 2))\r", { until: "DONE", ...patient });
+    // A line that begins with a program's name would be held.
+    const reply = type("t1", "{ sleep .5; seq 70001 70010; echo DONE $((40 + 2)); }\r", { until: "DONE", ...patient });
     await eventually("the echo", async () => /DONE/.test(await call({ action: "stdout", id: "t1" })));
     write("go", "");
     assert.match(await reply, /^70001\n.*^70010\nDONE 42$/ms);
@@ -94,7 +95,7 @@ describe("honest states", { concurrency: 6 }, () => {
     const { start, type, call, write } = await connected(t, { TERSETERM_CONDENSE: "on" });
     await start("bash --norc", patient);
     await type("t1", `${gate("go")}; seq 100000 101000\r`, { timeout: 0 });
-    const reply = type("t1", "printf 'DONE %s\\n' 42\r", { until: "DONE 42", ...patient });
+    const reply = type("t1", "{ echo DONE $((40 + 2)); }\r", { until: "DONE 42", ...patient });
     await eventually("the echo", async () => /DONE/.test(await call({ action: "stdout", id: "t1" })));
     write("go", "");
     assert.doesNotMatch(await reply, /omitted/);
