@@ -113,17 +113,8 @@ function textUpToKey(strokes: Stroke[]): { text: string; count: number; left: st
   const all = strokes.slice(0, count).join("");
   const [text = ""] = all.split(KEY, 1);
   const left = all.slice(text.length);
-  return {
-    text,
-    count,
-    left,
-    keys:
-      left +
-      strokes
-        .slice(count, count + KEYS_AHEAD)
-        .map(plainly)
-        .join(""),
-  };
+  const ahead = strokes.slice(count, count + KEYS_AHEAD).map(plainly);
+  return { text, count, left, keys: left + ahead.join("") };
 }
 
 /**
