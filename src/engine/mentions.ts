@@ -22,11 +22,13 @@ export function sessionsOf({ registry, client }: Pick<Context, "registry" | "cli
   return [...registry.ended, ...registry.live].filter(isOurs);
 }
 
-export function knowsEnd({ state, mentioned }: ReadPosition, listCounts = true): boolean {
-  return (
-    (mentioned.ended === true && (listCounts || !mentioned.listed)) || (state !== undefined && hasEnded({ state }))
-  );
+export function knowsEnd(position: ReadPosition, listCounts = true): boolean {
+  const { ended, listed } = position.mentioned;
+  return (ended === true && (listCounts || !listed)) || hasReadEnd(position);
 }
+
+/** A reply of its own has told it, and not only a note or a list. */
+export const hasReadEnd = ({ state }: ReadPosition) => state !== undefined && hasEnded({ state });
 
 export async function mentionsAfter(result: Result, context: Context): Promise<string[]> {
   const { reader } = context.client;

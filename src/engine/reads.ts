@@ -133,9 +133,10 @@ export function readUnread(filter: Filter): Read {
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
     const givenTo = position.state === undefined && given.line > 0 ? given.line : undefined;
     const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
+    const isJudged = (pattern || lines === undefined) && parts.some(({ kind }) => kind === "log");
     const facts = {
       arrivals: session.arrivals.from(position.line),
-      green: context.condense ? greenLines(output.history.ring, position.offset) : undefined,
+      green: context.condense && isJudged ? greenLines(output.history.ring, position.offset) : undefined,
       causedFrom,
       typedAhead: (causedFrom ?? 0) > (position.echoes.at(-1)?.line ?? Number.POSITIVE_INFINITY),
       givenTo,

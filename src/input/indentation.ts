@@ -84,10 +84,10 @@ export function forEditor(strokes: Stroke[], from: number, target: Target, rows:
 }
 
 /** Why text must not follow an `o` or Enter that has made its line a comment. Keys that undid this would be repeated by `.`, where they delete. */
-export function opensComment(rest: Stroke[], target: Target, rows: string[]): string | undefined {
+export function opensComment(strokes: Stroke[], from: number, target: Target, rows: string[]): string | undefined {
   const leader = insertsInVim(rows) ? addedLeader(target, rows) : undefined;
   if (!leader) return undefined;
-  const { text, keys } = textUpToKey(rest);
+  const { text, keys } = textUpToKey(strokes.slice(from));
   const fits = text === "" || isProseFor(text, leader) || afterLeader(text, keys, leader) !== undefined;
   return fits ? undefined : `the editor began the line with ${leader.sign} (C-u removes it)`;
 }

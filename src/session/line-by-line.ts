@@ -161,7 +161,7 @@ export class LineByLine {
     const why = misdirected(state, last, target, call) ?? rejection(state, last, target, call);
     if (why || !manner.guarded) return why;
     const rows = target.modes.alternate && at > 0 ? rowsOf(output, output.transcript.tail()) : [];
-    const inEditor = failedInViewer(output, last, strokes[at]) ?? opensComment(strokes.slice(at), target, rows);
+    const inEditor = failedInViewer(output, last, strokes[at]) ?? opensComment(strokes, at, target, rows);
     const code = nextCode(strokes, at);
     if (inEditor || !code) return inEditor;
     return (

@@ -78,7 +78,7 @@ export function targetOf(
     whatOpens(past.command ?? "") !== "session";
   const reading =
     listener?.on === "read" || (listener !== undefined && facts.mode?.canonical === true && prompt === "");
-  const mayAskAbove = prompt === "" && !drawn && !mark && whatOpens(past.command ?? "") !== "text";
+  const mayAskAbove = prompt === "" && !drawn && !mark && past.command && whatOpens(past.command) !== "text";
   return {
     mode: facts.mode,
     argv: facts.argv,
@@ -93,7 +93,7 @@ export function targetOf(
     continues: mark?.continues || (!mark?.ours && sameShell && PROGRAMS.shellContinues.prompt.test(prompt)),
     relayed,
     reading,
-    askedAbove: mayAskAbove && past.command ? questionAbove(state, past, reading) : undefined,
+    askedAbove: mayAskAbove ? questionAbove(state, past, reading) : undefined,
     // The shell's marks also know of commands that a person gave, or that came from its history.
     past: shell.running && past.command === undefined ? { ...past, prompted: true, command: shell.running.text } : past,
   };

@@ -39,8 +39,10 @@ const RULES: Record<string, Rule> = {
     "working",
   "nothing to report": (e) => e.report && e.input.entered && "ready",
 
-  // The kernel shows somebody listening, but not that nothing else can happen.
+  // A prompt that is no sign of an end, with or without the kernel.
   "debuggee runs": (e) => e.debuggeeRuns && e.calmMs < CALM.debuggee && "working",
+
+  // The kernel shows somebody listening, but not that nothing else can happen.
   "idle wait for input": (e) => e.alone && !isLoop(e) && timerOf(e) > TIMER.keySequence && "ready",
   "proved prompt": (e) => e.alone && !isLoop(e) && e.prompt === "proved" && "ready",
   "escape held": (e) => e.input.escaped && holdsEscape(e) && "working",

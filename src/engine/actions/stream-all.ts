@@ -4,13 +4,13 @@ import { SYSTEM_CLOCK } from "../../os/clock.ts";
 import { CallError } from "../../protocol/errors.ts";
 import { Pattern } from "../../protocol/pattern.ts";
 import type { RequestOf } from "../../protocol/requests.ts";
-import { hasEnded, type Result, withNotes } from "../../protocol/results.ts";
+import { type Result, withNotes } from "../../protocol/results.ts";
 import { hasFailed, noMatchText } from "../../reply/status.ts";
 import type { Session } from "../../session/session.ts";
 import { presentStatus } from "../../session/status.ts";
 import { race } from "../../session/wait.ts";
 import { answer } from "../answer.ts";
-import { knowsEnd, sessionsOf } from "../mentions.ts";
+import { hasReadEnd, knowsEnd, sessionsOf } from "../mentions.ts";
 import { hasUnreadError } from "../older-output.ts";
 import type { Read } from "../reads.ts";
 import { secondsOf, timeLeft, waitAsAsked } from "../waits.ts";
@@ -30,8 +30,11 @@ export async function streamAny(request: Stream, read: Read, context: Context): 
     each.ending?.state !== "stopped" && positionIn(each).offset < each.terminal.writtenByNow();
   // A mention has said that it failed, but not why.
   const isUnexplained = (each: Session) =>
-    request.until === undefined && each.ending && hasFailed(each.ending) && hasUnread(each) && !hasReadEnd(each);
-  const hasReadEnd = (each: Session) => hasEnded({ state: positionIn(each).state ?? "running" });
+    request.until === undefined &&
+    each.ending &&
+    hasFailed(each.ending) &&
+    hasUnread(each) &&
+    !hasReadEnd(positionIn(each));
   const isOver = (each: Session) =>
     each.ending !== undefined && knowsEnd(positionIn(each), !hasUnread(each)) && !isUnexplained(each);
   const unread = () => own().filter(hasUnread);
