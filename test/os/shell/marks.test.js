@@ -93,6 +93,15 @@ describe("shell marks", { concurrency: 2 }, () => {
     assert.equal(statusOf(await press("t1", "C-c")), "[ready]");
   });
 
+  test("a typo that upsets bash's parser costs neither the shell nor the later statuses", async (t) => {
+    const { start, type } = await connected(t);
+    await start("bash");
+    for (const typo of ["echo $(if)", 'echo "$(ls | )"', "diff <(ls |) x", "[[ $a == 1]] && echo x"]) {
+      assert.match(await type("t1", `${typo}\r`), /^bash: [^\n]*\n\[ready, status \d\]$/);
+      assert.equal(await type("t1", `: 'a  *'; sh -c 'echo "$0"; exit 3' "$_"\r`), "a  *\n[ready, status 3]");
+    }
+  });
+
   test("a theme that marks prompts too changes neither the status nor the count", async (t) => {
     const { write, call, type } = await connected(t);
     write(".bashrc", String.raw`PS1='\[\e]133;D;0\a\e]133;A\a\]$ \[\e]133;B\a\]'`);

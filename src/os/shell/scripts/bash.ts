@@ -7,15 +7,22 @@ import { NO_HISTORY_LINK } from "../../home.ts";
 import { INTERCEPT } from "./nested.ts";
 import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN, script } from "./script.ts";
 
-/** Each hook's stderr is closed off, which hides it from `set -x`. `&& :` keeps a status from `set -e` and ERR traps. */
+/**
+ * Each hook's stderr is closed off, which hides it from `set -x`. `&& :` keeps a status from `set -e` and ERR traps.
+ *
+ * Those in variables are parsed each time that they run, and a typo can leave bash 5.2's parser broken. After one within
+ * `[[` it rejects the next `[[`, so they have none. After one within `$(`, the next quote overwrites its memory, so they
+ * have none until another syntax error has reset it.
+ */
 const HOOKS = script`
 __terseterm_first='{ __terseterm_done && :; } 2>/dev/null'
-__terseterm_last='{ __terseterm_prompt && :; [[ -z $__terseterm_resting ]] || eval "$__terseterm_wake"; } 2>/dev/null'
-# The argument comes last, so that the next command finds $_ unchanged.
-__terseterm_trap='{ __terseterm_before "$_" || { trap - DEBUG; : "$\{__terseterm_resting#.}"; }; } 2>/dev/null'
-__terseterm_wake='__terseterm_resting=; [[ -n $(trap -p DEBUG) ]] || trap "$__terseterm_trap" DEBUG'
+__terseterm_last='{ __terseterm_prompt && :; [ -z "$__terseterm_resting" ] || eval "$__terseterm_wake"; } 2>/dev/null'
+# The next command is to find $_ unchanged. Any assignment empties it, and case, unlike a command, does not set it afterwards.
+__terseterm_trap='{ __terseterm_word=$_; __terseterm_before || trap - DEBUG; __terseterm_nothing=; case $\{_:=$__terseterm_word} in esac; } 2>/dev/null'
+__terseterm_wake='__terseterm_resting=; [ -n "$(trap -p DEBUG)" ] || trap "$__terseterm_trap" DEBUG'
 __terseterm_done() {
   __terseterm_status=$? __terseterm_count=0
+  [[ $BASH_VERSION != 5.2.* ]] || command eval ')' || :
   export HISTFILE=$__terseterm_history
   return "$__terseterm_status"
 }
@@ -54,10 +61,11 @@ __terseterm_hook() {
 }
 # Before each command. While start-up files are read, set -T brings it their commands too.
 __terseterm_before() {
+  export -n __terseterm_word
   [[ $BASH_COMMAND != __terseterm_* && $\{BASH_SOURCE[1]-} != "$BASH_SOURCE" ]] || return 0
   # The trap would slow a long loop down, so it rests until the next prompt, unless another's trap is calling it.
   if [[ -z $__terseterm_reading$\{FUNCNAME[1]-} ]] && ((++__terseterm_count > 200)); then
-    __terseterm_resting=.$1 __terseterm_count=0
+    __terseterm_resting=1 __terseterm_count=0
     return 1
   fi
   case $BASH_COMMAND in
