@@ -132,7 +132,7 @@ export function readUnread(filter: Filter): Read {
     const pattern = patternOf(grep);
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
     const givenTo = position.state === undefined && given.line > 0 ? given.line : undefined;
-    const { parts, change, notes } = unreadOf(state, position, waiting, raw, givenTo);
+    const { parts, change, notes } = unreadOf(state, position, waiting, raw, { givenTo, condense: context.condense });
     const isJudged = (pattern || lines === undefined) && parts.some(({ kind }) => kind === "log");
     const facts = {
       arrivals: session.arrivals.from(position.line),

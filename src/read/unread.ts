@@ -8,6 +8,7 @@ import type { Tail } from "../terminal/log/transcript.ts";
 import { isFresh } from "../wait/last-input.ts";
 import type { WaitState } from "../wait/state.ts";
 import { isDotsPrompt, isIndentation } from "../wait/wording.ts";
+import { answeredLines } from "./answered-lines.ts";
 import { type Echo, echoLines } from "./echo.ts";
 import { noticeNotes } from "./notices.ts";
 import { paintedScreen, printsLog, type TakesKeys } from "./painted.ts";
@@ -21,18 +22,20 @@ export interface Unread {
   notes?: string[];
 }
 
-/** `waiting`: the cursor's line is a prompt. `givenTo`: see `LogFacts`. */
+/** `waiting`: the cursor's line is a prompt. `givenTo`: see `LogFacts`. `condense`: the reader is a model. */
 export function unreadOf(
   state: WaitState,
   position: ReadPosition,
   waiting: boolean,
   raw: TakesKeys,
-  givenTo?: number,
+  { givenTo, condense }: { givenTo?: number; condense?: boolean },
 ): Unread {
   const { output } = state;
   const tail = output.transcript.tail();
   const { runs, redrawn } = linesAfter(output, position, tail);
   const hidden = ownEchoes(state, position, tail);
+  const answered = condense ? position.echoes.flatMap((echo) => answeredLines(state, echo, hidden, tail)) : [];
+  for (const line of answered) hidden.delete(line);
   const old = oldRows(state, runs, position, givenTo);
   for (const line of old.lines) hidden.add(line);
   const notes = () => [...old.notes, ...noticeNotes(output, position.notice ?? 0, parts)];
