@@ -3,6 +3,7 @@
 import type { Run } from "../protocol/results.ts";
 import { textsOf } from "../protocol/runs.ts";
 import { classify, isError, isFine, isVerdict, OF_TESTS } from "./digest/classify.ts";
+import { withoutTimes } from "./digest/times.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -26,6 +27,7 @@ const CLOSING_WORDS = 3;
 
 export function supersedes(latest: Run[], earlier: Run[]): boolean {
   const [now, then] = [linesIn(latest), linesIn(earlier)];
+  if (onlyRepeats(then, now)) return true;
   // A program that passes on the output of several puts a label before each line, and another's may be among these.
   const sourceOf = (line = "") => labelOf(line.replace(LEADING_CLOCK, ""));
   const isShared = now.slice(0, 2).every((line) => sourceOf(line) === sourceOf(now.at(-1)));
@@ -37,6 +39,13 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
   if (sizes.length === 0) return coversTests(now, then);
   // vitest also lists failed files that it has not run again. Two edits at once set off one run, which names only one of them.
   return opensAlike(now, then) && sizesIn(then).every((size) => sizes.includes(size));
+}
+
+/** The same run once or more, but for its times, as when one edit writes several files. */
+function onlyRepeats(then: string[], now: string[]): boolean {
+  const timeless = (line = "") => withoutTimes(line, false);
+  const isWhole = then.length > 0 && then.length % now.length === 0;
+  return isWhole && then.every((line, n) => timeless(line) === timeless(now[n % now.length]));
 }
 
 /** A checker's closing line counts the project's errors, and the run lists as many. */

@@ -20,6 +20,13 @@ test("a run replaces those before it where it has run the same", () => {
   assert.ok(replaces(["5 passed", "Ran all test suites.", END], ["FAIL a.test.js", END]));
 });
 
+test("or where they only said the same, at other times", () => {
+  const built = (ms, file = "out.js") => ["bundles main.js", `created ${file} in ${ms}ms`, `[10:00:${ms}] ${END}`];
+  assert.ok(replaces(built(20), [...built(31), ...built(23)]));
+  assert.ok(!replaces(built(20), built(23, "other.js")));
+  assert.ok(!replaces(built(20), [...built(31), "server: crashed", ...built(23)]));
+});
+
 test("but not where it may have run something else", () => {
   const failed = ["RERUN tax1.js", "FAIL a.test.js", END];
   assert.ok(!replaces(["RERUN tax2.js", "PASS b.test.js", END], failed));
