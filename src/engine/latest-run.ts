@@ -92,6 +92,12 @@ export class LatestRun {
     };
   }
 
+  /** For a wait that follows a command: the watcher has had the time to begin a run, and no file gives it a reason to. */
+  readonly isUnmoved: Goal = async ({ verdict, at }) => {
+    const isIdle = verdict === "watching" && at - this.#calledAt >= LATE_RUN_MS;
+    return isIdle && !this.#edits.missed(await this.#look()) ? { state: "quiet" } : undefined;
+  };
+
   #noteTimer({ sample, calmMs }: Observation): void {
     const timerMs = sample.job?.longestTimerMs ?? 0;
     if (calmMs < CALM.watcher) this.#timerMs = 0;

@@ -70,7 +70,7 @@ export function timeLeft(clock: { now(): number }, asked: Waiting, overtimeMs?: 
 export async function waitAsAsked(
   session: Session,
   asked: Waiting,
-  context: Pick<Context, "registry" | "client" | "signal" | "overtimeMs" | "condense">,
+  context: Pick<Context, "registry" | "client" | "signal" | "overtimeMs" | "condense" | "awaits">,
 ): Promise<Waited> {
   const position = context.client.reader.positionIn(session);
   const given = session.owner === context.client ? NOTHING : session.given.progress;
@@ -96,6 +96,7 @@ export async function waitAsAsked(
   const goals = [
     ofLatestRun(goalOf(session, asked, position, until, latest)),
     ...(context.condense && isRead && until ? [ofLatestRun(runFails(session.terminal.state, position, until))] : []),
+    ...(isRead && context.awaits === session.id ? [ofLatestRun(latest.isUnmoved)] : []),
     stopsShort(asked.typed ? [asked.typed] : context.condense && !until ? stillTyping : []),
     ...(asked.orElse ? [asked.orElse] : []),
   ];

@@ -69,11 +69,12 @@ export async function startAndAwait(
   const spent = succeeded && overtimeSeconds ? 0 : (performance.now() - began) / 1000;
   const seconds = (start.timeout ?? LIMITS.defaultWaitSeconds) - spent;
   const savesNothing = onlyRequests(start.command);
-  const isGlance = savesNothing && until === undefined && start.timeout === undefined;
+  const isPlain = until === undefined && start.timeout === undefined;
+  const isGlance = savesNothing && isPlain;
   const timeout = succeeded ? Math.max(0, Math.min(seconds, isGlance ? REQUEST_LOG_SECONDS : seconds)) : 0;
   const second = await call(
     { action: "stream", id, timeout, until, ...(trimsCommand ? {} : trim), since_last: true },
-    { replyBytes: left },
+    { replyBytes: left, awaits: isPlain ? id : undefined },
   ).catch((error) => {
     if (error instanceof CallError) return error;
     throw error;

@@ -141,6 +141,16 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await call({ action: "stream", id: "t1" }), /^\[lines 4-6 omitted: earlier runs\]\n.*\nresult c\n/);
   });
 
+  test("a command that changes no file does not wait the timeout out for a run", needs("python3"), async (t) => {
+    const { write, start } = await connected(t, { TERSETERM_CONDENSE: "on", TERSETERM_MAX_WAIT: "10" });
+    write("source", "a");
+    await start(`python3 ${write("watch.py", polling("Waiting for changes"))}`, patient);
+    // A wait that lasted to its end would leave no time for the next step.
+    // biome-ignore lint/suspicious/noThenProperty: the tool's argument
+    const reply = await start("cat source", { id: "t1", then: [{ action: "stop" }] });
+    assert.equal(reply, "a\n[t2 exit 0]\n[t1 quiet, watching]\n[stopped]");
+  });
+
   test("start with an id says where it did not run, if it has failed", async (t) => {
     const { start } = await connected(t, { TERSETERM_CONDENSE: "on" });
     await start("cat", { name: "w", cwd: "/", timeout: 0 });
