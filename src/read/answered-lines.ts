@@ -3,7 +3,7 @@
 import { linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isShellPrompt, lettersOf } from "../wait/wording.ts";
+import { isDotsPrompt, isShellPrompt, lettersOf } from "../wait/wording.ts";
 import type { Echo } from "./echo.ts";
 
 /** A longer echo would cost more than the doubt. */
@@ -30,7 +30,8 @@ export function answeredLines({ output }: WaitState, echo: Echo, hidden: Set<num
   if (!echo.later?.length) return [];
   const entries = [echo, ...echo.later].flatMap(({ line, before, typed, end = tail.cursor.line }): Entry[] => {
     const [text = ""] = typed;
-    if (typed.length !== 2 || !hidden.has(line) || isShellPrompt(before) || text.length > LONGEST_LINE) return [];
+    const isOneLine = typed.length === 2 && text.trim() !== "" && text.length <= LONGEST_LINE && !isDotsPrompt(before);
+    if (!isOneLine || !hidden.has(line) || isShellPrompt(before)) return [];
     const all = [...linesOf(output.transcript.runs(line, Math.min(end - 1, line + ANSWER_LINES), tail))];
     const lines = all.map((each) => each.line).filter((each) => hidden.has(each));
     const printed = all.map((each) => (hidden.has(each.line) ? "" : each.text)).join(" ");
