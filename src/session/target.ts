@@ -11,7 +11,7 @@ import type { ReaderFacts } from "../wait/events.ts";
 import type { Observation } from "../wait/observation.ts";
 import { isDrawn, printedSince, textBeforeCursor } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isRequest } from "../wait/wording.ts";
+import { endsInMenu, isRequest } from "../wait/wording.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface SeenTarget extends Target {
@@ -108,7 +108,7 @@ function questionAbove({ output, input }: WaitState, { atShell }: Past, reading:
   const last = printed.findLast((row) => !REMARK.test(row))?.slice(-LONGEST_PROMPT) ?? "";
   if (offersYesOrNo(last)) return atShell || !offersYesOrNo(input.text) ? `${last} ` : undefined;
   if (!reading || !atShell || ASKS_FOR_TEXT.test(last)) return undefined;
-  return ENDS_IN_QUESTION.test(last) ? `${last} ` : isRequest(last) ? `${last}: ` : undefined;
+  return ENDS_IN_QUESTION.test(last) ? `${last} ` : isRequest(last) || endsInMenu(printed) ? `${last}: ` : undefined;
 }
 
 function guessArgv(name: string | undefined, command: string): string[] {

@@ -10,7 +10,16 @@ import type { Sample } from "./events.ts";
 import { interrupts, isFresh, type LastInput } from "./last-input.ts";
 import { blanksAboveCursor, cursorRowOf, isDrawn, rowsOf, textBeforeCursor } from "./picture.ts";
 import type { WaitState } from "./state.ts";
-import { isGauge, isShellPrompt, isSplash, namesWatched, saysAgentWorks, saysBusy, squeeze } from "./wording.ts";
+import {
+  endsInMenu,
+  isGauge,
+  isShellPrompt,
+  isSplash,
+  namesWatched,
+  saysAgentWorks,
+  saysBusy,
+  squeeze,
+} from "./wording.ts";
 
 export interface Evidence {
   /** What the kernel says; undefined where it cannot be asked. */
@@ -60,6 +69,8 @@ export interface Evidence {
   /** The cursor's line up to the cursor, and the last line that has text. */
   cursorText: string;
   lastLine: string;
+  /** The last lines are numbered, and came at once, unlike a job's steps. */
+  showsMenu: boolean;
   /** A program is drawing the screen; `saysBusy` if it shows something like "Loading…". */
   painted: boolean;
   fullScreen: boolean;
@@ -149,6 +160,7 @@ export function evidenceOf(state: WaitState, sample: Sample, at: number): Eviden
     takesPaste: paste,
     cursorText,
     lastLine: rows.at(-1) ?? "",
+    showsMenu: cursor.line - state.burstFrom > 1 && endsInMenu(rows),
     painted,
     fullScreen: alternate,
     saysBusy:

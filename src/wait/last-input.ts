@@ -26,7 +26,7 @@ export interface LastInput {
   /** That prompt was a shell's; or one that has come back after each line, and so should again. */
   atShell: boolean;
   atRepl: boolean;
-  /** It ended in `> `, as a REPL's does, and was no shell's. */
+  /** It was a REPL's by its looks: it ended in `> `, or has come back and is no question such as a menu's `Choice: `. */
   atSign: boolean;
   /** That prompt was marked. */
   marked: boolean;
@@ -102,7 +102,9 @@ export function nextInput(
     isShellPrompt(cursor.before) ||
     (before.atShell && cursor.before === "> " && before.listener?.pid === job?.listener?.pid);
   const marked = shell.prompt?.line === cursor.line;
-  const here = { marked, expectsPrompt: prompt !== undefined, atShell, atRepl: !atShell && Boolean(prompt?.entries) };
+  const atRepl = !atShell && Boolean(prompt?.entries);
+  const atSign = !marked && !atShell && (cursor.before.endsWith("> ") || (atRepl && !/[:?]\s*$/.test(cursor.before)));
+  const here = { marked, expectsPrompt: prompt !== undefined, atShell, atRepl, atSign };
   const asked = ahead || isEditing(before, cursor) ? before : here;
   return {
     at,
@@ -114,7 +116,7 @@ export function nextInput(
     expectsPrompt: asked.expectsPrompt,
     atShell: asked.atShell,
     atRepl: asked.atRepl,
-    atSign: !marked && !atShell && cursor.before.endsWith("> "),
+    atSign: asked.atSign,
     marked: asked.marked,
     hidden: prompt?.mode?.canonical === true && !prompt.mode.echo,
     inCommand:

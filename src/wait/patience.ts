@@ -6,13 +6,12 @@ import { CALM, ESCAPE_HELD_MS, NEVER } from "./timings.ts";
 import {
   isContinuation,
   isIndentation,
-  isMenuItem,
   isQuestion,
   isRequest,
   isShellPrompt,
   labelsWork,
   looksLikePrompt,
-  soundsUnfinished,
+  soundsLikeWork,
   trailsOff,
 } from "./wording.ts";
 
@@ -27,10 +26,10 @@ const isRaw = (e: Evidence) => e.mode?.canonical === false && !e.relayed;
 const editsLine = (e: Evidence) => isRaw(e) || (e.alone && e.listener?.on === "poll");
 /** Java reads so, beside threads with timers. But so does a build tool's client while its server works. */
 const readsOnThread = (e: Evidence) =>
-  e.answered && e.listener?.on === "read" && !e.listener.mainWorks && !e.input.atRepl && !e.input.atSign;
+  e.answered && e.listener?.on === "read" && !e.listener.mainWorks && !e.input.atSign;
 const endsInQuestion = (e: Evidence) => e.cursorText === "" && /[?？]$/.test(e.lastLine);
-const mayAsk = (e: Evidence) =>
-  e.cursorText ? isLeftOpen(e) && !soundsUnfinished(e.cursorText) : /[:：]$/.test(e.lastLine) || isMenuItem(e.lastLine);
+const mayAsk = (e: Evidence) => (e.cursorText ? isLeftOpen(e) : /[:：]$/.test(e.lastLine) || e.showsMenu);
+const isPaddedLabel = (text: string) => /:\s+$/.test(text) && !soundsLikeWork(text);
 const isLeftOpen = (e: Evidence) => e.cursorText.trim() !== "" && !trailsOff(e.cursorText);
 const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
 /** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
@@ -77,6 +76,11 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
   ],
   ["request", (e) => e.answered && !e.cursorText && isRequest(e.lastLine), CALM.filter],
   ["question for a thread", (e) => readsOnThread(e) && endsInQuestion(e), CALM.filter],
+  [
+    "work or a question for a thread",
+    (e) => readsOnThread(e) && mayAsk(e) && soundsLikeWork(e.cursorText),
+    CALM.workLabel,
+  ],
   ["open end for a thread", (e) => readsOnThread(e) && mayAsk(e), CALM.long],
   ["question", (e) => e.answered && endsInQuestion(e), CALM.lineQuestion],
 
@@ -85,6 +89,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
     (e) => e.input.expectsPrompt && e.answered && editsLine(e) && isLeftOpen(e),
     CALM.long,
   ],
+  ["padded label", (e) => e.input.expectsPrompt && e.answered && isPaddedLabel(e.cursorText), CALM.workLabel],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
   // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
   ["filter", (e) => !e.input.untouched && !e.input.wasDrawn && e.answered && !e.cursorText, CALM.filter],

@@ -31,6 +31,8 @@ export class WaitState {
   /** When the last byte went in either direction, or the program was signalled or resized. */
   activeAt = 0;
   outputAt = 0;
+  /** The log line on which the output went on after its last pause. */
+  burstFrom = 0;
   /** When the last piece of the input was written. */
   typedAt = 0;
   /** The program draws an input box: it takes pastes, and has had a line's Enter held back for it. */
@@ -167,6 +169,7 @@ export class WaitState {
     if (pausedMs < TICKS.betweenPictures) return;
     const tail = output.transcript.tail();
     const { cursor } = tail;
+    if (pausedMs >= CALM.plainPrompt) this.burstFrom = cursor.line;
     this.ticking.see(at, () => ({ rows: rowsOf(output, tail), cursorLine: cursor.line }));
     if (!unasked || output.emulator.modes.alternate) return;
     const long = pausedMs >= CALM.plainPrompt;

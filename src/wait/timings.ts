@@ -45,7 +45,7 @@ export const CALM = {
   filter: 1000,
   /** Nothing speaks for an end but the silence. Longer than the silent second or two of an ordinary step. */
   long: 2500,
-  /** A label that names work, and that its result is to follow. An answer that is typed there goes astray. */
+  /** A label that names work or is padded to a column, and that its result is to follow. An answer that is typed there goes astray. */
   workLabel: 5000,
   /** A whole line that asks, where nobody is seen to read. A compiler's `did you mean x?` does too. */
   lineQuestion: 5000,

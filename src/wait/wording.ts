@@ -10,8 +10,7 @@ const PROGRESS = /\d ?% ?$|\[ *\d+ ?\/ ?\d+\] ?$|[#=*]{3,}[ >.-]*\]? ?$|(\.\.\.|
 /** A request in so many words, however it ends; or choices such as `(a)bort (c)ontinue (k)ill`. */
 const REQUEST =
   /\b(press|hit|strike) (any |a |the )?(key|\W?(enter|return|space)\b)|^\W*(please )?(enter|type|choose|select) \w|[[(]y(es)?\/no?\b[^\])]*[\])]\W*$|--more--|(\(\w\)[\w-]+ +){2}\(\w\)[\w-]+\W*$/i;
-/** A menu's last, so not its first. */
-const MENU_ITEM = /^\s*\(?([02-9b-z]|\d\d)[).] +\S(?!.*(\.\.\.|…)$)/;
+const MENU_ITEM = /^\s*(\(?(\d\d?|[a-z])[).]|\[\d\d?\]|\d\d? ?[-:]) +\p{L}(?!.*(\.\.\.|…)$)/u;
 const QUESTION = /[?？]/;
 /** A URL's query is no question. */
 const SENTENCE_ASKS = /\?(?![\w=&])|？/;
@@ -21,7 +20,8 @@ const SECRET_NAME = /(pass(word|phrase|code)|\bpin)\b/i;
 const SECRET = new RegExp(`${SECRET_NAME.source}[^:]*: ?$`, "i");
 const COMPLAINT =
   /\b(invalid|incorrect|wrong|sorry|error(?=:)|must|try again|(not|n't) (a |be )?(valid|match|empty|allowed)|too (short|long)|please (enter|answer|choose))\b|^\W*(error\b(?!\.\w)|(\w+ ){1,3}is required)/im;
-const SYNTAX_ERROR = /(syntax|parse|indentation|tab) ?error|\bunexpected symbol\b|\bexpected\b.* near /i;
+const SYNTAX_ERROR =
+  /(syntax|parse|indentation|tab) ?error|\bconditional \w+ operator\b|\bunexpected (symbol|token)\b|^stdin:\d+: .* near /i;
 const LONGEST_COMPLAINT = 300;
 /** A line of a web server's log: a method, a path and a status, which may be named fields. */
 const SERVED = /^(?=.*\b[1-5]\d\d\b).*\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\W+((url|uri|path)\W+)?\//;
@@ -30,7 +30,8 @@ const ADDRESS = /\b(listening|serving)\b|\b(on|at) (port )?(\S*:)?\d{2,5}\b/i;
 const BUSY = /\p{L}ing\b.*(\.\.\.|…)|please wait|^\W*waiting for\b|\besc to interrupt|^\s*[\u2801-\u28ff] /iu;
 const COUNTS_ERRORS = /\b(no|\d+) (\w+ )?(errors?|issues?|problems?)\b/i;
 const TRAILS_OFF = /(\.\.\.|…) *$/;
-const UNFINISHED = /(\.\.\.|…|:) *$|^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
+const WORK = /^\W*(?![Ww]atching\b)\p{L}+ing\b/u;
+const UNFINISHED = new RegExp(String.raw`(\.\.\.|…|:) *$|${WORK.source}`, "u");
 /** `Resolving deps: `. So is `Billing address: `, which only takes longer for it. */
 const WORK_LABEL = /^\W*\p{L}{2,}ing\b[^?[(]*: ?$/u;
 /** How watchers close a run. A deployment waits for changes `to propagate`, and a script has `finished running` a step. */
@@ -60,7 +61,7 @@ export function looksLikePrompt(text: string): boolean {
 export const lettersOf = (text: string) => text.replace(/\P{L}+/gu, "");
 export const isShellPrompt = (text: string) => kindOfPrompt(text) === "shell";
 export const isRequest = testOfEnd(REQUEST);
-export const isMenuItem = testOfEnd(MENU_ITEM);
+export const endsInMenu = (lines: string[]) => lines.length > 1 && lines.slice(-2).every(testOfEnd(MENU_ITEM));
 export const isQuestion = testOfEnd(QUESTION);
 export const hasQuestion = testOfEnd(SENTENCE_ASKS);
 /** It asks for the rest of a statement. */
@@ -82,6 +83,7 @@ export const saysAgentWorks = testOfEnd(PROGRAMS.agentAtWork.prints);
 export const isGauge = testOfEnd(PROGRAMS.gauge.prints);
 export const countsErrors = testOfEnd(COUNTS_ERRORS);
 export const trailsOff = testOfEnd(TRAILS_OFF);
+export const soundsLikeWork = testOfEnd(WORK);
 export const soundsUnfinished = testOfEnd(UNFINISHED);
 export const labelsWork = (text: string) => testOfEnd(WORK_LABEL)(text) && !isRequest(text) && !asksForSecret(text);
 export const saysWatching = (text: string) => WATCHING.some((pattern) => testOfEnd(pattern)(text));

@@ -26,6 +26,7 @@ describe("lines for what has ended early", { concurrency: 3 }, () => {
     assert.match(await type("clean() {\r  if true; fi\r  rm kept\r}\r"), BROKEN);
     await type("if false; then\r");
     assert.match(await type("  echo (a)\r\r# gone\r  rm kept\rfi\r"), BROKEN);
+    assert.match(await type("clean() {\r  if [[ -f ]]; then\r    rm kept\r  fi\r}\r"), BROKEN);
     assert.match(await type("node\rfunction clean() {\r  const n = ;\r  fs.unlinkSync('kept')\r}\r"), BROKEN);
     assert.match(await type("function two() {\r  const n = 2;\r  return n\r}\rtwo()\r"), /^2$/m);
     assertKept();

@@ -145,7 +145,7 @@ describe("honest states", { concurrency: 6 }, () => {
     const questions = [
       "What is your name?\n",
       "Overwrite? [no]:  ",
-      ...(PROBING ? ["Wert:\n", "Name eingeben ", "1) add\n2) quit\n"] : []),
+      ...(PROBING ? ["Wert:\n", "Name eingeben ", "[1] add\n[2] quit\n"] : []),
     ];
     write(
       "ask.py",
@@ -165,6 +165,25 @@ thread = threading.Thread(target=ask); thread.start(); thread.join()`,
       assert.ok(reply.includes(question.trim()), reply);
       assert.match(statusOf(reply), /^\[(quiet|ready)/, question);
     }
+  });
+
+  test("numbered steps are no menu, though a thread listens", needs("python3"), async (t) => {
+    const { start, type, write } = await connected(t);
+    write(
+      "job.py",
+      `import os, threading, time
+def work():
+    for step, seconds in [("1. Connect", 0.8), ("2. Migrate", 3), ("done", 0)]:
+        print(step, flush=True)
+        time.sleep(seconds)
+threading.Thread(target=lambda: os.read(0, 99), daemon=True).start()
+thread = threading.Thread(target=work); thread.start(); thread.join()`,
+    );
+    await start("bash --norc", patient);
+    assert.equal(
+      await type("t1", "python3 job.py\recho next\r", patient),
+      "1. Connect\n2. Migrate\ndone\nnext\n[ready]",
+    );
   });
 
   test("node inspect is at a prompt", async (t) => {
