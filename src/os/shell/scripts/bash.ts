@@ -26,37 +26,38 @@ __terseterm_done() {
   export HISTFILE=$__terseterm_history
   return "$__terseterm_status"
 }
+# A local variable cannot hide one that is read-only, so none has a common name.
 __terseterm_prompt() {
-  local last=$? a='\[\033${PROMPT_BEGINS}\007\]' b='\[\033${PROMPT_DRAWN}\007\]'
-  local more='\[\033${MORE_WANTED}\007\]' c='\033${COMMAND_STARTS}\007'
-  [[ -n $__terseterm_lists ]] || last=$\{__terseterm_status-0}
-  printf '\033${commandEnded("%s")}\007' "$last"
+  local __last=$? __begins='\[\033${PROMPT_BEGINS}\007\]' __drawn='\[\033${PROMPT_DRAWN}\007\]'
+  local __more='\[\033${MORE_WANTED}\007\]' __starts='\033${COMMAND_STARTS}\007'
+  [[ -n $__terseterm_lists ]] || __last=$\{__terseterm_status-0}
+  builtin printf '\033${commandEnded("%s")}\007' "$__last"
   [[ -z $__terseterm_reading ]] || __terseterm_settle
   __terseterm_hook
   PS1=$\{PS1-} PS2=$\{PS2-} PS0=$\{PS0-}
-  PS1=$\{PS1//"$a"/}
-  PS1=$a$\{PS1//"$b"/}$b
-  PS2=$\{PS2//"$more"/}$more
-  PS0=$\{PS0//"$c"/}$c
+  PS1=$\{PS1//"$__begins"/}
+  PS1=$__begins$\{PS1//"$__drawn"/}$__drawn
+  PS2=$\{PS2//"$__more"/}$__more
+  PS0=$\{PS0//"$__starts"/}$__starts
   export -n PS0 PS1 PS2 PROMPT_COMMAND
   export HISTFILE=$__terseterm_history
   set +H
   shopt -s interactive_comments
-  return "$last"
+  return "$__last"
 }
 # Puts our hooks first and last. From 5.1 on the last is an element of its own, which an assignment leaves in place.
 __terseterm_hook() {
-  local n=$'\n' now=$\{PROMPT_COMMAND-} index
+  local __newline=$'\n' __now=$\{PROMPT_COMMAND-} __index
   if [[ -n $__terseterm_lists ]]; then
-    [[ $now == "$__terseterm_first"* ]] || PROMPT_COMMAND[0]=$__terseterm_first$\{now:+$n}$\{now//"$__terseterm_first"/:}
+    [[ $__now == "$__terseterm_first"* ]] || PROMPT_COMMAND[0]=$__terseterm_first$\{__now:+$__newline}$\{__now//"$__terseterm_first"/:}
     [[ $\{PROMPT_COMMAND[-1]} == "$__terseterm_last" ]] && return
-    for index in "$\{!PROMPT_COMMAND[@]}"; do
-      [[ $\{PROMPT_COMMAND[index]} != "$__terseterm_last" ]] || unset "PROMPT_COMMAND[$index]"
+    for __index in "$\{!PROMPT_COMMAND[@]}"; do
+      [[ $\{PROMPT_COMMAND[__index]} != "$__terseterm_last" ]] || unset "PROMPT_COMMAND[$__index]"
     done
     PROMPT_COMMAND+=("$__terseterm_last")
-  elif [[ $now != "$__terseterm_first"*"$__terseterm_last" ]]; then
-    now=$\{now//"$__terseterm_first"/:}
-    PROMPT_COMMAND=$__terseterm_first$n$\{now//"$__terseterm_last"/:}$n$__terseterm_last
+  elif [[ $__now != "$__terseterm_first"*"$__terseterm_last" ]]; then
+    __now=$\{__now//"$__terseterm_first"/:}
+    PROMPT_COMMAND=$__terseterm_first$__newline$\{__now//"$__terseterm_last"/:}$__newline$__terseterm_last
   fi
 }
 # Before each command. While start-up files are read, set -T brings it their commands too.
@@ -71,7 +72,7 @@ __terseterm_before() {
   case $BASH_COMMAND in
     # Assigning HISTFILESIZE cuts the file at once.
     *HISTFILESIZE=* | *history* | exit* | logout* | *"exec "*) HISTFILE=$__terseterm_history ;;
-    "source "*bashrc* | ". "*bashrc* | "source "*profile* | ". "*profile*) __terseterm_reading=1; set -T ;;
+    "source "* | ". "*) case $BASH_COMMAND in *bashrc* | *[._]profile* | */etc/profile*) __terseterm_reading=1; set -T ;; esac ;;
   esac
   [[ $\{BASH_SOURCE[1]-} != ~/.bashrc ]] || __terseterm_read_bashrc=1
   [[ -n $__terseterm_reading || $\{PROMPT_COMMAND[*]-} == *"$__terseterm_last"* ]] || __terseterm_hook

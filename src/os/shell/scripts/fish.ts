@@ -9,7 +9,7 @@ set -gx fish_history ''
 function __terseterm_started --on-event fish_preexec
   set -l fish_trace
   set -g __terseterm_generation $status_generation
-  printf '\e${COMMAND_STARTS}\a'
+  builtin printf '\e${COMMAND_STARTS}\a'
   # A command that only starts a shell: see nested.ts.
   set -l words (string trim -- $argv[1] | string split -n ' ')
   string match -qr '^ *(exec +)?(\$SHELL|([\w./+-]*/)?(bash|zsh|fish|sh|dash|pwsh))( +-[-\w]+)*\s*$' -- $argv[1]; or return 0
@@ -36,7 +36,7 @@ function __terseterm_done --on-event fish_postexec
       command -q -- (string match -r '^\s*\K[\w./-]+(?=.*[^&\s]\s*$)' -- $argv[1]; or echo ''); or set last 0
     end
   end
-  printf '\e${commandEnded("%s")}\a' $last
+  builtin printf '\e${commandEnded("%s")}\a' $last
 end
 # fish has no second prompt: Enter in an unfinished command opens a new line, which is where the mark must be.
 function __terseterm_enter
@@ -50,10 +50,10 @@ function __terseterm_enter
     set flaw 2
   end
   if test $flaw = 2
-    printf '\eD\e${MORE_WANTED}\a\eM'
+    builtin printf '\eD\e${MORE_WANTED}\a\eM'
   else if test $flaw = 1
     # A command that does not parse would stay in the editor, and be joined by the next.
-    printf '\e${commandEnded("2")}\a'
+    builtin printf '\e${commandEnded("2")}\a'
     commandline --function execute beginning-of-buffer begin-selection end-of-buffer kill-selection end-selection
     return
   else if abbr --query -- (commandline --current-token); and not commandline --paging-mode
@@ -71,7 +71,7 @@ function __terseterm_cancel
 end
 function __terseterm_wrap --on-event fish_prompt
   set -l fish_trace
-  printf '\e${PROMPT_BEGINS}\a'
+  builtin printf '\e${PROMPT_BEGINS}\a'
   test -z "$fish_history"; or set -gx fish_history ''
   if test "$__terseterm_bound" != "-$fish_key_bindings"
     set -g __terseterm_bound "-$fish_key_bindings"
@@ -88,11 +88,13 @@ function __terseterm_wrap --on-event fish_prompt
     bind -M paste \t 'commandline --insert \t'
   end
   functions fish_prompt | string match -q '*__terseterm_prompt*'; and return
-  functions -e __terseterm_prompt
-  functions -c fish_prompt __terseterm_prompt
-  function fish_prompt
-    printf '%s' (__terseterm_prompt | string collect)
-    printf '\e${PROMPT_DRAWN}\a'
+  # Each has a name of its own: a venv's prompt calls the one that it has replaced.
+  set -ga __terseterm_prompts __terseterm_prompt_(count $__terseterm_prompts)
+  set -l inner $__terseterm_prompts[-1]
+  functions -c fish_prompt $inner
+  function fish_prompt -V inner
+    builtin printf '%s' ($inner | string collect)
+    builtin printf '\e${PROMPT_DRAWN}\a'
   end
 end
 `;

@@ -5,20 +5,33 @@ import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN,
 const marked = (mark: string) => `$([char]27)${mark}$([char]7)`;
 
 export const POWERSHELL = script`
+$global:__terseterm_error = $global:__terseterm_code = $null
+$global:__terseterm_drawing = $false
 function global:__terseterm_done($ok) {
-  $last = if ($ok) { 0 } elseif ((Test-Path variable:global:LASTEXITCODE) -and $global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
+  $code = if (Test-Path variable:global:LASTEXITCODE) { $global:LASTEXITCODE } else { 0 }
+  $newest = if ($global:Error.Count) { $global:Error[0] } else { $null }
+  # A cmdlet that fails leaves an error, and the code of an earlier program.
+  $isOld = $code -eq $global:__terseterm_code -and -not [object]::ReferenceEquals($newest, $global:__terseterm_error)
+  $global:__terseterm_code, $global:__terseterm_error = $code, $newest
+  $last = if ($ok) { 0 } elseif ($code -and -not $isOld) { $code } else { 1 }
   "${marked(commandEnded("$last"))}"
 }
+# Each wrapper keeps its own prompt: a venv's calls the one that it has replaced.
 function global:__terseterm_wrap {
-  $global:__terseterm_prompt = $function:prompt
-  function global:prompt {
+  $__terseterm_prompt = $function:prompt
+  $function:global:prompt = {
     $ok = $global:?
-    $done = __terseterm_done $ok
-    # Puts $? back as the user's prompt expects to find it.
-    if (-not $ok) { Write-Error '' -ErrorAction Ignore }
-    $text = -join (& $global:__terseterm_prompt)
-    "$done${marked(PROMPT_BEGINS)}$text${marked(PROMPT_DRAWN)}"
-  }
+    if ($global:__terseterm_drawing) { return & $__terseterm_prompt }
+    # The prompt may write a part of itself before it returns the rest.
+    [Console]::Write((__terseterm_done $ok) + "${marked(PROMPT_BEGINS)}")
+    $global:__terseterm_drawing = $true
+    try {
+      # Puts $? back as the user's prompt expects to find it.
+      if (-not $ok) { Write-Error '' -ErrorAction Ignore }
+      $text = -join (& $__terseterm_prompt)
+    } finally { $global:__terseterm_drawing = $false }
+    "$text${marked(PROMPT_DRAWN)}"
+  }.GetNewClosure()
 }
 __terseterm_wrap
 if (Test-Path function:PSConsoleHostReadLine) {

@@ -13,18 +13,27 @@ export const ZSH_LIKE_BASH = ["nonomatch", "nobadpattern", "noequals"];
 const HOOKS = script`
 __terseterm_drawn() {
   [[ $KEYMAP != vicmd ]] || zle .vi-insert
-  if [[ $CONTEXT == cont ]]; then print -n '\e${MORE_WANTED}\a'; else print -n '\e${PROMPT_DRAWN}\a'; fi
+  if [[ $CONTEXT == cont ]]; then builtin print -n '\e${MORE_WANTED}\a'; else builtin print -n '\e${PROMPT_DRAWN}\a'; fi
 }
 __terseterm_started() { {
-  print -n '\e${COMMAND_STARTS}\a'
+  emulate -L zsh
+  builtin print -n '\e${COMMAND_STARTS}\a'
   [[ $\{3-} != *(source|.)\ *(zshrc|zprofile|zshenv)* ]] || __terseterm_reading=1
-  # The command may assign precmd_functions. A scheduled event runs before the prompt too, and is out of its reach.
-  sched +0 '{ __terseterm_hook && : } 2>/dev/null'
+  __terseterm_schedule
   [[ -z $__terseterm_reading && $\{3-} != *(sh|SHELL)* ]] || __terseterm_watch
 } 2>/dev/null }
+# A command may assign precmd_functions. A scheduled event runs before the prompt too, and is out of its reach.
+__terseterm_schedule() { sched +0 '{ __terseterm_hook && :; } 2>/dev/null' }
+# Where it is not needed it must not run: it would reset $_ and pipestatus.
+__terseterm_unschedule() {
+  emulate -L zsh
+  local index=$\{zsh_scheduled_events[(I)*__terseterm_hook*]}
+  (( ! index )) || sched -$index
+}
 __terseterm_done() { {
   local last=$\{1-$?}
-  print -n "\e${commandEnded("$last")}\a\e${PROMPT_BEGINS}\a"
+  builtin print -n "\e${commandEnded("$last")}\a\e${PROMPT_BEGINS}\a"
+  __terseterm_unschedule
   __terseterm_unwatch
   [[ -z $__terseterm_reading ]] || __terseterm_settle
   __terseterm_forget
@@ -34,7 +43,8 @@ __terseterm_done() { {
 __terseterm_attach() {
   emulate -L zsh
   preexec_functions=($\{preexec_functions:#__terseterm_started} __terseterm_started)
-  zmodload zsh/zle && autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_drawn
+  # What calls the widget fails under another emulation, unless it has been loaded in this way.
+  zmodload zsh/zle && emulate zsh -c 'autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_drawn'
   # Plugins bind keys late too. Each printable key types itself, with no pairing, quoting or expansion.
   bindkey -R ' -~' .self-insert
   bindkey '^M' .accept-line '^J' .accept-line '^[[200~' .bracketed-paste
@@ -54,7 +64,8 @@ __terseterm_watch() {
   setopt no_local_traps
   (( $\{+functions[TRAPDEBUG]} )) && return 0
   __terseterm_watching=1
-  trap '{ __terseterm_before "$_" } 2>/dev/null' DEBUG
+  # Only as a function does it leave pipestatus alone.
+  TRAPDEBUG() { { __terseterm_before } 2>/dev/null }
 }
 __terseterm_unwatch() {
   [[ -z $__terseterm_watching ]] || trap - DEBUG
@@ -62,8 +73,9 @@ __terseterm_unwatch() {
   __terseterm_release
 }
 __terseterm_before() {
+  emulate -L zsh
   [[ $ZSH_DEBUG_CMD != *(exec |exit)* ]] || __terseterm_forget
-  [[ $\{funcstack[2]-} == (__terseterm_*|exec|$__terseterm_stand_in) && -n $\{funcstack[2]-} ]] && return 0
+  [[ $\{funcstack[3]-} == (__terseterm_*|exec|$__terseterm_stand_in) && -n $\{funcstack[3]-} ]] && return 0
   [[ $\{__terseterm_stand_in:+sh}$ZSH_DEBUG_CMD != *(sh|SHELL|exec )* ]] || __terseterm_intercept "$ZSH_DEBUG_CMD"
   return 0
 }
@@ -115,7 +127,7 @@ __terseterm_divert() {
 }
 PROMPT_EOL_MARK=
 precmd_functions+=(__terseterm_done)
-zmodload zsh/sched 2>/dev/null && sched +0 '{ __terseterm_hook && : } 2>/dev/null'
+zmodload zsh/sched 2>/dev/null && __terseterm_schedule
 ${reading(".zshenv", "true")}`;
 
 export const ZSH_FILES = {
