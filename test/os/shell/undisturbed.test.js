@@ -1,6 +1,7 @@
 // What a command means in a plain shell, it means beside our hooks; and they outlast what scripts commonly do.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { bodyOf, connected, run, statusOf } from "../../support/sandbox.js";
@@ -55,6 +56,15 @@ describe("the hooks", { concurrency: 2 }, () => {
         assert.equal(bodyOf(await type(line)), "", line);
         assert.equal(await type(FAIL), FAILED, line);
       }
+    });
+  }
+
+  for (const shell of ["bash", "zsh"]) {
+    test(`${shell}: no mark goes into a file that takes the shell's output`, needs(shell), async (t) => {
+      const { type, dir } = await open(t, shell);
+      await type("set -C; exec >out");
+      assert.equal(await type(`echo a; ${FAIL}`), FAILED);
+      assert.doesNotMatch(readFileSync(join(dir, "out"), "utf8"), /133;/);
     });
   }
 

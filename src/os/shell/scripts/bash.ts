@@ -31,7 +31,7 @@ __terseterm_prompt() {
   local __last=$? __begins='\[\033${PROMPT_BEGINS}\007\]' __drawn='\[\033${PROMPT_DRAWN}\007\]'
   local __more='\[\033${MORE_WANTED}\007\]' __starts='\033${COMMAND_STARTS}\007'
   [[ -n $__terseterm_lists ]] || __last=$\{__terseterm_status-0}
-  builtin printf '\033${commandEnded("%s")}\007' "$__last"
+  builtin printf '\033${commandEnded("%s")}\007' "$__last" >/dev/tty
   [[ -z $__terseterm_reading ]] || __terseterm_settle
   __terseterm_hook
   PS1=$\{PS1-} PS2=$\{PS2-} PS0=$\{PS0-}

@@ -9,15 +9,16 @@ import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN,
 /** As in bash, a glob that matches nothing or is malformed is passed on, and so is `=word`. */
 export const ZSH_LIKE_BASH = ["nonomatch", "nobadpattern", "noequals"];
 
-/** Each hook's stderr is closed off, which hides it from `set -x`. */
+/** Each hook's stderr is closed off, which hides it from `set -x`. After `exec >file` the shell's stdout is no place for a mark. */
 const HOOKS = script`
+__terseterm_mark() { builtin printf '\e%s\a' "$@" >/dev/tty }
 __terseterm_drawn() {
   [[ $KEYMAP != vicmd ]] || zle .vi-insert
-  if [[ $CONTEXT == cont ]]; then builtin print -n '\e${MORE_WANTED}\a'; else builtin print -n '\e${PROMPT_DRAWN}\a'; fi
+  if [[ $CONTEXT == cont ]]; then __terseterm_mark '${MORE_WANTED}'; else __terseterm_mark '${PROMPT_DRAWN}'; fi
 }
 __terseterm_started() { {
   emulate -L zsh
-  builtin print -n '\e${COMMAND_STARTS}\a'
+  __terseterm_mark '${COMMAND_STARTS}'
   [[ $\{3-} != *(source|.)\ *(zshrc|zprofile|zshenv)* ]] || __terseterm_reading=1
   __terseterm_schedule
   [[ -z $__terseterm_reading && $\{3-} != *(sh|SHELL)* ]] || __terseterm_watch
@@ -32,7 +33,7 @@ __terseterm_unschedule() {
 }
 __terseterm_done() { {
   local last=$\{1-$?}
-  builtin print -n "\e${commandEnded("$last")}\a\e${PROMPT_BEGINS}\a"
+  __terseterm_mark "${commandEnded("$last")}" '${PROMPT_BEGINS}'
   __terseterm_unschedule
   __terseterm_unwatch
   [[ -z $__terseterm_reading ]] || __terseterm_settle
