@@ -61,10 +61,20 @@ function lookFor(state: WaitState, echo: Echo, tail: Tail): EchoLines {
     through === undefined
       ? findEcho(echo, linesOf(placesOf(state, echo, tail)), state.prompts)
       : { whole: new Set(Array.from({ length: last - line + 1 }, (_, n) => line + n)), doubtful: [] };
+  if (found.whole.size === 0) for (const each of afterShortPrompt(state, echo, tail)) found.whole.add(each);
   // The question stays beside its answer, but the answer is no output.
   if (echo.asked && found.whole.delete(line)) found.doubtful.push(line);
   if (end) FOUND.set(echo, found);
   return found;
+}
+
+/** At Enter, a theme may draw the command again behind a shorter prompt. The shell's mark says where that ends. */
+function afterShortPrompt({ output: { transcript }, shell }: WaitState, { line, typed }: Echo, tail: Tail): number[] {
+  const commands = [...shell.commands, shell.running];
+  const last = (commands.find((each) => each?.typedOn === line)?.firstLine ?? 0) - 1;
+  const [shown] = last > 0 && typed.length === 2 ? linesOf(transcript.runs(last, last, tail)) : [];
+  const text = squeeze(typed[0] ?? "");
+  return shown && text && squeeze(shown.text).endsWith(text) ? [last] : [];
 }
 
 /** The lines after the input; and those after a shell's next prompt, if its command has printed more than that meanwhile. */

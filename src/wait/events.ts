@@ -36,6 +36,8 @@ export interface ShellCommand {
   /** Counts the session's commands from 1. */
   serial: number;
   text: string;
+  /** The log line on which its prompt ended. */
+  typedOn: number;
   /** The log lines of its output. */
   firstLine: number;
   lastLine: number;

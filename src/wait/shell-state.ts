@@ -15,7 +15,7 @@ export interface ShellPrompt {
   continues: boolean;
 }
 
-export type RunningCommand = Pick<ShellCommand, "text" | "firstLine" | "startedAt">;
+export type RunningCommand = Pick<ShellCommand, "text" | "typedOn" | "firstLine" | "startedAt">;
 
 /** Far more than a reader leaves unread. */
 const MOST_COMMANDS = 1000;
@@ -86,8 +86,7 @@ export class ShellState {
     else {
       this.prompt = this.#first = undefined;
       const lastLine = before ? line : line - 1;
-      if (mark.kind === "C")
-        this.running ??= { text: this.#text(transcript, lastLine), firstLine: line, startedAt: at };
+      if (mark.kind === "C") this.running ??= this.#begun(transcript, lastLine, line, at);
       else if (mark.ours || !this.#ending?.ours) this.#ending = { status: mark.status ?? 0, ours: mark.ours, lastLine };
     }
     return undefined;
@@ -110,7 +109,7 @@ export class ShellState {
     const startedAt = this.running?.startedAt ?? this.#enteredAt;
     if (!this.#ending || startedAt === undefined) return undefined;
     const typedLine = this.#typedAt?.line ?? 0;
-    const begun = this.running ?? { text: this.#text(transcript, typedLine), firstLine: typedLine + 1, startedAt };
+    const begun = this.running ?? this.#begun(transcript, typedLine, typedLine + 1, startedAt);
     this.#enteredAt = undefined;
     // After a comment a shell gives the status of the command before it.
     if (!this.running && begun.text.startsWith("#")) return undefined;
@@ -118,6 +117,10 @@ export class ShellState {
     const command = extended(begun, { serial: this.serial + 1, status, lastLine, endedAt });
     if (this.commands.push(command) > MOST_COMMANDS) this.commands.shift();
     return command;
+  }
+
+  #begun(transcript: Transcript, typedTo: number, firstLine: number, startedAt: number): RunningCommand {
+    return { text: this.#text(transcript, typedTo), typedOn: this.#typedAt?.line ?? 0, firstLine, startedAt };
   }
 
   /** The command as the log shows it, which never has hidden input, whoever typed it. */

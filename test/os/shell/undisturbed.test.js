@@ -12,8 +12,9 @@ const FAIL = "sh -c 'exit 7'";
 const FAILED = "[ready, status 7]";
 const patient = { timeout: 50 };
 
-async function open(t, shell) {
+async function open(t, shell, files = {}) {
   const box = furnish(await connected(t, QUIET_PWSH));
+  for (const [name, text] of Object.entries(files)) box.write(name, text);
   await box.start(shell, patient);
   return { dir: box.dir, type: (line) => box.type("t1", `${line}\r`, patient) };
 }
@@ -31,9 +32,20 @@ describe("the hooks", { concurrency: 2 }, () => {
       assert.equal(await type(FAIL), FAILED);
       await type("deactivate");
       assert.equal(statusOf(await type(FAIL)), FAILED);
-      if (shell === "pwsh") assert.equal(statusOf(await type("Get-Item /missing")), "[ready, status 1]");
     });
   }
+
+  test("pwsh: a cmdlet has no earlier program's status, and a script has its own", needs("pwsh"), async (t) => {
+    const { type } = await open(t, "pwsh", { "a.ps1": "Write-Error failed; exit 7" });
+    for (const line of [FAIL, "./a.ps1", FAIL]) assert.equal(statusOf(await type(line)), FAILED);
+    assert.equal(statusOf(await type("Get-Item /missing")), "[ready, status 1]");
+  });
+
+  test("fish: Enter is taken back from a theme", needs("fish"), async (t) => {
+    const { type } = await open(t, "fish");
+    await type("bind \\r execute");
+    assert.equal(statusOf(await type("echo )")), "[ready, status 2]");
+  });
 
   test("zsh: they leave $_ and pipestatus alone", needs("zsh"), async (t) => {
     const { type } = await open(t, "zsh");
@@ -43,6 +55,18 @@ describe("the hooks", { concurrency: 2 }, () => {
     await type("f() { :; }; f 'b c'");
     assert.equal(bodyOf(await type('echo "<$_>"')), "<b c>");
   });
+
+  test(
+    "zsh: a theme may have the line edited within its own widget, and then shorten the prompt",
+    needs("zsh"),
+    async (t) => {
+      const theme = `edit() { zle .recursive-edit; PS1='T> '; zle .reset-prompt; zle .accept-line }
+      zle -N zle-line-init edit; precmd() { PS1='long> ' }`;
+      const { type } = await open(t, "zsh", { ".zshrc": theme });
+      assert.equal(await type(FAIL), FAILED);
+      assert.equal(await type("echo a"), "a\n[ready]");
+    },
+  );
 
   const HABITS = {
     bash: ["readonly last=3 a=1 b=2 c=3 n=4", "printf() { :; }"],
@@ -68,7 +92,7 @@ describe("the hooks", { concurrency: 2 }, () => {
     });
   }
 
-  test("bash: a typed glob option outlasts a script that is no start-up file", async (t) => {
+  test("bash: a typed glob option outlasts what may be a start-up file", async (t) => {
     const { type } = await open(t, "bash");
     await type("shopt -s nullglob; . /dev/null --profile dev");
     assert.equal(await type("echo a *.none"), "a\n[ready]");

@@ -72,7 +72,10 @@ __terseterm_before() {
   case $BASH_COMMAND in
     # Assigning HISTFILESIZE cuts the file at once.
     *HISTFILESIZE=* | *history* | exit* | logout* | *"exec "*) HISTFILE=$__terseterm_history ;;
-    "source "* | ". "*) case $BASH_COMMAND in *bashrc* | *[._]profile* | */etc/profile*) __terseterm_reading=1; set -T ;; esac ;;
+    "source "*bashrc* | ". "*bashrc* | "source "*profile* | ". "*profile*)
+      [[ -n $__terseterm_reading ]] || __terseterm_typed=:$\{BASHOPTS-}:
+      __terseterm_reading=1
+      set -T ;;
   esac
   [[ $\{BASH_SOURCE[1]-} != ~/.bashrc ]] || __terseterm_read_bashrc=1
   [[ -n $__terseterm_reading || $\{PROMPT_COMMAND[*]-} == *"$__terseterm_last"* ]] || __terseterm_hook
@@ -92,7 +95,9 @@ __terseterm_settle() {
   set +TH
   unset TMOUT auto_resume
   local option line keys
-  for option in autocd cdspell cdable_vars nullglob failglob dotglob nocaseglob; do shopt -u "$option"; done
+  for option in autocd cdspell cdable_vars nullglob failglob dotglob nocaseglob; do
+    [[ $__terseterm_typed == *:$option:* ]] || shopt -u "$option"
+  done
   # A shell that is only asked for its environment reads no keys.
   [[ (-o emacs || -o vi) && -z $\{TERSETERM_QUESTION-} ]] || return 0
   # Bindings that begin with a printable key.
@@ -110,7 +115,7 @@ __terseterm_settle() {
 export const BASH = script`
 __terseterm_dir=$\{BASH_SOURCE%/*} __terseterm_read=$\{TERSETERM_READ-bashrc} __terseterm_booted=$\{TERSETERM_RC-}
 __terseterm_history=$\{__terseterm_dir%/*}/${NO_HISTORY_LINK} __terseterm_reading=1
-__terseterm_read_bashrc= __terseterm_lists= __terseterm_resting= __terseterm_count=0
+__terseterm_read_bashrc= __terseterm_lists= __terseterm_typed= __terseterm_resting= __terseterm_count=0
 [[ -z $__terseterm_booted ]] || unset PROMPT_COMMAND
 unset TERSETERM_READ TERSETERM_RC
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)) || __terseterm_lists=1

@@ -73,10 +73,11 @@ function __terseterm_wrap --on-event fish_prompt
   set -l fish_trace
   builtin printf '\e${PROMPT_BEGINS}\a'
   test -z "$fish_history"; or set -gx fish_history ''
-  if test "$__terseterm_bound" != "-$fish_key_bindings"
+  set -l mode default
+  string match -qr 'vi|hybrid' -- "$fish_key_bindings"; and set mode insert
+  # A theme that is loaded later may take Enter.
+  if test "$__terseterm_bound" != "-$fish_key_bindings"; or not bind -M $mode \r | string match -q '*__terseterm_enter'
     set -g __terseterm_bound "-$fish_key_bindings"
-    set -l mode default
-    string match -qr 'vi|hybrid' -- "$fish_key_bindings"; and set mode insert
     # The keys that expand abbreviations, and those that plugins pair or expand.
     for key in ' ' ';' '|' '&' '<' '>' '(' ')' '[' ']' '{' '}' '"' "'" '!' '$' '.'
       bind -M $mode $key self-insert

@@ -13,9 +13,9 @@ export const ZSH_LIKE_BASH = ["nonomatch", "nobadpattern", "noequals"];
 const HOOKS = script`
 __terseterm_mark() { builtin printf '\e%s\a' "$@" >/dev/tty }
 __terseterm_drawn() {
-  [[ $KEYMAP != vicmd ]] || zle .vi-insert
   if [[ $CONTEXT == cont ]]; then __terseterm_mark '${MORE_WANTED}'; else __terseterm_mark '${PROMPT_DRAWN}'; fi
 }
+__terseterm_insert() { [[ $KEYMAP != vicmd ]] || zle .vi-insert }
 __terseterm_started() { {
   emulate -L zsh
   __terseterm_mark '${COMMAND_STARTS}'
@@ -45,7 +45,12 @@ __terseterm_attach() {
   emulate -L zsh
   preexec_functions=($\{preexec_functions:#__terseterm_started} __terseterm_started)
   # What calls the widget fails under another emulation, unless it has been loaded in this way.
-  zmodload zsh/zle && emulate zsh -c 'autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_drawn'
+  zmodload zsh/zle && emulate zsh -c 'autoload -Uz add-zle-hook-widget && add-zle-hook-widget line-init __terseterm_insert'
+  # The mark comes first: a theme with a transient prompt has the whole line edited within its own widget.
+  local -a widgets
+  zle -N __terseterm_drawn
+  zstyle -a zle-line-init widgets widgets
+  zstyle zle-line-init widgets 0:__terseterm_drawn $\{widgets:#*:__terseterm_drawn}
   # Plugins bind keys late too. Each printable key types itself, with no pairing, quoting or expansion.
   bindkey -R ' -~' .self-insert
   bindkey '^M' .accept-line '^J' .accept-line '^[[200~' .bracketed-paste
@@ -64,13 +69,14 @@ __terseterm_literal() { setopt no_bang_hist interactive_comments; histchars=$'\1
 __terseterm_watch() {
   setopt no_local_traps
   (( $\{+functions[TRAPDEBUG]} )) && return 0
-  __terseterm_watching=1
-  # Only as a function does it leave pipestatus alone.
-  TRAPDEBUG() { { __terseterm_before } 2>/dev/null }
+  __terseterm_count=0
+  # Only as a function does it leave pipestatus alone. It would slow a long loop down, so there it ends.
+  TRAPDEBUG() { {
+    if [[ -z $__terseterm_reading ]] && (( ++__terseterm_count > 200 )); then __terseterm_unwatch; else __terseterm_before; fi
+  } 2>/dev/null }
 }
 __terseterm_unwatch() {
-  [[ -z $__terseterm_watching ]] || trap - DEBUG
-  __terseterm_watching=
+  [[ $\{functions[TRAPDEBUG]-} != *__terseterm_* ]] || trap - DEBUG
   __terseterm_release
 }
 __terseterm_before() {
@@ -103,7 +109,7 @@ const reading = (name: string, more: string) => script`
 `;
 
 const ZSHENV = script`
-__terseterm_dir=$ZDOTDIR __terseterm_reading=1 __terseterm_watching= __terseterm_stand_in=
+__terseterm_dir=$ZDOTDIR __terseterm_reading=1 __terseterm_stand_in=
 __terseterm_zdotdir=$\{TERSETERM_ZDOTDIR+export ZDOTDIR=$\{(q)TERSETERM_ZDOTDIR}}
 [[ -z $\{TERSETERM_READ+set} ]] || unsetopt rcs
 unset TERSETERM_ZDOTDIR TERSETERM_READ
