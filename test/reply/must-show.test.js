@@ -642,3 +642,8 @@ test("a missing value is shown, and so is another domain, host, version or date 
   const mixed = (n) => `sent to user${n}@${["a.com", "b.com", "c.org"][Number(value(n) > 60) + Number(value(n) > 90)]}`;
   assert.ok(bodyFor(times(400, mixed), { ms: 9000 }).length < 500);
 });
+
+test("a line that only some of the steps bring is counted", () => {
+  const answers = times(300, (n) => (n % 5 ? "(integer) 1" : "no such key there"));
+  assert.match(bodyFor(answers, { ms: 3000 }), /^no such key there\n\[5\d more like it\]$/m);
+});

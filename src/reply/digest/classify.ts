@@ -11,7 +11,7 @@ const CANDIDATE =
   /err(?:ors?)?\b|fail(?:s|ed|ures?|ing)?\b|fatal|panic|exception\b|traceback|not ok|[✖✗✘×●⨯❌⚠]|undefined ref|segmentation|abort|denied|no such file|not found|can(?:no|')t|could not|unable to|\*\*\*|critical|assert|killed|refused|timed out|out of memory|uncaught|unhandled|invalid |uninitiali|definitely lost|conflict|severe|warn|^E[ :] ?|^ +expected |\((?:info|style)\):|: [CEFRW]\d{4}: /i;
 
 const SURE = [
-  /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]|^ *\^-+\^? \w+ \(error\):/i,
+  /(^|[\s:\]|])(fatal )?error(\[\w+\]| [A-Z]+\d+)?:|^\s*(\d+:\d+\s+)?error\s|\blevel"?[=:] ?"?(error|fatal)\b|\[error\]|^\(error\) |^ *\^-+\^? \w+ \(error\):/i,
   /(?<![\w./-])(ERROR|ERR!?|FATAL|CRITICAL|SEVERE|PANIC|CONFLICT|FAIL(ED|URE)?)(?![\w/-]|\.\w)/,
   /^\W*([\w$]+\.)*\w*(Error|Exception)\b( \[\w+\])?(:|$)|^(Exception in thread|Uncaught|Unhandled|Traceback \()|\b\w+(Error|Exception): |\(\w*Error\)$/,
   /^\s*(not ok\b|[✖✗✘×●⨯❌] |\d+:\d+ +✖ |\(fail\) )|^npm (error|ERR!)|^(fatal|panic)\b|\bpanicked at\b|^E( {2,}|: )\S|^\S+: \*\*\* |^\w+ Error at /,

@@ -41,8 +41,11 @@ export function showOdd(
 
 /** One example of a step that went otherwise would pass for the only one. */
 export function countOtherOutcomes({ routine }: Reading, excerpt: Excerpt): void {
+  const most = [...routine.keys()].reduce((count, form) => Math.max(count, form.count), 0);
   for (const [form, lines] of routine) {
-    const hasRival = form.otherOutcome || (form.otherLevel && routine.has(form.otherLevel));
+    // One and the same line, which only some of the steps have brought.
+    const isException = form.fixed && form.count <= most / 2;
+    const hasRival = isException || form.otherOutcome || (form.otherLevel && routine.has(form.otherLevel));
     const example = hasRival ? lines.find(({ line }) => excerpt.has(line)) : undefined;
     if (example) excerpt.count(example.line, () => form.count - excerpt.shownOf(form));
   }
