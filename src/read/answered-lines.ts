@@ -1,51 +1,82 @@
-// Of several like lines that one call typed, such as five INSERTs, only one may print something. Its echo then says which.
+// Of several like statements that one call typed, such as five INSERTs, one may be answered otherwise. Its echo then says which.
 
+import { addTo } from "../protocol/objects.ts";
 import { linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
 import type { WaitState } from "../wait/state.ts";
-import { isDotsPrompt, isShellPrompt, lettersOf } from "../wait/wording.ts";
+import { isContinuation, isShellPrompt } from "../wait/wording.ts";
 import type { Echo } from "./echo.ts";
 
+/** So many lines of a statement's echo are shown, and of its answer looked at. */
+const MOST_LINES = { echo: 3, answer: 20 };
 /** A longer echo would cost more than the doubt. */
 const LONGEST_LINE = 300;
-/** So many lines of an answer are looked at. */
-const ANSWER_LINES = 20;
+/** Among this many like statements, the answer that most have is as good as none. */
+const FEWEST_OF_A_BATCH = 5;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 const WORD = /[\p{L}\d_./-]+/gu;
-const VERB = /^\s*([\p{L}_.][\p{L}\d_.]*)(?=\(| [^=])/u;
+const VERB = /^\s*([\p{L}_.][\p{L}\d_.]*)(?:\(| [^=])/u;
 
-interface Entry {
+interface Statement {
+  text: string;
   /** The log lines of its echo. */
   lines: number[];
-  form: string;
-  words: Set<string>;
-  printed: string;
+  answer: string;
 }
 
 /**
- * The lines among `hidden` that are such an echo, and those before each later answer, which would otherwise pass for more
+ * The lines among `hidden` that are such an echo, and those before each later answer that would otherwise pass for more
  * of the first. A shell's commands name what they complain of.
  */
-export function answeredLines({ output }: WaitState, echo: Echo, hidden: Set<number>, tail: Tail): number[] {
+export function answeredLines(state: WaitState, echo: Echo, hidden: Set<number>, tail: Tail): number[] {
   if (!echo.later?.length) return [];
-  const entries = [echo, ...echo.later].flatMap(({ line, before, typed, end = tail.cursor.line }): Entry[] => {
-    const [text = ""] = typed;
-    const isOneLine = typed.length === 2 && text.trim() !== "" && text.length <= LONGEST_LINE && !isDotsPrompt(before);
-    if (!isOneLine || !hidden.has(line) || isShellPrompt(before)) return [];
-    const all = [...linesOf(output.transcript.runs(line, Math.min(end - 1, line + ANSWER_LINES), tail))];
-    const lines = all.map((each) => each.line).filter((each) => hidden.has(each));
-    const printed = all.map((each) => (hidden.has(each.line) ? "" : each.text)).join(" ");
-    const form = `${lettersOf(before)} ${VERB.exec(text)?.[1]} ${text.replace(QUOTED, "w").replace(WORD, "w")}`;
-    return [{ lines, form, words: new Set(text.match(WORD)), printed: printed.trim() }];
-  });
-  const silent = new Map(entries.filter(({ printed }) => !printed).map((entry) => [entry.form, entry]));
-  const answered = entries.filter(({ printed }) => printed);
-  const first = answered.findIndex((entry) => mayBeOf(silent.get(entry.form), entry));
-  return first < 0 ? [] : answered.slice(first).flatMap(({ lines }) => lines);
+  const all = statementsOf(state, [echo, ...echo.later], hidden, tail);
+  const byForm = new Map<string, Statement[]>();
+  for (const statement of all) addTo(byForm, formOf(statement.text), statement);
+  const usual = new Map([...byForm].map(([form, like]) => [form, withUsualAnswer(like)]));
+  const usualFor = ({ text }: Statement) => usual.get(formOf(text));
+  const answered = all.filter((each) => each.answer && each.answer !== usualFor(each)?.answer);
+  const first = answered.findIndex((each) => mayBeOf(usualFor(each), each));
+  return first < 0 ? [] : answered.slice(first).flatMap(({ lines }) => lines.slice(0, MOST_LINES.echo));
 }
 
-/** The answer could as well be `other`'s: it repeats no word that only its own line has. */
-function mayBeOf(other: Entry | undefined, { words, printed }: Entry): boolean {
-  const isOwn = (word: string) => /\D/.test(word) && words.has(word) && !other?.words.has(word);
-  return other !== undefined && !printed.match(WORD)?.some(isOwn);
+function statementsOf({ output }: WaitState, echoes: Echo[], hidden: Set<number>, tail: Tail): Statement[] {
+  const all: Statement[] = [];
+  let prompt = "";
+  for (const { line, before, typed, end = tail.cursor.line } of echoes) {
+    if (isShellPrompt(before)) continue;
+    const sign = before.replace(/\d+/g, "");
+    const goesOn = all.at(-1)?.answer === "" && sign !== prompt && isContinuation(before.trimStart());
+    if (!goesOn) all.push({ text: "", lines: [], answer: "" });
+    if (!goesOn) prompt = sign;
+    const statement = all.at(-1) as Statement;
+    statement.text += typed.join(" ");
+    const last = Math.min(end - 1, line + typed.length + MOST_LINES.answer);
+    for (const each of linesOf(output.transcript.runs(line, last, tail))) {
+      if (!hidden.has(each.line)) statement.answer += each.text && `${each.text} `;
+      else if (each.text.length <= LONGEST_LINE) statement.lines.push(each.line);
+    }
+  }
+  return all.filter(({ text }) => text.trim());
+}
+
+/** The word that it begins with, or else its punctuation. */
+function formOf(text: string): string {
+  return VERB.exec(text)?.[1] ?? text.replace(QUOTED, "w").replace(WORD, "w");
+}
+
+/** One that has no answer, or else the one that most have. */
+function withUsualAnswer(like: Statement[]): Statement | undefined {
+  const silent = like.find(({ answer }) => !answer);
+  if (silent || like.length < FEWEST_OF_A_BATCH) return silent;
+  const middle = like.map(({ answer }) => answer).sort()[like.length >> 1];
+  const same = like.filter(({ answer }) => answer === middle);
+  return same.length > like.length / 2 ? same[0] : undefined;
+}
+
+/** The answer could as well be `other`'s: it repeats no word that only its own statement has. */
+function mayBeOf(other: Statement | undefined, { text, answer }: Statement): boolean {
+  const [own, shared] = [text, other?.text].map((each) => new Set(each?.match(WORD)));
+  const isOwn = (word: string) => /\D/.test(word) && own?.has(word) && !shared?.has(word);
+  return other !== undefined && !answer.match(WORD)?.some(isOwn);
 }

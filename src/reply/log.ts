@@ -5,7 +5,7 @@ import type { Part, Run } from "../protocol/results.ts";
 import { type Line, lastLineOf, linesBackOf, sliceRuns, textsOf } from "../protocol/runs.ts";
 import { LATER_LINES, withoutContradicted } from "./digest/contradicted.ts";
 import { type Digest, digest, type Occasion, SMALLEST_DIGEST_BYTES } from "./digest/digest.ts";
-import { characterAt, omitted, sizeOf } from "./lines.ts";
+import { characterAt, fold, omitted, sizeOf, withCount } from "./lines.ts";
 import { whole } from "./page.ts";
 import { standingFailures } from "./standing-failures.ts";
 import type { Steps } from "./steps.ts";
@@ -57,7 +57,17 @@ function* newsFirst(log: Log, newsFrom: number, occasion: Occasion): Steps<Diges
   return joined(yield* fitted(older, log, { ...left, room, told: undefined }), own);
 }
 
+/** The like answers to a call's lines have their echoes between them, and so are no neighbours in the log. */
 function* fitted(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
+  const shown = yield* wholeOrDigest(runs, log, occasion);
+  if (!occasion.condense || runs.length < FEW_LINES) return shown;
+  const folded = [...fold(shown.lines.map((text, line) => ({ line, text })))].flatMap(({ text, count }) =>
+    count > FEW_LINES && text && !text.endsWith("]") ? withCount(text, count) : Array<string>(count).fill(text),
+  );
+  return { ...shown, lines: folded };
+}
+
+function* wholeOrDigest(runs: Run[], log: Log, occasion: Occasion): Steps<Digest> {
   const { room, condense } = occasion;
   const budget = condense ? room : Math.min(room, LIMITS.wholeBytes);
   // A flood of one line is whole, too, in a few bytes.
