@@ -36,15 +36,17 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
   return [];
 }
 
-/** For a search of a watcher's whole log, whose last match would pass for its present result. */
-export function earlierRunNotes({ terminal: { state } }: Session, parts: Part[]): string[] {
+/** For a search of a watcher's log, whose matches would pass for its present result. `runFrom`: where its last run is known to begin. */
+export function earlierRunNotes({ terminal: { state } }: Session, parts: Part[], runFrom?: number): string[] {
   const { closed, restarts } = state.runs;
   const ends = [closed, restarts.all.findLast(({ announced }) => announced)?.before];
-  const latestFrom = Math.max(...ends.map((end) => (end ? firstLineAfter(end) : 0)));
-  const last = parts
+  const latestFrom = Math.max(runFrom ?? 0, ...ends.map((end) => (end ? firstLineAfter(end) : 0)));
+  const lines = parts
     .flatMap((part) => (part.kind === "matches" && (part.keep === "end" || part.more === 0) ? part.matches : []))
-    .findLast(({ index }) => index !== undefined);
-  return state.mayWatch && last && last.line < latestFrom ? [ONLY_EARLIER_RUN] : [];
+    .flatMap(({ index, line }) => (index === undefined ? [] : line));
+  if (!state.mayWatch || !lines.some((line) => line < latestFrom)) return [];
+  if (lines.every((line) => line < latestFrom)) return [ONLY_EARLIER_RUN];
+  return runFrom === undefined ? [] : [`latest run from line ${latestFrom}`];
 }
 
 /** For a read of the last lines, from `first` on. */

@@ -189,7 +189,8 @@ export function readUnread(filter: Filter): Read {
     // A first read has searched the whole log.
     const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
     const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;
-    return { parts: found, change: { ...change, screen: known, searched }, notes: passed, foundNothing };
+    const notesOn = (all: Part[]) => (context.condense ? earlierRunNotes(session, all, facts.latestFrom) : []);
+    return { parts: found, change: { ...change, screen: known, searched }, notes: passed, notesOn, foundNothing };
   });
 }
 

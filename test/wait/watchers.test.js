@@ -141,6 +141,23 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(await call({ action: "stream", id: "t1" }), /^\[lines 4-6 omitted: earlier runs\]\n.*\nresult c\n/);
   });
 
+  test("a search of what is new says which of its matches are outdated", needs("python3"), async (t) => {
+    const { dir, write, start, call } = await connected(t, { TERSETERM_CONDENSE: "on" });
+    const afterRun = async (old, next, grep) => {
+      write("source", old);
+      await eventually(`run ${old}`, () => existsSync(join(dir, `ran-${old}`)));
+      return statusOf(await start(`printf ${next} >next; mv next source`, { id: "t1", grep, ...patient }));
+    };
+    write("source", "a");
+    await start(`python3 ${write("watch.py", polling("Waiting for changes"))}`, patient);
+    assert.equal(await afterRun("b", "c", "result b"), "[t1 quiet, watching, only an earlier run matches]");
+    assert.equal(await afterRun("d", "e", "result"), "[t1 quiet, watching, latest run from line 13]");
+    // With no id, the last lines are those of the session that has news.
+    write("source", "f");
+    await eventually("run f", () => existsSync(join(dir, "ran-f")));
+    assert.match(statusOf(await call({ action: "stream", lines: 1 })), /^\[t1 /);
+  });
+
   test("a command that changes no file does not wait the timeout out for a run", needs("python3"), async (t) => {
     const { write, start } = await connected(t, { TERSETERM_CONDENSE: "on", TERSETERM_MAX_WAIT: "10" });
     write("source", "a");

@@ -18,7 +18,8 @@ export async function stream(request: RequestOf<"stream">, context: Context): Pr
   if (id === undefined && grep !== undefined && !waits) return searchAll(request, new Pattern(grep), context);
   if (request.column !== undefined && from === undefined)
     throw new CallError("column needs from, the number of the line to go on in");
-  const lastOfAll = lines !== undefined && !(since_last && context.condense);
+  const asksForNews = since_last ?? (id === undefined && !waits);
+  const lastOfAll = lines !== undefined && !(asksForNews && context.condense);
   const looksBack = from !== undefined || lastOfAll || !(since_last ?? grep === undefined);
   const read = looksBack ? readBack(request, waits) : readUnread(request);
   if (id === undefined && (waits || (context.condense && !looksBack))) return streamAny(request, read, context);
