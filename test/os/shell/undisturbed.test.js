@@ -37,8 +37,10 @@ describe("the hooks", { concurrency: 2 }, () => {
 
   test("pwsh: a cmdlet has no earlier program's status, and a script has its own", needs("pwsh"), async (t) => {
     const { type } = await open(t, "pwsh", { "a.ps1": "Write-Error failed; exit 7" });
-    for (const line of [FAIL, "./a.ps1", FAIL]) assert.equal(statusOf(await type(line)), FAILED);
+    for (const line of [FAIL, "./a.ps1", "./a.ps1", `Get-Item /missing -EA SilentlyContinue; ${FAIL}`])
+      assert.equal(statusOf(await type(line)), FAILED);
     assert.equal(statusOf(await type("Get-Item /missing")), "[ready, status 1]");
+    assert.equal(bodyOf(await type("$LASTEXITCODE")), "7");
   });
 
   test("fish: Enter is taken back from a theme", needs("fish"), async (t) => {

@@ -5,20 +5,12 @@ import { COMMAND_STARTS, commandEnded, MORE_WANTED, PROMPT_BEGINS, PROMPT_DRAWN,
 const marked = (mark: string) => `$([char]27)${mark}$([char]7)`;
 
 export const POWERSHELL = script`
-$global:__terseterm_error = $global:__terseterm_code = $null
+$global:__terseterm_code = $null
 $global:__terseterm_drawing = $false
-function global:__terseterm_outcome {
-  if (Test-Path variable:global:LASTEXITCODE) { [int]$global:LASTEXITCODE } else { 0 }
-  if ($global:Error.Count) { $global:Error[0] } else { $null }
-}
 function global:__terseterm_done($ok) {
-  $code, $newest = __terseterm_outcome
-  # A cmdlet that fails leaves an error, and the code of an earlier program. A script may leave an error and then exit.
-  $call = if ($newest -is [Management.Automation.ErrorRecord]) { $newest.InvocationInfo }
-  $ofScript = $call -and ($call.ScriptName -or $call.MyCommand -is [Management.Automation.ExternalScriptInfo])
-  $isNew = -not [object]::ReferenceEquals($newest, $global:__terseterm_error)
-  $isOld = $code -eq $global:__terseterm_code -and $isNew -and -not $ofScript
-  $last = if ($ok) { 0 } elseif ($code -and -not $isOld) { $code } else { 1 }
+  # A cmdlet that fails leaves the code of an earlier program: the very object that was there before the command.
+  $isNew = (Test-Path variable:global:LASTEXITCODE) -and -not [object]::ReferenceEquals($global:LASTEXITCODE, $global:__terseterm_code)
+  $last = if ($ok) { 0 } elseif ($isNew -and $global:LASTEXITCODE) { $global:LASTEXITCODE } else { 1 }
   "${marked(commandEnded("$last"))}"
 }
 # Each wrapper keeps its own prompt: a venv's calls the one that it has replaced.
@@ -59,7 +51,9 @@ if (Test-Path function:PSConsoleHostReadLine) {
       [Console]::Write((__terseterm_done $ok).Replace(';aid=terseterm', '') + "${marked(PROMPT_DRAWN)}")
       __terseterm_wrap
     }
-    $global:__terseterm_code, $global:__terseterm_error = __terseterm_outcome
+    if ((Test-Path variable:global:LASTEXITCODE) -and $global:LASTEXITCODE -is [int]) {
+      $global:LASTEXITCODE = $global:__terseterm_code = [int]::Parse("$global:LASTEXITCODE")
+    }
     $line = & $global:__terseterm_read
     if ("$line".Trim()) { [Console]::Write("${marked(COMMAND_STARTS)}") }
     $line
