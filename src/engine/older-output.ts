@@ -1,7 +1,7 @@
 // Notes on unread output that is older than what a call asked for. It could pass for the effect of an input, or be passed over.
 
 import type { Pattern } from "../protocol/pattern.ts";
-import type { Part, Run, Status } from "../protocol/results.ts";
+import type { Match, Part, Run, Status } from "../protocol/results.ts";
 import { lastLineOf, linesOf, sliceRuns, textsOf } from "../protocol/runs.ts";
 import type { ReadPosition } from "../read/position.ts";
 import { isError } from "../reply/digest/classify.ts";
@@ -36,17 +36,28 @@ export function olderOutputNotes(parts: Part[], causedFrom: number, status: Stat
   return [];
 }
 
-/** For a search of a watcher's log, whose matches would pass for its present result. `runFrom`: where its last run is known to begin. */
-export function earlierRunNotes({ terminal: { state } }: Session, parts: Part[], runFrom?: number): string[] {
+/** For a search of a watcher's whole log, whose last match would pass for its present result. */
+export function earlierRunNotes(session: Session, parts: Part[]): string[] {
+  const last = matchesIn(parts).at(-1);
+  return last && last.line < latestRunFrom(session) ? [ONLY_EARLIER_RUN] : [];
+}
+
+/** For a search of its unread runs. An earlier one's failure may be mended, or may not have been run again. */
+export function unreadRunNotes(session: Session, parts: Part[], runFrom = 0): string[] {
+  const from = Math.max(runFrom, latestRunFrom(session));
+  return matchesIn(parts).some(({ line }) => line < from) ? [`latest run from line ${from}`] : [];
+}
+
+function latestRunFrom({ terminal: { state } }: Session): number {
   const { closed, restarts } = state.runs;
   const ends = [closed, restarts.all.findLast(({ announced }) => announced)?.before];
-  const latestFrom = Math.max(runFrom ?? 0, ...ends.map((end) => (end ? firstLineAfter(end) : 0)));
-  const lines = parts
+  return state.mayWatch ? Math.max(...ends.map((end) => (end ? firstLineAfter(end) : 0))) : 0;
+}
+
+function matchesIn(parts: Part[]): Match[] {
+  return parts
     .flatMap((part) => (part.kind === "matches" && (part.keep === "end" || part.more === 0) ? part.matches : []))
-    .flatMap(({ index, line }) => (index === undefined ? [] : line));
-  if (!state.mayWatch || !lines.some((line) => line < latestFrom)) return [];
-  if (lines.every((line) => line < latestFrom)) return [ONLY_EARLIER_RUN];
-  return runFrom === undefined ? [] : [`latest run from line ${latestFrom}`];
+    .filter(({ index }) => index !== undefined);
 }
 
 /** For a read of the last lines, from `first` on. */

@@ -22,7 +22,7 @@ import type { Progress } from "../session/given.ts";
 import type { Session } from "../session/session.ts";
 import type { Context } from "./actions/context.ts";
 import { besideMatches, hasUntoldFailure } from "./beside-matches.ts";
-import { earlierRunNotes, errorAboveNotes, unmatchedErrorNotes } from "./older-output.ts";
+import { earlierRunNotes, errorAboveNotes, unmatchedErrorNotes, unreadRunNotes } from "./older-output.ts";
 
 export interface Moment {
   session: Session;
@@ -132,7 +132,8 @@ export function readUnread(filter: Filter): Read {
     const pattern = patternOf(grep);
     if (strip_ansi === false && !pattern) return unreadBytes(output, position, rawPageBytes(context));
     const givenTo = position.state === undefined && given.line > 0 ? given.line : undefined;
-    const { parts, change, notes } = unreadOf(state, position, waiting, raw, { givenTo, condense: context.condense });
+    const namesStatements = context.condense && !pattern && lines === undefined;
+    const { parts, change, notes } = unreadOf(state, position, waiting, raw, { givenTo, namesStatements });
     const isJudged = (pattern || lines === undefined) && parts.some(({ kind }) => kind === "log");
     const facts = {
       arrivals: session.arrivals.from(position.line),
@@ -189,7 +190,7 @@ export function readUnread(filter: Filter): Read {
     // A first read has searched the whole log.
     const whole = grep !== undefined && position.offset === 0 && lines === undefined && !change.screen;
     const searched = whole ? { grep, line: (change.unfinished ?? 1) - 1 } : position.searched;
-    const notesOn = (all: Part[]) => (context.condense ? earlierRunNotes(session, all, facts.latestFrom) : []);
+    const notesOn = (all: Part[]) => (context.condense ? unreadRunNotes(session, all, facts.latestFrom) : []);
     return { parts: found, change: { ...change, screen: known, searched }, notes: passed, notesOn, foundNothing };
   });
 }

@@ -13,6 +13,7 @@ const MOST_LINES = { echo: 3, answer: 20 };
 const LONGEST_LINE = 300;
 /** Among this many like statements, the answer that most have is as good as none. */
 const FEWEST_OF_A_BATCH = 5;
+const MOST_NAMED = 8;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 const WORD = /[\p{L}\d_./-]+/gu;
 const VERB = /^\s*([\p{L}_.][\p{L}\d_.]*)(?:\(| [^=])/u;
@@ -35,9 +36,14 @@ export function answeredLines(state: WaitState, echo: Echo, hidden: Set<number>,
   for (const statement of all) addTo(byForm, formOf(statement.text), statement);
   const usual = new Map([...byForm].map(([form, like]) => [form, withUsualAnswer(like)]));
   const usualFor = ({ text }: Statement) => usual.get(formOf(text));
-  const answered = all.filter((each) => each.answer && each.answer !== usualFor(each)?.answer);
-  const first = answered.findIndex((each) => mayBeOf(usualFor(each), each));
-  return first < 0 ? [] : answered.slice(first).flatMap(({ lines }) => lines.slice(0, MOST_LINES.echo));
+  const isUsual = (each: Statement) => each.answer === usualFor(each)?.answer;
+  const answered = all.filter(({ answer }) => answer);
+  const first = answered.findIndex((each) => !isUsual(each) && mayBeOf(usualFor(each), each));
+  const named = first < 0 ? [] : answered.slice(first);
+  // In a long batch, the first of the usual answers in a row ends the odd one.
+  const isSpared = (each: Statement, n: number) =>
+    named.length > MOST_NAMED && isUsual(each) && each.answer === named[n - 1]?.answer;
+  return named.flatMap((each, n) => (isSpared(each, n) ? [] : each.lines.slice(0, MOST_LINES.echo)));
 }
 
 function statementsOf({ output }: WaitState, echoes: Echo[], hidden: Set<number>, tail: Tail): Statement[] {

@@ -22,19 +22,19 @@ export interface Unread {
   notes?: string[];
 }
 
-/** `waiting`: the cursor's line is a prompt. `givenTo`: see `LogFacts`. `condense`: the reader is a model. */
+/** `waiting`: the cursor's line is a prompt. `givenTo`: see `LogFacts`. `namesStatements`: see `answeredLines`. */
 export function unreadOf(
   state: WaitState,
   position: ReadPosition,
   waiting: boolean,
   raw: TakesKeys,
-  { givenTo, condense }: { givenTo?: number; condense?: boolean },
+  { givenTo, namesStatements }: { givenTo?: number; namesStatements?: boolean },
 ): Unread {
   const { output } = state;
   const tail = output.transcript.tail();
   const { runs, redrawn } = linesAfter(output, position, tail);
   const hidden = ownEchoes(state, position, tail);
-  const answered = condense ? position.echoes.flatMap((echo) => answeredLines(state, echo, hidden, tail)) : [];
+  const answered = namesStatements ? position.echoes.flatMap((echo) => answeredLines(state, echo, hidden, tail)) : [];
   for (const line of answered) hidden.delete(line);
   const old = oldRows(state, runs, position, givenTo);
   for (const line of old.lines) hidden.add(line);

@@ -21,8 +21,10 @@ test("where one of them is answered otherwise, a model sees which", needs("sqlit
   );
   assert.equal(
     await enter(...[1, 2, 3, 8, 99, 1].map((n) => `select count(*) from t where a=${n};`)),
-    "1 [x4]\nsqlite> select count(*) from t where a=99;\n0\n1",
+    "1 [x4]\nsqlite> select count(*) from t where a=99;\n0\nsqlite> select count(*) from t where a=1;\n1",
   );
+  const filtered = { ...patient, grep: "where" };
+  assert.equal(await type("t1", "select 1 where 0;\rselect 2 where 1;\r", filtered), "[ready, no match]");
   // The order tells, or the form of the line, or a word of the answer.
   assert.equal(await enter("select a from t where a=1;", "select a from t where a=3;"), "1\n3");
   assert.equal(await enter("insert into t values(4);", "select count(*) from t;"), "5");
