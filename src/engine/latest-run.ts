@@ -92,9 +92,9 @@ export class LatestRun {
     };
   }
 
-  /** For a wait that follows a command: the watcher has had the time to begin a run, and no file gives it a reason to. */
-  readonly isUnmoved: Goal = async ({ verdict, at }) => {
-    const isIdle = verdict === "watching" && at - this.#calledAt >= LATE_RUN_MS;
+  /** For a wait that follows a command: the watcher has had the time to begin a run, and neither a file nor a timer of its own suggests one. */
+  readonly isUnmoved: Goal = async ({ verdict, at, sample: { job } }) => {
+    const isIdle = verdict === "watching" && job && this.#timerMs === 0 && at - this.#calledAt >= LATE_RUN_MS;
     return isIdle && !this.#edits.missed(await this.#look()) ? { state: "quiet" } : undefined;
   };
 

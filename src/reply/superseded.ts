@@ -3,7 +3,7 @@
 import type { Run } from "../protocol/results.ts";
 import { textsOf } from "../protocol/runs.ts";
 import { classify, isError, isFine, isVerdict, OF_TESTS } from "./digest/classify.ts";
-import { withoutTimes } from "./digest/times.ts";
+import { hasChanged, timesIn, withoutTimes } from "./digest/times.ts";
 import { countsTests } from "./forms/passing.ts";
 import { withoutNumbers, wordsOf } from "./forms/words.ts";
 
@@ -43,9 +43,10 @@ export function supersedes(latest: Run[], earlier: Run[]): boolean {
 
 /** The same run once or more, but for its times, as when one edit writes several files. */
 function onlyRepeats(then: string[], now: string[]): boolean {
-  const timeless = (line = "") => withoutTimes(line, false);
+  const isSame = (line: string, later = "") =>
+    withoutTimes(line, false) === withoutTimes(later, false) && !hasChanged(line, timesIn(line).ms, timesIn(later).ms);
   const isWhole = then.length > 0 && then.length % now.length === 0;
-  return isWhole && then.every((line, n) => timeless(line) === timeless(now[n % now.length]));
+  return isWhole && then.every((line, n) => isSame(line, now[n % now.length]));
 }
 
 /** A checker's closing line counts the project's errors, and the run lists as many. */

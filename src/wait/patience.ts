@@ -29,7 +29,8 @@ const readsOnThread = (e: Evidence) =>
   e.answered && e.listener?.on === "read" && !e.listener.mainWorks && !e.input.atSign;
 const endsInQuestion = (e: Evidence) => e.cursorText === "" && /[?？]$/.test(e.lastLine);
 const mayAsk = (e: Evidence) => (e.cursorText ? isLeftOpen(e) : /[:：]$/.test(e.lastLine) || e.showsMenu);
-const isPaddedLabel = (text: string) => /:\s+$/.test(text) && !soundsLikeWork(text);
+const listensAtPaddedLabel = (e: Evidence) =>
+  e.listener && e.answered && /:\s+$/.test(e.cursorText) && !soundsLikeWork(e.cursorText);
 const isLeftOpen = (e: Evidence) => e.cursorText.trim() !== "" && !trailsOff(e.cursorText);
 const atPromptLike = (e: Evidence) => e.answered && looksLikePrompt(e.cursorText);
 /** Where the kernel does not show a held Escape, only a change on the screen shows that it was let go. */
@@ -89,7 +90,7 @@ const PICTURES: [name: string, fits: (e: Evidence) => unknown, calmMs: number][]
     (e) => e.input.expectsPrompt && e.answered && editsLine(e) && isLeftOpen(e),
     CALM.long,
   ],
-  ["padded label", (e) => e.input.expectsPrompt && e.answered && isPaddedLabel(e.cursorText), CALM.workLabel],
+  ["padded label", (e) => e.input.expectsPrompt && !e.input.atRepl && listensAtPaddedLabel(e), CALM.workLabel],
   ["no prompt yet", (e) => e.input.expectsPrompt, NEVER],
   // A filter such as `cat` or `bc` has no prompt; an answer is all it gives.
   ["filter", (e) => !e.input.untouched && !e.input.wasDrawn && e.answered && !e.cursorText, CALM.filter],

@@ -24,6 +24,7 @@ test("or where they only said the same, at other times", () => {
   const built = (ms, file = "out.js") => ["bundles main.js", `created ${file} in ${ms}ms`, `[10:00:${ms}] ${END}`];
   assert.ok(replaces(built(20), [...built(31), ...built(23)]));
   assert.ok(!replaces(built(20), built(23, "other.js")));
+  assert.ok(!replaces(["query took 15ms", END], ["query took 4312ms", END]));
   assert.ok(!replaces(built(20), [...built(31), "server: crashed", ...built(23)]));
 });
 

@@ -7,10 +7,13 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ON_LINUX } from "../support/load.js";
 import { connected, PROBING, ROOT, statusOf, WAITING } from "../support/sandbox.js";
 import { eventually, gate, needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
+
+const PYTHON_ON_LINUX = { ...needs("python3"), ...ON_LINUX };
 
 /** Runs again whenever `source` changes, with a silence in the middle, and leaves a file when a run has ended. */
 const polling = (closing) => `
@@ -150,7 +153,7 @@ describe("watchers", { concurrency: 4 }, () => {
     };
     write("source", "a");
     await start(`python3 ${write("watch.py", polling("Waiting for changes"))}`, patient);
-    assert.equal(await afterRun("b", "c", "result b"), "[t1 quiet, watching, only an earlier run matches]");
+    assert.equal(await afterRun("b", "c", "result b"), "[t1 quiet, watching, latest run from line 7]");
     assert.equal(await afterRun("d", "e", "result"), "[t1 quiet, watching, latest run from line 13]");
     // With no id, the last lines are those of the session that has news.
     write("source", "f");
@@ -158,8 +161,9 @@ describe("watchers", { concurrency: 4 }, () => {
     assert.match(statusOf(await call({ action: "stream", lines: 1 })), /^\[t1 /);
   });
 
-  test("a command that changes no file does not wait the timeout out for a run", needs("python3"), async (t) => {
-    const { write, start } = await connected(t, { TERSETERM_CONDENSE: "on", TERSETERM_MAX_WAIT: "10" });
+  test("a command that changes no file does not wait the timeout out for a run", PYTHON_ON_LINUX, async (t) => {
+    const settings = { TERSETERM_CONDENSE: "on", TERSETERM_MAX_WAIT: "10", TERSETERM_PROBE: undefined };
+    const { write, start } = await connected(t, settings);
     write("source", "a");
     await start(`python3 ${write("watch.py", polling("Waiting for changes"))}`, patient);
     // A wait that lasted to its end would leave no time for the next step.
