@@ -213,14 +213,15 @@ export class LineByLine {
   }
 
   /** Inside a here-document the same prompt on a new line is all the evidence needed, and far cheaper than a verdict. */
-  async #asksAgain({ prompt }: SeenTarget, signal: AbortSignal): Promise<boolean> {
+  async #asksAgain({ prompt, marked }: SeenTarget, signal: AbortSignal): Promise<boolean> {
     const { output, state } = this.#terminal;
     for (const end = this.#events.now() + PROMPT_AGAIN_MS; this.#events.now() < end && !signal.aborted; ) {
       const news = new AbortController();
       const leave = this.#events.subscribe(({ type }) => type === "output" && news.abort(null));
       await this.#terminal.catchUp();
       const { line, before } = output.transcript.tail().cursor;
-      const again = line > state.input.line && before === prompt;
+      // zsh draws its prompt before it marks it.
+      const again = line > state.input.line && before === prompt && (!marked || state.shell.prompt?.line === line);
       if (!again) await this.#events.sleep(PROMPT_AGAIN_MS, news.signal);
       leave();
       if (again || this.#terminal.exited) return again;

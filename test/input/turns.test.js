@@ -282,3 +282,11 @@ test("a call behind one line that waits for its turn keeps its timeout", async (
   const reply = await type("t1", "echo next\r", { timeout: 0.1 });
   assert.match(statusOf(reply), PROBING ? /2 lines still to type\]$/ : /^\[running/);
 });
+
+test("zsh's prompt within a here-document is not taken for its first", needs("zsh"), async (t) => {
+  const { start, type } = await connected(t, { TERSETERM_CONDENSE: "on", TERSETERM_PROBE: "off" });
+  await start("zsh -f", patient);
+  // Each line races the prompt's mark.
+  const text = `${"line\r".repeat(40)}  EOF\r`;
+  assert.equal(await type("t1", `wc -l <<EOF\r${text}EOF\r`, patient), "41\n[ready]");
+});
