@@ -9,14 +9,13 @@ import type { Session } from "../session/session.ts";
 import type { Typed } from "../session/typing-call.ts";
 import { type Outcome, waitFor } from "../session/wait.ts";
 import { anyOf, type Goal } from "../wait/goals.ts";
-import type { Observation } from "../wait/observation.ts";
 import { lineAfter } from "../wait/runs.ts";
-import type { WaitState } from "../wait/state.ts";
 import type { Context } from "./actions/context.ts";
 import { LatestRun } from "./latest-run.ts";
 import { sessionsOf } from "./mentions.ts";
 import { ONLY_EARLIER_RUN } from "./older-output.ts";
 import { roleOf } from "./roles.ts";
+import { untakenNotes } from "./untaken-input.ts";
 import { Upstream } from "./upstream.ts";
 import { goalOf, runFails, stopsShort } from "./wait-goals.ts";
 
@@ -117,14 +116,8 @@ export async function waitAsAsked(
   const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
   if (timeoutMs === 0 && isRead && context.condense) notes.push(...(await latest.glanceNotes(outcome)));
   if (missed && until?.outdated) notes.unshift(ONLY_EARLIER_RUN);
-  if (asked.typed && isLeftUnread(session.terminal.state, outcome.now)) notes.push("input unread");
+  if (asked.typed) notes.push(...untakenNotes(session.terminal.state, outcome.now, asked.typed, context.condense));
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
   return { outcome, missed, awaited, given, ports, notes };
-}
-
-/** A line was typed at a watcher that does not read the terminal, as `tail -f` does not. It waits there for the shell. */
-function isLeftUnread({ input, pending }: WaitState, { verdict, sample: { job } }: Observation): boolean {
-  const isDeaf = verdict === "watching" && job !== undefined && !job.listener && !job.indirect && !input.listener;
-  return isDeaf && pending?.readable === true && !pending.control && !input.marked;
 }
