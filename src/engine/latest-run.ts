@@ -7,7 +7,7 @@ import type { Until } from "../read/until.ts";
 import { isFine } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
 import type { Outcome } from "../session/wait.ts";
-import type { Goal } from "../wait/goals.ts";
+import { type Goal, stateOf } from "../wait/goals.ts";
 import { isCalmForServer, isWaiting, type Observation } from "../wait/observation.ts";
 import { rowsOf } from "../wait/picture.ts";
 import type { Restart } from "../wait/restarts.ts";
@@ -92,10 +92,14 @@ export class LatestRun {
     };
   }
 
-  /** For a wait that follows a command: the watcher has had the time to begin a run, and neither a file nor a timer of its own suggests one. */
-  readonly isUnmoved: Goal = async ({ verdict, at, sample: { job } }) => {
-    const isIdle = verdict === "watching" && job && this.#timerMs === 0 && at - this.#calledAt >= LATE_RUN_MS;
-    return isIdle && !this.#edits.missed(await this.#look()) ? { state: "quiet" } : undefined;
+  /** For a wait that follows a command: the program has had the time to stir, and neither a file nor a timer suggests that it will. */
+  readonly isUnmoved: Goal = async (now) => {
+    const { at, calmMs, verdict, sample } = now;
+    if (Math.min(at - this.#calledAt, calmMs) < LATE_RUN_MS || this.#timerMs > 0) return undefined;
+    if (!this.#mayWatch(now))
+      return isWaiting(now) || (await this.#isIdleServer(now)) ? { state: stateOf(now) } : undefined;
+    const isIdle = verdict === "watching" && sample.job && !this.#edits.missed(await this.#look());
+    return isIdle ? { state: "quiet" } : undefined;
   };
 
   #noteTimer({ sample, calmMs }: Observation): void {

@@ -21,7 +21,7 @@ export interface Context {
   forModel: boolean;
   /** The call was written before its caller saw the reply to another on this session, which read it or typed into it. */
   follows?: "read" | "input";
-  /** The session that the caller will read once this `start` is over; or that it now reads, with nothing but a watcher's run to wait for. */
+  /** The session that the caller will read once this `start` is over; or that it now reads, with nothing to wait for but what that has set off. */
   awaits?: string;
   /** The caller may believe that this `stop` ends all of its sessions. */
   namesSpared?: boolean;
