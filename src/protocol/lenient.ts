@@ -114,6 +114,8 @@ export function isFields(value: unknown): value is Fields {
 function misplaced(name: string, action: string, fields: Fields): string | undefined {
   if (name === "data" || name === "keys") return fields[name]?.toString() ? "stdin" : undefined;
   if (name === "answers") return "stdin";
+  if (action === "stdin" && name === "cwd" && fields.cwd !== ".") return "cd";
+  if (action === "stdin" && name === "command" && !fields.data) return "data";
   if (name === "from" && (action === "start" || action === "stdin") && Number(fields.from) > 1) return "stream";
   if (name === "name" && action === "stream" && !fields.id) return "id";
   return undefined;

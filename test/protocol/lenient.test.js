@@ -87,4 +87,7 @@ test("another action's argument gets a note where the caller may believe that it
   assert.deepEqual(notes({ action: "stream", name: "dev", grep: "x" }), ["ignored name: use id"]);
   assert.deepEqual(notes({ action: "start", command: "seq 50", from: 40 }), ["ignored from: use stream"]);
   assert.deepEqual(notes({ action: "start", command: "seq 50", from: 0 }), []);
+  assert.deepEqual(readToolCall({ action: "stdin", id: "t1", data: "rm a", cwd: "sub" }).notes, [
+    "ignored cwd: use cd",
+  ]);
 });
