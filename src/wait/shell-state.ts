@@ -38,6 +38,8 @@ export class ShellState {
   #typedAt: { line: number; column: number } | undefined;
   /** A command was entered. One that does not parse gets no C mark, but its status is news. */
   #enteredAt: number | undefined;
+  /** How many were entered ahead of their prompts. dash has no C mark for them either. */
+  #ahead = 0;
   /** The status given since the last prompt. A theme may give one too, but ours is surer. */
   #ending: { status: number; ours: boolean; lastLine: number } | undefined;
 
@@ -59,7 +61,10 @@ export class ShellState {
   /** `submits` lines are entered, of which one is a command if `hasText`. An interrupt throws away those that wait. */
   typed(at: number, submits: number, hasText: boolean, interrupts: boolean): void {
     this.#due = interrupts ? this.#prompts + 1 : Math.max(this.#due, this.#prompts) + submits;
-    if (submits > 0 && hasText && this.prompt) this.#enteredAt = at;
+    if (interrupts) this.#ahead = 0;
+    if (submits === 0 || !hasText) return;
+    if (this.prompt && (this.#enteredAt === undefined || this.prompt.continues)) this.#enteredAt = at;
+    else this.#ahead++;
   }
 
   /** A command is begun at `cursor`, to which a background job's output may have moved it from the prompt. */
@@ -70,7 +75,9 @@ export class ShellState {
 
   /** Somebody waits for input, so whatever lines have had no prompt of their own were read by a command. */
   caughtUp(): void {
+    if (this.#due > this.#prompts && this.prompt && !this.prompt.continues) this.#enteredAt = undefined;
     this.#due = this.#prompts;
+    this.#ahead = 0;
   }
 
   /** The command that was entered last. Not every shell marks where one starts. */
@@ -97,6 +104,10 @@ export class ShellState {
     const follows = continues && line === this.#last.line && column > this.#last.column;
     if (this.#ending || line > this.#last.line || follows) this.#prompts++;
     const command = this.#complete(at, transcript);
+    if (command && this.#ahead > 0) {
+      this.#ahead--;
+      this.#enteredAt = at;
+    }
     if (!continues) this.#typedAt = { line, column };
     if (this.prompt?.line === line && !follows) this.prompt.ours ||= ours;
     else this.prompt = { first: Math.min(this.#first ?? line, line), line, ours, continues };
