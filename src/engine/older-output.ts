@@ -71,8 +71,8 @@ export function hasUnreadError(session: Session, position: ReadPosition): boolea
   return errorAboveNotes(session, position, session.terminal.output.transcript.tail().cursor.line).length > 0;
 }
 
-/** For a search of the `unread` lines, which then count as read. */
-export function unmatchedErrorNotes(session: Session, unread: Run[], pattern: Pattern): string[] {
+/** For `unread` lines that a search or a limit passes over, and which then count as read. */
+export function unmatchedErrorNotes(session: Session, unread: Run[], pattern?: Pattern): string[] {
   const passed = sliceRuns(unread, lastLineOf(unread) - PASSED_LINES);
   return passedErrorNotes(session, passed, pattern);
 }

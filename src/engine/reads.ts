@@ -6,7 +6,7 @@ import { extended } from "../protocol/objects.ts";
 import { type Pattern, patternOf } from "../protocol/pattern.ts";
 import type { RequestOf } from "../protocol/requests.ts";
 import type { LogFacts, Part, Run, Screen, ScreenRow } from "../protocol/results.ts";
-import { lastLineOf, sliceRuns } from "../protocol/runs.ts";
+import { lastLineOf, linesBackOf, sliceRuns } from "../protocol/runs.ts";
 import { DropSearch, searchAcross, withExcerpts } from "../read/dropped.ts";
 import { greenLines } from "../read/green-lines.ts";
 import { isPainted, type TakesKeys } from "../read/painted.ts";
@@ -117,6 +117,12 @@ function searchingDrops(
   });
 }
 
+function aboveLast(runs: Run[], count = 0): Run[] {
+  let left = count;
+  for (const { line } of linesBackOf(runs)) if (left-- === 0) return sliceRuns(runs, 1, line);
+  return [];
+}
+
 /** The command lines that have run since the reader's last reply. */
 function untoldCommands({ session, position }: Moment): string[] {
   const { commands } = session.terminal.state.shell;
@@ -146,6 +152,7 @@ export function readUnread(filter: Filter): Read {
       endsIn: endingOf(moment, parts),
       lists: context.condense ? listersIn(untoldCommands(moment)) : undefined,
     };
+    const unread = parts.flatMap((part) => (part.kind === "log" && context.condense ? part.runs : []));
     if (!pattern) {
       const shape = (part: Part): Part | Part[] => {
         if (part.kind === "gone" && lines === undefined && !context.uncut)
@@ -165,9 +172,10 @@ export function readUnread(filter: Filter): Read {
               causedFrom,
             };
       };
-      return { parts: parts.flatMap(shape), change, notes };
+      const shaped = parts.flatMap(shape);
+      const above = shaped.flatMap((part) => (part.kind === "page" ? aboveLast(unread, part.last) : []));
+      return { parts: shaped, change, notes: [...(notes ?? []), ...unmatchedErrorNotes(session, above)] };
     }
-    const unread = parts.flatMap((part) => (part.kind === "log" && context.condense ? part.runs : []));
     const passed = unmatchedErrorNotes(session, unread, pattern);
     const gone = parts.find((part) => part.kind === "gone");
     const explained = context.condense && lines === undefined ? isVerdict : undefined;

@@ -1,33 +1,45 @@
 // Notes on input that has set nothing off. Without them, a reply would pass for that of a command which prints nothing.
 
+import { kindOfPrompt } from "../input/programs.ts";
 import type { Typed } from "../session/typing-call.ts";
+import type { Sample } from "../wait/events.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
 import { isDrawn } from "../wait/picture.ts";
 import type { WaitState } from "../wait/state.ts";
 import { squeeze } from "../wait/wording.ts";
 
+/** Enough of a text's end to know it by. */
+const KNOWN_BY_CHARS = 20;
+const isPlain = (text: string) => !/\p{Cc}/u.test(text);
+
 export function untakenNotes(state: WaitState, now: Observation, typed: Typed, forModel = false): string[] {
-  if (isLeftUnread(state, now)) return ["input unread"];
+  if (now.verdict === "watching" && isUnheard(state, now.sample)) return ["input unread"];
   if (!forModel || !typed.done) return [];
-  if (isNotEntered(state, now)) return ["no Enter yet"];
+  if (isNotEntered(state, now, typed)) return ["no Enter yet"];
   return isBehindCommand(state, now, typed) ? ["the command before has not ended"] : [];
 }
 
-/** A line was typed at a watcher that does not read the terminal, as `tail -f` does not. It waits there for the shell. */
-function isLeftUnread({ input, pending }: WaitState, { verdict, sample: { job } }: Observation): boolean {
-  const isDeaf = verdict === "watching" && job !== undefined && !job.listener && !job.indirect && !input.listener;
+/** A line was typed at a job that does not read the terminal, as `tail -f` does not. It waits there for the shell. */
+function isUnheard({ input, pending }: WaitState, { job }: Sample): boolean {
+  const isDeaf = job !== undefined && !job.listener && !job.indirect && !input.listener;
   return isDeaf && pending?.readable === true && !pending.control && !input.marked;
 }
 
-/** The text still stands behind the prompt at which it was typed. */
-function isNotEntered({ input, output }: WaitState, now: Observation): boolean {
-  const { cursor } = output.transcript.tail();
-  const isOnLine = input.text !== "" && cursor.line === input.line && squeeze(cursor.before).endsWith(input.text);
-  return !input.entered && input.expectsPrompt && isWaiting(now) && isOnLine && !isDrawn(output, cursor);
+/** The call's last text still stands at the cursor, in a line and not in a picture. An editor may have wrapped it by itself. */
+function isNotEntered({ output }: WaitState, now: Observation, { echo }: Typed): boolean {
+  const { typed, before } = echo.later?.at(-1) ?? echo;
+  const text = typed.at(-1) ?? "";
+  const { cursor, first, texts } = output.transcript.tail();
+  const isLine = !isDrawn(output, cursor) || (!output.emulator.modes.alternate && kindOfPrompt(before) !== undefined);
+  const end = squeeze(text).slice(-KNOWN_BY_CHARS);
+  const stands = cursor.before !== "" && squeeze((texts[cursor.line - first - 1] ?? "") + cursor.before).endsWith(end);
+  return end !== "" && isPlain(text) && isWaiting(now) && isLine && stands;
 }
 
-/** Where the kernel cannot show that nobody reads, a line is typed at once, though a shell's command goes on and has no prompt. */
-function isBehindCommand({ shell }: WaitState, { verdict, sample }: Observation, { echo }: Typed): boolean {
+/** It was typed at no prompt, while a shell's command went on; and nobody is seen to have read it. */
+function isBehindCommand(state: WaitState, { verdict, sample }: Observation, { echo }: Typed): boolean {
+  const { shell } = state;
   const isEarlier = shell.running !== undefined && shell.running.firstLine <= echo.line;
-  return isEarlier && verdict === "working" && !sample.job && echo.before === "" && echo.typed.length > 1;
+  const mayBeUnread = !sample.job || isUnheard(state, sample);
+  return isEarlier && verdict === "working" && mayBeUnread && echo.before === "" && echo.typed.length > 1;
 }

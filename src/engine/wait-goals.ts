@@ -1,6 +1,8 @@
 // What ends a call's wait, given what it asked for and what its reader knows already.
 
-import type { ReadPosition } from "../read/position.ts";
+import { kindOfPrompt } from "../input/programs.ts";
+import { type Echo, takenAt } from "../read/echo.ts";
+import type { Bookmark, ReadPosition } from "../read/position.ts";
 import type { Until } from "../read/until.ts";
 import { isError } from "../reply/digest/classify.ts";
 import type { Session } from "../session/session.ts";
@@ -54,6 +56,7 @@ export function goalOf(
   position: ReadPosition,
   until: Until | undefined,
   latest: LatestRun,
+  forModel = false,
 ): Goal {
   const { state } = session.terminal;
   if (asked.still !== undefined) return staysStill(state, asked.still * 1000);
@@ -68,7 +71,9 @@ export function goalOf(
   if (until) {
     const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
-    const match = matches(state, () => (ofLog ? latest.matches(until) : until.matches(false)));
+    const ofInput = () =>
+      until.matchesAfter(forModel && asked.typed ? afterTaking(state, asked.typed.echo) : undefined);
+    const match = matches(state, () => (ofLog ? latest.matches(until) : ofInput()));
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
       until.found ? undefined : other(now, last),
     );
@@ -84,6 +89,13 @@ export function goalOf(
   const restarted: Goal = (now, last) => (hasRerun() ? serves(now, last) : undefined);
   // A server that has come to rest since it was last read, without a word, has finished nothing.
   return anyOf(failure, prompt, unlessClock(finishesRun(told && { ...told, state: "quiet" })), restarted);
+}
+
+/** The end of the log at the later prompt that took a call's first line. What came before is of the command before. */
+function afterTaking(state: WaitState, echo: Echo): Bookmark | undefined {
+  const held = echo.typed.length === 0 ? echo.later?.[0] : undefined;
+  const line = held && kindOfPrompt(held.before) ? held.line : takenAt(state, held ?? echo);
+  return line > echo.line ? { line, seen: [] } : undefined;
 }
 
 /** A watcher's run has failed without the text that was awaited, and has set no other off. Only an edit can bring that now. */

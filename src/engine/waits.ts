@@ -93,7 +93,7 @@ export async function waitAsAsked(
   const upstream = new Upstream(session, isRead ? sessionsOf(context) : []);
   const ofLatestRun = (goal: Goal) => upstream.holds(latest.holds(goal));
   const goals = [
-    ofLatestRun(goalOf(session, asked, position, until, latest)),
+    ofLatestRun(goalOf(session, asked, position, until, latest, context.condense)),
     ...(context.condense && isRead && until ? [ofLatestRun(runFails(session.terminal.state, position, until))] : []),
     ...(isRead && context.awaits === session.id ? [ofLatestRun(latest.isUnmoved)] : []),
     stopsShort(asked.typed ? [asked.typed] : context.condense && !until ? stillTyping : []),
