@@ -1,5 +1,6 @@
 // Of several like statements that one call typed, such as five INSERTs, one may be answered otherwise. Its echo then says which.
 
+import { PROGRAMS } from "../input/programs.ts";
 import { addTo } from "../protocol/objects.ts";
 import { linesOf } from "../protocol/runs.ts";
 import type { Tail } from "../terminal/log/transcript.ts";
@@ -46,11 +47,13 @@ export function answeredLines(state: WaitState, echo: Echo, hidden: Set<number>,
   return named.flatMap((each, n) => (isSpared(each, n) ? [] : each.lines.slice(0, MOST_LINES.echo)));
 }
 
-function statementsOf({ output }: WaitState, echoes: Echo[], hidden: Set<number>, tail: Tail): Statement[] {
+function statementsOf({ output, shell }: WaitState, echoes: Echo[], hidden: Set<number>, tail: Tail): Statement[] {
   const all: Statement[] = [];
   let prompt = "";
+  let inShell = shell.prompt !== undefined;
   for (const { line, before, typed, end = tail.cursor.line } of echoes) {
-    if (isShellPrompt(before)) continue;
+    inShell = isShellPrompt(before) || (inShell && PROGRAMS.shellContinues.prompt.test(before));
+    if (inShell) continue;
     const sign = before.replace(/\d+/g, "");
     const goesOn = all.at(-1)?.answer === "" && sign !== prompt && isContinuation(before.trimStart());
     if (!goesOn) all.push({ text: "", lines: [], answer: "" });

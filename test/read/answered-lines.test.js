@@ -36,3 +36,9 @@ test("a program gets no echo", needs("sqlite3"), async (t) => {
   await start("sqlite3", patient);
   assert.equal(bodyOf(await type("t1", "select 1 where 0;\rselect 2 where 1;\r", patient)), "2");
 });
+
+test("the lines of a shell's loop are no statements", async (t) => {
+  const { start, type } = await connected(t, { TERSETERM_CONDENSE: "on" });
+  await start("bash --norc", patient);
+  assert.equal(await type("t1", "for i in 1 2\rdo\recho $i\rdone\r", patient), "1\n2\n[ready]");
+});
