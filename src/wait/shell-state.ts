@@ -38,7 +38,7 @@ export class ShellState {
   #typedAt: { line: number; column: number } | undefined;
   /** A command was entered. One that does not parse gets no C mark, but its status is news. */
   #enteredAt: number | undefined;
-  /** How many were entered ahead of their prompts. dash has no C mark for them either. */
+  /** How many were entered ahead of their prompts, in a shell with no C marks. A command may have read them instead. */
   #ahead = 0;
   /** The status given since the last prompt. A theme may give one too, but ours is surer. */
   #ending: { status: number; ours: boolean; lastLine: number } | undefined;
@@ -61,10 +61,11 @@ export class ShellState {
   /** `submits` lines are entered, of which one is a command if `hasText`. An interrupt throws away those that wait. */
   typed(at: number, submits: number, hasText: boolean, interrupts: boolean): void {
     this.#due = interrupts ? this.#prompts + 1 : Math.max(this.#due, this.#prompts) + submits;
-    if (interrupts) this.#ahead = 0;
+    // After an empty line a shell repeats the last status.
+    if (interrupts || (submits > 0 && !hasText)) this.#ahead = 0;
     if (submits === 0 || !hasText) return;
     if (this.prompt && (this.#enteredAt === undefined || this.prompt.continues)) this.#enteredAt = at;
-    else this.#ahead++;
+    else if (!this.running) this.#ahead++;
   }
 
   /** A command is begun at `cursor`, to which a background job's output may have moved it from the prompt. */
