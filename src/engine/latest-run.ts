@@ -96,8 +96,7 @@ export class LatestRun {
   readonly isUnmoved: Goal = async (now) => {
     const { at, calmMs, verdict, sample } = now;
     if (Math.min(at - this.#calledAt, calmMs) < LATE_RUN_MS || this.#timerMs > 0) return undefined;
-    if (!this.#mayWatch(now))
-      return isWaiting(now) || (await this.#isIdleServer(now)) ? { state: stateOf(now) } : undefined;
+    if (!this.#mayWatch(now)) return (await this.#isIdleServer(now)) ? { state: stateOf(now) } : undefined;
     const isIdle = verdict === "watching" && sample.job && !this.#edits.missed(await this.#look());
     return isIdle ? { state: "quiet" } : undefined;
   };

@@ -117,9 +117,13 @@ function searchingDrops(
   });
 }
 
+/** None where the last lines have an error themselves, which may have begun above. */
 function aboveLast(runs: Run[], count = 0): Run[] {
   let left = count;
-  for (const { line } of linesBackOf(runs)) if (left-- === 0) return sliceRuns(runs, 1, line);
+  for (const { line, text } of linesBackOf(runs)) {
+    if (left-- === 0) return sliceRuns(runs, 1, line);
+    if (isError(text)) break;
+  }
   return [];
 }
 

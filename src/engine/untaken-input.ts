@@ -1,6 +1,5 @@
 // Notes on input that has set nothing off. Without them, a reply would pass for that of a command which prints nothing.
 
-import { kindOfPrompt } from "../input/programs.ts";
 import type { Typed } from "../session/typing-call.ts";
 import type { Sample } from "../wait/events.ts";
 import { isWaiting, type Observation } from "../wait/observation.ts";
@@ -26,14 +25,15 @@ function isUnheard({ input, pending }: WaitState, { job }: Sample): boolean {
 }
 
 /** The call's last text still stands at the cursor, in a line and not in a picture. An editor may have wrapped it by itself. */
-function isNotEntered({ output }: WaitState, now: Observation, { echo }: Typed): boolean {
-  const { typed, before } = echo.later?.at(-1) ?? echo;
+function isNotEntered({ output, input }: WaitState, now: Observation, { echo }: Typed): boolean {
+  const { typed, line } = echo.later?.at(-1) ?? echo;
   const text = typed.at(-1) ?? "";
   const { cursor, first, texts } = output.transcript.tail();
-  const isLine = !isDrawn(output, cursor) || (!output.emulator.modes.alternate && kindOfPrompt(before) !== undefined);
+  const isLine = !isDrawn(output, cursor) || (!output.emulator.modes.alternate && input.expectsPrompt);
   const end = squeeze(text).slice(-KNOWN_BY_CHARS);
   const stands = cursor.before !== "" && squeeze((texts[cursor.line - first - 1] ?? "") + cursor.before).endsWith(end);
-  return end !== "" && isPlain(text) && isWaiting(now) && isLine && stands;
+  // The next question may well end in the key that has answered this one.
+  return end.length > (cursor.line === line ? 0 : 1) && isPlain(text) && isWaiting(now) && isLine && stands;
 }
 
 /** It was typed at no prompt, while a shell's command went on; and nobody is seen to have read it. */

@@ -74,8 +74,10 @@ export function goalOf(
     const ofInput = () =>
       until.matchesAfter(forModel && asked.typed ? afterTaking(state, asked.typed.echo) : undefined);
     const match = matches(state, () => (ofLog ? latest.matches(until) : ofInput()));
+    // The text may have been awaited of the command before, after all.
+    const isOver: Goal = (now, last) => (!ofLog && until.outdated ? asks(now, last) : undefined);
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
-      until.found ? undefined : other(now, last),
+      until.found ? undefined : anyOf(other, isOver)(now, last),
     );
   }
   const unlessClock =

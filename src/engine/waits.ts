@@ -115,7 +115,7 @@ export async function waitAsAsked(
   if (ended) return { outcome, missed, awaited, given, ending: await session.endedStatus() };
   const notes = timeoutMs > 0 ? [...(await latest.notes(outcome)), ...(await upstream.notes())] : [];
   if (timeoutMs === 0 && isRead && context.condense) notes.push(...(await latest.glanceNotes(outcome)));
-  if (missed && until?.outdated) notes.unshift(ONLY_EARLIER_RUN);
+  if (missed && until?.outdated) notes.unshift(asked.typed ? "only the command before matches" : ONLY_EARLIER_RUN);
   if (asked.typed) notes.push(...untakenNotes(session.terminal.state, outcome.now, asked.typed, context.condense));
   const unlisted = !outcome.ports && outcome.now.verdict !== "ready" && timeoutMs > 0 ? await session.ports() : [];
   const ports = unlisted.some((port) => !position.ports.includes(port)) ? unlisted : outcome.ports;
