@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bodyOf, connected } from "../support/sandbox.js";
+import { bodyOf, connected, WAITING } from "../support/sandbox.js";
 import { needs } from "../support/system.js";
 
 const patient = { timeout: 50 };
@@ -24,7 +24,7 @@ test("where one of them is answered otherwise, a model sees which", needs("sqlit
     "1 [x4]\nsqlite> select count(*) from t where a=99;\n0\nsqlite> select count(*) from t where a=1;\n1",
   );
   const filtered = { ...patient, grep: "where" };
-  assert.equal(await type("t1", "select 1 where 0;\rselect 2 where 1;\r", filtered), "[ready, no match]");
+  assert.equal(await type("t1", "select 1 where 0;\rselect 2 where 1;\r", filtered), `[${WAITING}, no match]`);
   // The order tells, or the form of the line, or a word of the answer.
   assert.equal(await enter("select a from t where a=1;", "select a from t where a=3;"), "1\n3");
   assert.equal(await enter("insert into t values(4);", "select count(*) from t;"), "5");
