@@ -9,7 +9,6 @@ import { squeeze } from "../wait/wording.ts";
 
 /** Enough of a text's end to know it by. */
 const KNOWN_BY_CHARS = 20;
-const isPlain = (text: string) => !/\p{Cc}/u.test(text);
 
 export function untakenNotes(state: WaitState, now: Observation, typed: Typed, forModel = false): string[] {
   if (now.verdict === "watching" && isUnheard(state, now.sample)) return ["input unread"];
@@ -28,12 +27,13 @@ function isUnheard({ input, pending }: WaitState, { job }: Sample): boolean {
 function isNotEntered({ output, input }: WaitState, now: Observation, { echo }: Typed): boolean {
   const { typed, line } = echo.later?.at(-1) ?? echo;
   const text = typed.at(-1) ?? "";
+  if (text === "" || /\p{Cc}/u.test(text) || !isWaiting(now)) return false;
   const { cursor, first, texts } = output.transcript.tail();
   const isLine = !isDrawn(output, cursor) || (!output.emulator.modes.alternate && input.expectsPrompt);
   const end = squeeze(text).slice(-KNOWN_BY_CHARS);
   const stands = cursor.before !== "" && squeeze((texts[cursor.line - first - 1] ?? "") + cursor.before).endsWith(end);
   // The next question may well end in the key that has answered this one.
-  return end.length > (cursor.line === line ? 0 : 1) && isPlain(text) && isWaiting(now) && isLine && stands;
+  return end.length > (cursor.line === line ? 0 : 1) && isLine && stands;
 }
 
 /** It was typed at no prompt, while a shell's command went on; and nobody is seen to have read it. */

@@ -69,15 +69,15 @@ export function goalOf(
     asked.oneOfMany && isChatter(state, position, !until) ? undefined : asks(now, last);
   const serves = listens(state, asked.oneOfMany ? asKnown(position) : position, () => session.ports());
   if (until) {
-    const other = asked.oneOfMany ? anyOf(failure, prompt) : failure;
     const ofLog = asked.isRead && !asked.since;
     const ofInput = () =>
       until.matchesAfter(forModel && asked.typed ? afterTaking(state, asked.typed.echo) : undefined);
     const match = matches(state, () => (ofLog ? latest.matches(until) : ofInput()));
     // The text may have been awaited of the command before, after all.
     const isOver: Goal = (now, last) => (!ofLog && until.outdated ? asks(now, last) : undefined);
+    const other = anyOf(failure, ...(asked.oneOfMany ? [prompt] : []), isOver);
     return anyOf(ofLog ? matchesLatestRun(state, until, { match, serves }) : match, (now, last) =>
-      until.found ? undefined : anyOf(other, isOver)(now, last),
+      until.found ? undefined : other(now, last),
     );
   }
   const unlessClock =

@@ -14,6 +14,7 @@ const MOST_LINES = { echo: 3, answer: 20 };
 const LONGEST_LINE = 300;
 /** Among this many like statements, the answer that most have is as good as none. */
 const FEWEST_OF_A_BATCH = 5;
+/** More answers than this make a long batch. */
 const MOST_NAMED = 8;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 const WORD = /[\p{L}\d_./-]+/gu;
@@ -35,11 +36,14 @@ export function answeredLines(state: WaitState, echo: Echo, hidden: Set<number>,
   const all = statementsOf(state, [echo, ...echo.later], hidden, tail);
   const byForm = new Map<string, Statement[]>();
   for (const statement of all) addTo(byForm, formOf(statement.text), statement);
-  const usual = new Map([...byForm].map(([form, like]) => [form, withUsualAnswer(like)]));
-  const usualFor = ({ text }: Statement) => usual.get(formOf(text));
-  const isUsual = (each: Statement) => each.answer === usualFor(each)?.answer;
+  const usualFor = new Map<Statement, Statement | undefined>();
+  for (const like of byForm.values()) {
+    const usual = withUsualAnswer(like);
+    for (const statement of like) usualFor.set(statement, usual);
+  }
+  const isUsual = (each: Statement) => each.answer === usualFor.get(each)?.answer;
   const answered = all.filter(({ answer }) => answer);
-  const first = answered.findIndex((each) => !isUsual(each) && mayBeOf(usualFor(each), each));
+  const first = answered.findIndex((each) => !isUsual(each) && mayBeOf(usualFor.get(each), each));
   const named = first < 0 ? [] : answered.slice(first);
   // In a long batch, the first of the usual answers in a row ends the odd one.
   const isSpared = (each: Statement, n: number) =>
@@ -56,8 +60,10 @@ function statementsOf({ output, shell }: WaitState, echoes: Echo[], hidden: Set<
     if (inShell) continue;
     const sign = before.replace(/\d+/g, "");
     const goesOn = all.at(-1)?.answer === "" && sign !== prompt && isContinuation(before.trimStart());
-    if (!goesOn) all.push({ text: "", lines: [], answer: "" });
-    if (!goesOn) prompt = sign;
+    if (!goesOn) {
+      all.push({ text: "", lines: [], answer: "" });
+      prompt = sign;
+    }
     const statement = all.at(-1) as Statement;
     statement.text += typed.join(" ");
     const last = Math.min(end - 1, line + typed.length + MOST_LINES.answer);
